@@ -1,0 +1,57 @@
+"""The error log: where hooks and the worker, which have nobody to tell, leave what `doctor` shows."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from hippo import limits
+from hippo.errors import HippoError
+from hippo.files import read_text, size_of
+from hippo.lean import dumps, loads
+from hippo.project import runtime_folder
+from hippo.secrets import mask
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def path() -> str:
+    return os.path.join(runtime_folder(), "errors.log")
+
+
+def record(where: str, root: str, error: BaseException) -> None:
+    """Never raises: there is nowhere left to report to."""
+    try:
+        expected = isinstance(error, HippoError)
+        entry = {"time": time.time(), "where": where, "project": root}
+        entry["error"] = mask(str(error) if expected else f"{type(error).__name__}: {error}")[:500]
+        if not expected:
+            import traceback
+
+            entry["at"] = [f"{f.filename}:{f.lineno}" for f in traceback.extract_tb(error.__traceback__)[-4:]]
+        os.makedirs(runtime_folder(), 0o700, exist_ok=True)
+        if size_of(path()) > limits.LOG_BYTES:
+            os.replace(path(), path() + ".1")
+        with open(path(), "ab") as file:
+            file.write(dumps(entry).encode() + b"\n")
+    except Exception:
+        pass
+
+
+def last_errors(root: str) -> dict[str, dict[str, Any]]:
+    """This project's newest entry for each hook and for the worker."""
+    try:
+        lines = read_text(path()).splitlines()
+    except OSError:
+        return {}
+    newest = {}
+    for line in lines:
+        try:
+            entry = loads(line)
+            if entry["project"] == root:
+                newest[entry["where"]] = entry
+        except (ValueError, KeyError, TypeError):
+            continue
+    return newest

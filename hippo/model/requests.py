@@ -1,0 +1,20 @@
+"""Telling a request from an acknowledgement: "yes, go on" is neither a task nor a query."""
+
+from __future__ import annotations
+
+from hippo.text import bare_words
+
+_ASSENT = frozenset(
+    "a again agreed ah ahead all alright and approved awesome be both by can carry cheers continue cool correct do "
+    "does done exactly excellent fine for from go going good got great hello hey hi hm hmm i is it it's job just k "
+    "keep left let's lets lgtm looks lot makes me much next nice no nope now off oh ok okay on one perfect please pls "
+    "proceed resume retry right sense should so sounds sure thank thanks that that's the then this thx to try ty very "
+    "well where with work works y yeah yep yes you yup".split()
+)
+
+
+def is_acknowledgement(text: str) -> bool:
+    if len(text) > 120:
+        return False
+    words = [word for word in bare_words(text) if any(map(str.isalpha, word))]
+    return _ASSENT.issuperset(words)

@@ -1,0 +1,102 @@
+"""The private packages: finding them, and building them when they are missing.
+
+Installing a plugin installs no Python packages. They go into a folder of their own, named after the requirements and
+the interpreter's ABI, so an update or another Python gets a new one. Any process adds it to `sys.path`.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+from hippo.errors import HippoError
+from hippo.files import read_text, remove, write_text
+from hippo.lean import digest
+from hippo.project import runtime_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+CORE = "core"
+# group: {module to import: requirement}. pyproject.toml has the same, and a test keeps them equal.
+GROUPS: dict[str, dict[str, str]] = {
+    CORE: {
+        "click": "click>=8.1,<9",
+        "filelock": "filelock>=3.12,<5",
+        "orjson": "orjson>=3.9,<4",
+        "platformdirs": "platformdirs>=4,<5",
+        "sqlite_utils": "sqlite-utils>=3.36,<5",
+    },
+    "semantic": {},
+    "dashboard": {},
+}
+_RETRY_AFTER = 600
+_BUILD_SECONDS = 600
+
+
+def folder(group: str = CORE) -> str:
+    platform = f"{sys.implementation.cache_tag}{getattr(sys, 'abiflags', '')}"
+    machine = os.uname().machine if hasattr(os, "uname") else os.environ.get("PROCESSOR_ARCHITECTURE", "")
+    wanted = digest(" ".join([sys.platform, machine, *GROUPS[group].values()]), 4)
+    return os.path.join(runtime_folder(), f"{group}-{platform}-{wanted}")
+
+
+def _failure_note(group: str = CORE) -> str:
+    return os.path.join(runtime_folder(), f"{group}.failed")
+
+
+def last_failure() -> str:
+    """Why the last build failed, with the remedy; empty if it did not."""
+    try:
+        return "" if os.environ.get("HIPPO_PYTHON") else read_text(_failure_note())
+    except OSError:
+        return ""
+
+
+def _importable(group: str) -> bool:
+    from importlib.machinery import PathFinder
+
+    return all(PathFinder.find_spec(module) for module in GROUPS[group])
+
+
+def _installed_as_package() -> bool:
+    return not os.path.isdir(os.path.join(os.path.dirname(os.path.dirname(__file__)), ".claude-plugin"))
+
+
+def available(group: str = CORE) -> bool:
+    """Make the group importable if that needs no build."""
+    if sys.flags.no_site and "site" not in sys.modules and (os.environ.get("HIPPO_PYTHON") or _installed_as_package()):
+        import site
+
+        site.main()  # the launcher's -S put this off
+    if not _importable(group) and os.path.isdir(own := folder(group)) and own not in sys.path:
+        sys.path.append(own)
+    return _importable(group)
+
+
+def require(group: str = CORE, progress: Callable[[str], object] | None = None) -> None:
+    """Make the group importable, building it if need be. With no `progress`, a recent failure is not tried again."""
+    if available(group):
+        return
+    wanted = " ".join(f"'{requirement}'" for requirement in GROUPS[group].values())
+    if os.environ.get("HIPPO_PYTHON"):
+        raise HippoError(
+            "HIPPO_PYTHON lacks hippo's packages.", f"Unset it, or install them there: pip install {wanted}"
+        )
+    note = _failure_note(group)
+    if not progress and os.path.exists(note) and 0 <= time.time() - os.stat(note).st_mtime < _RETRY_AFTER:
+        raise HippoError(read_text(note))
+    if progress:
+        progress(f"hippo: installing its {group} packages, once…")
+    from hippo.installer import install
+
+    try:
+        install(folder(group), GROUPS[group], _BUILD_SECONDS)
+    except HippoError as error:
+        write_text(note, str(error))
+        raise
+    remove(note)
+    sys.path_importer_cache.pop(folder(group), None)
+    available(group)

@@ -1,0 +1,87 @@
+"""What was said while hippo was paused, as spans of bytes and of time that no reader of a transcript may pass on.
+
+pauses.json holds `open` ({scope: {"since", "sizes"}}), `spans` ({transcript: [[start, end]]}) and `times`
+([[scope, from, to]]). A scope is a project's root, or "*". Bytes are exact; times catch a fork's copies.
+"""
+
+from __future__ import annotations
+
+import os
+
+from hippo.files import read_object, size_of
+from hippo.lean import digest
+from hippo.project import global_folder
+from hippo.text import iso
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+FILE = "pauses.json"
+EVERYWHERE = "*"
+FOREVER = 1 << 62
+_TIME = b'"timestamp":'
+
+
+def name_of(transcript: str) -> str:
+    return os.path.basename(transcript)
+
+
+def _marker(transcript: str) -> str:
+    folder = os.path.dirname(transcript)
+    main = os.path.dirname(folder) + ".jsonl" if os.path.basename(folder) == "subagents" else transcript
+    return os.path.join(global_folder(), "unrecorded", digest(name_of(main)))
+
+
+def keep_off_the_record(transcript: str) -> None:
+    """For a session run with HIPPO_PAUSED=1, which no `hippo resume` will end: all of it is withheld, for good."""
+    if transcript and not os.path.exists(marker := _marker(transcript)):
+        os.makedirs(os.path.dirname(marker), 0o700, exist_ok=True)
+        with open(marker, "wb"):
+            pass
+
+
+class Withheld:
+    """Ask `hides` about each line of one transcript. It is false, as an object, if it can hide nothing."""
+
+    def __init__(self, root: str, transcript: str) -> None:
+        state: dict[str, Any] = read_object(os.path.join(global_folder(), FILE))
+        self.spans: list[list[int]] = list(state.get("spans", {}).get(name_of(transcript), ()))
+        self._times = [(start, end) for scope, start, end in state.get("times", ()) if scope in (root, EVERYWHERE)]
+        for scope, pause in state.get("open", {}).items():
+            if scope in (root, EVERYWHERE):
+                before = pause["sizes"].get(name_of(transcript), 0)
+                self.spans += [[before, FOREVER]] * (size_of(transcript) > before)
+        if os.path.exists(_marker(transcript)):
+            self.spans.append([0, FOREVER])
+        self._first = min((start for start, _ in self.spans), default=FOREVER)
+
+    def __bool__(self) -> bool:
+        return bool(self.spans or self._times)
+
+    def hides(self, start: int, line: bytes) -> bool:
+        """Must the line at this offset be withheld?"""
+        if any(start < to and since < start + len(line) for since, to in self.spans):
+            return True
+        if self._times and (at := line.rfind(_TIME)) >= 0:
+            time = line[at + len(_TIME) : at + 48].lstrip(b' "')[:23].decode("ascii", "replace")
+            if any(since < time < to for since, to in self._times):
+                self._first = min(self._first, start)
+                return True
+        return start >= self._first and _may_repeat_earlier_words(line)
+
+
+def _may_repeat_earlier_words(line: bytes) -> bool:
+    """Summaries, titles and request dumps retell the session, its paused part too. Only new conversation passes."""
+    from hippo.transcripts.lines import records
+
+    return any(
+        record.get("isCompactSummary")
+        or not (record.get("type") in ("user", "assistant", "system") or b'"queued_command"' in line)
+        for record in records(line)
+    )
+
+
+def precise(moment: float) -> str:
+    """A time as Claude Code writes it, to the millisecond, so that the two compare as text."""
+    return f"{iso(moment)[:-1]}.{int(moment % 1 * 1000):03}"

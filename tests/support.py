@@ -1,0 +1,166 @@
+"""Driving hippo from outside, and writing transcripts as Claude Code does."""
+
+import contextlib
+import io
+import json
+import os
+import subprocess
+import uuid
+from pathlib import Path
+from types import SimpleNamespace
+
+from hippo.cli.boundary import run_command
+from hippo.project import claude_slug
+
+ROOT = Path(__file__).resolve().parent.parent
+HOOKS = json.loads((ROOT / "hooks/hooks.json").read_text())["hooks"]
+
+
+class Box:
+    def __init__(self, project, home, git=True):
+        self.project, self.home = Path(project), Path(home)
+        self.project.mkdir(parents=True, exist_ok=True)
+        self.store = self.project / ".hippo"
+        self.transcripts = self.home / ".claude/projects" / claude_slug(str(self.project))
+        if git:
+            self.git("init", "-q", "-b", "main")
+
+    def git(self, *args):
+        return subprocess.run(
+            ["git", *map(str, args)], cwd=self.project, check=True, capture_output=True, text=True
+        ).stdout
+
+    def commit(self, message="change"):
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+
+    def run(self, *args, check=True):
+        """A command, in this process, which is much quicker than `spawn`."""
+        out, err, before = io.StringIO(), io.StringIO(), os.getcwd()
+        os.chdir(self.project)
+        try:
+            with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+                status = run_command(list(map(str, args)))
+        finally:
+            os.chdir(before)
+        assert not check or status == 0, err.getvalue() or out.getvalue()
+        return SimpleNamespace(returncode=status, stdout=out.getvalue(), stderr=err.getvalue())
+
+    def json(self, *args, check=True):
+        return json.loads(self.run(*args, "--json", check=check).stdout)
+
+    def spawn(self, *args, stdin="", **env):
+        """A command through bin/hippo, as its own process."""
+        command, env = ["sh", ROOT / "bin/hippo", *map(str, args)], os.environ | env
+        return subprocess.run(
+            command, cwd=self.project, env=env, input=stdin, capture_output=True, text=True, timeout=300
+        )
+
+    def remember(self, text, *flags):
+        return self.json("remember", text, *flags)["id"]
+
+    def texts(self, *flags):
+        return [memory["text"] for memory in self.json("list", "--limit", 100_000, *flags)["memories"]]
+
+    def transcript(self, session="s1"):
+        return self.transcripts / f"{session}.jsonl"
+
+    def append(self, session, *records):
+        """Add records, or lists of them, to a session's transcript."""
+        path = self.transcript(session)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        flat = [r for item in records for r in (item if isinstance(item, list) else [item])]
+        with path.open("a") as file:
+            for record in flat:
+                file.write(json.dumps({"sessionId": session, "cwd": str(self.project), **record}) + "\n")
+        return path
+
+    def hook(self, event, stdin, **env):
+        """The literal command of hooks.json."""
+        env = os.environ | {"CLAUDE_PLUGIN_ROOT": str(ROOT), "CLAUDE_PROJECT_DIR": str(self.project)} | env
+        command = ["/bin/sh", "-c", HOOKS[event][0]["hooks"][0]["command"]]
+        return subprocess.run(command, input=stdin, env=env, cwd=self.project, capture_output=True, timeout=60)
+
+    def payload(self, event, session="s1", **fields):
+        common = {"session_id": session, "transcript_path": str(self.transcript(session)), "cwd": str(self.project)}
+        return json.dumps({**common, "hook_event_name": event, **fields}).encode()
+
+    def reply(self, event, session="s1", **fields):
+        """What a hook prints: `model` reaches the model and `user` the user."""
+        done = self.hook(event, self.payload(event, session, **fields))
+        assert (done.returncode, done.stderr) == (0, b"")
+        assert self.errors() == ""
+        out = done.stdout.decode()
+        said = json.loads(out) if out.startswith("{") else {"hookSpecificOutput": {"additionalContext": out}}
+        context = said.get("hookSpecificOutput", {}).get("additionalContext", "")
+        return SimpleNamespace(model=context, user=said.get("systemMessage", ""))
+
+    def fire(self, event, session="s1", **fields):
+        return self.reply(event, session, **fields).model
+
+    def prompt(self, text, session="s1"):
+        return self.fire("UserPromptSubmit", session, prompt=text)
+
+    def fail(self, command, error, session="s1", **fields):
+        fields = {"tool_name": "Bash", "tool_use_id": f"toolu_{uuid.uuid4().hex}", "is_interrupt": False, **fields}
+        return self.fire("PostToolUseFailure", session, tool_input={"command": command}, error=error, **fields)
+
+    def compact(self, session="s1", summary="A summary.", trigger="auto"):
+        """A compaction, in the host's order. Returns the restored block."""
+        self.fire("PreCompact", session, trigger=trigger, custom_instructions=None)
+        block = self.fire("SessionStart", session, source="compact")
+        self.fire("PostCompact", session, trigger=trigger, compact_summary=summary)
+        return block
+
+    def errors(self):
+        log = self.home / ".hippo/runtime/errors.log"
+        return log.read_text() if log.exists() else ""
+
+
+def record(kind, content, time="2026-03-02T10:00:00.000Z", **fields):
+    message = {"role": kind, "content": content}
+    return {
+        "type": kind,
+        "uuid": str(uuid.uuid4()),
+        "timestamp": time,
+        "gitBranch": "main",
+        "message": message,
+        **fields,
+    }
+
+
+def user(text, **fields):
+    return record("user", text, **fields)
+
+
+def assistant(text, **fields):
+    return record("assistant", [{"type": "text", "text": text}], **fields)
+
+
+def call(tool, given, output="", failed=False, **fields):
+    """A tool call and its result: two records."""
+    name = f"toolu_{uuid.uuid4().hex}"
+    return [
+        record("assistant", [{"type": "tool_use", "id": name, "name": tool, "input": given}], **fields),
+        record("user", [{"type": "tool_result", "tool_use_id": name, "content": output, "is_error": failed}], **fields),
+    ]
+
+
+def bash(command, output="", failed=False, **fields):
+    return call("Bash", {"command": command}, f"Exit code 1\n{output}" if failed else output, failed, **fields)
+
+
+def edit(path, **fields):
+    return call(
+        "Edit", {"file_path": path, "old_string": "a", "new_string": "b"}, "The file has been updated.", **fields
+    )
+
+
+def compaction(summary="A summary.", **fields):
+    boundary = {"type": "system", "subtype": "compact_boundary", "uuid": str(uuid.uuid4()), **fields}
+    return [boundary, user(f"This session is being continued from a previous one. {summary}", isCompactSummary=True)]
+
+
+def fake_token():
+    """Built at run time, so that scanners stay quiet."""
+    return "ghp" + "_" + "a1B2" * 9
