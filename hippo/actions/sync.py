@@ -1,0 +1,124 @@
+"""Reading mirrors back: hand edits, deletions, and what a pull or another branch brought."""
+
+from __future__ import annotations
+
+import os
+
+from hippo.actions.workspace import Workspace
+from hippo.errors import Refused
+from hippo.model.memory import DELETED, DORMANT, LIVE, REJECTED, SUPERSEDED, Memory
+from hippo.model.mirror import has_verdict
+from hippo.store import events, links, memories, mirrors
+from hippo.store.database import Store
+
+_CONTENT = ("text", "summary", "kind", "tags", "importance", "pinned", "cue", "data", "key", "terms", "untrusted")
+_VERDICT = ("status", "reason", "successor", "valid_to")
+_BATCH = 250
+
+
+def sync(ws: Workspace, store: Store, most: int = 0) -> int:
+    """Take in what changed on disk, then write what changed in the database. Returns how many memories changed."""
+    changed = 0
+    for folder in (mirrors.SHARED, mirrors.LOCAL):
+        newer, gone = mirrors.differences(store, folder, most)
+        names = sorted(newer)
+        for start in range(0, len(names), _BATCH):
+            with store.write():
+                changed += sum(_take_in(ws, store, name) for name in names[start : start + _BATCH])
+        if gone and (not most or any(stamp != mirrors.AWAY for stamp in gone.values())):
+            changed += _note_missing(ws, store, folder, gone)
+    mirrors.flush(store)
+    return changed
+
+
+def _take_in(ws: Workspace, store: Store, name: str) -> bool:
+    from hippo.actions.remember import prepare, reject_value, rejection_of
+
+    stamp = mirrors.stamp_on_disk(store, name)  # taken again under the lock, in case a writer got there first
+    if stamp in ("", mirrors.recorded_stamp(store, name)):
+        return False
+    try:
+        found = prepare(mirrors.read(store, name))
+    except (ValueError, Refused) as error:
+        mirrors.record(store, name, stamp, error.message.rstrip(".") if isinstance(error, Refused) else str(error))
+        return False
+    mirrors.record(store, name, stamp)
+    memory = memories.get(store, found.id)
+    before = memory and memory.public()
+    if memory:
+        _merge(memory, found)
+    else:
+        memory = found
+        memory.created = memory.created or ws.now
+        memory.valid_from, memory.day = memory.valid_from or memory.created, store.day
+    if memory.live and (barring := rejection_of(store, memory)) and barring.revision >= memory.revision:
+        memory.status, memory.reason = REJECTED, barring.reason
+    if not memory.live and memory.retired:
+        memory.valid_to = memory.valid_to or ws.now
+    if memory.public() == before:
+        memories.update(store, memory, mirror=False)
+        return False
+    (memories.update if before else memories.insert)(store, memory, mirror=False)
+    if memory.status == REJECTED:
+        reject_value(ws, store, memory, mirror=False)
+    if memory.status == SUPERSEDED and memory.successor:
+        links.add(store, memory.successor, memory.id, links.SUPERSEDES)
+    events.add(store, ws.now, "stored", memory=memory.id, why=f"{'changed' if before else 'found'} in {name}")
+    return True
+
+
+def _merge(memory: Memory, found: Memory) -> None:
+    """The file's words win. Its status wins unless it predates a verdict, as the mirror on an old branch does."""
+    pinned = memory.pinned
+    for field in _CONTENT:
+        setattr(memory, field, getattr(found, field))
+    memory.shared |= found.shared
+    if found.revision < memory.revision:
+        memory.pinned = pinned
+        if memory.reason != DELETED:
+            return
+    elif has_verdict(found) and not has_verdict(memory) and found.revision == memory.revision:
+        memory.revision += 1  # retired by hand: the same mirror without that edit must not undo it
+    memory.revision = max(memory.revision, found.revision)
+    if has_verdict(found) or memory.retired:
+        for field in _VERDICT:
+            setattr(memory, field, getattr(found, field))
+    if memory.status == LIVE:
+        memory.reason, memory.successor, memory.valid_to = "", "", 0.0
+
+
+def _on_other_branches_only(store: Store) -> set[str]:
+    """The mirrors that some commit has, but none in the history of this branch."""
+    from hippo.git import git
+
+    def ever_in(commits: str) -> set[str]:
+        listing = git(store.folder, "log", commits, "--format=", "--name-only", "--no-renames", "--", mirrors.SHARED)
+        return {f"{mirrors.SHARED}/{os.path.basename(path)}" for path in listing.splitlines()}
+
+    return ever_in("--all") - ever_in("HEAD")
+
+
+def _note_missing(ws: Workspace, store: Store, folder: str, gone: dict[str, str]) -> int:
+    """A deleted mirror puts its memory to sleep until the file is back. A branch that never had it changes nothing."""
+    elsewhere = _on_other_branches_only(store) if folder == mirrors.SHARED else set()
+    changed = 0
+    with store.write():
+        for name in gone:
+            if mirrors.stamp_on_disk(store, name):
+                continue
+            memory = memories.get(store, os.path.basename(name)[: -len(".md")])
+            # One that was away and is now on no branch at all went with a deleted branch: that is no verdict either.
+            away = name in elsewhere or (gone[name] == mirrors.AWAY and not _deleted_here(store, name))
+            mirrors.record(store, name, mirrors.AWAY if memory and away else "")
+            if memory and not away and not memory.retired and name == mirrors.name_of(memory):
+                memory.status, memory.reason, memory.valid_to = DORMANT, DELETED, ws.now
+                memories.update(store, memory, mirror=False)
+                events.add(store, ws.now, "judged", memory=memory.id, why=f"dormant: {name} was deleted")
+                changed += 1
+    return changed
+
+
+def _deleted_here(store: Store, name: str) -> bool:
+    from hippo.git import git
+
+    return bool(git(store.folder, "log", "-1", "--format=%h", "HEAD", "--", name))

@@ -1,0 +1,86 @@
+"""The workspace: the project, its stores, the settings and the session. Every action takes one."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from hippo.errors import HippoError
+from hippo.project import DATABASE, Project, global_folder
+from hippo.settings import Settings
+from hippo.store import memories
+from hippo.store.database import Store, is_damage
+from hippo.text import clip
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.model.memory import Memory
+
+
+class Workspace:
+    """Stores open on first use. With `create` off, a project that has no store gets an empty one in memory."""
+
+    def __init__(self, project: Project, session: str = "", create: bool = True, patience: float = 30.0) -> None:
+        self.project, self.session, self.create, self.patience = project, session, create, patience
+        self.settings = Settings(project.root)
+        self._open: dict[str, Store] = {}
+
+    @property
+    def now(self) -> float:
+        return time.time()
+
+    @property
+    def store(self) -> Store:
+        if "project" not in self._open:
+            wanted = self.create or os.path.isdir(self.project.folder) or self.project.foreign_store
+            self._open["project"] = Store(self.project.folder if wanted else "", patience=self.patience)
+        return self._open["project"]
+
+    @property
+    def global_store(self) -> Store:
+        """Made by asking for it; `stores` has it only if it exists."""
+        if "global" not in self._open:
+            self._open["global"] = Store(global_folder(), "global", self.patience)
+        return self._open["global"]
+
+    def stores(self) -> list[Store]:
+        """The stores that this project may write to: its own, and the global one if there is one."""
+        has_global = "global" in self._open or os.path.exists(os.path.join(global_folder(), DATABASE))
+        return [self.store, self.global_store] if has_global else [self.store]
+
+    def store_of(self, memory: Memory) -> Store:
+        return self.global_store if memory.scope == "global" else self.store
+
+    def find(self, given: str) -> Memory:
+        """The memory with this id, or the only one whose id starts so."""
+        wanted = clip(given, 80).lower()
+        found = [m for store in self.stores() for m in memories.starting_with(store, wanted)] if wanted else []
+        found = [memory for memory in found if memory.id == wanted][:1] or found * (len(wanted) > 3)
+        if len(found) > 1:
+            raise HippoError(f"{wanted!r} could be {' or '.join(m.id for m in found)}.", "Give more of the id.")
+        if not found:
+            raise HippoError(f"There is no memory {wanted!r}.", "`hippo list` and `hippo recall` show ids.")
+        return found[0]
+
+    def require_unpaused(self) -> None:
+        if self.settings["paused"]:
+            raise HippoError("hippo is paused here, so nothing was saved.", "`hippo resume` turns it back on.")
+
+    def recover(self, error: BaseException) -> bool:
+        """If the error came of a damaged store, set that store aside. True if there was one."""
+        if not is_damage(error):
+            return False
+        from hippo.store.upkeep import integrity_problems
+
+        damaged = [s for s in self._open.values() if s.folder and not s.read_only and integrity_problems(s)]
+        for store in damaged:
+            store.set_aside()
+        return bool(damaged)
+
+    def opened(self) -> list[Store]:
+        return list(self._open.values())
+
+    def close(self) -> None:
+        for store in self._open.values():
+            store.close()
+        self._open.clear()

@@ -1,0 +1,84 @@
+"""The list of commands. A command's module is imported only when it is run, or when help describes it."""
+
+from __future__ import annotations
+
+from importlib import import_module
+
+import click
+
+from hippo import __version__
+
+# section: {command: the module in this package whose `<command>_command` it is}
+SECTIONS = {
+    "Remember and recall": {
+        "remember": "memories", "recall": "recall", "context": "recall", "list": "memories", "show": "memories",
+        "pin": "corrections", "checkpoint": "checkpoint", "failures": "failures",
+    },
+    "Correct": {
+        "outcome": "corrections", "supersede": "corrections", "reject": "corrections", "forget": "corrections",
+        "restore": "corrections", "conflicts": "corrections",
+    },
+    "Associate": {
+        "muse": "associations", "dream": "associations", "bridge": "associations", "assist": "associations",
+        "fact": "facts", "ask": "facts", "identity": "scopes", "link": "scopes", "semantic": "semantic",
+    },
+    "History": {
+        "capture": "archive", "watch": "archive", "verify": "archive", "index": "archive", "derive": "archive",
+        "push": "remotes", "pull": "remotes",
+    },
+    "Maintain and share": {
+        "sleep": "upkeep", "learn": "upkeep", "backup": "upkeep", "share": "corrections", "import": "transfer",
+        "export": "transfer",
+    },
+    "Inspect": {"status": "accounts", "log": "accounts", "doctor": "doctor", "dashboard": "dashboard", "demo": "demo"},
+    "Set up": {
+        "config": "config", "pause": "config", "resume": "config", "init": "install", "hook": "install",
+        "daily": "install", "uninstall": "install", "mcp": "config", "completion": "config",
+    },
+}  # fmt: skip
+MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in MODULES:
+            return None
+        command: click.Command = getattr(import_module(f"hippo.cli.{MODULES[cmd_name]}"), f"{cmd_name}_command")
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in MODULES and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            close = get_close_matches(args[0], MODULES, 1)
+            ctx.fail(f"There is no command {args[0]!r}." + (f" Did you mean {close[0]!r}?" if close else ""))
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in SECTIONS.items():
+            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(10), c.get_short_help_str(200)) for name, c in commands.items()])
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, message="hippo %(version)s")
+def hippo() -> None:
+    """Memory for Claude Code. `hippo COMMAND --help` gives an example of each command."""
+
+
+def dispatch(args: list[str]) -> int:
+    """Run a command. A usage error exits 1, not click's 2: from a hook, 2 would block the user's prompt."""
+    try:
+        status = hippo.main(args or ["--help"], prog_name="hippo", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        return 1
+    except click.Abort:
+        return 130
+    return status if isinstance(status, int) else 0

@@ -1,0 +1,1 @@
+"""The MCP surface: a stdio server on the standard library."""

@@ -1,0 +1,34 @@
+"""The event log: what was stored, refused, recalled, injected, withheld, judged, failed and slept, and why.
+
+An event names memories by id and does not repeat their text, so that a purge has one place to erase.
+"""
+
+from __future__ import annotations
+
+from hippo.lean import dumps, loads
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from hippo.store.database import Store
+
+
+def add(store: Store, time: float, kind: str, session: str = "", memory: str = "", **detail: Any) -> None:
+    """`why` in the detail is a phrase for the log. An injection has `hook`, `characters` and `ids`."""
+    store.db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)", (time, kind, session, memory, dumps(detail)))
+
+
+def latest(store: Store, limit: int = 50, kind: str = "", session: str = "", memory: str = "") -> list[dict[str, Any]]:
+    """Newest first, with the detail's fields beside time, kind, session and memory. An empty filter means any."""
+    rows = store.rows(
+        "SELECT time, kind, session, memory, detail FROM events WHERE ?1 IN ('', kind) AND ?2 IN ('', session) "
+        "AND (?3 IN ('', memory) OR instr(detail, '\"' || ?3 || '\"')) ORDER BY n DESC LIMIT ?4",
+        (kind, session, memory, limit),
+    )
+    return [dict(zip(("time", "kind", "session", "memory"), row), **loads(row[4])) for row in rows]
+
+
+def last_row(store: Store) -> int:
+    """Grows whenever anything worth a backup has happened."""
+    return int(store.value("SELECT coalesce(max(n), 0) FROM events WHERE kind != 'slept'"))

@@ -1,0 +1,158 @@
+"""Reading and writing memories, and their search index."""
+
+from __future__ import annotations
+
+import os
+
+from hippo.lean import dumps, loads
+from hippo.model.memory import FIELDS, Memory
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator, Sequence
+    from typing import Any
+
+    from hippo.store.database import Store
+
+_SELECT = f"SELECT {', '.join(FIELDS)} FROM memories"
+_WRITTEN = FIELDS[1:]
+
+
+def _memory(store: Store, row: Sequence[Any]) -> Memory:
+    memory = Memory.__new__(Memory)
+    fields = memory.__dict__
+    fields.update(zip(FIELDS, row))
+    memory.tags = tuple(fields["tags"].split("\n")) if fields["tags"] else ()
+    memory.data = loads(fields["data"]) if fields["data"] else {}
+    memory.pinned, memory.shared, memory.untrusted = bool(memory.pinned), bool(memory.shared), bool(memory.untrusted)
+    memory.scope = store.scope
+    return memory
+
+
+def _row(memory: Memory) -> list[Any]:
+    packed = {"tags": "\n".join(memory.tags), "data": dumps(memory.data) if memory.data else ""}
+    return [packed[name] if name in packed else getattr(memory, name) for name in _WRITTEN]
+
+
+def select(store: Store, clause: str, given: Sequence[Any] = ()) -> list[Memory]:
+    """For the modules of this package; actions ask through the named functions."""
+    return [_memory(store, row) for row in store.rows(f"{_SELECT} {clause}", given)]
+
+
+def get(store: Store, memory_id: str) -> Memory | None:
+    return next(iter(select(store, "WHERE id = ?", (memory_id,))), None)
+
+
+def starting_with(store: Store, prefix: str) -> list[Memory]:
+    return select(store, "WHERE id >= ? AND id < ? ORDER BY id LIMIT 5", (prefix, prefix + "~"))
+
+
+def by_rows(store: Store, rows: Iterable[int]) -> list[Memory]:
+    return select(store, f"WHERE n IN ({','.join(str(int(n)) for n in rows)})")
+
+
+def by_ids(store: Store, ids: Iterable[str]) -> list[Memory]:
+    return [memory for memory_id in ids if (memory := get(store, memory_id))]
+
+
+def by_key(store: Store, key: str) -> list[Memory]:
+    return select(store, "WHERE key = ? ORDER BY n", (key,))
+
+
+def by_cue(store: Store, cue: str) -> list[Memory]:
+    return select(store, "WHERE cue > '' AND cue = ? ORDER BY n", (cue,))
+
+
+def by_cue_prefix(store: Store, prefix: str) -> list[Memory]:
+    return select(store, "WHERE cue > '' AND cue >= ? AND cue < ? ORDER BY n", (prefix, prefix + "\U0010ffff"))
+
+
+def pinned(store: Store) -> list[Memory]:
+    return select(store, "WHERE pinned AND status = 'live' ORDER BY n")
+
+
+def latest_deliberate(store: Store, limit: int) -> list[Memory]:
+    clause = "WHERE source IN ('user', 'agent') AND status = 'live' AND NOT (pinned OR untrusted) AND bad <= good"
+    return select(store, f"{clause} AND cue != 'identity' ORDER BY created DESC, n DESC LIMIT ?", (limit,))
+
+
+def listed(store: Store, status: str = "live", tag: str = "", kind: str = "", limit: int = -1) -> list[Memory]:
+    """Pins first, then newest first. An empty status, tag or kind means any."""
+    return select(
+        store,
+        "WHERE ?1 IN ('', status) AND ?2 IN ('', kind) AND (?3 = '' OR instr(char(10) || tags || char(10), "
+        "char(10) || ?3 || char(10))) ORDER BY pinned DESC, created DESC, n DESC LIMIT ?4",
+        (status, kind, tag, limit),
+    )
+
+
+def every(store: Store, status: str = "", after: int = 0) -> Iterator[Memory]:
+    """Oldest first, a page at a time, so that the caller may write as it goes."""
+    while page := select(store, "WHERE n > ? AND ? IN ('', status) ORDER BY n LIMIT 500", (after, status)):
+        yield from page
+        after = page[-1].n
+
+
+def last_row(store: Store) -> int:
+    return int(store.value("SELECT max(n) FROM memories") or 0)
+
+
+def counts(store: Store) -> dict[str, int]:
+    """How many memories have each status."""
+    return dict(store.rows("SELECT status, count(*) FROM memories GROUP BY status"))
+
+
+def has_key_prefix(store: Store, prefix: str) -> bool:
+    return bool(store.value("SELECT 1 FROM memories WHERE key > ? AND key < ? LIMIT 1", (prefix, prefix + "~")))
+
+
+def new_id(store: Store) -> str:
+    """Random, so that two branches never make the same file."""
+    while store.value("SELECT 1 FROM memories WHERE id = ?", (made := "m" + os.urandom(4).hex(),)):
+        pass
+    return made
+
+
+def insert(store: Store, memory: Memory, mirror: bool = True) -> None:
+    sql = f"INSERT INTO memories({', '.join(_WRITTEN)}, unmirrored) VALUES ({'?, ' * len(_WRITTEN)}?)"
+    memory.n, memory.scope = store.db.execute(sql, [*_row(memory), mirror]).lastrowid or 0, store.scope
+    store.db.execute("INSERT INTO memory_terms(rowid, terms) VALUES (?, ?)", (memory.n, memory.terms))
+
+
+def update(store: Store, memory: Memory, mirror: bool = True) -> None:
+    """Write every field. Read the memory in the same transaction. Pass `mirror=False` if no mirrored field changed."""
+    if store.value("SELECT terms != ? FROM memories WHERE n = ?", (memory.terms, memory.n)):
+        _unindex(store, memory.n)
+        store.db.execute("INSERT INTO memory_terms(rowid, terms) VALUES (?, ?)", (memory.n, memory.terms))
+    columns = ", ".join(f"{name} = ?" for name in _WRITTEN)
+    sql = f"UPDATE memories SET {columns}, unmirrored = unmirrored OR ? WHERE n = ?"
+    store.db.execute(sql, [*_row(memory), mirror, memory.n])
+
+
+def reinforce(store: Store, memory_id: str, uses: int = 0, good: int = 0, bad: int = 0) -> None:
+    """Count a use or an outcome. All but a bad one restore the memory's strength."""
+    store.db.execute(
+        "UPDATE memories SET uses = uses + ?, good = good + ?, bad = bad + ?3, day = CASE ?3 WHEN 0 THEN ? ELSE day END"
+        " WHERE id = ?",
+        (uses, good, bad, store.day, memory_id),
+    )
+
+
+def _unindex(store: Store, row: int) -> None:
+    sql = "INSERT INTO memory_terms(memory_terms, rowid, terms) SELECT 'delete', n, terms FROM memories WHERE n = ?"
+    store.db.execute(sql, (row,))
+
+
+def delete(store: Store, memory: Memory) -> None:
+    _unindex(store, memory.n)
+    store.db.execute("DELETE FROM memories WHERE n = ?", (memory.n,))
+    store.db.execute("DELETE FROM links WHERE ? IN (a, b)", (memory.id,))
+
+
+def postings(store: Store, term: str, limit: int) -> list[int]:
+    """The rows that hold a term, newest first."""
+    joined = store.value(
+        "SELECT group_concat(rowid) FROM (SELECT rowid FROM memory_terms(?) ORDER BY rowid DESC LIMIT ?)",
+        (f'"{term}"', limit),
+    )
+    return loads(f"[{joined}]") if joined else []

@@ -1,0 +1,139 @@
+"""Mirror files: writing the ones that are behind the database, and noticing the ones that are ahead of it."""
+
+from __future__ import annotations
+
+import os
+
+from hippo import limits
+from hippo.errors import HippoError
+from hippo.files import own_folder, read_text, remove, write_text
+from hippo.model import mirror
+from hippo.model.memory import Memory, is_id
+from hippo.store import memories
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.store.database import Store
+
+SHARED, LOCAL = "memories", "local"
+AWAY = "away"  # the stamp of a mirror that another branch has and this one lacks
+_BATCH = 200
+
+
+def name_of(memory: Memory) -> str:
+    return f"{SHARED if memory.shared else LOCAL}/{memory.id}.md"
+
+
+def path_of(store: Store, name: str) -> str:
+    return os.path.join(store.folder, *name.split("/"))
+
+
+def _stamp(status: os.stat_result) -> str:
+    return f"{status.st_mtime_ns}:{status.st_size}"
+
+
+def stamp_on_disk(store: Store, name: str) -> str:
+    try:
+        return _stamp(os.lstat(path_of(store, name)))
+    except OSError:
+        return ""
+
+
+def recorded_stamp(store: Store, name: str) -> str:
+    return str(store.value("SELECT stamp FROM mirrors WHERE path = ?", (name,)) or "")
+
+
+def record(store: Store, name: str, stamp: str, problem: str = "") -> None:
+    """Note how a mirror looked when it was last read or written. An empty stamp forgets it."""
+    if stamp:
+        store.db.execute("INSERT OR REPLACE INTO mirrors VALUES (?, ?, ?)", (name, stamp, problem))
+    else:
+        store.db.execute("DELETE FROM mirrors WHERE path = ?", (name,))
+
+
+def problems(store: Store) -> list[tuple[str, str]]:
+    return store.rows("SELECT path, problem FROM mirrors WHERE problem != '' ORDER BY path")
+
+
+def count_behind(store: Store) -> int:
+    return int(store.value("SELECT count(*) FROM memories WHERE unmirrored"))
+
+
+def flush(store: Store) -> None:
+    """Write each mirror that is behind. The mark is committed with the memory, so a kill in between loses nothing."""
+    after = 0
+    while store.folder and store.value("SELECT 1 FROM memories WHERE unmirrored AND n > ?", (after,)):
+        with store.write():
+            batch = memories.select(store, "WHERE unmirrored AND n > ? ORDER BY n LIMIT ?", (after, _BATCH))
+            for folder in {SHARED if memory.shared else LOCAL for memory in batch}:
+                own_folder(os.path.join(store.folder, folder))
+            for memory in batch:
+                if is_id(memory.id) and _write(store, memory):
+                    store.db.execute("UPDATE memories SET unmirrored = 0 WHERE n = ?", (memory.n,))
+                after = memory.n
+
+
+def _write(store: Store, memory: Memory) -> bool:
+    name, text = name_of(memory), mirror.render(memory)
+    path, found = path_of(store, name), stamp_on_disk(store, name)
+    if not found or _content(path) != text:
+        if found and not store.value("SELECT stamp = ? AND problem = '' FROM mirrors WHERE path = ?", (found, name)):
+            return False  # somebody's edit is in it: it has to be read, or mended, first
+        write_text(path, text, 0o644)
+    record(store, name, stamp_on_disk(store, name))
+    if memory.shared and recorded_stamp(store, local := f"{LOCAL}/{memory.id}.md"):
+        discard(store, local)
+    return True
+
+
+def _content(path: str) -> str:
+    try:
+        return read_text(path, limits.MIRROR_BYTES)
+    except (OSError, HippoError):
+        return ""
+
+
+def discard(store: Store, name: str) -> None:
+    if not os.path.islink(os.path.dirname(path_of(store, name))):
+        remove(path_of(store, name))
+    record(store, name, "")
+
+
+def read(store: Store, name: str) -> Memory:
+    """Raises ValueError with what is wrong with the file."""
+    path, memory_id = path_of(store, name), name.partition("/")[2][: -len(".md")]
+    if os.path.islink(path) or not os.path.isfile(path):
+        raise ValueError("it is not a plain file")
+    if not is_id(memory_id):
+        raise ValueError("its name is not 3 to 64 lower-case letters, digits, - and _")
+    try:
+        memory = mirror.parse(read_text(path, limits.MIRROR_BYTES), memory_id)
+    except HippoError:
+        raise ValueError(f"it is larger than {limits.MIRROR_BYTES:,} bytes") from None
+    except OSError as error:
+        raise ValueError(f"it cannot be read: {error.strerror}") from None
+    memory.shared = name.startswith(SHARED)
+    return memory
+
+
+def differences(store: Store, folder: str, most: int = 0) -> tuple[dict[str, str], dict[str, str]]:
+    """The mirrors of a folder that are new or changed, with their stamps, and those that are gone, with the old ones.
+
+    A folder of more than `most` mirrors, if that is given, is passed over.
+    """
+    span = (f"{folder}/", f"{folder}0")
+    if most and store.value("SELECT 1 FROM mirrors WHERE path > ? AND path < ? LIMIT 1 OFFSET ?", (*span, most)):
+        return {}, {}
+    known = dict(store.rows("SELECT path, stamp FROM mirrors WHERE path > ? AND path < ?", span))
+    changed, path = {}, os.path.join(store.folder, folder)
+    if os.path.islink(path):
+        return {}, {}
+    for entry in os.scandir(path) if os.path.isdir(path) else ():
+        if entry.name.endswith(".md") and entry.name != "README.md" and entry.name.isprintable():
+            try:
+                name, stamp = f"{folder}/{entry.name}", _stamp(entry.stat(follow_symlinks=False))
+            except FileNotFoundError:
+                continue
+            if known.pop(name, "") != stamp:
+                changed[name] = stamp
+    return changed, known

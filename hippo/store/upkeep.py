@@ -1,0 +1,149 @@
+"""Keeping a database sound and bounded: checks, pruning, erasing for good, copying, and merging a copy back."""
+
+from __future__ import annotations
+
+import os
+
+from hippo import limits
+from hippo.files import remove
+from hippo.lean import dumps, sqlite
+from hippo.store import memories
+from hippo.store.database import Store, is_damage
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.model.memory import Memory
+
+
+def integrity_problems(store: Store) -> list[str]:
+    try:
+        found = [line for (line,) in store.rows("PRAGMA quick_check(3)") if line != "ok"]
+        store.rows("SELECT count(*) FROM memory_terms('probe')")
+    except sqlite.DatabaseError as error:
+        if not is_damage(error):
+            raise
+        return [str(error)]
+    return found
+
+
+def index_is_sound(store: Store) -> bool:
+    try:
+        with store.write():
+            store.db.execute("INSERT INTO memory_terms(memory_terms, rank) VALUES ('integrity-check', 1)")
+    except sqlite.DatabaseError as error:
+        if not is_damage(error):
+            raise
+        return False
+    return True
+
+
+def rebuild_index(store: Store) -> None:
+    with store.write():
+        store.db.execute("INSERT INTO memory_terms(memory_terms) VALUES ('rebuild')")
+
+
+def merge_index(store: Store) -> None:
+    """One segment answers a term with one lookup."""
+    from sqlite_utils import Database
+
+    with store.write():
+        Database(store.db, execute_plugins=False).execute("INSERT INTO memory_terms(memory_terms) VALUES ('optimize')")
+
+
+def prune(store: Store, now: float) -> None:
+    """Hold events, failures and session state to their limits."""
+    with store.write():
+        run = store.db.execute
+        run("DELETE FROM events WHERE n <= (SELECT max(n) FROM events) - ?", (limits.EVENTS,))
+        run("DELETE FROM claims WHERE abs(time - ?) > 60", (now,))
+        oldest = "SELECT fingerprint FROM failures ORDER BY last DESC LIMIT -1 OFFSET ?"
+        run(f"DELETE FROM failures WHERE fingerprint IN ({oldest})", (limits.FAILURES,))
+        for (name,) in store.rows(
+            "SELECT id FROM sessions ORDER BY touched DESC LIMIT -1 OFFSET ?", (limits.SESSIONS,)
+        ):
+            _delete_session(store, name)
+
+
+def _delete_session(store: Store, session_id: str) -> None:
+    store.db.execute("DELETE FROM sessions WHERE id = ?", (session_id,))
+    store.db.execute("DELETE FROM working WHERE session = ?", (session_id,))
+    store.db.execute("DELETE FROM ledgers WHERE session = ?1 OR instr(session, ?1 || '/') = 1", (session_id,))
+
+
+def erase_sessions(store: Store, session_ids: list[str]) -> None:
+    """Erase what the database holds of these sessions' words. Memories that were learned from them stay."""
+    with store.write():
+        for name in session_ids:
+            _delete_session(store, name)
+            store.db.execute("DELETE FROM events WHERE session = ? AND memory = ''", (name,))
+            store.db.execute("DELETE FROM failures WHERE instr(sessions, ?)", (dumps(name),))
+        store.set("unfinished", None)
+    _scrub(store)
+
+
+def erase_memory(store: Store, purged: Memory) -> None:
+    """Erase a memory, and its words from the working state that may quote it."""
+    quoted = dumps(purged.text)[1:-1]
+    with store.write():
+        if memory := memories.get(store, purged.id):
+            memories.delete(store, memory)
+        store.db.execute("DELETE FROM events WHERE memory = ?1 OR instr(detail, ?2)", (purged.id, quoted))
+        store.db.execute("DELETE FROM failures WHERE lesson = ?", (purged.id,))
+        store.db.execute("DELETE FROM mirrors WHERE instr(path, ?)", (f"/{purged.id}.md",))
+        for table in ("ledgers", "working"):
+            for name, data in store.rows(f"SELECT session, data FROM {table} WHERE instr(data, ?)", (quoted,)):
+                store.db.execute(f"UPDATE {table} SET data = ? WHERE session = ?", (_blanked(data, purged.text), name))
+        store.set("unfinished", None)
+    rebuild_index(store)  # a deleted term lingers in the index until its segment is rewritten
+    _scrub(store)
+
+
+def _blanked(data: str, text: str) -> str:
+    from hippo.lean import loads
+
+    def blank(value: object) -> object:
+        if isinstance(value, dict):
+            return {name: blank(item) for name, item in value.items()}
+        if isinstance(value, list):
+            return [blank(item) for item in value]
+        return value.replace(text, "[purged]") if isinstance(value, str) and len(text) > 12 else value
+
+    return dumps(blank(loads(data)))
+
+
+def _scrub(store: Store) -> None:
+    """Deleted bytes stay in free pages and in the write-ahead log until both are rewritten."""
+    store.db.execute("VACUUM")
+    store.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def copy_to(store: Store, path: str) -> None:
+    """A consistent copy in one file, which appears whole or not at all."""
+    draft = f"{path}.tmp"
+    remove(draft)
+    os.close(os.open(draft, os.O_WRONLY | os.O_CREAT, 0o600))
+    copy = sqlite.connect(draft, isolation_level=None)
+    try:
+        copy.execute("PRAGMA journal_mode = OFF")
+        store.db.backup(copy)
+        copy.close()
+        os.replace(draft, path)
+    finally:
+        copy.close()
+        remove(draft)
+
+
+def merge_records(store: Store, backup: Store) -> None:
+    """Add a backup's links, sessions, failures, events and counters, where the store has none of its own."""
+    with store.write():
+        for table in ("links", "sessions", "working", "ledgers", "failures"):
+            for row in backup.db.execute(f"SELECT * FROM {table}"):
+                store.db.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+        first_row, first_time = store.rows("SELECT coalesce(min(n), 1), coalesce(min(time), 1e18) FROM events")[0]
+        earlier = backup.rows("SELECT * FROM events WHERE time < ? ORDER BY n DESC", (first_time,))
+        for back, row in enumerate(earlier, 1):
+            store.db.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", (first_row - back, *row[1:]))
+        store.refresh()
+        for key, value in backup.meta.items():
+            if key == "day" or (key not in store.meta and key.startswith("learned:")):
+                store.set(key, max(value, store.day) if key == "day" else value)

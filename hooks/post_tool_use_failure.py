@@ -1,0 +1,9 @@
+"""Claude Code's PostToolUseFailure hook."""
+
+import sys
+
+sys.path.append(__file__[: -len("/hooks/post_tool_use_failure.py")] or ".")
+
+from hippo.hooks.runner import run
+
+run("PostToolUseFailure")

@@ -1,0 +1,9 @@
+"""Claude Code's SessionEnd hook."""
+
+import sys
+
+sys.path.append(__file__[: -len("/hooks/session_end.py")] or ".")
+
+from hippo.hooks.runner import run
+
+run("SessionEnd")

@@ -1,0 +1,9 @@
+"""Claude Code's UserPromptSubmit hook."""
+
+import sys
+
+sys.path.append(__file__[: -len("/hooks/user_prompt_submit.py")] or ".")
+
+from hippo.hooks.runner import run
+
+run("UserPromptSubmit")
