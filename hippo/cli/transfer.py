@@ -1,0 +1,118 @@
+"""import and export."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from hippo.actions.refresh import refresh
+from hippo.actions.transfer import Imported, export, take_in, target
+from hippo.actions.workspace import Workspace
+from hippo.cli.common import Report, command, wrapped
+from hippo.errors import HippoError
+from hippo.files import write_text
+from hippo.importers import detect
+from hippo.model.context import marks
+from hippo.store.database import Store
+from hippo.text import clean, clip, count
+
+_SHOWN = 10
+
+
+@command("import", refreshes=False)
+@click.argument("paths", nargs=-1)
+@click.option("--dry-run", is_flag=True, help="Show what would be added, and change nothing.")
+@click.option("--global", "everywhere", is_flag=True, help="Into the global store.")
+@click.option("--tag", "tags", multiple=True, help="Tag all that is added; may be repeated.")
+def import_command(
+    ws: Workspace, paths: tuple[str, ...], dry_run: bool, everywhere: bool, tags: tuple[str, ...]
+) -> Report:
+    """Import JSON Lines, Markdown, text, or a store of hippo-memory or hippocampus-mcp.
+
+    \b
+    hippo import MISTAKES.md --tag mistakes --dry-run
+    """
+    sources = [detect.read(path, "" if everywhere else ws.project.root) for path in paths]
+    ws.create = not (dry_run or everywhere)  # only now, so that a mistyped path leaves no store behind
+    refresh(ws)
+    with target(_store(ws, everywhere, create=not dry_run), dry_run) as store:
+        results = [take_in(ws, store, found, tags) for found in sources]
+    return _report(results, dry_run)
+
+
+def _store(ws: Workspace, everywhere: bool, create: bool) -> Store:
+    if not everywhere:
+        return ws.store
+    return ws.global_store if create or ws.stores()[1:] else Store("", "global")
+
+
+def _report(results: list[Imported], dry_run: bool, closing: list[str] | None = None) -> Report:
+    def places(name: str) -> list[dict[str, str]]:
+        return [{"path": r.found.path, "place": at, "why": why} for r in results for at, why in getattr(r, name)]
+
+    data: dict[str, Any] = {
+        "imported": sum(len(result.stored) for result in results),
+        "known": sum(result.known for result in results),
+        "refused": places("barred"),
+        "problems": places("problems"),
+        "remarks": [remark for result in results for remark in result.found.remarks] + (closing or []),
+        "dry_run": dry_run,
+        "memories": [{"id": m.id, "text": m.text, "status": m.status} for result in results for m in result.stored],
+    }
+    lines = [line for result in results for line in _lines(result, dry_run)] + (closing or [])
+    return Report(data, map(clean, lines), failed=bool(data["problems"]))
+
+
+def _lines(result: Imported, dry_run: bool) -> Iterator[str]:
+    for memory in result.stored if dry_run else ():
+        yield "+" + wrapped(memory.text + "".join(f" [{mark}]" for mark in marks(memory)))[1:]
+    statuses = Counter(memory.status for memory in result.stored if not memory.live)
+    parts = [
+        f"{'Would import' if dry_run else 'Imported'} {count(len(result.stored), 'memory', 'memories')} "
+        f"from {result.found.path} ({result.found.format})"
+        + "".join(f", {number:,} of them {status}" for status, number in sorted(statuses.items())),
+        *[f"{result.known:,} already known"] * bool(result.known),
+        *[f"{len(result.barred):,} retired here and left so"] * bool(result.barred),
+        *[f"{len(result.problems):,} could not be read"] * bool(result.problems),
+    ]
+    yield "; ".join(parts) + "."
+    for named in (result.barred, result.problems):
+        yield from (f"  {place}: {clip(why, 300)}" for place, why in named[:_SHOWN])
+        if len(named) > _SHOWN:
+            yield f"  … and {len(named) - _SHOWN:,} more; --json lists them all."
+    if result.problems and result.stored:
+        yield "Mend those and import again: what is already in is not added twice."
+    yield from result.found.remarks
+
+
+@command("export")
+@click.argument("path", required=False)
+@click.option("--global", "everywhere", is_flag=True, help="The global store.")
+def export_command(ws: Workspace, path: str | None, everywhere: bool) -> Report:
+    """Write every memory, with its verdict and links, as JSON Lines: to a file, or to standard output.
+
+    \b
+    hippo export memories.jsonl
+    """
+    records = list(export(_store(ws, everywhere, create=False)))
+    lines = (json.dumps(record, ensure_ascii=False) for record in records)
+    if not path or path == "-":
+        return Report({"memories": records}, lines)
+    real = os.path.realpath(path)
+    if not os.path.isdir(os.path.dirname(real)):
+        raise HippoError(f"There is no folder {os.path.dirname(path)}.", "Make it first, or give another path.")
+    if os.path.exists(real) and not (os.path.isfile(real) and _is_export(real)):
+        raise HippoError(f"{path} exists and is not an export.", "Give another name, or delete it first.")
+    write_text(real, "".join(line + "\n" for line in lines))
+    said = f"Exported {count(len(records), 'memory', 'memories')} to {path}."
+    return Report({"exported": len(records), "path": path}, said)
+
+
+def _is_export(path: str) -> bool:
+    with open(path, "rb") as file:
+        return file.read(7) in (b"", b'{"id": ')

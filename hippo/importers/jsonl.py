@@ -1,0 +1,118 @@
+"""JSON Lines: a record a line, with `text` and any of the fields that `hippo export` writes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from datetime import datetime, timezone
+from typing import Any
+
+from hippo.dates import parse_moment
+from hippo.errors import HippoError
+from hippo.importers.found import Found, Link
+from hippo.lean import loads
+from hippo.model.memory import DORMANT, FORGOTTEN, REJECTED, SOURCES, STATUSES, Memory, is_id
+from hippo.model.mirror import LEGACY_KEY
+
+FORMAT = "JSON Lines"
+_DATES = ("created", "valid_from", "valid_to")
+_YEAR_3000 = 32_503_680_000
+_TYPES: tuple[tuple[tuple[str, ...], tuple[type, ...], str], ...] = (
+    (("text", "kind", "summary", "status", "reason", "successor", "cue"), (str,), "a string"),
+    (("importance", "reliability", "novelty"), (int, float), "a number"),
+    (("uses", "good", "bad", "revision"), (int,), "a whole number"),
+    (("pinned", "shared"), (bool,), "true or false"),
+    (("data",), (dict,), "an object"),
+)
+
+
+def record_of(memory: Memory, links: list[Link]) -> dict[str, Any]:
+    """A memory as a line of an export. Times keep their fractions, which order what was written in one second."""
+    record = memory.public() | {"cue": memory.cue, "revision": memory.revision}
+    for name in _DATES:
+        if moment := getattr(memory, name):
+            record[name] = datetime.fromtimestamp(moment, timezone.utc).isoformat().replace("+00:00", "Z")
+    if memory.key.startswith(LEGACY_KEY):
+        record["digest"] = memory.key
+    return record | {"links": [{"to": b, "relation": relation, "weight": weight} for _, b, relation, weight in links]}
+
+
+def read(path: str, text: str) -> Found:
+    found = Found(path, FORMAT)
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip() and not line.lstrip().startswith(("#", "//")):
+            try:
+                _add(found, f"line {number}", loads(line))
+            except ValueError as error:
+                found.problems.append((f"line {number}", str(error)))
+    return found
+
+
+def read_records(path: str, records: Iterable[object]) -> Found:
+    """The same records in one JSON document, as `hippo list --json` prints them."""
+    found = Found(path, "JSON")
+    for number, record in enumerate(records, 1):
+        try:
+            _add(found, f"record {number}", {"text": record} if isinstance(record, str) else record)
+        except ValueError as error:
+            found.problems.append((f"record {number}", str(error)))
+    return found
+
+
+def _add(found: Found, place: str, record: object) -> None:
+    if not isinstance(record, dict):
+        raise ValueError("not a JSON object")
+    given = {name.strip().lower(): value for name, value in record.items() if value is not None}
+    draft = _draft(given)
+    found.links += _links(draft.id, given.get("links", []))
+    found.drafts.append((place, draft))
+
+
+def _draft(given: dict[str, Any]) -> Memory:
+    if "text" not in given:
+        raise ValueError('no "text" field')
+    fields: dict[str, Any] = {}
+    for names, types, wording in _TYPES:
+        for name in given.keys() & names:
+            if type(given[name]) not in types:
+                raise ValueError(f'"{name}" is not {wording}')
+            if int in types and not 0 <= given[name] < 1 << 30:
+                raise ValueError(f'"{name}" is out of range')
+            fields[name] = given[name]
+    fields |= {name: _moment(name, given[name]) for name in _DATES if given.get(name)}
+    # Only a record with an id and a date is one of ours. Any other has no claim to an id, or to the user's own voice.
+    exported = isinstance(given.get("id"), str) and is_id(given["id"]) and bool(fields.get("created"))
+    source = given["source"] if exported and given.get("source") in tuple(SOURCES) else "import"
+    draft = Memory(source=source, id=given["id"] if exported else "", tags=_tags(given.get("tags", [])), **fields)
+    if draft.status not in STATUSES:
+        raise ValueError(f'"status" is not one of {", ".join(STATUSES)}')
+    if draft.status == DORMANT and not draft.reason:
+        draft.reason = FORGOTTEN
+    if draft.status == REJECTED and str(given.get("digest")).startswith(LEGACY_KEY):
+        draft.key = LEGACY_KEY + "".join(filter(str.isalnum, given["digest"][len(LEGACY_KEY) :]))[:64]
+    return draft
+
+
+def _tags(value: object) -> tuple[str, ...]:
+    listed = value.split(",") if isinstance(value, str) else value
+    if not isinstance(listed, list) or not all(isinstance(tag, str) for tag in listed):
+        raise ValueError('"tags" is not a list of strings')
+    return tuple(listed)
+
+
+def _moment(name: str, value: Any) -> float:
+    try:
+        moment = value if type(value) in (int, float) else parse_moment(str(value))
+    except HippoError:
+        moment = -1
+    if not 0 <= moment < _YEAR_3000:
+        raise ValueError(f'"{name}" is not a date such as 2026-03-31T14:05:00Z')
+    return float(moment)
+
+
+def _links(memory_id: str, listed: Any) -> list[Link]:
+    if not memory_id:
+        return []
+    try:
+        return [(memory_id, str(link["to"]), str(link["relation"]), float(link.get("weight", 1))) for link in listed]
+    except (TypeError, KeyError, ValueError, OverflowError):
+        raise ValueError('"links" is not a list of {"to", "relation", "weight"}') from None
