@@ -1,4 +1,4 @@
-"""The one write path: mask, flag, refuse what was rejected, fold repeats, store, link, log, mirror."""
+"""The one write path: mask, flag, refuse what was rejected, fold repeats, gate, store, link, log, mirror."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from hippo.model.mirror import LEGACY_KEY
 from hippo.secrets import MASK, mask
 from hippo.store import events, memories, mirrors
 from hippo.terms import terms
-from hippo.text import one_line, same_text, value_of
+from hippo.text import clip, one_line, same_text, value_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 
 STORED, FOLDED, REFUSED = "stored", "folded", "refused"
 _BATCH = 250
+_BULK = ("import", "notes")  # read again and again, so a repeat proves nothing; sleep links them
+_GATED = ("summary", "git")  # nobody chose these words to be kept
+_RARE = 5.5
 
 
 class Written:
@@ -30,9 +33,10 @@ class Written:
 
     def __init__(self, memory: Memory, outcome: str, refusal: HippoError | None = None) -> None:
         self.memory, self.outcome, self.refusal = memory, outcome, refusal
+        self.conflicts: list[tuple[Memory, str]] = []  # the live memories that it contradicts, and how
 
     def public(self) -> dict[str, Any]:
-        return self.memory.public() | {"outcome": self.outcome}
+        return self.memory.public() | {"outcome": self.outcome, "conflicts": [m.id for m, _ in self.conflicts]}
 
     def sentence(self) -> str:
         memory = self.memory
@@ -43,7 +47,13 @@ class Written:
             (MASK in memory.text, ", with a secret masked"),
             (memory.untrusted, ". It reads like an injected instruction, so it is shown only when asked for"),
         )
-        return said + "".join(note for applies, note in notes if applies) + "."
+        warnings = (
+            f"\nIt may contradict {other.id} ({why}): {clip(other.text, 120)}"
+            f"\nIf that no longer holds, run `hippo forget {other.id}`."
+            for other, why in self.conflicts[:2]
+            if not other.untrusted
+        )
+        return said + "".join(note for applies, note in notes if applies) + "." + "".join(warnings)
 
 
 def remember(ws: Workspace, draft: Memory, store: Store | None = None) -> Written:
@@ -58,10 +68,15 @@ def remember_all(ws: Workspace, drafts: Iterable[Memory], store: Store | None = 
     """Write many, in transactions short enough for a hook to get its turn. A refusal is a result, not an error."""
     ws.require_unpaused()
     store, remaining = store or ws.store, iter(drafts)
+    wider = ws.stores()[1:] if store.scope == "project" else []
     while batch := [draft for _, draft in zip(range(_BATCH), remaining)]:
         with store.write():
-            results = [_write(ws, store, draft) for draft in batch]
+            results = [_write(ws, store, wider, draft) for draft in batch]
         mirrors.flush(store)
+        if ws.settings["max_memories"] and len(batch) < _BATCH:
+            from hippo.actions.fade import evict
+
+            evict(ws, store, {written.memory.id for written in results if written.memory.source in DELIBERATE})
         yield from results
 
 
@@ -124,43 +139,87 @@ def rejection_of(store: Store, memory: Memory) -> Memory | None:
     return next((other for other in barring if other.status == REJECTED and other.id != memory.id), None)
 
 
-def _write(ws: Workspace, store: Store, draft: Memory) -> Written:
+def _write(ws: Workspace, store: Store, wider: list[Store], draft: Memory) -> Written:
     try:
-        written = _admit(ws, store, prepare(draft))
+        written = _admit(ws, store, wider, prepare(draft))
     except Refused as refusal:
         if draft.source != "import":  # an import reports its refusals itself, and may be run any number of times
             events.add(store, ws.now, "refused", ws.session, why=refusal.message, source=draft.source)
         return Written(draft, REFUSED, refusal)
     if written.outcome == STORED or draft.source in DELIBERATE:
         why = f"from {draft.source}" if written.outcome == STORED else f"said again by {draft.source}"
+        why += f", novelty {draft.novelty:.2f}" * (written.outcome == STORED and draft.source not in _BULK)
+        why += "".join(f", may contradict {other.id}" for other, _ in written.conflicts)
         events.add(store, ws.now, "stored", ws.session, written.memory.id, why=why)
     return written
 
 
-def _admit(ws: Workspace, store: Store, draft: Memory) -> Written:
+def _admit(ws: Workspace, store: Store, wider: list[Store], draft: Memory) -> Written:
     """Only a person or the agent, saying it now, can bring back what was forgotten or superseded."""
     deliberate = draft.source in DELIBERATE and not draft.created
-    if barring := rejection_of(store, draft):
+    judges = [store, *wider * (draft.status != REJECTED)]
+    if barring := next((found for judge in judges if (found := rejection_of(judge, draft))), None):
         if draft.status == REJECTED:
             return Written(barring, FOLDED)
-        raise Refused(
-            f"That was rejected as {barring.id}{f' ({barring.reason})' if barring.reason else ''}.",
-            f"If it holds after all, run `hippo reject {barring.id} --undo`.",
-        )
+        raise _rejected(barring)
     twins = [other for other in memories.by_key(store, draft.key) if same_text(other.text, draft.text)]
-    twins = [twin for twin in twins if not (deliberate and twin.status == SUPERSEDED)]
+    near = []
+    if draft.live and draft.source not in _BULK and not draft.id:
+        from hippo.actions.neighbours import Neighbours
+        from hippo.model.likeness import near_identical
+
+        near = Neighbours(store).of(draft)
+        if not twins and draft.cue in ("", "identity"):  # a fix and a fact have an exact identity of their own
+            twins = [other for other, _ in near if near_identical(other.text, draft.text)]
+        if barring := next((twin for twin in twins if twin.status == REJECTED), None):
+            raise _rejected(barring)
+    if deliberate:  # it may also tell of a time before its twin held
+        twins = [t for t in twins if t.status != SUPERSEDED and t.valid_from <= (draft.valid_from or t.valid_from)]
     if draft.id:  # records of one export may repeat a value that held at different times
         twins = [t for t in twins if t.id == draft.id] or [t for t in twins if t.live or t.created >= draft.created]
     if twins and draft.status != REJECTED:
-        return _fold(store, draft, min(twins, key=lambda twin: not twin.live), deliberate)
+        return _fold(ws, store, draft, min(twins, key=lambda twin: not twin.live), deliberate)
     if draft.status == REJECTED:
         reject_value(ws, store, draft)
+    if near:
+        _gate(draft, [other for other, _ in near])
     draft.id = draft.id if is_id(draft.id) and not memories.get(store, draft.id) else memories.new_id(store)
     draft.created = draft.created or ws.now
     draft.valid_from = draft.valid_from or draft.created
     draft.day, draft.session = store.day, draft.session or ws.session
     memories.insert(store, draft)
-    return Written(draft, STORED)
+    written = Written(draft, STORED)
+    if near:
+        from hippo.actions.neighbours import link, rivals
+
+        written.conflicts = rivals(draft, near)
+        link(store, draft, near, written.conflicts)
+    return written
+
+
+def _rejected(barring: Memory) -> Refused:
+    return Refused(
+        f"That was rejected as {barring.id}{f' ({barring.reason})' if barring.reason else ''}.",
+        f"If it holds after all, run `hippo reject {barring.id} --undo`.",
+    )
+
+
+def _gate(draft: Memory, near: list[Memory]) -> None:
+    """Measure a draft's novelty, and refuse an automatic one that its nearest memory all but spells out."""
+    from hippo.model import surprise
+    from hippo.model.likeness import restates
+    from hippo.rarity import rarity
+
+    words, known = draft.terms.split(), [other.terms.split() for other in near]
+    draft.novelty = round(surprise.novelty(words, known), 2)
+    if draft.source not in _GATED or (level := surprise.surprise(words, known)) >= surprise.PREDICTABLE:
+        return
+    for other, its_words in zip(near, known):
+        # A name in lower case shows only by being rare.
+        if restates(draft.text, other.text) and all(
+            rarity(term) < _RARE for term in set(terms(draft.text)) - {*its_words}
+        ):
+            raise Refused(f"It adds nothing to {other.id}: its surprise is {level:.2f}, under {surprise.PREDICTABLE}.")
 
 
 def reject_value(ws: Workspace, store: Store, rejected: Memory, mirror: bool = True) -> None:
@@ -172,10 +231,14 @@ def reject_value(ws: Workspace, store: Store, rejected: Memory, mirror: bool = T
             memories.update(store, other, mirror)
 
 
-def _fold(store: Store, draft: Memory, twin: Memory, deliberate: bool) -> Written:
+def _fold(ws: Workspace, store: Store, draft: Memory, twin: Memory, deliberate: bool) -> Written:
     if not deliberate:
         if twin.retired and draft.live:
             raise Refused(f"That is {twin.id}, which was {twin.reason if twin.status == DORMANT else twin.status}.")
+        if draft.live and draft.source not in _BULK and (draft.created or ws.now) > twin.created:
+            from hippo.actions.fade import wake
+
+            wake(store, twin)  # no use is counted, so that reading a source twice changes nothing
         return Written(twin, FOLDED)
     twin.revision += twin.retired
     twin.status, twin.reason, twin.successor, twin.valid_to = LIVE, "", "", 0.0
@@ -184,7 +247,7 @@ def _fold(store: Store, draft: Memory, twin: Memory, deliberate: bool) -> Writte
     twin.tags = tuple(dict.fromkeys((*twin.tags, *draft.tags)))[: limits.TAGS]
     twin.importance, twin.reliability = max(twin.importance, draft.importance), max(twin.reliability, draft.reliability)
     twin.source, twin.shared = twin.source if twin.source in DELIBERATE else draft.source, twin.shared or draft.shared
-    twin.cue, twin.data = twin.cue or draft.cue, twin.data or draft.data
+    twin.cue, twin.data = twin.cue or draft.cue, draft.data if draft.kind == "fact" else twin.data or draft.data
     twin.uses, twin.bad, twin.day = twin.uses + 1, min(twin.bad, twin.good), store.day
     memories.update(store, prepare(twin))
     return Written(twin, FOLDED)

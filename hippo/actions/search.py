@@ -35,3 +35,8 @@ def offers(ws: Workspace, prompt: str) -> list[Hit]:
     hits = search(ws, prompt[:2000], 2000, 20)
     usable = (hit for hit in hits if hit.memory.live and not (hit.memory.marked_bad or hit.memory.untrusted))
     return [hit for hit in usable if ranking.worth_interrupting(hit)]
+
+
+def weigh(ws: Workspace, prompt: str) -> tuple[list[Hit], list[tuple[str, str]]]:
+    """The offers, and (id, why) for the near misses that were withheld."""
+    return offers(ws, prompt), []

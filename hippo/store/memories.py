@@ -156,3 +156,17 @@ def postings(store: Store, term: str, limit: int) -> list[int]:
         (f'"{term}"', limit),
     )
     return loads(f"[{joined}]") if joined else []
+
+
+def unprotected(store: Store, importance: float, day: int) -> Iterator[Memory]:
+    """The standing, without the words, of each live memory that is not pinned, that important or used after `day`."""
+    names = ("n", "id", "kind", "importance", "reliability", "day", "uses", "good", "bad")
+    clause = "WHERE status = 'live' AND NOT pinned AND importance < ? AND day <= ?"
+    for row in store.rows(f"SELECT {', '.join(names)} FROM memories {clause}", (importance, day)):
+        memory = Memory.__new__(Memory)
+        memory.__dict__.update(zip(names, row))
+        yield memory
+
+
+def set_novelty(store: Store, memory: Memory, novelty: float) -> None:
+    store.db.execute("UPDATE memories SET novelty = ? WHERE id = ?", (novelty, memory.id))
