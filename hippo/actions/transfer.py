@@ -8,14 +8,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from hippo.actions.remember import FOLDED, STORED, prepare, reject_value, remember_all
+from hippo.actions.remember import FOLDED, STORED, prepare, reject_value, rejection_of, remember_all
 from hippo.actions.workspace import Workspace
+from hippo.errors import Refused
 from hippo.importers import jsonl
 from hippo.importers.found import Found, Link
-from hippo.model.memory import REJECTED, SUPERSEDED, Memory
+from hippo.model.memory import LIVE, REJECTED, SUPERSEDED, Memory
+from hippo.model.mirror import LEGACY_KEY
 from hippo.store import events, links, memories, mirrors
 from hippo.store.database import Store
 from hippo.store.transfer import all_links, rehearsal
+from hippo.text import same_text
 
 _RELATIONS = (links.RELATED, links.SUPERSEDES, links.SUMMARISES, links.CONFLICTS, links.BRIDGE)
 
@@ -53,6 +56,8 @@ def take_in(ws: Workspace, store: Store, found: Found, tags: Sequence[str] = ())
             ids[own.id] = own.id
             result.known += 1
             _take_verdict(ws, store, own.id, draft)
+        elif place in found.unheaded and (retired := retired_twin(store, found.unheaded[place])):
+            result.barred.append((place, f"That is {retired.id}, which is {retired.status}."))
         else:
             draft.tags = (*draft.tags, *tags)
             fresh.append((place, draft.id, draft))
@@ -64,8 +69,30 @@ def take_in(ws: Workspace, store: Store, found: Found, tags: Sequence[str] = ())
         result.known += written.outcome == FOLDED
         result.stored += [written.memory] * (written.outcome == STORED)
     _link(store, found.links, result.stored, ids)
+    if any(memory.key.startswith(LEGACY_KEY) for memory in result.stored):
+        _reject_by_digest(ws, store)
     mirrors.flush(store)
     return result
+
+
+def retired_twin(store: Store, text: str) -> Memory | None:
+    """A heading put in front of a retired text must not smuggle it back in."""
+    try:
+        bare = prepare(Memory(text, "import"))
+    except Refused:
+        return None
+    twins = [other for other in memories.by_key(store, bare.key) if same_text(other.text, bare.text)]
+    return rejection_of(store, bare) or (twins[0] if twins and all(twin.retired for twin in twins) else None)
+
+
+def _reject_by_digest(ws: Workspace, store: Store) -> None:
+    """hippo-memory's rejections have no text, so what they bar can only be found by trying each memory."""
+    with store.write():
+        for memory in memories.every(store, LIVE):
+            if barring := rejection_of(store, memory):
+                memory.status, memory.reason, memory.valid_to = REJECTED, barring.reason, ws.now
+                memory.revision += 1
+                memories.update(store, memory)
 
 
 def _take_verdict(ws: Workspace, store: Store, memory_id: str, draft: Memory) -> None:

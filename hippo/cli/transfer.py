@@ -37,7 +37,7 @@ def import_command(
     \b
     hippo import MISTAKES.md --tag mistakes --dry-run
     """
-    sources = [detect.read(path, "" if everywhere else ws.project.root) for path in paths]
+    sources = [found for path in paths for found in detect.read(path, "" if everywhere else ws.project.root)]
     ws.create = not (dry_run or everywhere)  # only now, so that a mistyped path leaves no store behind
     refresh(ws)
     with target(_store(ws, everywhere, create=not dry_run), dry_run) as store:

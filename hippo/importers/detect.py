@@ -2,11 +2,84 @@
 
 from __future__ import annotations
 
+import glob
+import os
+
 from hippo import limits
-from hippo.files import read_text
-from hippo.importers import jsonl
+from hippo.errors import HippoError
+from hippo.files import decode, read_text
+from hippo.importers import hippo_memory, hippocampus, jsonl, markdown
 from hippo.importers.found import Found
+from hippo.lean import loads
+from hippo.project import DATABASE
+
+_FORMATS = "hippo imports JSON Lines, Markdown, text, and stores of hippo-memory and hippocampus-mcp."
+STANDARD_INPUT = "-"
 
 
-def read(path: str, root: str) -> Found:
-    return jsonl.read(path, read_text(path, limits.IMPORT_BYTES))
+def read(path: str, root: str) -> list[Found]:
+    """All that a file or folder holds. `root` is the project that it is for, or empty for the global store."""
+    if path == STANDARD_INPUT:
+        with open(0, "rb", closefd=False) as stream:
+            raw = stream.read(limits.IMPORT_BYTES + 1)
+        if len(raw) > limits.IMPORT_BYTES:
+            raise HippoError(f"The input is larger than the limit of {limits.IMPORT_BYTES:,} bytes.", "Split it.")
+        return [_from_text("standard input", decode(raw), root)]
+    if os.path.isdir(path):
+        return _from_folder(path, root)
+    if not os.path.exists(path):
+        raise HippoError(f"There is no file {path}.", "Check the path.")
+    if os.path.isfile(path) and _is_database(path):
+        return [hippo_memory.read(path)]
+    return [_from_text(path, read_text(path, limits.IMPORT_BYTES), root)]
+
+
+def _is_database(path: str) -> bool:
+    if os.path.isdir(os.path.join(os.path.dirname(path), "local")) and os.path.basename(path) == DATABASE:
+        raise HippoError(f"{path} is a store of this hippo.", "Run `hippo export` there, and import that.")
+    with open(path, "rb") as file:
+        return file.read(15) == b"SQLite format 3"
+
+
+def _from_folder(folder: str, root: str) -> list[Found]:
+    def has(*names: str) -> bool:
+        return any(os.path.exists(os.path.join(folder, name)) for name in names)
+
+    if has(DATABASE) and has("local"):
+        _is_database(os.path.join(folder, DATABASE))
+    if has(DATABASE, "episodic", "semantic"):
+        return [hippo_memory.read(folder)]
+    if has("memory.json"):
+        return read(os.path.join(folder, "memory.json"), root)
+    paths = [path for end in ("md", "txt") for path in glob.glob(os.path.join(glob.escape(folder), f"*.{end}"))]
+    if not paths:
+        raise HippoError(f"{folder} holds no store and no .md or .txt file.", _FORMATS)
+    return [found for path in sorted(paths) if os.path.isfile(path) for found in read(path, root)]
+
+
+def _from_text(path: str, text: str, root: str) -> Found:
+    if "\0" in text or text.startswith("%PDF-"):
+        raise HippoError(f"{path} is not text.", _FORMATS)
+    ending = os.path.splitext(path)[1].lower()
+    opening = [line.strip() for line in text.lstrip()[:100_000].split("\n", 5)[:5]]
+    has_record = any(line.startswith('{"') for line in opening) and not any("```" in line for line in opening)
+    if ending in (".jsonl", ".ndjson", ".json") or opening[0][:1] in ("{", "[") or (has_record and ending != ".md"):
+        try:
+            return _from_document(path, loads(text), root)
+        except ValueError as error:
+            if opening[0] in ("{", "[") or (ending == ".json" and "\n" not in text.strip()):
+                raise HippoError(f"{path} is not valid JSON ({error}).", "Mend it, and import it again.") from None
+        if has_record or "json" in ending or opening[0].startswith("{ "):
+            if '"sessionId"' in text[:20_000] and '"parentUuid"' in text[:20_000]:
+                raise HippoError(f"{path} is a transcript.", "`hippo capture` takes those.")
+            return jsonl.read(path, text)
+    return markdown.read(path, text)
+
+
+def _from_document(path: str, document: object, root: str) -> Found:
+    if isinstance(document, dict) and isinstance(document.get("sessions"), dict):
+        return hippocampus.read(path, document["sessions"], root)
+    records = document.get("memories") if isinstance(document, dict) else document
+    return (
+        jsonl.read_records(path, records) if isinstance(records, list) else jsonl.read_records(path, [document], "line")
+    )

@@ -16,6 +16,7 @@ class Found:
     path: str
     format: str
     drafts: list[tuple[str, Memory]] = field(default_factory=list)  # (place, draft)
+    unheaded: dict[str, str] = field(default_factory=dict)  # place: its text without the heading put before it
     links: list[Link] = field(default_factory=list)
     problems: list[tuple[str, str]] = field(default_factory=list)  # (place, what is wrong there)
     remarks: list[str] = field(default_factory=list)

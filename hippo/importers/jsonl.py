@@ -47,14 +47,14 @@ def read(path: str, text: str) -> Found:
     return found
 
 
-def read_records(path: str, records: Iterable[object]) -> Found:
+def read_records(path: str, records: Iterable[object], unit: str = "record") -> Found:
     """The same records in one JSON document, as `hippo list --json` prints them."""
-    found = Found(path, "JSON")
+    found = Found(path, FORMAT if unit == "line" else "JSON")
     for number, record in enumerate(records, 1):
         try:
-            _add(found, f"record {number}", {"text": record} if isinstance(record, str) else record)
+            _add(found, f"{unit} {number}", {"text": record} if isinstance(record, str) else record)
         except ValueError as error:
-            found.problems.append((f"record {number}", str(error)))
+            found.problems.append((f"{unit} {number}", str(error)))
     return found
 
 
