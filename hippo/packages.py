@@ -61,13 +61,13 @@ def _importable(group: str) -> bool:
     return all(PathFinder.find_spec(module) for module in GROUPS[group])
 
 
-def _installed_as_package() -> bool:
+def installed_as_package() -> bool:
     return not os.path.isdir(os.path.join(os.path.dirname(os.path.dirname(__file__)), ".claude-plugin"))
 
 
 def available(group: str = CORE) -> bool:
     """Make the group importable if that needs no build."""
-    if sys.flags.no_site and "site" not in sys.modules and (os.environ.get("HIPPO_PYTHON") or _installed_as_package()):
+    if sys.flags.no_site and "site" not in sys.modules and (os.environ.get("HIPPO_PYTHON") or installed_as_package()):
         import site
 
         site.main()  # the launcher's -S put this off

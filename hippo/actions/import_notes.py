@@ -141,8 +141,7 @@ def _retire(ws: Workspace, store: Store, gone: list[Memory], new: list[Memory], 
 
 def _likeness(one: Memory, other: Memory) -> float:
     """The share of terms in common, apart from a heading that both have."""
-    heading = len(os.path.commonprefix([one.text, other.text]).partition(": ")[0]) * (": " in one.text)
-    if not other.text[heading:].startswith(": "):
-        heading = 0
+    title, colon, _ = one.text.partition(": ")
+    heading = len(title) if colon and other.text.startswith(title + colon) else 0
     mine, theirs = set(terms(one.text[heading:])), set(terms(other.text[heading:]))
     return len(mine & theirs) / max(1, len(mine | theirs))

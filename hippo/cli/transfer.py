@@ -5,19 +5,24 @@ from __future__ import annotations
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import click
 
+from hippo.actions import move_over
 from hippo.actions.refresh import refresh
+from hippo.actions.remember import prepare
 from hippo.actions.transfer import Imported, export, take_in, target
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, wrapped
 from hippo.errors import HippoError
 from hippo.files import write_text
 from hippo.importers import detect
+from hippo.importers.hippocampus import default_path as hippocampus_path
 from hippo.model.context import marks
+from hippo.model.memory import Memory
+from hippo.project import hippo_home
 from hippo.store.database import Store
 from hippo.text import clean, clip, count
 
@@ -26,23 +31,69 @@ _SHOWN = 10
 
 @command("import", refreshes=False)
 @click.argument("paths", nargs=-1)
+@click.option("--claude", "guides", multiple=True, metavar="FILE", help="A CLAUDE.md; the same as naming it.")
+@click.option("--hippocampus", is_flag=True, help="hippocampus-mcp's store, from where that tool keeps it.")
+@click.option("--move-over", "moving", is_flag=True, help="Take over from hippo-memory, keeping its store.")
+@click.option("--keep-hooks", is_flag=True, help="With --move-over: leave its hooks and its CLAUDE.md block.")
 @click.option("--dry-run", is_flag=True, help="Show what would be added, and change nothing.")
 @click.option("--global", "everywhere", is_flag=True, help="Into the global store.")
 @click.option("--tag", "tags", multiple=True, help="Tag all that is added; may be repeated.")
 def import_command(
-    ws: Workspace, paths: tuple[str, ...], dry_run: bool, everywhere: bool, tags: tuple[str, ...]
+    ws: Workspace,
+    paths: tuple[str, ...],
+    guides: tuple[str, ...],
+    hippocampus: bool,
+    moving: bool,
+    keep_hooks: bool,
+    dry_run: bool,
+    everywhere: bool,
+    tags: tuple[str, ...],
 ) -> Report:
     """Import JSON Lines, Markdown, text, or a store of hippo-memory or hippocampus-mcp.
 
     \b
     hippo import MISTAKES.md --tag mistakes --dry-run
     """
+    paths = (*paths, *guides, *[hippocampus_path()] * hippocampus)
+    if moving and paths:
+        raise HippoError("--move-over takes no file.", "Run it in the project that has hippo-memory's .hippo folder.")
+    if moving:
+        return _move_over(ws, everywhere, dry_run, keep_hooks, tags)
+    if not paths:
+        raise HippoError("Nothing was named to import.", "Give a file or a folder, --hippocampus or --move-over.")
+    return _report(_import(ws, paths, everywhere, dry_run, tags), dry_run)
+
+
+def _import(
+    ws: Workspace, paths: Sequence[str], everywhere: bool, dry_run: bool, tags: Sequence[str]
+) -> list[Imported]:
+    ws.require_unpaused()
+    prepare(Memory("The tags are checked once, not for each draft.", tags=tuple(tags)))
     sources = [found for path in paths for found in detect.read(path, "" if everywhere else ws.project.root)]
     ws.create = not (dry_run or everywhere)  # only now, so that a mistyped path leaves no store behind
     refresh(ws)
     with target(_store(ws, everywhere, create=not dry_run), dry_run) as store:
-        results = [take_in(ws, store, found, tags) for found in sources]
-    return _report(results, dry_run)
+        return [take_in(ws, store, found, tags) for found in sources]
+
+
+def _move_over(ws: Workspace, everywhere: bool, dry_run: bool, keep_hooks: bool, tags: Sequence[str]) -> Report:
+    folder = hippo_home() if everywhere else os.path.join(ws.project.root, ".hippo")
+    if not dry_run:
+        move_over.finish_swap(folder, everywhere)
+    results, said = [], [f"There is no store of hippo-memory in {folder}."]
+    if move_over.has_foreign_store(folder) if everywhere else ws.project.foreign_store:
+        results = _import(ws, [folder], everywhere, dry_run, tags)
+        said = [f"Would keep the original in {os.path.join(folder, move_over.KEPT)}."]
+    if results and not dry_run:
+        ws.close()
+        said = [f"hippo's store is now {folder}. The original is in {move_over.swap(folder, everywhere)}."]
+    steps = [] if keep_hooks else move_over.remove_leftovers(ws.project, everywhere, dry_run)
+    said += [step.text for step in steps]
+    if not everywhere and move_over.has_foreign_store(hippo_home()):
+        said.append("It has a global store too: `hippo import --move-over --global`.")
+    report = _report(results, dry_run, said)
+    report.failed |= any(step.outcome == "failed" for step in steps)
+    return report
 
 
 def _store(ws: Workspace, everywhere: bool, create: bool) -> Store:

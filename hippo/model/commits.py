@@ -17,7 +17,7 @@ _MIGRATION = re.compile(
 _WHOLESALE = re.compile(r"(migrated?|switch(ed)?)\b.{0,80}\bfrom\b.{1,80}\bto\b", re.IGNORECASE)
 _TRIVIAL = re.compile(
     r"\b(typos?|spelling|grammar|wording|bump(s|ed)?|lint(er|ing)?|formatting|whitespace|indentation|readme|changelog"
-    r"|docstrings?|comments?|nits?|wip|merge conflicts?|review feedback|broken links?)\b|^(fixup|squash|amend)!",
+    r"|docstrings?|comments?|nits?|wip|merge conflicts?|(review|pr) feedback|broken links?)\b|^(fixup|squash|amend)!",
     re.IGNORECASE,
 )
 _TRIVIAL_TYPES = ("docs", "doc", "style", "deps", "deps-dev", "release")
@@ -75,8 +75,8 @@ def lesson_of(subject: str, body: str) -> str:
     if first is None and not (said and (revert or not fix)):
         stands_alone = _CAUSE_IN_SUBJECT.search(action) or _WHOLESALE.match(action)
         return f"{subject}." if stands_alone else ""
-    # A sentence such as "This caused…" leans on the one before it.
-    start = max(0, (first or 0) - 1) if said[first or 0].startswith(("This", "That", "It ", "So ")) else first or 0
+    start = max(0, (first or 0) - 1)  # a cause often leans on the sentence before it: "This caused…"
+    start += bool(first) and len(said[start]) + len(said[start + 1]) > _MOST
     kept: list[str] = []
     for sentence in said[start : start + 3]:
         if sum(map(len, kept)) + len(sentence) > _MOST or sentence.endswith(":"):
