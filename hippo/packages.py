@@ -29,7 +29,12 @@ GROUPS: dict[str, dict[str, str]] = {
         "platformdirs": "platformdirs>=4,<5",
         "sqlite_utils": "sqlite-utils>=3.36,<5",
     },
-    "semantic": {},
+    "semantic": {
+        "numpy": "numpy>=2,<3",
+        "safetensors": "safetensors>=0.4,<1",
+        "tokenizers": "tokenizers>=0.20,<1",
+        "wordllama": "wordllama>=0.4,<0.5",
+    },
     "dashboard": {},
 }
 _RETRY_AFTER = 600
@@ -53,6 +58,10 @@ def last_failure() -> str:
         return "" if os.environ.get("HIPPO_PYTHON") else read_text(_failure_note())
     except OSError:
         return ""
+
+
+def forget_failure(group: str = CORE) -> None:
+    remove(_failure_note(group))
 
 
 def _importable(group: str) -> bool:
@@ -97,6 +106,6 @@ def require(group: str = CORE, progress: Callable[[str], object] | None = None) 
     except HippoError as error:
         write_text(note, str(error))
         raise
-    remove(note)
+    forget_failure(group)
     sys.path_importer_cache.pop(folder(group), None)
     available(group)

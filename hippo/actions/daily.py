@@ -7,10 +7,14 @@ from collections.abc import Iterator
 
 from hippo import log, registry
 from hippo.actions.set_up import Step
+from hippo.actions.sleep import sleep
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
+from hippo.model.sleep_report import phrases
 from hippo.project import Project
 from hippo.secrets import mask
+
+_PATIENCE = 600  # seconds to wait for a worker that is already sleeping there
 
 
 def daily() -> Iterator[Step]:
@@ -30,12 +34,10 @@ def daily() -> Iterator[Step]:
 
 
 def _sleep(ws: Workspace) -> str:
-    from hippo.actions.sleep import sleep
-
     try:
-        sleep(ws)
+        done = sleep(ws, wait=_PATIENCE)
     except Exception as error:
         if not ws.recover(error):
             raise
-        sleep(ws)
-    return "slept"
+        done = sleep(ws, wait=_PATIENCE)
+    return ", ".join(phrases(done)) or "nothing new"

@@ -1,4 +1,4 @@
-"""Editing files that are the user's, not ours: Claude Code's settings and CLAUDE.md. All else in them stays as it is."""
+"""Editing the user's own files, Claude Code's settings and CLAUDE.md, so that all else in them stays as it is."""
 
 from __future__ import annotations
 

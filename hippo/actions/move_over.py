@@ -12,11 +12,16 @@ from hippo.project import Project, claude_folder, holds_foreign_store
 from hippo.text import count
 
 KEPT = "hippo-memory"  # the original's folder inside ours, which git ignores
-_OURS_IN_HOME = ("runtime", "data", "bin", "home-project")
+_OURS_IN_HOME = ("runtime", "data", "bin", "spool", "home-project")
 
 
 def has_foreign_store(folder: str) -> bool:
     return os.path.isdir(folder) and holds_foreign_store(folder)
+
+
+def aside_of(folder: str) -> str:
+    """Where both stores are for the moment that a swap takes."""
+    return os.path.realpath(folder) + ".moving"
 
 
 def swap(folder: str, is_global: bool) -> str:
@@ -26,16 +31,14 @@ def swap(folder: str, is_global: bool) -> str:
     """
     if os.path.lexists(os.path.join(folder, "next", KEPT)):
         raise HippoError(f"{os.path.join(folder, 'next', KEPT)} is in the way.", "Move it and run this again.")
-    real = os.path.realpath(folder)
-    os.rename(real, real + ".moving")
+    os.rename(os.path.realpath(folder), aside_of(folder))
     finish_swap(folder, is_global)
     return os.path.join(folder, KEPT)
 
 
 def finish_swap(folder: str, is_global: bool) -> None:
     """The rest of a swap. It also completes one that was killed, and does nothing if none was begun."""
-    real = os.path.realpath(folder)
-    aside = real + ".moving"
+    real, aside = os.path.realpath(folder), aside_of(folder)
     if not os.path.isdir(aside) or os.path.islink(aside):
         return
     if os.path.isdir(ours := os.path.join(aside, "next")):

@@ -1,0 +1,152 @@
+"""The doctor's checks of a store: integrity, permissions, mirrors, and what git sees of it."""
+
+from __future__ import annotations
+
+import glob
+import os
+import shlex
+from collections.abc import Iterator
+from functools import partial
+
+from hippo import packages
+from hippo.actions.refresh import refresh
+from hippo.actions.sync import sync
+from hippo.actions.workspace import Workspace
+from hippo.errors import Busy, HippoError
+from hippo.files import size_of, write_text
+from hippo.git import git
+from hippo.lean import sqlite
+from hippo.model.finding import NOTE, OK, PROBLEM, Finding
+from hippo.project import DATABASE, global_folder
+from hippo.store import memories, mirrors, upkeep
+from hippo.store.database import CLOSED_IGNORE, Store, is_damage
+from hippo.text import count
+
+_MOST_NAMED = 20
+
+
+def project_store(ws: Workspace) -> Iterator[Finding]:
+    folder = ws.project.folder
+    if not os.path.lexists(folder):
+        yield Finding("store", NOTE, f"There is none yet. The first memory or session makes {folder}.")
+        return
+    if not os.path.isdir(folder):
+        raise HippoError(f"{folder} is not a folder, so the store has nowhere to go.", "Move it away.")
+    yield from _in_git(ws)
+    yield from _store(ws, "store", folder)
+
+
+def global_store(ws: Workspace) -> Iterator[Finding]:
+    if os.path.exists(os.path.join(global_folder(), DATABASE)):
+        yield from _store(ws, "global store", global_folder())
+
+
+def set_aside_in(folder: str) -> list[str]:
+    """The damaged databases that were set aside here, oldest first."""
+    found = glob.glob(os.path.join(glob.escape(folder), f"{DATABASE}.damaged-*"))
+    return sorted(path for path in found if not path.endswith(("-wal", "-shm")))
+
+
+def _store(ws: Workspace, check: str, folder: str) -> Iterator[Finding]:
+    def opened() -> Store:
+        return ws.store if check == "store" else ws.global_store
+
+    def rebuild() -> None:
+        store = opened()  # which itself sets aside a file that is damaged from its first page on
+        if upkeep.integrity_problems(store):
+            store.set_aside()
+        _bring_up_to_date(ws, store)
+
+    blocked = list(_permissions(check, folder))
+    yield from blocked
+    if damage := _damage(folder):
+        remedy = "`hippo doctor --fix` sets it aside, and rebuilds it from the backup and the mirrors."
+        yield Finding(check, PROBLEM, f"{os.path.join(folder, DATABASE)} is damaged: {damage}", remedy, rebuild)
+        return
+    if any("cannot be written" in finding.text for finding in blocked):
+        return
+    store = opened()
+    try:
+        if not upkeep.index_is_sound(store):
+            repair = partial(upkeep.rebuild_index, store)
+            yield Finding(check, PROBLEM, "Its search index does not match its memories.", repair=repair)
+            return
+        _bring_up_to_date(ws, store)
+    except Busy:
+        yield Finding(check, NOTE, "Another process is writing to it, so its mirrors were not read.")
+    live = count(memories.counts(store).get("live", 0), "live memory", "live memories")
+    yield Finding(check, OK, f"{store.path} is sound, with {live}")
+    for path in set_aside_in(folder)[-_MOST_NAMED:]:
+        said = f"A damaged database was set aside as {path}, and the store rebuilt from the backup and the mirrors."
+        yield Finding(check, NOTE, said, "Delete it once you miss nothing.")
+    yield from _mirrors(store)
+
+
+def _damage(folder: str) -> str:
+    """Looked at without writing: opening it as usual would set it aside before anybody had been told."""
+    if size_of(os.path.join(folder, DATABASE)) <= 0:
+        return ""
+    try:
+        store = Store(folder, read_only=True, patience=5)
+        try:
+            return "; ".join(upkeep.integrity_problems(store))
+        finally:
+            store.close()
+    except HippoError:  # half made, older or newer: the usual opening finishes the work, or says why it cannot
+        return ""
+    except sqlite.DatabaseError as error:
+        return str(error) if is_damage(error) else ""
+
+
+def _bring_up_to_date(ws: Workspace, store: Store) -> None:
+    """What any command does first. It finishes whatever a kill cut short, which is therefore no finding."""
+    try:
+        if packages.available():
+            refresh(ws)
+    except (HippoError, OSError, sqlite.Error):  # it takes both stores, and the other one has its own check
+        pass
+    if not store.meta.get("fresh"):
+        sync(ws, store)
+
+
+def _permissions(check: str, folder: str) -> Iterator[Finding]:
+    databases = [os.path.join(folder, name + end) for name in (DATABASE, "history.db") for end in ("", "-wal")]
+    for path in (folder, *(os.path.join(folder, name) for name in (mirrors.SHARED, mirrors.LOCAL)), *databases):
+        try:
+            mode, own_bits = os.lstat(path).st_mode, 0o600 if path in databases else 0o700
+        except FileNotFoundError:
+            continue
+        if os.path.islink(path):
+            if path != folder or check == "store":
+                remedy = "Remove the link: hippo does not write through one."
+                yield Finding(check, PROBLEM, f"{path} is a symbolic link, and so cannot be written.", remedy)
+        elif not os.access(path, os.R_OK | os.W_OK) and os.path.exists(path):
+            remedy = "`hippo doctor --fix` mends its mode; if it is another user's, take it over with chown."
+            repair = partial(os.chmod, path, mode | own_bits)
+            yield Finding(check, PROBLEM, f"{path} cannot be written.", remedy, repair)
+        elif path in databases and mode & 0o077 and mode & 0o777 != 0o777 and os.name != "nt":
+            # 777 is what a file system without modes shows, such as a Windows drive under WSL.
+            yield Finding(check, PROBLEM, f"Other users can read {path}.", repair=partial(os.chmod, path, 0o600))
+
+
+def _mirrors(store: Store) -> Iterator[Finding]:
+    problems = mirrors.problems(store)
+    for name, problem in problems[:_MOST_NAMED]:
+        said = f"{mirrors.path_of(store, name)} is left alone, because {problem}."
+        yield Finding("mirrors", PROBLEM, said, "Mend the file, or delete it; the next command reads it again.")
+    if len(problems) > _MOST_NAMED:
+        yield Finding("mirrors", PROBLEM, f"So are {len(problems) - _MOST_NAMED:,} more.", "Mend those first.")
+    if not problems and store.scope == "project":
+        yield Finding("mirrors", OK, "every file can be read")
+
+
+def _in_git(ws: Workspace) -> Iterator[Finding]:
+    folder, root = ws.project.folder, ws.project.root
+    tracked = git(root, "ls-files", "--", *(os.path.join(folder, f"{name}*") for name in (DATABASE, "history.db")))
+    if tracked:
+        remedy = f"It may hold private text. Run `git rm --cached {shlex.join(tracked.splitlines()[:6])}` and commit."
+        yield Finding("git", PROBLEM, f"git tracks {tracked.splitlines()[0]}.", remedy)
+    ignore = os.path.join(folder, ".gitignore")
+    if size_of(os.path.join(folder, DATABASE)) > 0 and not os.path.lexists(ignore) and not os.path.islink(folder):
+        said = f"{ignore} is missing, so the database could be committed."
+        yield Finding("git", PROBLEM, said, repair=partial(write_text, ignore, CLOSED_IGNORE, 0o644))
