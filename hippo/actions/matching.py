@@ -1,0 +1,133 @@
+"""From a query to scored turns of one history index, within a budget of postings. Standard library only."""
+
+from __future__ import annotations
+
+from hippo.model import history_ranking as ranking
+from hippo.model.history_ranking import Word
+from hippo.model.numbering import REPEATED, TRANSCRIPT_SHIFT
+from hippo.model.periods import periods_in
+from hippo.terms import terms
+from hippo.text import bare_words
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.store.history import History
+
+POSTINGS = 12_000
+_MOST_WORDS = 32
+_MOST_GUESSES = 3
+_CANDIDATES = 300
+_GUESS = 0.7
+_DATE_WORD = 0.4
+
+
+def _guess(index: History, term: str, typed: str) -> list[str]:
+    """The index's terms for a word that it lacks: what it may be the start of, or a slip for."""
+    if not term.isascii() and len(term) == 1:
+        return index.pairs_with(term)
+    if len(term) >= 6 and (longer := index.completions(term)) and not term.isalpha():
+        return longer  # a shortened hash or id
+    from hippo.model.spelling import likely_stems
+    from hippo.rarity import rarity
+
+    if not (typed.isalpha() and typed.isascii() and 4 < len(typed) < 30) or rarity(term) < rarity("\0"):
+        return []  # too short to tell, or a real word that is simply not there
+    counts = index.counts([form for form in likely_stems(typed) if len(form) > 3])
+    return [max(counts, key=counts.__getitem__)] if counts else index.completions(term) * (len(term) >= 6)
+
+
+def words_of(index: History, query: str, dates: set[str]) -> list[Word]:
+    """The query's words, rarest first. One that no turn has is kept, as it tells how little a match matches."""
+    wanted = list(dict.fromkeys(terms(query)))[:2000]
+    counts, total = index.counts(wanted), index.meta.get("turns", 0)
+    typed = {term: word for word in bare_words(query[:2000]) for term in terms(word)}
+    words, guesses = [], 0
+    for term in wanted:
+        trust = _DATE_WORD if typed.get(term) in dates else 1.0
+        forms, turns = [term] * (term in counts), counts.get(term, 0)
+        lone_letter = len(term) == 1 and term >= "\u0e00"
+        if lone_letter or (not turns and trust == 1 and guesses < _MOST_GUESSES):
+            guesses += 1
+            spelt = typed.get(term, term)
+            forms = sorted({*forms, *_guess(index, term, spelt if spelt.isalpha() else term)})
+            turns, trust = (
+                sum(index.counts(forms).values()),
+                _GUESS if forms and term.isalpha() and not lone_letter else 1,
+            )
+        if turns or trust == 1:
+            words.append(Word(term, forms, turns, total, trust))
+    found = sorted((word for word in words if word.turns), key=lambda word: word.turns)[:_MOST_WORDS]
+    return found + [word for word in words if not word.turns][:_MOST_WORDS]
+
+
+def fetch_postings(index: History, words: list[Word], within: list[int] | None) -> None:
+    """Rare words get all their turns. Words too common for the budget get those that also have the other words."""
+    left, rare, common = POSTINGS, [], []
+    for word in (word for word in words if word.turns):
+        if word.turns <= left or within is not None:
+            word.rows = index.matching([word.forms], within, left + 1)
+        if word.turns <= left or (within is not None and len(word.rows) <= left):
+            word.repeated = index.matching([[form + REPEATED for form in word.forms]], within, left)
+            left -= len(word.rows)
+            rare.append(word)
+        else:
+            common.append(word)
+    if not common:
+        return
+    common, share = common[:8], POSTINGS // 2 // min(8, len(common))
+    anchors = [form for word in rare for form in word.forms]
+    together: list[list[int]] = []  # the turns that have the rarest common word, the two rarest, and so on
+    for many in range(1, len(common) + 1):
+        enough = many == 1 and sum(len(word.rows) for word in rare) > _CANDIDATES
+        together.append([] if enough else index.matching([word.forms for word in common[:many]], within, share))
+        if many > 1 and not together[-1]:
+            break
+    for at, word in enumerate(common):
+        beside_rare = index.matching([anchors, word.forms], within, 2 * share) if anchors else []
+        word.rows, word.sampled = list(set(beside_rare).union(*together[at:])), True
+
+
+class Matches:
+    """`scores` is best first."""
+
+    def __init__(
+        self, index: History, query: str, now: float, limit: int, within: list[int] | None, by_meaning: bool
+    ) -> None:
+        periods, dates = periods_in(query, now)
+        self.words = words = words_of(index, query, dates)
+        fetch_postings(index, words, within)
+        turns, length, transcripts = (max(1, index.meta.get(name, 0)) for name in ("turns", "length", "transcripts"))
+        own = ranking.own_scores(words, length / turns)
+        rows = ranking.best_first(own)
+        many = max(_CANDIDATES, 3 * limit)
+        dated = {n for period in periods for n in index.between(*period)}
+        rows = (
+            rows[:many] + [row for row in rows[many:] if row >> TRANSCRIPT_SHIFT in dated][:many]
+            if dated
+            else rows[:many]
+        )
+        self.closeness: dict[int, float] = {}
+        if by_meaning:
+            from hippo.actions.meaning import closeness
+
+            self.closeness = closeness(index, query, rows, within)
+        near = ranking.in_context([word for word in words if word.rows], [*rows, *self.closeness])
+        facts = index.transcripts({row >> TRANSCRIPT_SHIFT for row in near})
+        lengths = {n: own_length * transcripts / length for n, (own_length, _, _) in facts.items()}
+        wholes = ranking.whole_scores(words, lengths, transcripts)
+        scores = ranking.combined(near, wholes, {n: fact[1:] for n, fact in facts.items()}, periods, self.closeness)
+        self._favour_phrases(index, query, scores)
+        self.scores = ranking.spread(scores)
+
+    @staticmethod
+    def _favour_phrases(index: History, query: str, scores: dict[int, float]) -> None:
+        wanted = terms(query)
+        if len(wanted) > 1:
+            for n, row in index.by_numbers(ranking.best_first(scores)[:30]).items():
+                scores[n] += ranking.PHRASE * ranking.phrase_share(wanted, terms(row.text))
+
+    def is_weak(self, row: int) -> bool:
+        return ranking.coverage(self.words, row) < ranking.STRONG
+
+    def forms(self) -> list[str]:
+        return [form for word in self.words for form in word.forms]

@@ -1,0 +1,104 @@
+"""A transcript on disk: its name in the archive, and copying the bytes that the archive lacks."""
+
+from __future__ import annotations
+
+import gzip
+import os
+import re
+from collections.abc import Callable, Iterator
+from hashlib import sha256
+from typing import IO, cast
+
+from hippo import limits
+from hippo.archive.manifest import MAIN, NAME, SEGMENT_BYTES, WITHHELD, Manifest, Segment, end_of
+from hippo.archive.repository import Commit
+from hippo.lean import digest
+from hippo.pauses import Withheld
+from hippo.transcripts.formats import session_in
+from hippo.transcripts.lines import records
+
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
+
+
+def open_source(path: str) -> IO[bytes]:
+    return cast("IO[bytes]", gzip.open(path)) if path.endswith(".gz") else open(path, "rb")
+
+
+def safe_name(name: str) -> str:
+    """A name that is one path component on any system. Different names stay different."""
+    if re.fullmatch(NAME, name, re.ASCII) and not name.endswith("."):
+        return name
+    return f"{re.sub(r'[^A-Za-z0-9]+', '-', name).strip('-')[:60] or 'session'}-{digest(os.fsencode(name), 4)}"
+
+
+def identify(path: str) -> tuple[str, str]:
+    """(session, transcript). The file's name decides; one that holds no id leaves it to the first records."""
+    *folders, name = os.path.abspath(path).split(os.sep)
+    stem = name.removesuffix(".gz").removesuffix(".jsonl")
+    if "subagents" in folders[-3:] and stem.startswith("agent-"):
+        at = len(folders) - 1 - folders[::-1].index("subagents")
+        return safe_name(folders[at - 1]), safe_name("-".join([*folders[at + 1 :], stem]))
+    if found := _UUID.search(stem):
+        return found[0], MAIN
+    with open_source(path) as file:
+        named = session_in(record for _ in range(20) for record in records(file.readline(1 << 20)))
+    if _UUID.match(named):
+        return named, safe_name(stem) if stem.startswith("agent-") else MAIN
+    return safe_name(stem), MAIN
+
+
+def holds(file: IO[bytes], segment: Segment) -> bool:
+    """Does the source still have this segment? Of a gap, only its length is known."""
+    file.seek(segment.end - 1 if segment.gap else segment.start)
+    return (
+        bool(file.read(1))
+        if segment.gap
+        else sha256(file.read(segment.end - segment.start)).hexdigest() == segment.sha256
+    )
+
+
+def _runs(file: IO[bytes], start: int, withheld: Withheld) -> Iterator[tuple[bool, bytes]]:
+    """(whether it is withheld, bytes) for the rest of the file, in pieces of about a segment."""
+    if not withheld:
+        while data := file.read(SEGMENT_BYTES):
+            yield False, data
+        return
+    run, hidden = bytearray(), False
+    while line := file.readline(limits.TRANSCRIPT_LINE_BYTES):
+        unfinished = not line.endswith(b"\n") and len(line) < limits.TRANSCRIPT_LINE_BYTES
+        if unfinished and line.startswith(b"{") and not records(line):
+            break  # only the whole record tells when it was said
+        hides = withheld.hides(start, line)
+        if run and (hides != hidden or len(run) >= SEGMENT_BYTES):
+            yield hidden, bytes(run)
+            run.clear()
+        run += line
+        start, hidden = start + len(line), hides
+    if run:
+        yield hidden, bytes(run)
+
+
+def copy_new_bytes(
+    file: IO[bytes], manifest: Manifest, withheld: Withheld, commit: Commit, advance: Callable[[int], None]
+) -> int:
+    """Add segments to the generation that the source continues, or to a new one. Returns the bytes stored."""
+    newest_first = reversed(list(enumerate(manifest.generations)))
+    continued = (at for at, segments in newest_first if all(holds(file, segment) for segment in segments))
+    generation = next(continued, len(manifest.generations))
+    segments = list(manifest.generations[generation]) if generation < len(manifest.generations) else []
+    first, stored = end_of(segments), 0
+    file.seek(first)
+    for hidden, data in _runs(file, first, withheld):
+        start = end_of(segments)
+        if hidden:
+            segments.append(Segment(start, start + len(data), gap=WITHHELD))
+        else:
+            segments.append(Segment(start, start + len(data), sha256(data).hexdigest()))
+            commit.write(manifest.path_of(generation, segments[-1]), data)
+            stored += len(data)
+        advance(len(data))
+    # A session that was all off the record leaves no trace, not even its name.
+    if end_of(segments) > first and not all(segment.gap for segment in segments):
+        manifest.generations[generation : generation + 1] = [segments]
+        commit.write(manifest.path, manifest.encode())
+    return stored

@@ -1,0 +1,52 @@
+"""The `semantic` extra's model: WordLlama's static token vectors, which come inside its makers' own package.
+
+Its two data files are read directly. Importing the package would take a second, and it may reach for the network.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from functools import lru_cache
+from importlib.machinery import PathFinder
+from typing import Any
+
+import numpy
+
+from hippo.errors import HippoError
+
+_WEIGHTS = "weights/l2_supercat_256.safetensors"
+_TOKENIZER = "tokenizers/l2_supercat_tokenizer_config.json"
+DIMENSIONS = 256
+_LONGEST_TEXT = 2_000
+_SCALE = 400  # a unit vector's parts are stored as bytes; hardly any is beyond 127 / 400
+
+
+@lru_cache(maxsize=1)
+def _model() -> tuple[Any, Any]:
+    from safetensors.numpy import load_file
+    from tokenizers import Tokenizer
+
+    spec = PathFinder.find_spec("wordllama")
+    folder = os.path.dirname(spec.origin or "") if spec else ""
+    if not all(os.path.isfile(os.path.join(folder, name)) for name in (_WEIGHTS, _TOKENIZER)):
+        raise HippoError("The wordllama package lacks its model.", "Install it again, or run `hippo semantic off`.")
+    os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")  # or it warns at every fork of git
+    tokenizer = Tokenizer.from_file(os.path.join(folder, _TOKENIZER))
+    return tokenizer, load_file(os.path.join(folder, _WEIGHTS))["embedding.weight"]
+
+
+def embed(texts: Sequence[str]) -> bytes:
+    """DIMENSIONS signed bytes a text: the direction of the sum of its tokens' vectors."""
+    tokenizer, table = _model()
+    sums = numpy.zeros((len(texts), DIMENSIONS), numpy.float32)
+    for at, text in enumerate(texts):
+        tokens = tokenizer.encode(" ".join(text[:_LONGEST_TEXT].split()), add_special_tokens=False).ids
+        sums[at] = table[tokens].sum(axis=0, dtype=numpy.float32)
+    unit = sums / numpy.maximum(numpy.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
+    return bytes(numpy.clip(numpy.rint(unit * _SCALE), -127, 127).astype(numpy.int8).tobytes())
+
+
+def cosines(query: bytes, vectors: bytes) -> list[float]:
+    matrix = numpy.frombuffer(vectors, numpy.int8).reshape(-1, DIMENSIONS).astype(numpy.float32)
+    return list((matrix @ numpy.frombuffer(query, numpy.int8).astype(numpy.float32) / _SCALE**2).tolist())

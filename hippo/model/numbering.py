@@ -1,0 +1,32 @@
+"""A turn's row number in the history index, which also carries what ranking must know of it.
+
+From the top: its transcript, its place there, its role, and the logarithm of its length. The full-text index hands
+back row numbers alone, so thousands of matches are scored, grouped and set beside their neighbours with no row read.
+"""
+
+from math import log2
+
+ROLES = ("user", "assistant", "tool")
+USER, ASSISTANT, TOOL = range(3)
+TRAIT_BITS = 6
+PLACE_BITS = 24
+TRANSCRIPT_SHIFT = TRAIT_BITS + PLACE_BITS
+TRAITS = (1 << TRAIT_BITS) - 1
+REPEATED = "²"  # a term with this after it is indexed for a turn that has the term more than once
+
+
+def number(transcript: int, place: int, role: int, length: int) -> int:
+    return transcript << TRANSCRIPT_SHIFT | place << TRAIT_BITS | role << 4 | min(15, round(1.5 * log2(length or 1)))
+
+
+def role_of(row: int) -> int:
+    return row >> 4 & 3
+
+
+def length_of(row: int) -> float:
+    return float(2 ** ((row & 15) / 1.5))
+
+
+def rows_of(transcript: int) -> tuple[int, int]:
+    """The first and last numbers that a transcript's turns can have."""
+    return transcript << TRANSCRIPT_SHIFT, (transcript + 1 << TRANSCRIPT_SHIFT) - 1

@@ -1,0 +1,164 @@
+"""history.db, the masked index of turns: opening it and reading it. It is disposable, so it has no migrations."""
+
+from __future__ import annotations
+
+import os
+
+from hippo.files import remove, size_of
+from hippo.lean import sqlite
+from hippo.model.numbering import TRANSCRIPT_SHIFT, rows_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+    from typing import Any
+
+FILE = "history.db"
+FORMAT = 1  # raise it when the tables, the terms or what is kept of a turn change
+KEY_DIGITS = 15  # of a turn's key, in hexadecimal: a digest of its record's id and its text
+_COLUMNS = "t.n, t.key, s.session, s.name, t.kind, t.time, t.text, t.generation, t.start, t.end"
+_TURNS = f"SELECT {_COLUMNS} FROM turns t JOIN transcripts s ON s.n = t.n >> {TRANSCRIPT_SHIFT}"
+
+
+class Unusable(sqlite.DatabaseError):
+    """The index is of another format, or does not belong to the archive."""
+
+
+class Row:
+    __slots__ = ("end", "generation", "key", "kind", "n", "session", "start", "text", "time", "transcript")
+
+    def __init__(self, row: Sequence[Any]) -> None:
+        self.n: int = row[0]
+        self.key: int = row[1]
+        self.session: str = row[2]
+        self.transcript: str = row[3]
+        self.kind: str = row[4]
+        self.time: float = row[5]
+        self.text: str = row[6]
+        self.generation, self.start, self.end = row[7:]
+
+
+def path_in(folder: str) -> str:
+    return os.path.join(folder, FILE)
+
+
+def exists(folder: str) -> bool:
+    return size_of(path_in(folder)) > 0 and not os.path.islink(path_in(folder)) and not os.path.islink(folder)
+
+
+def discard(folder: str) -> None:
+    """A link is removed, not followed."""
+    for suffix in ("-wal", "-shm", "-journal", ""):
+        remove(path_in(folder) + suffix)
+
+
+def needs_rebuilding(error: sqlite.DatabaseError) -> bool:
+    """Any failure but those that a new index would meet too."""
+    passing = ("locked", "busy", "disk is full", "disk I/O", "readonly", "unable to open")
+    return not any(sign in str(error) for sign in passing)
+
+
+def _listed(numbers: Iterable[int]) -> str:
+    return ",".join(map(str, numbers))
+
+
+class History:
+    def __init__(self, folder: str) -> None:
+        self.db = sqlite.connect(path_in(folder), 30, isolation_level=None)
+        try:
+            self.db.execute("PRAGMA trusted_schema = OFF")
+            self.meta: dict[str, Any] = dict(self.rows("SELECT key, value FROM meta"))
+            if self.meta.get("format") != FORMAT:
+                raise Unusable("the index is of another format")
+        except BaseException:
+            self.db.close()
+            raise
+
+    def __enter__(self) -> History:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.db.close()
+
+    def rows(self, sql: str, given: Sequence[Any] = ()) -> list[Any]:
+        return self.db.execute(sql, given).fetchall()
+
+    def _turns(self, clause: str, *given: Any) -> list[Row]:
+        return [Row(row) for row in self.rows(f"{_TURNS} {clause}", given)]
+
+    def counts(self, terms: Sequence[str]) -> dict[str, int]:
+        """How many turns hold each term, for those that any does."""
+        found: dict[str, int] = {}
+        for at in range(0, len(terms), 900):
+            some = terms[at : at + 900]
+            sql = f"SELECT term, turns FROM words WHERE term IN ({','.join('?' * len(some))})"
+            found.update(self.rows(sql, some))
+        return found
+
+    def completions(self, start: str) -> list[str]:
+        sql = "SELECT term FROM words WHERE term > ? AND term < ? LIMIT 20"
+        return [term for (term,) in self.rows(sql, (start, start + "\U0010ffff"))]
+
+    def pairs_with(self, letter: str) -> list[str]:
+        """The commonest bigrams that hold one letter of a script that has no spaces."""
+        sql = "SELECT term FROM words WHERE term >= char(3584) AND instr(term, ?) ORDER BY turns DESC LIMIT 50"
+        return [term for (term,) in self.rows(sql, (letter,))]
+
+    def matching(self, groups: Sequence[Sequence[str]], within: Sequence[int] | None, limit: int) -> list[int]:
+        """The turns that have a term of every group, last indexed first, in these transcripts or in all."""
+        query = " AND ".join("(" + " OR ".join(f'"{term}"' for term in group) + ")" for group in groups)
+        only = ""
+        if within is not None:
+            only = f"AND rowid BETWEEN {rows_of(min(within))[0]} AND {rows_of(max(within))[1]}"
+            only += f" AND rowid >> {TRANSCRIPT_SHIFT} IN ({_listed(within)})"
+        # One string crosses into Python several times faster than a row each.
+        sql = f"SELECT group_concat(n) FROM (SELECT rowid n FROM turn_terms(?) WHERE 1 {only} ORDER BY 1 DESC LIMIT ?)"
+        joined = self.rows(sql, (query, limit))[0][0]
+        return list(map(int, joined.split(","))) if joined else []
+
+    def transcripts(self, numbers: Iterable[int]) -> dict[int, tuple[int, float, float]]:
+        """(length in terms, first time, last time) of each."""
+        sql = f"SELECT n, length, first, last FROM transcripts WHERE n IN ({_listed(numbers)})"
+        return {n: (length, first, last) for n, length, first, last in self.rows(sql)}
+
+    def between(self, since: float, until: float) -> list[int]:
+        """The transcripts that have turns in a stretch of time, the latest first."""
+        sql = "SELECT n FROM transcripts WHERE last >= ? AND first <= ? AND length ORDER BY last DESC"
+        return [n for (n,) in self.rows(sql, (since, until))]
+
+    def sessions_from(self, start: str) -> dict[str, list[int]]:
+        """The transcripts of each session whose id starts so."""
+        found: dict[str, list[int]] = {}
+        sql = "SELECT session, n FROM transcripts WHERE session >= ? AND session < ? ORDER BY n"
+        for session, n in self.rows(sql, (start, start + "\U0010ffff")):
+            found.setdefault(session, []).append(n)
+        return found
+
+    def last_times(self) -> dict[str, float]:
+        """When each session ended; for one with no dated turn, when its file was last written."""
+        sql = "SELECT session, coalesce(nullif(max(last), 0), max(modified)) FROM transcripts GROUP BY session"
+        return dict(self.rows(sql))
+
+    def touches(self, name: str) -> list[Row]:
+        """The turns that read or changed a file of this name, in any folder."""
+        return self._turns("WHERE t.file = ?", name)
+
+    def by_numbers(self, numbers: Iterable[int]) -> dict[int, Row]:
+        return {row.n: row for row in self._turns(f"WHERE t.n IN ({_listed(numbers)})")}
+
+    def by_key(self, low: int, high: int) -> list[Row]:
+        return self._turns("WHERE t.key BETWEEN ? AND ?", low, high)
+
+    def latest(self, transcript: int, since: float, until: float, limit: int) -> list[Row]:
+        clause = "WHERE t.n BETWEEN ? AND ? AND t.time BETWEEN ? AND ? ORDER BY t.n DESC LIMIT ?"
+        return self._turns(clause, *rows_of(transcript), since, until, limit)
+
+    def beside(self, n: int, reach: int) -> list[Row]:
+        first, last = rows_of(n >> TRANSCRIPT_SHIFT)
+        before = self._turns("WHERE t.n >= ? AND t.n < ? ORDER BY t.n DESC LIMIT ?", first, n, reach)
+        return before[::-1] + self._turns("WHERE t.n BETWEEN ? AND ? ORDER BY t.n LIMIT ?", n, last, reach + 1)
+
+    def containing(self, text: str, newest: int) -> list[int]:
+        """Those of the last indexed turns that hold this very text, whatever its case. It reads each of them."""
+        sql = "SELECT n FROM (SELECT n, text FROM turns ORDER BY n DESC LIMIT ?) WHERE instr(lower(text), lower(?))"
+        return [n for (n,) in self.rows(sql, (newest, text))]
