@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from hippo.files import read_object, size_of
+from hippo.files import read_object, size_of, write_text
 from hippo.lean import digest
 from hippo.project import global_folder
 from hippo.text import iso
@@ -39,6 +39,22 @@ def keep_off_the_record(transcript: str) -> None:
         os.makedirs(os.path.dirname(marker), 0o700, exist_ok=True)
         with open(marker, "wb"):
             pass
+
+
+def open_scopes(root: str) -> set[str]:
+    """The pauses, begun by `hippo pause`, that this project is in."""
+    return {root, EVERYWHERE}.intersection(read_object(os.path.join(global_folder(), FILE)).get("open", {}))
+
+
+def seen_folder(scope: str) -> str:
+    return os.path.join(global_folder(), "paused-transcripts", digest(scope))
+
+
+def note_transcript(scope: str, transcript: str) -> None:
+    """Tell `hippo resume` of a transcript that grew during the pause, wherever the host keeps it."""
+    if transcript and not os.path.exists(note := os.path.join(seen_folder(scope), digest(transcript))):
+        os.makedirs(seen_folder(scope), 0o700, exist_ok=True)
+        write_text(note, transcript)
 
 
 class Withheld:

@@ -36,8 +36,11 @@ def _make(ws: Workspace, name: str, *given: Any) -> None:
         store.set(*given)
     elif name == "event":
         events.add(store, *given[:4], **given[4])
-    elif name == "ledger":
-        sessions.save_ledger(store, *given)
+    elif name == "day":
+        store.refresh()
+        if store.meta.get("today") != given[0]:  # another date, not a later one: a clock that jumps adds one day
+            store.set("day", store.day + 1)
+            store.set("today", given[0])
     else:
         from hippo.actions.learn import make_write
 

@@ -69,12 +69,10 @@ def _take_in(ws: Workspace, store: Store, name: str) -> bool:
 
 def _merge(memory: Memory, found: Memory) -> None:
     """The file's words win. Its status wins unless it predates a verdict, as the mirror on an old branch does."""
-    pinned = memory.pinned
     for field in _CONTENT:
         setattr(memory, field, getattr(found, field))
     memory.shared |= found.shared
     if found.revision < memory.revision:
-        memory.pinned = pinned
         if memory.reason != DELETED:
             return
     elif has_verdict(found) and not has_verdict(memory) and found.revision == memory.revision:

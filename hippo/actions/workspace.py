@@ -43,6 +43,12 @@ class Workspace:
             self._open["global"] = Store(global_folder(), "global", self.patience)
         return self._open["global"]
 
+    def make_store(self) -> None:
+        """Before a write, from a workspace that began by only reading."""
+        self.create = True
+        if "project" in self._open and not self.store.folder:
+            self._open.pop("project").close()
+
     def stores(self) -> list[Store]:
         """The stores that this project may write to: its own, and the global one if there is one."""
         has_global = "global" in self._open or os.path.exists(os.path.join(global_folder(), DATABASE))

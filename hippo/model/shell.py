@@ -54,3 +54,13 @@ def steps(command: str) -> list[Step]:
             word, at = word + piece, at + len(piece)
     found[-1].words += [word] * bool(word)
     return [step for step in found if step.words and not step.words[0].startswith("#")]
+
+
+def _is_plumbing(word: str) -> bool:
+    return word.startswith(("2>", "&>", ">/dev/null"))
+
+
+def working_steps(command: str) -> list[list[str]]:
+    """The words of each step that does the work: no `cd`, no filter after a pipe, no redirected stderr."""
+    kept = (step.words for step in steps(command) if step.joiner != "|" and step.words[0] not in ("cd", "pwd"))
+    return [words for step in kept if (words := [word for word in step if not _is_plumbing(word)])]

@@ -153,6 +153,12 @@ class Store:
     def refresh(self) -> None:
         self.meta = dict(self.rows("SELECT key, value FROM meta"))
 
+    def revisit(self) -> None:
+        """For a process that keeps the store open: a newer hippo may have migrated it meanwhile."""
+        self.refresh()
+        if self.meta.get("format") != len(MIGRATIONS):
+            self._check_known()
+
     def set(self, key: str, value: str | float | None) -> None:
         """Set a row of `meta`; None removes it."""
         if value is None:

@@ -20,10 +20,10 @@ _FORMAT_1 = (
     "CREATE TABLE mirrors(path PRIMARY KEY, stamp, problem) WITHOUT ROWID",
     "CREATE TABLE sessions(id PRIMARY KEY, transcript, host, started, touched, ended, prompts, context) WITHOUT ROWID",
     "CREATE TABLE working(session PRIMARY KEY, saved, data)",
-    "CREATE TABLE ledgers(session PRIMARY KEY, offset, data)",
+    "CREATE TABLE ledgers(session PRIMARY KEY, offset, unmined, data)",
     "CREATE TABLE claims(key PRIMARY KEY, route, time) WITHOUT ROWID",
     """CREATE TABLE failures(fingerprint PRIMARY KEY, tool, command, line, first, last, count, sessions, answered,
-    lesson, seen)""",
+    lesson, fix)""",
     "CREATE TABLE events(n INTEGER PRIMARY KEY, time, kind, session, memory, detail)",
 )
 

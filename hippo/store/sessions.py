@@ -55,6 +55,11 @@ def save(store: Store, row: list[Any]) -> None:
     store.db.execute("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
 
+def add(store: Store, row: list[Any]) -> None:
+    """Save a session unless a hook has got there first."""
+    store.db.execute("INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+
 def transcripts(store: Store) -> dict[str, str]:
     return dict(store.rows("SELECT id, transcript FROM sessions WHERE transcript != '' ORDER BY touched"))
 
@@ -87,7 +92,12 @@ def ledgers_holding(store: Store, text: str) -> list[str]:
 
 
 def save_ledger(store: Store, session_id: str, data: dict[str, Any]) -> None:
-    store.db.execute("INSERT OR REPLACE INTO ledgers VALUES (?, ?, ?)", (session_id, data["offset"], dumps(data)))
+    row = (session_id, data["offset"], data["mined"] != data["count"], dumps(data))
+    store.db.execute("INSERT OR REPLACE INTO ledgers VALUES (?, ?, ?, ?)", row)
+
+
+def with_unmined_words(store: Store) -> list[str]:
+    return [name for (name,) in store.rows("SELECT session FROM ledgers WHERE unmined ORDER BY rowid")]
 
 
 def working(store: Store, session_id: str) -> dict[str, Any] | None:

@@ -44,10 +44,9 @@ def rebuild_index(store: Store) -> None:
 
 def merge_index(store: Store) -> None:
     """One segment answers a term with one lookup."""
-    from sqlite_utils import Database
-
     with store.write():
-        Database(store.db, execute_plugins=False).execute("INSERT INTO memory_terms(memory_terms) VALUES ('optimize')")
+        store.db.execute("INSERT INTO memory_terms(memory_terms) VALUES ('optimize')")
+        store.set("merged_at", memories.last_row(store))
 
 
 def prune(store: Store, now: float) -> None:
@@ -77,7 +76,6 @@ def erase_sessions(store: Store, session_ids: list[str]) -> None:
             _delete_session(store, name)
             store.db.execute("DELETE FROM events WHERE session = ? AND memory = ''", (name,))
             store.db.execute("DELETE FROM failures WHERE instr(sessions, ?)", (dumps(name),))
-        store.set("unfinished", None)
     _scrub(store)
 
 
@@ -93,7 +91,6 @@ def erase_memory(store: Store, purged: Memory) -> None:
         for table in ("ledgers", "working"):
             for name, data in store.rows(f"SELECT session, data FROM {table} WHERE instr(data, ?)", (quoted,)):
                 store.db.execute(f"UPDATE {table} SET data = ? WHERE session = ?", (_blanked(data, purged.text), name))
-        store.set("unfinished", None)
     rebuild_index(store)  # a deleted term lingers in the index until its segment is rewritten
     _scrub(store)
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from hippo.model.shell import steps
-
 PLAN_OPENING = "Implement the following plan:"
 _WRAPPERS = ("system-reminder", "system_instruction", "ide_opened_file", "ide_selection", "ide_diagnostics")
 _MACHINE_OPENINGS = (
@@ -57,6 +55,8 @@ def is_own_command(command: str) -> bool:
         return False
     if ".hippo/" in command or ".hippo\\" in command:
         return True
+    from hippo.model.shell import steps
+
     for step in steps(command):
         words = [word.strip("\"'") for word in step.words if "=" not in word]
         program = words[0].replace("\\", "/").rpartition("/")[2] if words else ""

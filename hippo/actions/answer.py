@@ -1,0 +1,72 @@
+"""Answering a question from memories and history together, for `hippo recall`, /recall and the MCP tool."""
+
+from __future__ import annotations
+
+from hippo.actions import history
+from hippo.actions.recall import check_query, note_recalled, recall
+from hippo.model import context
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from hippo.actions.workspace import Workspace
+    from hippo.model.ranking import Hit
+
+POLICIES = ("relevance", "user-newest", "latest")
+_WEAK_BESIDE_NOTHING = 3
+
+
+class Answer:
+    """`text` is for a model: it fits the budget, and holds just these memories and turns."""
+
+    def __init__(self) -> None:
+        self.memories: list[Hit] = []
+        self.withheld: list[Hit] = []
+        self.turns: list[dict[str, Any]] = []
+        self.omitted = 0
+        self.text = ""
+
+
+def answer(
+    ws: Workspace, query: str, limit: int = 8, budget: int = 0, history_only: bool = False, **filters: Any
+) -> Answer:
+    """`filters` are those of `history.search`. Naming a session or a file asks about history alone."""
+    found, narrowed = Answer(), bool(filters.get("session") or filters.get("file"))
+    if query or not narrowed:
+        check_query(query)
+    if not (history_only or narrowed):
+        hits, found.withheld = recall(ws, query, limit, filters.get("as_of", 0.0))
+        found.memories = [hit for hit in hits if hit.memory.created >= filters.get("since", 0.0)]
+        if filters.get("policy", POLICIES[0]) != POLICIES[0]:
+            found.memories.sort(key=lambda hit: -hit.memory.created)
+    found.turns = history.search(ws, query, limit, **filters)
+    if not (history_only or narrowed):  # a weak match is worth reading only when there is nothing better
+        strong = [turn for turn in found.turns if not turn["weak"]]
+        found.turns = strong if strong or found.memories else found.turns[:_WEAK_BESIDE_NOTHING]
+    _fit(found, budget or 1 << 30)
+    if not (history_only or narrowed):
+        note_recalled(ws, found.memories)
+    return found
+
+
+def withheld_note(found: Answer) -> str:
+    ids = ", ".join(hit.memory.id for hit in found.withheld[:5])
+    return f"Withheld because marked bad: {ids}." if ids else ""
+
+
+def _fit(found: Answer, budget: int) -> None:
+    matched, note = len(found.memories) + len(found.turns), withheld_note(found)
+    budget -= len(note) + 2
+    lines = [context.line(hit.memory) for hit in found.memories]
+    share = max(2 * budget // 3, budget - sum(len(history.line(turn)) + 1 for turn in found.turns) - 150)
+    first, kept = context.block("Memories:", lines, share if found.turns else budget, "raise the budget")
+    found.memories = [found.memories[at] for at in kept]
+    heading = "From past conversations (`hippo show REF` opens one):"
+    second, kept = context.block(
+        heading, [history.line(t) for t in found.turns], budget - len(first), "raise the budget"
+    )
+    found.turns = [found.turns[at] for at in kept]
+    found.omitted = matched - len(found.memories) - len(found.turns)
+    nothing = "What matches does not fit the budget." if matched else "Nothing in memory or history matches that."
+    found.text = "\n".join(filter(None, [first or second or f"{context.SIGN} {nothing}", first and second, note]))

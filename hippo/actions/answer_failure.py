@@ -1,0 +1,46 @@
+"""Answering a failure with the fix that worked before. Most failures get no answer."""
+
+from __future__ import annotations
+
+from hippo.actions.learn import lessons_for
+from hippo.model import context, fixes
+from hippo.model import failures as reading
+from hippo.model.memory import SUPERSEDED
+from hippo.store import failures, memories
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.actions.workspace import Workspace
+    from hippo.model.memory import Memory
+
+
+def _current(ws: Workspace, lesson: Memory) -> Memory:
+    """A corrected lesson is answered by its correction."""
+    for _ in range(10):
+        successor = memories.get(ws.store_of(lesson), lesson.successor) if lesson.status == SUPERSEDED else None
+        if not successor:
+            break
+        lesson = successor
+    return lesson
+
+
+def answer(ws: Workspace, tool: str, command: str, line: str, output: str) -> tuple[str, str]:
+    """The reply and its lesson's id; the reply is empty if no fix is known. All that is given is masked."""
+    formatting, barred = fixes.is_about_formatting(output), False
+    for lesson in sorted(lessons_for(ws, command), key=lambda m: (m.bad - m.good, -m.n)):
+        if not (step := fixes.step_for(lesson.data["fix"], command, line, formatting)):
+            continue
+        current, barred = _current(ws, lesson), True
+        if not (current.retired or current.marked_bad or current.untrusted):
+            # Somebody who rewrote the lesson knows better than the fix that it was learned with.
+            as_learned = current.text == fixes.lesson_text(lesson.data["fix"])
+            advice = context.inert(fixes.advice(lesson.data["fix"], step)) if as_learned else ""
+            return f"{context.SIGN} This has failed before:\n{context.line(current)}{advice}", current.id
+    entry = None if barred else failures.get(ws.store, reading.fingerprint(tool, command, line))
+    if entry and not entry["lesson"] and fixes.is_fix(fix := entry["fix"]):
+        from hippo.model.distrust import looks_injected
+
+        text = fixes.lesson_text(fix)
+        if fixes.step_for(fix, command, line, formatting) == fix["before"] and not looks_injected(text):
+            return f"{context.SIGN} Seen once before, so unconfirmed: {context.inert(text)}", ""
+    return "", ""

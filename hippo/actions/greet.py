@@ -1,0 +1,96 @@
+"""What a session is told at its start, and after a compaction."""
+
+from __future__ import annotations
+
+import os
+
+from hippo.files import size_of
+from hippo.model.context import SIGN, inert
+from hippo.store import memories, sessions
+from hippo.text import clip
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.actions.inject import Injection
+
+_RECENT = 3 * 86400
+_MOST_LESSONS = 5
+_PINS_IN_HAND_OVER = 1500
+
+
+def standing_knowledge(injection: Injection, budget: int) -> None:
+    """The working identity, and the lessons that two sessions have confirmed, so that the mistake is not made."""
+    ws, before = injection.ws, len(injection.text)
+    if len(ws.stores()) > 1:
+        from hippo.actions.scopes import identity
+
+        room = min(budget, ws.settings["identity_budget"])
+        injection.offer("How this user works, in every project:", injection.unseen(identity(ws)), room, "identity")
+    confirmed = [m for m in memories.by_cue_prefix(ws.store, "fix:") if m.live and m.good > m.bad]
+    best = sorted(confirmed, key=lambda memory: memory.bad - memory.good)[:_MOST_LESSONS]
+    room = min(budget - (len(injection.text) - before), ws.settings["start_budget"])
+    injection.offer("Mistakes made here more than once:", injection.unseen(best), room, "confirmed lessons")
+
+
+def restore(injection: Injection) -> None:
+    """The hand-over. An automatic compaction can come mid-turn, with no prompt to follow, so it brings the pins too."""
+    from hippo.actions.checkpoint import hand_over
+    from hippo.actions.inject import offer_pins, pins
+
+    ws, session = injection.ws, injection.session
+    ledger = sessions.ledger(ws.store, session.id)
+    if not ledger or ledger["offset"] != size_of(session.transcript):
+        from hippo.actions.follow import follow
+
+        ledger, writes = follow(ws, session.id, session.transcript, seconds=0.8)
+        injection.writes += writes
+    budget = injection.room(ws.settings["restore_budget"])
+    if session.context.pop("trigger", "") == "auto":
+        offer_pins(injection, pins(ws), min(_PINS_IN_HAND_OVER, budget // 4))
+    standing_knowledge(injection, budget // 8)
+    injection.say(hand_over(ws, session.id, ledger, budget - len(injection.text) - 1), "hand-over")
+
+
+def _is_running(session: sessions.Session) -> bool:
+    if session.ended or not session.host.isdigit() or os.name == "nt":  # on Windows, signal 0 is not harmless
+        return False
+    try:
+        os.kill(int(session.host), 0)
+    except (OSError, OverflowError):
+        return False
+    return True
+
+
+def point_to_unfinished(injection: Injection) -> None:
+    """Two lines on the last session that did any work, if it left some undone. Its state stays its own."""
+    ws = injection.ws
+    for other in sessions.latest(ws.store, 6):
+        if other.id == injection.session.id or ws.now - other.touched > _RECENT or _is_running(other):
+            continue
+        ledger, saved = sessions.ledger(ws.store, other.id), sessions.working(ws.store, other.id)
+        if not (saved or (ledger and ledger["goal"])):
+            continue
+        from hippo.model.handover import is_unfinished
+
+        if is_unfinished(ledger, saved):
+            topic = clip((saved and saved["task"]) or (ledger and ledger["goal"]) or "saved work", 80)
+            name = other.id[:8] if len(other.id) == 36 else other.id
+            if name.replace("-", "").replace("_", "").isalnum():
+                pointer = f'{SIGN} An earlier session left work unfinished: "{inert(topic)}"'
+                injection.say(f"{pointer}\nIf the user goes back to it, run `hippo checkpoint show {name}`.", "pointer")
+        return
+
+
+def inherit_context(injection: Injection) -> None:
+    """A fork starts with its parent's context window. Its transcript says what is in it, if it is written yet."""
+    ws, session = injection.ws, injection.session
+    injection.begin_context()
+    if size_of(session.transcript) > 0:
+        from hippo.actions.follow import follow
+
+        injection.writes += follow(ws, session.id, session.transcript, seconds=0.5)[1]
+        with open(session.transcript, "rb") as file:
+            copied = file.read(8 << 20)
+        for other in sessions.latest(ws.store, 10):
+            held = [mark for mark in other.context.get("shown", ()) if f"[{mark[:-4]}, ".encode() in copied]
+            session.context["shown"] = list(dict.fromkeys([*session.context["shown"], *held]))

@@ -1,0 +1,155 @@
+"""outcome, supersede, reject, forget, restore, conflicts, pin and share."""
+
+from __future__ import annotations
+
+import os
+
+import click
+
+from hippo.actions import correct
+from hippo.actions.workspace import Workspace
+from hippo.cli.common import Report, command, memory_entry, styled, text_argument
+from hippo.dates import parse_moment
+from hippo.errors import HippoError
+from hippo.git import git
+from hippo.store import mirrors
+from hippo.text import clip, count
+
+
+@command("outcome")
+@click.argument("ids", nargs=-1)
+@click.option("--good", is_flag=True, help="They helped.")
+@click.option("--bad", is_flag=True, help="They misled; recall withholds them until they are marked good.")
+def outcome_command(ws: Workspace, ids: tuple[str, ...], good: bool, bad: bool) -> Report:
+    """Say whether memories helped; with no ids, those of the last recall.
+
+    \b
+    hippo outcome --bad m3f9a1c2e
+    """
+    if good == bad:
+        raise HippoError("An outcome is either --good or --bad.", "Give one of the two.")
+    judged = correct.outcome(ws, ids, good)
+    lines = [f"Marked {'good' if good else 'bad'}: {m.id}  {clip(m.text, 60)}" for m in judged]
+    lines += [f"{m.id} is pinned, so it is still given: `hippo pin {m.id} --off`." for m in judged if bad and m.pinned]
+    return Report({"outcome": "good" if good else "bad", "memories": [memory.public() for memory in judged]}, lines)
+
+
+@command("supersede")
+@click.argument("id")
+@click.argument("text", nargs=-1, required=True)
+def supersede_command(ws: Workspace, id: str, text: tuple[str, ...]) -> Report:
+    """Replace a memory with a corrected one.
+
+    \b
+    hippo supersede m3f9a1c2e "The gateway times out after 60 s"
+    """
+    old, new = correct.supersede(ws, id, text_argument(text))
+    return Report(new.public() | {"supersedes": old.id}, f"{old.id} is superseded by {new.id}.")
+
+
+@command("reject")
+@click.argument("id")
+@click.option("--reason", default="", help="Why it is wrong; shown to whoever tries to save it again.")
+@click.option("--undo", is_flag=True, help="Lift the rejection.")
+def reject_command(ws: Workspace, id: str, reason: str, undo: bool) -> Report:
+    """Retire a wrong memory, and bar its value from coming back.
+
+    \b
+    hippo reject m3f9a1c2e --reason "sleep(5) only hides the race"
+    """
+    memory = correct.unreject(ws, id) if undo else correct.reject(ws, id, reason)
+    said = f"is {memory.status} again" if undo else "is rejected, and its value cannot be saved again"
+    return Report(memory.public(), f"{memory.id} {said}.")
+
+
+@command("forget")
+@click.argument("id", required=False)
+@click.option("--purge", is_flag=True, help="Erase it from the database, mirrors and backups, for good.")
+@click.option("--session", default="", metavar="ID", help="Erase this session from the archive and the index.")
+@click.option("--before", default="", metavar="DATE", help="Erase the sessions that ended before this day.")
+def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, before: str) -> Report:
+    """Put a memory to sleep, or erase a memory or sessions for good.
+
+    \b
+    hippo forget m3f9a1c2e
+    hippo forget --before 2026-01-01
+    """
+    if sum(map(bool, (id, session, before))) != 1:
+        raise HippoError("Say what to forget.", "Give a memory's id, or --session, or --before: one of the three.")
+    if not id:
+        from hippo.actions.forget_sessions import forget_sessions
+
+        erased = forget_sessions(ws, session, parse_moment(before) if before else 0.0)
+        return Report({"sessions": erased}, f"Erased {count(len(erased), 'session')} from the archive and the index.")
+    if purge:
+        return _purged(ws, id)
+    memory = correct.forget(ws, id)
+    return Report(memory.public(), f"{memory.id} is dormant. `hippo restore {memory.id}` brings it back.")
+
+
+def _purged(ws: Workspace, given: str) -> Report:
+    from hippo.actions.purge import purge
+
+    done = purge(ws, given)
+    lines = [f"{done['id']} is erased from the database, the mirrors and the backups."]
+    lines += [
+        f"Archived session {name} still has its words: `hippo forget --session {name}`." for name in done["sessions"]
+    ]
+    lines += ["Its mirror was committed, so git's history still has it."] * done["in_git_history"]
+    lines += [f"{path} was set aside as damaged and may still have it." for path in done["damaged_copies"]]
+    return Report(done, lines)
+
+
+@command("restore")
+@click.argument("id")
+def restore_command(ws: Workspace, id: str) -> Report:
+    """Wake a dormant memory.
+
+    \b
+    hippo restore m3f9a1c2e
+    """
+    memory = correct.restore(ws, id)
+    return Report(memory.public(), f"{memory.id} is live.")
+
+
+@command("conflicts")
+def conflicts_command(ws: Workspace) -> Report:
+    """List live memories that contradict each other.
+
+    \b
+    hippo conflicts
+    """
+    from hippo.actions.conflicts import conflicts
+
+    found = conflicts(ws)
+    lines = [f"{styled(why, bold=True)}\n{memory_entry(one)}\n{memory_entry(other)}\n" for one, other, why in found]
+    ending = "Settle each with `hippo forget`, `supersede` or `reject`." if found else "No memories conflict."
+    pairs = [{"memories": [one.public(), other.public()], "why": why} for one, other, why in found]
+    return Report({"conflicts": pairs}, [*lines, ending])
+
+
+@command("pin")
+@click.argument("id")
+@click.option("--off", is_flag=True, help="Unpin it.")
+def pin_command(ws: Workspace, id: str, off: bool) -> Report:
+    """Keep a memory in every context.
+
+    \b
+    hippo pin m3f9a1c2e
+    """
+    memory = correct.pin(ws, id, not off)
+    return Report(memory.public(), f"{memory.id} is {'no longer ' * off}pinned.")
+
+
+@command("share")
+@click.argument("id")
+def share_command(ws: Workspace, id: str) -> Report:
+    """Make an automatic or imported memory committable.
+
+    \b
+    hippo share m3f9a1c2e
+    """
+    memory = correct.share(ws, id)
+    path = mirrors.path_of(ws.store, mirrors.name_of(memory))
+    closed = " Git ignores that folder until you run `hippo init`." * bool(git(ws.project.root, "check-ignore", path))
+    return Report(memory.public() | {"mirror": path}, f"Its mirror is now {os.path.relpath(path)}.{closed}")

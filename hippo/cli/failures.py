@@ -1,0 +1,44 @@
+"""failures."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from hippo.actions.workspace import Workspace
+from hippo.cli.common import Report, command, styled, wrapped
+from hippo.store import failures, memories
+from hippo.text import clip, count, day_of, iso
+
+
+def _entry(ws: Workspace, failure: dict[str, Any]) -> str:
+    facts = [
+        day_of(failure["last"]),
+        f"{count(failure['count'], 'time')} in {count(len(failure['sessions']), 'session')}",
+    ]
+    facts += [f"answered {failure['answered']}"] * bool(failure["answered"])
+    lines = [
+        styled(" · ".join(facts), dim=True),
+        wrapped(f"$ {clip(failure['command'], 200)}" if failure["command"] else failure["tool"]),
+    ]
+    lines.append(wrapped(failure["line"]))
+    if (lesson := memories.get(ws.store, failure["lesson"])) and lesson.live:
+        lines.append(styled(wrapped(f"fix {lesson.id}: {lesson.text}"), fg="green"))
+    return "\n".join(lines)
+
+
+@command("failures")
+@click.option("--limit", type=click.IntRange(1, 100_000), default=20, show_default=True, help="At most this many.")
+@click.option("--repeats", is_flag=True, help="Only those that have happened more than once.")
+def failures_command(ws: Workspace, limit: int, repeats: bool) -> Report:
+    """Show the failures seen, what repeats and what was answered.
+
+    \b
+    hippo failures --repeats
+    """
+    found, totals = failures.listed(ws.store, limit, 1 + repeats), failures.totals(ws.store)
+    summary = "{seen:,} seen, {distinct:,} distinct, {repeating:,} repeating; {answered:,} answered with a fix."
+    lines = [*(_entry(ws, failure) for failure in found), summary.format(**totals)]
+    listed = [failure | {"first": iso(failure["first"]), "last": iso(failure["last"])} for failure in found]
+    return Report({"failures": listed, "totals": totals}, lines if totals["seen"] else "No failures seen yet.")

@@ -1,0 +1,77 @@
+"""recall and context."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from hippo.actions import history
+from hippo.actions.answer import POLICIES, answer, withheld_note
+from hippo.actions.workspace import Workspace
+from hippo.cli.common import Report, command, memory_entry, styled, text_argument, wrapped
+from hippo.dates import parse_moment
+
+
+def _reasons(why: dict[str, Any]) -> str:
+    def worded(value: Any) -> str:
+        return " ".join(map(str, value)) if isinstance(value, (list, tuple)) else str(value)
+
+    return "why: " + "; ".join(
+        f"{name.replace('_', ' ')} {worded(value)}" for name, value in why.items() if worded(value)
+    )
+
+
+@command("recall", quick=True)
+@click.argument("query", nargs=-1)
+@click.option("--limit", type=click.IntRange(1, 10_000), default=8, show_default=True, help="Most memories, and turns.")
+@click.option("--budget", type=click.IntRange(1), help="Most characters; what does not fit whole is left out.")
+@click.option("--why", is_flag=True, help="Explain each memory's rank.")
+@click.option("--history", "history_only", is_flag=True, help="Search transcripts alone.")
+@click.option("--since", metavar="DATE", help="Only from this day on.")
+@click.option("--as-of", metavar="DATE", help="Answer as at the end of that day.")
+@click.option("--session", default="", metavar="ID", help="Only this session's turns.")
+@click.option("--file", default="", metavar="PATH", help="Only turns around work on this file.")
+@click.option("--all-projects", is_flag=True, help="Search the history of every known project.")
+@click.option("--policy", type=click.Choice(POLICIES), default=POLICIES[0], show_default=True, help="The order.")
+def recall_command(
+    ws: Workspace, query: tuple[str, ...], limit: int, budget: int | None, why: bool, history_only: bool, **filters: Any
+) -> Report:
+    """Search memories and past conversations.
+
+    \b
+    hippo recall why did we drop the retry queue --since 2026-03-01
+    """
+    for name in ("since", "as_of"):
+        filters[name] = parse_moment(filters[name], end_of_day=name == "as_of") if filters[name] else 0.0
+    found = answer(ws, text_argument(query), limit, budget or 0, history_only, **filters)
+    lines = []
+    for hit in found.memories:
+        lines += [memory_entry(hit.memory), *[styled(wrapped(_reasons(hit.why())), dim=True)] * why]
+    if found.turns:
+        lines += [""] * bool(lines) + [styled("From past conversations (`hippo show REF` opens one):", bold=True)]
+        lines += ["-" + wrapped(history.line(turn)[2:])[1:] for turn in found.turns]
+    remarks = [withheld_note(found), f"{found.omitted} more did not fit the budget." * bool(found.omitted)]
+    data = {
+        "memories": [hit.memory.public() | {"score": round(hit.score, 3), "why": hit.why()} for hit in found.memories],
+        "history": found.turns,
+        "withheld": [hit.memory.id for hit in found.withheld],
+        "omitted": found.omitted,
+    }
+    return Report(data, [*lines, *filter(None, remarks)] or "Nothing matches that.")
+
+
+@command("context")
+@click.argument("query", nargs=-1)
+@click.option("--auto", is_flag=True, help="Use the branch and the changed files as the query.")
+@click.option("--budget", type=click.IntRange(1), help="Most characters, beyond the pins.")
+def context_command(ws: Workspace, query: tuple[str, ...], auto: bool, budget: int | None) -> Report:
+    """Print what an agent should know before a piece of work.
+
+    \b
+    hippo context --auto
+    """
+    from hippo.actions.brief import brief, work_in_progress
+
+    told = brief(ws, [text_argument(query), *(work_in_progress(ws) if auto else ())], budget or ws.settings["budget"])
+    return Report({"text": told.text, "memories": [memory.public() for memory in told.offered]}, told.parts)

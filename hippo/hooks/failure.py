@@ -1,0 +1,51 @@
+"""PostToolUseFailure: record the failure, and answer with its fix if one is known."""
+
+from __future__ import annotations
+
+from hippo.actions import deferred
+from hippo.actions.answer_failure import answer
+from hippo.files import size_of
+from hippo.model import failures
+from hippo.secrets import mask
+from hippo.store import sessions
+from hippo.text import clip
+from hippo.transcripts.typed import is_own_command
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.hooks.runner import Call
+
+
+def handle(call: Call) -> None:
+    ws, tool, given = call.ws, clip(mask(call.field("tool_name")[:200]), 100), call.payload.get("tool_input")
+    command = given.get("command") if isinstance(given, dict) and tool in ("Bash", "PowerShell") else ""
+    command = mask(command[:6000])[:4000] if isinstance(command, str) else ""
+    error = mask(call.field("error")[:20_000])
+    if call.payload.get("is_interrupt") is True or not (error and failures.is_worth_recording(command, error)):
+        return
+    if "hippo" in tool or is_own_command(command):
+        return
+    line, reply, lesson = failures.telling_line(error), "", ""
+    if command:
+        _learn_from_this_session(call)
+        reply, lesson = answer(ws, tool, command, line, error)
+        call.say(reply, "the fix for a failure", [lesson] * bool(lesson))
+    call.writes.append(["failure", call.session.id, tool, command, line, lesson if reply else None])
+
+
+def _learn_from_this_session(call: Call) -> None:
+    """The fix may have been found a minute ago, and be nowhere yet but in the transcript."""
+    followed = [(call.session.id, call.session.transcript)]
+    if agent := call.field("agent_id")[:100]:
+        from hippo.actions.follow import subagent_of
+
+        followed += [subagent_of(*followed[0], agent)] * agent.isalnum()
+    for name, transcript in followed:
+        if size_of(transcript) > sessions.ledger_offset(call.ws.store, name):
+            from hippo.actions.follow import follow
+
+            writes = follow(call.ws, name, transcript, seconds=0.3)[1]
+            if any(write[-1] for write in writes):
+                deferred.commit(call.ws, writes)
+            else:
+                call.writes += writes

@@ -1,0 +1,22 @@
+"""What the user has to be told once a session."""
+
+from __future__ import annotations
+
+import os
+
+from hippo.project import runtime_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.hooks.runner import Call
+
+
+def warn_of_missing_packages(call: Call) -> None:
+    """The build runs in the background, so its failure may first be seen at a prompt."""
+    if call.session.context.get("warned") or not os.path.exists(os.path.join(runtime_folder(), "core.failed")):
+        return
+    from hippo.packages import last_failure
+
+    if failure := last_failure():
+        call.notices.append(failure)
+        call.session.context["warned"] = True

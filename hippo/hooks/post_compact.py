@@ -1,0 +1,28 @@
+"""PostCompact: keep the lessons that the summary lists, and tell the user what was saved."""
+
+from __future__ import annotations
+
+from hippo.model.handover import tally
+from hippo.store import sessions
+from hippo.text import count
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.hooks.runner import Call
+
+
+def handle(call: Call) -> None:
+    ws, session, summary = call.ws, call.session, call.field("compact_summary")
+    call.wants_worker = True
+    ledger = sessions.ledger(ws.store, session.id)
+    saved = tally(ledger) if ledger else {}
+    if working := sessions.working(ws.store, session.id):
+        saved["milestone"] = len(working["journey"])
+    if ws.settings["learn"] and "lasting lessons" in summary.lower():
+        from hippo.actions.learn_words import keep_summary_lessons
+
+        saved["new lesson"] = keep_summary_lessons(ws, session.transcript, summary)
+    parts = ["the task"] * bool((ledger and ledger["goal"]) or (working and working["task"]))
+    parts += [count(number, noun) for noun, number in saved.items() if number]
+    if parts:
+        call.plain = f"hippo saved {', '.join(parts[:-1])}{' and ' * (len(parts) > 1)}{parts[-1]}."

@@ -1,0 +1,28 @@
+"""PreCompact: bring the ledger up to date, and tell the summariser what to keep."""
+
+from __future__ import annotations
+
+from hippo.actions.follow import follow
+from hippo.model.context import SIGN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.hooks.runner import Call
+
+_KEEP = (
+    f"{SIGN} The user's messages, the commits, the edited files and the last test command are restored after this "
+    "summary. Keep what cannot be read from those: decisions and their reasons, approaches that failed and why, and "
+    "the exact next step."
+)
+_LESSONS = (
+    ' End the summary with the heading "Lasting lessons:" and at most three bullets, each a whole sentence that will '
+    "still hold in other sessions on this project and that was learned in this conversation. Leave out progress, "
+    f'anything from the project\'s own guides and anything marked {SIGN}. If there is none, write "- None".'
+)
+
+
+def handle(call: Call) -> None:
+    call.writes += follow(call.ws, call.session.id, call.session.transcript, seconds=0.7)[1]
+    call.session.context["trigger"] = call.field("trigger")[:10]
+    call.plain = _KEEP + _LESSONS * call.ws.settings["learn"]
+    call.log("injected", hook=call.hook, characters=len(call.plain), ids=[], why="note to the summariser")

@@ -1,0 +1,37 @@
+"""SessionStart: what holds everywhere, what sleep did, and after a compaction the hand-over."""
+
+from __future__ import annotations
+
+from hippo.actions import greet
+from hippo.hooks.notices import warn_of_missing_packages
+from hippo.model.context import SIGN
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.hooks.runner import Call
+
+
+def handle(call: Call) -> None:
+    ws, source = call.ws, call.field("source")
+    if source == "compact":
+        call.begin_context()
+        greet.restore(call)
+        return
+    call.wants_worker = True
+    if source == "fork":
+        greet.inherit_context(call)
+    elif source != "resume" or "shown" not in call.session.context:
+        call.begin_context()
+    if source in ("startup", "clear"):
+        greet.point_to_unfinished(call)
+    greet.standing_knowledge(call, 2000)
+    if report := ws.store.meta.get("sleep_report"):
+        from hippo.model.sleep_report import sentence
+
+        if said := sentence(report):
+            call.notices.append(f"hippo: {said}")
+            call.say(f"{SIGN} {said}", "sleep report")
+        call.writes.append(["meta", "sleep_report", None])
+    if ws.project.foreign_store and source == "startup":
+        call.notices.append("hippo: there is a hippo-memory store here. `hippo import --move-over` brings it over.")
+    warn_of_missing_packages(call)

@@ -1,0 +1,93 @@
+"""The working-memory tools. Their names and arguments are those of hippocampus-mcp."""
+
+from __future__ import annotations
+
+from hippo.actions import checkpoint
+from hippo.errors import HippoError
+from hippo.mcp.tool import Tool, argument
+from hippo.model.context import SIGN, inert
+from hippo.text import clip
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.actions.workspace import Workspace
+
+_SESSION = argument("string", "Omit for this session")
+
+
+def _session(ws: Workspace, given: str) -> str:
+    if len(given) > 200 or not given.isprintable():
+        raise HippoError("A session id is at most 200 printable characters.")
+    return given or ws.session
+
+
+def _save(
+    ws: Workspace,
+    session_id: str = "",
+    project_dir: str = "",
+    current_task: str | None = None,
+    next_step: str | None = None,
+    event: dict[str, str] | None = None,
+) -> str:
+    saved = checkpoint.save(ws, _session(ws, session_id), current_task, next_step, event, project_dir)
+    added = f" Milestone {saved['entry_id']}, one of {saved['entries']}." if saved["entry_id"] else ""
+    return f"{SIGN} Saved for session {saved['session_id']}.{added}"
+
+
+def _load(ws: Workspace, session_id: str = "") -> str:
+    session = _session(ws, session_id)
+    text = checkpoint.load(ws, session, ws.settings["restore_budget"])["text"]
+    others = "" if text or session_id or not checkpoint.listed(ws, 1) else f"\n{_list(ws)}"
+    return str(text) or f"{SIGN} No memory is saved for session {session}.{others}"
+
+
+def _list(ws: Workspace, session_id: str = "") -> str:
+    if session_id:
+        saved = checkpoint.load(ws, _session(ws, session_id))
+        lines = [f"Task: {saved['current_task']}", f"Next step: {saved['next_step']}"] * bool(saved["text"])
+        lines += [f"- [{m['id']}, {m['importance']}, age {m['age']}] {m['text']}" for m in saved["journey"]]
+    else:
+        lines = [
+            f"- {s['session_id']} ({s['updated']}, {s['entries']} milestones): {clip(s['current_task'], 100)}"
+            for s in checkpoint.listed(ws, ws.settings["max_sessions"])
+        ]
+    heading = f"Session {session_id}:" if session_id else "Sessions of this project:"
+    return "\n".join([f"{SIGN} {heading}", *map(inert, lines)]) if lines else f"{SIGN} No memory is saved."
+
+
+def _delete(ws: Workspace, session_id: str = "", entry_id: str = "") -> str:
+    return f"{SIGN} Deleted {checkpoint.delete(ws, _session(ws, session_id), entry_id)['deleted']}."
+
+
+_EVENT = {
+    "importance": argument("string", enum=["major", "minor"]),
+    "detail": argument("string"),
+    "summary": argument("string", "One line"),
+}
+ANNOUNCED = [
+    Tool(
+        "save_memory",
+        "Save this session's working memory, which outlasts compaction. Task and next step replace the last; "
+        "event adds a milestone.",
+        _save,
+        writes=True,
+        session_id=_SESSION,
+        project_dir=argument("string"),
+        current_task=argument("string"),
+        next_step=argument("string"),
+        event=argument("object", properties=_EVENT),
+    ),
+    Tool("load_memory", "Get a session's task, next step, milestones and trail.", _load, session_id=_SESSION),
+]
+OTHERS = [
+    Tool(
+        "list_memories", "List the sessions that have working memory, or one's milestones.", _list, session_id=_SESSION
+    ),
+    Tool(
+        "delete_memory",
+        "Delete a session's working memory, or one milestone.",
+        _delete,
+        session_id=_SESSION,
+        entry_id=argument("string"),
+    ),
+]

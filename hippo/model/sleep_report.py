@@ -1,0 +1,43 @@
+"""What sleeps have done since a session last heard of it, as one sentence."""
+
+from __future__ import annotations
+
+from hippo.lean import dumps, loads
+from hippo.text import count
+
+# what was done: (verb, singular, plural). Only what changes memories is news; archiving happens every time.
+_NEWS = {
+    "restored": ("restored", "memory from the backup", "memories from the backup"),
+    "fixes": ("learned", "fix", "fixes"),
+    "rules": ("kept", "rule or decision of yours", "rules or decisions of yours"),
+    "notes": ("imported", "of Claude Code's notes", "of Claude Code's notes"),
+    "commits": ("learned from", "commit", "commits"),
+    "synced": ("read", "changed mirror", "changed mirrors"),
+    "merged": ("merged", "repeat", "repeats"),
+    "faded": ("let", "weak memory go dormant", "weak memories go dormant"),
+    "evicted": ("put", "memory over the cap to sleep", "memories over the cap to sleep"),
+    "conflicts": ("found", "conflict (`hippo conflicts`)", "conflicts (`hippo conflicts`)"),
+}
+
+
+def _counts(report: str) -> dict[str, int]:
+    try:
+        return {name: int(number) for name, number in loads(report).items() if name in _NEWS}
+    except (ValueError, TypeError, AttributeError, OverflowError):
+        return {}
+
+
+def added(report: str, done: dict[str, int]) -> str:
+    """The stored report with one more sleep's counts in it; empty if there is no news."""
+    before = _counts(report)
+    total = {name: number for name in _NEWS if (number := before.get(name, 0) + done.get(name, 0))}
+    return dumps(total) if total else ""
+
+
+def phrases(done: dict[str, int]) -> list[str]:
+    return [f"{verb} {count(done[name], *nouns)}" for name, (verb, *nouns) in _NEWS.items() if done.get(name)]
+
+
+def sentence(report: str) -> str:
+    said = phrases(_counts(report))
+    return f"The last sleep {', '.join(said)}." if said else ""

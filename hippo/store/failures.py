@@ -1,0 +1,42 @@
+"""The failure log: one row for each fingerprint, however often it repeats."""
+
+from __future__ import annotations
+
+from hippo.lean import dumps, loads
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from hippo.store.database import Store
+
+_COLUMNS = ("fingerprint", "tool", "command", "line", "first", "last", "count", "sessions", "answered", "lesson", "fix")
+
+
+def _select(store: Store, clause: str, *given: Any) -> list[dict[str, Any]]:
+    found = [dict(zip(_COLUMNS, row)) for row in store.rows(f"SELECT * FROM failures {clause}", given)]
+    return [row | {"sessions": loads(row["sessions"]), "fix": loads(row["fix"])} for row in found]
+
+
+def get(store: Store, fingerprint: str) -> dict[str, Any] | None:
+    """`lesson` is the id of the memory that answers it. `fix` is one seen to work once, but not yet a lesson."""
+    return next(iter(_select(store, "WHERE fingerprint = ?", fingerprint)), None)
+
+
+def listed(store: Store, limit: int, least: int = 1) -> list[dict[str, Any]]:
+    return _select(store, "WHERE count >= ? ORDER BY last DESC LIMIT ?", least, limit)
+
+
+def totals(store: Store) -> dict[str, int]:
+    sql = "SELECT count(*), total(count), total(count > 1), total(answered) FROM failures"
+    return dict(zip(("distinct", "seen", "repeating", "answered"), map(int, store.rows(sql)[0])))
+
+
+def new(fingerprint: str, tool: str, command: str, line: str, now: float) -> dict[str, Any]:
+    return dict(zip(_COLUMNS, (fingerprint, tool, command, line, now, now, 0, [], 0, "", None)))
+
+
+def save(store: Store, failure: dict[str, Any]) -> None:
+    packed = failure | {"sessions": dumps(failure["sessions"][-20:]), "fix": dumps(failure["fix"])}
+    marks = ", ".join("?" * len(_COLUMNS))
+    store.db.execute(f"INSERT OR REPLACE INTO failures VALUES ({marks})", [packed[name] for name in _COLUMNS])

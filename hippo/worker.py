@@ -1,0 +1,34 @@
+"""The detached worker: builds the packages if they are missing, sleeps once, and exits."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from hippo import log, packages
+from hippo.actions.workspace import Workspace
+from hippo.background import LONGEST_WAIT
+from hippo.errors import Busy
+from hippo.project import Project
+
+
+def work(root: str) -> None:
+    project = Project(root)
+    try:
+        if sys.platform != "win32":
+            os.nice(10)  # the user's next prompt comes first
+        os.chdir(os.path.abspath(os.sep))  # the session's worktree may be deleted next
+        packages.require()
+        from hippo.actions.sleep import sleep
+
+        if os.path.isdir(project.folder):
+            ws = Workspace(project)
+            try:
+                sleep(ws, wait=LONGEST_WAIT)
+            finally:
+                ws.close()
+    except Busy:
+        pass  # the work is still pending, and the next worker finds it
+    except Exception as error:
+        if os.path.isdir(project.folder):
+            log.record("worker", root, error)
