@@ -10,7 +10,7 @@ from hashlib import sha256
 from typing import IO, cast
 
 from hippo import limits
-from hippo.archive.manifest import MAIN, NAME, SEGMENT_BYTES, WITHHELD, Manifest, Segment, end_of
+from hippo.archive.manifest import LOST, MAIN, NAME, SEGMENT_BYTES, WITHHELD, Manifest, Segment, end_of
 from hippo.archive.repository import Commit
 from hippo.lean import digest
 from hippo.pauses import Withheld
@@ -47,8 +47,10 @@ def identify(path: str) -> tuple[str, str]:
     return safe_name(stem), MAIN
 
 
-def holds(file: IO[bytes], segment: Segment) -> bool:
-    """Does the source still have this segment? Of a gap, only its length is known."""
+def _holds(file: IO[bytes], segment: Segment) -> bool:
+    """Does the source still have this segment? Of a withheld one, only the length is known."""
+    if segment.gap == LOST:
+        return False  # so that the source is taken whole again
     file.seek(segment.end - 1 if segment.gap else segment.start)
     return (
         bool(file.read(1))
@@ -83,7 +85,7 @@ def copy_new_bytes(
 ) -> int:
     """Add segments to the generation that the source continues, or to a new one. Returns the bytes stored."""
     newest_first = reversed(list(enumerate(manifest.generations)))
-    continued = (at for at, segments in newest_first if all(holds(file, segment) for segment in segments))
+    continued = (at for at, segments in newest_first if all(_holds(file, segment) for segment in segments))
     generation = next(continued, len(manifest.generations))
     segments = list(manifest.generations[generation]) if generation < len(manifest.generations) else []
     first, stored = end_of(segments), 0
