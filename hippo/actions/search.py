@@ -12,31 +12,114 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.actions.workspace import Workspace
     from hippo.model.ranking import Hit
+    from hippo.store.database import Store
+
+# What a prompt may cost, however long it is and however large the store: terms, rows of each, and memories read.
+_TERMS, _POSTINGS, _CANDIDATES = 24, 80, 12
+_WHOLE = 500  # characters; of a longer prompt only the ends are read
+_NEAR_MISS = 0.8
+# Stems that steer a conversation and name no subject, as in "still broken" or "try something else".
+_CHATTER = frozenset(
+    "alreadi anyth back better bit broken carri continu done els error everyth explain fail fine finish first fix "
+    "get go good got great happen help hold idea issu keep know last left look make mayb mean mind much need never "
+    "next nice now ok okai on problem realli right see sens someth sorri start still stop sure thank thing think "
+    "tri try understand wai wait want well work wors wrong ye yeah yet".split()
+)
 
 
-def search(ws: Workspace, query: str, postings: int = 20_000, candidates: int = 200) -> list[Hit]:
-    """Memories of every status that share terms with the query, best first."""
-    weights = {term: rarity(term) for term in list(dict.fromkeys(terms(query)))[:64]}
-    hits = []
-    for store in ws.stores():
-        totals: dict[int, float] = {}
-        for term, weight in weights.items():
-            for row in memories.postings(store, term, postings // len(weights)):
-                totals[row] = totals.get(row, 0) + weight
-        best = sorted(totals, key=totals.__getitem__, reverse=True)[:candidates]
-        hits += [ranking.Hit(m, weights, store.day, ws.settings["half_life"]) for m in memories.by_rows(store, best)]
-    return ranking.best_first(hits)
+class Lookup:
+    """The rows that hold some terms, and so what each term weighs. A query takes the stores as one collection."""
+
+    def __init__(self, ws: Workspace, stores: list[Store], wanted: list[str], most_terms: int, most_rows: int) -> None:
+        self._ws, self._postings = ws, {store: dict[str, list[int]]() for store in stores}
+        sizes = {store: memories.last_row(store) for store in stores}
+        self.size = sum(sizes.values())
+        self.weights: dict[str, float] = {}
+        self.absent: set[str] = set()
+        rarities = {term: rarity(term) for term in wanted} if self.size else {}
+        by_weight = sorted(rarities, key=lambda term: -ranking.weight(term, rarities[term], 1))
+        for term in by_weight[:most_terms]:
+            holders = 0.0
+            for store, size in sizes.items():
+                rows = self._postings[store][term] = memories.postings(store, term, most_rows) if size else []
+                # When only the newest rows were read, how far back they reach tells how many there are.
+                holders += len(rows) * (size / (size - rows[-1] + 1) if len(rows) == most_rows else 1)
+            self.weights[term] = ranking.weight(term, rarities[term], holders)
+            if not holders:
+                self.absent.add(term)
+        for term in by_weight[most_terms:]:
+            self.weights[term] = ranking.weight(term, rarities[term], self.size / 20)
+
+    def query(self, words: list[str], discount: float = 1.0) -> ranking.Query:
+        return ranking.Query(words, self.weights, self.absent, discount)
+
+    def hits(self, queries: list[ranking.Query], candidates: int) -> list[Hit]:
+        """Memories of every status, best first, each scored by the query that suits it best."""
+        found, now, half_life = [], self._ws.now, self._ws.settings["half_life"]
+        for store, postings in self._postings.items():
+            best: dict[int, tuple[float, ranking.Query]] = {}
+            for query in queries:
+                totals: dict[int, float] = {}
+                for term, weight in query.weights.items():
+                    for row in postings.get(term, ()):
+                        totals[row] = totals.get(row, 0) + weight
+                for row in sorted(totals, key=totals.__getitem__, reverse=True)[:candidates]:
+                    if row not in best or best[row][0] < totals[row] * query.scale:
+                        best[row] = totals[row] * query.scale, query
+            if rows := sorted(best, key=lambda row: -best[row][0])[:candidates]:
+                found += [
+                    ranking.Hit(m, best[m.n][1], store.day, half_life, now) for m in memories.by_rows(store, rows)
+                ]
+        return ranking.best_first(found)
+
+
+def _is_prose(line: str) -> bool:
+    words = line.split()
+    plain = sum(word.strip(",.?!:'\"`()").isalpha() for word in words)
+    return not line.startswith((" ", "\t")) and plain >= 0.6 * len(words) and not line.rstrip().endswith((";", "{"))
+
+
+def _readings(prompt: str) -> list[tuple[str, float]]:
+    """The parts of a prompt that may be its request, each with a discount. What is pasted beside it would drown it."""
+    head, tail = prompt[:_WHOLE].split("\n"), prompt[-_WHOLE:].split("\n")
+    readings = {prompt: 1.0} if len(prompt) <= _WHOLE else {}
+    lines = [line for line in (*head, *tail) if line.strip() and not line.startswith("```")]
+    for at in (0, -1) if lines else ():
+        line = lines[at]
+        if _is_prose(line) or (at == 0 and len(line) < 200 and line[:1].isalpha()):
+            readings.setdefault(line, 0.95 if at == 0 else 0.8 if _is_prose(lines[0]) else 0.95)
+            sentence = line.replace("? ", ". ").replace("! ", ". ").split(". ")[at]
+            readings.setdefault(sentence, 0.8 if at == 0 else 0.75)
+    return list(readings.items())
+
+
+def weigh(ws: Workspace, prompt: str) -> tuple[list[Hit], list[tuple[str, str]]]:
+    """The memories worth interrupting this prompt for, best first, and (id, why) of the nearest that are not."""
+    if is_acknowledgement(prompt := prompt.strip()):
+        return [], []
+    readings = [(terms(text), discount) for text, discount in _readings(prompt)]
+    readings = [(words, discount) for words, discount in readings if len({*words}) > 1 and {*words} - _CHATTER]
+    if not readings:
+        return [], []
+    shortest_first = sorted((words for words, _ in readings), key=len)
+    lookup = Lookup(ws, ws.stores(), [term for words in shortest_first for term in words], _TERMS, _POSTINGS)
+    offered: list[Hit] = []
+    missed, best = [], 0.0
+    for hit in lookup.hits([lookup.query(*reading) for reading in readings], _CANDIDATES):
+        why = ranking.withheld_because(hit, lookup.size)
+        if not why and hit.score < 0.75 * best:
+            why = "others matched much better"
+        if not why:
+            offered.append(hit)
+            best = best or hit.score * (not hit.memory.pinned)  # a pin is in the context already
+        elif len(hit.matched) > 1 and hit.relevance >= _NEAR_MISS * ranking.INTERRUPT_BAR * ranking.crowding(
+            lookup.size
+        ):
+            missed.append((hit.memory.id, why))
+    # Asking again must not bring the next best, and the next.
+    return offered[: ws.settings["matches"] + sum(hit.memory.pinned for hit in offered)], missed[:3]
 
 
 def offers(ws: Workspace, prompt: str) -> list[Hit]:
     """The memories that are worth interrupting this prompt for, best first. Usually there are none."""
-    if is_acknowledgement(prompt):
-        return []
-    hits = search(ws, prompt[:2000], 2000, 20)
-    usable = (hit for hit in hits if hit.memory.live and not (hit.memory.marked_bad or hit.memory.untrusted))
-    return [hit for hit in usable if ranking.worth_interrupting(hit)]
-
-
-def weigh(ws: Workspace, prompt: str) -> tuple[list[Hit], list[tuple[str, str]]]:
-    """The offers, and (id, why) for the near misses that were withheld."""
-    return offers(ws, prompt), []
+    return weigh(ws, prompt)[0]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from functools import lru_cache
 
 from hippo.model import facts
@@ -12,6 +13,7 @@ from hippo.text import NEGATIONS, clip, sentences
 
 _LONGEST = 600  # characters; past that a text is a document, and a clause of it has context that this cannot weigh
 _DENYING = NEGATIONS - {"stop", "unless", "except"}
+_HINT = re.compile(rf"n['’]t\b|\b(?:{'|'.join(sorted(_DENYING))})\b")
 _JOINING = frozenset(("but", "because", "since", "so", "-", "--", "—", "–", "otherwise", "as"))
 _CONDITIONS = frozenset(("if", "when", "unless", "until", "before", "after", "except", "while"))
 _EMPHASIS = frozenset(terms("always ever anymore longer now use prefer"))
@@ -41,11 +43,14 @@ def _content(words: list[str] | tuple[str, ...]) -> frozenset[str]:
     return frozenset(terms(" ".join(word for word in words if word not in _DENYING))) - _EMPHASIS
 
 
+_wording = lru_cache(maxsize=4096)(wording)
+
+
 @lru_cache(maxsize=2048)
-def _read(text: str) -> tuple[tuple[str, ...], list[_Clause], frozenset[str]]:
+def _read(text: str) -> tuple[list[_Clause], frozenset[str]]:
     pieces: list[list[str]] = []
-    for sentence in sentences(text):
-        for part in sentence.replace("; ", ", ").replace(": ", ", ").split(", "):
+    for sentence in (sentence for sentence in sentences(text) if not sentence.endswith("?")):
+        for part in sentence.replace(" (", ", ").replace("; ", ", ").replace(": ", ", ").split(", "):
             pieces.append([])
             for word in wording(part):
                 if word in _JOINING:
@@ -53,11 +58,22 @@ def _read(text: str) -> tuple[tuple[str, ...], list[_Clause], frozenset[str]]:
                 else:
                     pieces[-1].append(word)
     clauses = [_Clause(words) for words in pieces if words]
-    return wording(text), clauses, frozenset().union(*(clause.terms for clause in clauses))
+    return clauses, frozenset().union(*(clause.terms for clause in clauses))
+
+
+@lru_cache(maxsize=16384)
+def _first_denied(text: str) -> list[list[str]]:
+    lowered = text.lower()
+    following = (terms(lowered[found.end() : found.end() + 40]) for found in _HINT.finditer(lowered))
+    return [[term for term in after if term not in _EMPHASIS][:2] for after in following]
+
+
+def _may_deny(text: str, shared: set[str]) -> bool:
+    return any(not shared.isdisjoint(after) for after in _first_denied(text))
 
 
 def _denies(one: str, other: str) -> bool:
-    (_, mine, my_terms), (_, theirs, their_terms) = _read(one), _read(other)
+    (mine, my_terms), (theirs, their_terms) = _read(one), _read(other)
     alike = len(my_terms & their_terms) >= 0.5 * len(my_terms | their_terms)
     for denial in (clause for clause in mine if clause.denied and not clause.unclear):
         if any(clause.denied & denial.denied for clause in theirs):
@@ -76,7 +92,7 @@ def _denies(one: str, other: str) -> bool:
 
 
 def _has_digit(word: str) -> bool:
-    return word.lstrip("v$~^<>=").lstrip("-")[:1].isdigit() or word.rpartition("=")[2].isdigit()
+    return not word.isalpha() and (word.lstrip("v$~^<>=-")[:1].isdigit() or word.rpartition("=")[2].isdigit())
 
 
 def _other_value(one: tuple[str, ...], other: tuple[str, ...]) -> str:
@@ -114,6 +130,12 @@ def contradiction(one: Memory, other: Memory) -> str:
     # A fix quotes the command that failed beside the one that worked, and a commit tells of a change.
     if any(len(m.text) > _LONGEST or m.cue.startswith("fix:") or m.source == "git" for m in (one, other)):
         return ""
-    if _denies(one.text, other.text) or _denies(other.text, one.text):
-        return "one denies what the other says"
-    return _other_value(_read(one.text)[0], _read(other.text)[0])
+    # Reading clauses is slow, and sleep asks about every pair of neighbours, so the index's terms go first.
+    my_terms, their_terms = set(one.terms.split()), set(other.terms.split())
+    shared = my_terms & their_terms
+    for a, b in ((one, other), (other, one)):
+        if _may_deny(a.text, shared) and _denies(a.text, b.text):
+            return "one denies what the other says"
+    if min(len(my_terms), len(their_terms)) - len(shared) > 4 or abs(len(my_terms) - len(their_terms)) > 4:
+        return ""
+    return _other_value(_wording(one.text), _wording(other.text))

@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from hippo.store.database import Store
 
 RELATED, SUPERSEDES, SUMMARISES, CONFLICTS, BRIDGE = "related", "supersedes", "summarises", "conflicts", "bridge"
+DECLINED = "declined"  # a bridge that was rejected, kept so that it is not proposed again
 
 
 def add(store: Store, a: str, b: str, relation: str, weight: float = 1.0) -> None:
