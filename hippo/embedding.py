@@ -33,6 +33,8 @@ def _model() -> tuple[Any, Any]:
         raise HippoError("The wordllama package lacks its model.", "Install it again, or run `hippo semantic off`.")
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")  # or it warns at every fork of git
     tokenizer = Tokenizer.from_file(os.path.join(folder, _TOKENIZER))
+    if hasattr(tokenizer, "compile"):  # from tokenizers 1.0 on
+        tokenizer = tokenizer.compile()
     return tokenizer, load_file(os.path.join(folder, _WEIGHTS))["embedding.weight"]
 
 

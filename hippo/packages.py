@@ -32,13 +32,14 @@ GROUPS: dict[str, dict[str, str]] = {
     "semantic": {
         "numpy": "numpy>=2,<3",
         "safetensors": "safetensors>=0.4,<1",
-        "tokenizers": "tokenizers>=0.20,<1",
+        "tokenizers": "tokenizers>=0.20,<2",
         "wordllama": "wordllama>=0.4,<0.5",
     },
     "dashboard": {},
 }
 _RETRY_AFTER = 600
 _BUILD_SECONDS = 600
+_DAY = 86_400
 
 
 def folder(group: str = CORE) -> str:
@@ -82,7 +83,23 @@ def available(group: str = CORE) -> bool:
         site.main()  # the launcher's -S put this off
     if not _importable(group) and os.path.isdir(own := folder(group)) and own not in sys.path:
         sys.path.append(own)
+        _note_use(group, own)
     return _importable(group)
+
+
+def _note_use(group: str, own: str) -> None:
+    """Once a day, date this folder and delete the group's others that no hippo or Python has used for a week."""
+    try:
+        if 0 <= time.time() - os.stat(own).st_mtime < _DAY:
+            return
+        import shutil
+
+        os.utime(own)
+        for entry in os.scandir(runtime_folder()):
+            if entry.name.startswith(f"{group}-") and time.time() - entry.stat().st_mtime > 7 * _DAY:
+                shutil.rmtree(entry.path)
+    except OSError:  # a folder that cannot be tidied can still be used
+        pass
 
 
 def require(group: str = CORE, progress: Callable[[str], object] | None = None) -> None:
