@@ -141,6 +141,10 @@ def _sessions(index: History, start: str) -> dict[str, list[int]]:
     return {start: found[start]} if start in found else found
 
 
+def ref_of(session: str, key: int) -> str:
+    return f"{session[:8]}:" + f"{key:0{KEY_DIGITS}x}"[:_REF_DIGITS]
+
+
 def _hit(row: Row, score: float = 0.0, weak: bool = False, matched: list[str] | None = None) -> dict[str, Any]:
     return {
         "session": row.session,
@@ -150,7 +154,7 @@ def _hit(row: Row, score: float = 0.0, weak: bool = False, matched: list[str] | 
         "time": iso(row.time),
         "day": day_of(row.time),
         "text": row.text,
-        "ref": f"{row.session[:8]}:{f'{row.key:0{KEY_DIGITS}x}'[:_REF_DIGITS]}",
+        "ref": ref_of(row.session, row.key),
         "weak": weak,
         "score": round(score, 4),
         "matched": matched or [],

@@ -93,7 +93,7 @@ def _extend(folder: str, archive: Repository, snapshot: Snapshot, progress: Prog
         for manifest in sorted(changed, key=lambda manifest: (manifest.modified, manifest.path)):
             last += manifest.path not in known
             reading = known.get(manifest.path) or Reading(
-                last, manifest.session, manifest.transcript, _moment(manifest.modified)
+                last, manifest.session, manifest.transcript, moment_of(manifest.modified)
             )
             try:
                 for generation in range(len(manifest.generations)):
@@ -125,17 +125,15 @@ def _read(
     reader, previous = AnyReader(place["reader"]), place["previous"]
     for start, end, line in snapshot.lines(manifest, generation, place["offset"]):
         for turn in reader.turns(line):
-            role = ROLES.index(turn.role)
-            if role == USER and (turn.sidechain or manifest.transcript != MAIN):
-                role = ASSISTANT  # a subagent's prompt is the agent's writing
-            for piece, (text, file) in enumerate(kept_of(turn)):
+            for piece, (text, file) in enumerate(passages_of(turn)):
                 if file and text == previous:
                     continue  # one more edit of the same file
                 previous = text if file else ""
-                identity = f"{turn.id or turn.time or (manifest.folder, start)} {piece} {text}"
-                key = int(digest(identity)[:KEY_DIGITS], 16)
-                time = _moment(turn.time) or reading.last or reading.modified
-                writer.add(reading, role, (key, turn.kind, time, file, generation + 1, start, end, text))
+                key = key_of(manifest, start, turn, piece, text)
+                time = moment_of(turn.time) or reading.last or reading.modified
+                writer.add(
+                    reading, role_in(manifest, turn), (key, turn.kind, time, file, generation + 1, start, end, text)
+                )
         meter.advance(len(line))
         place["offset"] = end
         if writer.full:
@@ -145,7 +143,18 @@ def _read(
     place |= {"reader": reader.state(), "previous": previous}
 
 
-def kept_of(turn: Turn) -> Iterator[tuple[str, str | None]]:
+def role_in(manifest: Manifest, turn: Turn) -> int:
+    """A subagent's prompt is the agent's writing, not the user's."""
+    role = ROLES.index(turn.role)
+    return ASSISTANT if role == USER and (turn.sidechain or manifest.transcript != MAIN) else role
+
+
+def key_of(manifest: Manifest, start: int, turn: Turn, piece: int, text: str) -> int:
+    """The same wherever a record is repeated or copied."""
+    return int(digest(f"{turn.id or turn.time or (manifest.folder, start)} {piece} {text}")[:KEY_DIGITS], 16)
+
+
+def passages_of(turn: Turn) -> Iterator[tuple[str, str | None]]:
     """The passages of a turn, masked, each with the name of the file that it touched, if any."""
     if turn.kind == kinds.COMMAND:
         yield passages.command_text(turn.text, turn.output, turn.failed), None
@@ -159,7 +168,7 @@ def kept_of(turn: Turn) -> Iterator[tuple[str, str | None]]:
         yield from ((piece, None) for piece in passages.prose(turn.text))
 
 
-def _moment(time: str) -> float:
+def moment_of(time: str) -> float:
     with suppress(HippoError):
         return min(max(parse_moment(time), 0.0), 1e11) if time else 0.0
     return 0.0

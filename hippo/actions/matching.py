@@ -28,9 +28,9 @@ def _guess(index: History, term: str, typed: str) -> list[str]:
     if len(term) >= 6 and (longer := index.completions(term)) and not term.isalpha():
         return longer  # a shortened hash or id
     from hippo.model.spelling import likely_stems
-    from hippo.rarity import rarity
+    from hippo.rarity import UNSEEN, rarity
 
-    if not (typed.isalpha() and typed.isascii() and 4 < len(typed) < 30) or rarity(term) < rarity("\0"):
+    if not (typed.isalpha() and typed.isascii() and 4 < len(typed) < 30) or rarity(term) < UNSEEN:
         return []  # too short to tell, or a real word that is simply not there
     counts = index.counts([form for form in likely_stems(typed) if len(form) > 3])
     return [max(counts, key=counts.__getitem__)] if counts else index.completions(term) * (len(term) >= 6)
