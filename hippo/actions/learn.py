@@ -100,14 +100,20 @@ def _fixed(
     entry = _entry(ws, "Bash", failure["command"], failure["line"])
     entry.update(count=entry["count"] or 1, sessions=entry["sessions"] or [session])
     earlier, same = entry["fix"] or {}, fixes.identity(fix)
-    known = [memory for memory in lessons_for(ws, failure["command"]) if fixes.identity(memory.data["fix"]) == same]
+    lessons = lessons_for(ws, failure["command"])
+    known = [memory for memory in lessons if fixes.identity(memory.data["fix"]) == same]
+    asked = (failure["command"], failure["line"], failure["formatting"])
+    answered = any(m.live and not m.marked_bad and fixes.step_for(m.data["fix"], *asked) for m in lessons)
+    repeated = earlier.get("session", session) != session and all(
+        earlier.get(n) == fix.get(n) for n in ("after", "first")
+    )
     if turn and turn in earlier.get("turns", ()):
         return  # a resumed or forked session's copy of a turn is no new evidence
-    entry["fix"] = fix | {"session": earlier.get("session", session), "turns": [*earlier.get("turns", ())[-30:], turn]}
+    entry["fix"] = fix | {"session": session, "turns": [*earlier.get("turns", ())[-30:], turn]}
     if known:
         entry["lesson"] = known[-1].id
         _credit(ws, session, ledger, known[-1], good=True)
-    elif sure or (earlier.get("after") == fix.get("after") and earlier.get("session", session) != session):
+    elif (sure or repeated) and not answered:
         portable = {name: _portable(ws, ledger, value) for name, value in fix.items()}
         draft = Memory(fixes.lesson_text(portable), "failure", kind="lesson", cue=fixes.CUE + fix["program"])
         draft.data, draft.session = {"fix": portable}, session

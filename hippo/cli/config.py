@@ -42,7 +42,7 @@ def config_command(ws: Workspace, name: str | None, value: str | None, this_proj
         settings.parse(name, settings.KNOWN.get(name, ("",))[0])
         return Report({name: ws.settings[name]}, _worded(ws.settings[name]))
     pause.configure(ws, name, None if unset else value, this_project)
-    origin = ws.settings.origins.get(name)
+    origin = ws.settings.origins.get(name, "")
     overridden = origin == "environment" or (origin == "project" and not this_project)
     remark = f" here, because the {origin} setting comes first" * overridden
     return Report({name: ws.settings[name]}, f"{name} = {_worded(ws.settings[name])}{remark}")

@@ -48,7 +48,8 @@ def learn_command(ws: Workspace, from_git: bool, days: int, dry_run: bool) -> Re
     from hippo.actions.learn_commits import learn_commits
 
     learned = learn_commits(ws, days, dry_run)
-    ending = f"{'Would learn' if dry_run else 'Learned'} {count(len(learned), 'lesson')} from {count(days, 'day')} of commits."
+    verb = "Would learn" if dry_run else "Learned"
+    ending = f"{verb} {count(len(learned), 'lesson')} from {count(days, 'day')} of commits."
     return Report(
         {"memories": [m.public() for m in learned], "dry_run": dry_run}, [*map(memory_entry, learned), ending]
     )

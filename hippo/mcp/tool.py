@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _TYPES: dict[str, tuple[type, ...]] = {
-    "string": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,), "object": (dict,), "array": (list,),
+    "string": (str,), "integer": (int,), "number": (int, float), "boolean": (bool,), "object": (dict,),
+    "array": (list,),
 }  # fmt: skip
 
 
@@ -56,7 +57,7 @@ class Tool:
 
 def _checked(name: str, value: Any, schema: dict[str, Any]) -> Any:
     kind = schema["type"]
-    if not isinstance(value, _TYPES[kind]) or (isinstance(value, bool) and kind != "boolean"):
+    if type(value) not in _TYPES[kind]:
         raise ValueError(f"{name} must be of type {kind}")
     if value not in schema.get("enum", [value]):
         raise ValueError(f"{name} must be one of {', '.join(schema['enum'])}")

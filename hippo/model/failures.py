@@ -11,7 +11,7 @@ _MISUSE = (
     "command not found", ": not found", "is not recognized as", "unknown flag", "unknown option", "unknown command",
     "unknown shorthand", "unknown switch", "unknown argument", "unrecognized", "unrecognised", "unexpected argument",
     "invalid option", "illegal option", "invalid choice", "no such option", "no such command", "bad option",
-    "missing script", "script not found", "no rule to make target", "is not a git command", "no matches found",
+    "missing script", "script not found", "no rule to make target", "is not a git command", "no matches found:",
     "no module named", "externally-managed", "bad interpreter", "bad substitution", "permission denied",
     "ignored by one of your", "is not set", "is not installed", "not logged in", "flag provided but not defined",
     "no task named", "unknown json field", "unbound variable",
@@ -37,6 +37,7 @@ _VERDICTS = (
     "npm error",
     "traceback (",
 )
+_FAILING_TEST = ("--- FAIL", "(fail)", "FAILED ", "panic:", "● ", "not ok ")
 _SEARCHES = (
     "grep",
     "egrep",
@@ -90,6 +91,10 @@ def is_misuse(line: str) -> bool:
     return bool(_first_with(_MISUSE, [line]))
 
 
+def _says_something(line: str) -> bool:
+    return len(line) > 7 and not line.startswith(("$ ", "> ", "warning:")) and not _first_with(_ECHOES, [line])
+
+
 def telling_line(output: str) -> str:
     """The line that a person would quote."""
     lines = _lines(output)
@@ -98,11 +103,10 @@ def telling_line(output: str) -> str:
         raised = [line for line in after if line.partition(":")[0].endswith(("Error", "Exception"))]
         if raised:
             return clip(raised[-1], 240)
-    plain = [
-        line for line in lines if not line.startswith(("$ ", "> ", "warning:")) and not _first_with(_ECHOES, [line])
-    ]
+    plain = [line for line in lines if _says_something(line)]
     edges = plain if len(plain) < 10 else [*plain[:6], *plain[-3:]]
-    line = _first_with(_MISUSE, edges) or _first_with(_TROUBLE, plain) or (lines[-1] if lines else "")
+    failing_test = next((line for line in plain if line.startswith(_FAILING_TEST)), "")
+    line = failing_test or _first_with(_MISUSE, edges) or _first_with(_TROUBLE, plain) or (lines[-1] if lines else "")
     if line.endswith(":") and line in lines[:-1]:  # a heading: what it is about comes next
         line = f"{line} {lines[lines.index(line) + 1]}"
     return clip(line or output.partition("\n")[0], 240)

@@ -1,8 +1,8 @@
 """From a failed command and the one that worked to a fix, and from a fix to advice on the next failure.
 
 A fix is a JSON object: in a step that runs `program`, take out `removed` and put in `added`, or run `first` before
-it. It answers a failure whose telling line has its `signature`. `before`, `after` and `line` are the case it was
-learned from.
+it, perhaps in another `folder`. It answers a failure whose telling line has its `signature`.
+`before`, `after` and `line` are the case it was learned from.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from __future__ import annotations
 from hippo.lean import digest, dumps
 from hippo.model.failures import is_misuse, reads_only, signature
 from hippo.model.shell import steps, working_steps
-from hippo.text import clip
+from hippo.text import bare_words, clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,8 +25,9 @@ _BYPASSES = frozenset(
     "--noEmitOnError -DskipTests --admin --update-snapshots --updateSnapshot --unsafe 777 +e".split()
 )
 _BYPASS_OPENINGS = (
-    "--force", "--skip", "--ignore", "--dangerously", "--allow-", "--unsafe", "--no-verify", "--disable", "SKIP", "HUSKY=",
-    "LEFTHOOK=", "core.hooksPath", "GIT_SSL_NO", "NODE_TLS_REJECT", "http.sslVerify", "commit.gpgsign", "-Dmaven.test",
+    "--force", "--skip", "--ignore", "--dangerously", "--allow-", "--unsafe", "--no-verify", "--disable", "SKIP",
+    "HUSKY=", "LEFTHOOK=", "core.hooksPath", "GIT_SSL_NO", "NODE_TLS_REJECT", "http.sslVerify", "commit.gpgsign",
+    "-Dmaven.test",
 )  # fmt: skip
 _STRICTNESS = (
     "--strict",
@@ -45,7 +46,15 @@ _PREPARING = frozenset(
     "install ci sync tidy download generate gen codegen build migrate init update up start activate source . export "
     "use trust login pull fetch setup bootstrap prepare link".split()
 )
-_FORMATTING = ("format", "fmt", "fixable", "safe fix", "--fix", "--write", "prettier", "reformat")
+_FORMATTING = frozenset(
+    "format formatter formatted formatting reformat reformatted fmt gofmt prettier --fix --write".split()
+)
+# Something that the command needs is not there yet.
+_UNPREPARED = (
+    "cannot find", "not found", "no such", "missing", "refused", "rejected", "out of date", "outdated", "not running",
+    "pending", "not initialized", "does not exist", "no module", "cannot connect", "not trusted",
+)  # fmt: skip
+_MISPLACED = ("no such file", "directory", "not found", "cannot find", "could not find", "no go files", "enoent")
 _MOST_CHANGED = 4
 
 
@@ -73,7 +82,9 @@ def _is_mender(word: str) -> bool:
 
 
 def is_about_formatting(output: str) -> bool:
-    return any(sign in output.lower() for sign in _FORMATTING)
+    lowered = output.lower()
+    fixable = " safe fix" in lowered or ("fixable" in lowered and "unsafe fix" not in lowered)
+    return fixable or not _FORMATTING.isdisjoint(bare_words(lowered))
 
 
 def _unquoted(words: list[str]) -> str:
@@ -92,41 +103,65 @@ def _changed_step(failure: dict[str, Any], old: list[str], new: list[str]) -> tu
     swapped = len(removed) == 1 == len(added) and removed[0] == old[0] and old[0] in line
     if not (requoted or swapped or (common and 0 < len(removed + added) <= min(_MOST_CHANGED, common + 1))):
         return None
+    if _program(new) in _DESTRUCTIVE:
+        return None
     if any(map(_is_bypass, added)) or (any(word.startswith(_STRICTNESS) for word in removed) and not is_misuse(line)):
         return None
     fix: Fix = {"program": _program(old), "removed": removed, "added": added, "before": old, "after": new}
-    blamed = [word for word in removed if word.partition("=")[0].strip("\"'") in line]
+    named = bare_words(line.replace("=", " "))
+    blamed = [word for word in removed if word.partition("=")[0].strip("\"'").lower() in named]
     if requoted:
         return fix | {"quoting": True}, is_misuse(line) or "syntax error" in line
     if failure["formatting"] and any(map(_is_mender, added)) and not any(map(_is_mender, old)):
         return fix | {"mender": True}, True
-    general = [word for word in added if not _is_particular(word)]
-    if added and new[0] in added and "=" in new[0]:  # a variable set in front
-        return fix, not removed or _unquoted(removed) == _unquoted(added[1:])
+    if "=" in new[0] and new[0] in added and _unquoted(new[1:]) == _unquoted(old):  # a variable set in front
+        return fix | {"removed": [], "added": new[:1]}, True
     if is_misuse(line):
-        wrapper = old[len(removed) :] == new or new[len(added) :] == old
-        if wrapper or (blamed and not any(map(_is_particular, blamed))) or (removed == blamed and "ignored" in line):
-            return fix, len(general) == len(added)
-        return (fix, False) if blamed or not removed else None
+        if old[len(removed) :] == new or new[len(added) :] == old:  # a wrapper dropped or added
+            return fix, not any(map(_is_particular, added))
+        if "ignored" in line and not added and all(any(w.startswith(n) for n in named if "/" in n) for w in removed):
+            return fix, True
+        if not (blamed or not removed) or not (swapped or new[0] == old[0]):
+            return None
+        # More was changed than the error asked for, or the mistake was a typo, or of this one occasion.
+        exact = (
+            all(word in blamed or not word.startswith("-") for word in removed) and "did you mean" not in line.lower()
+        )
+        return fix, bool(blamed) and exact and not any(map(_is_particular, blamed + added))
     if not removed and all(word.startswith("--") and len(word) > 2 for word in added):
         return fix, any(word.partition("=")[0] in failure["hints"] for word in added)
     # Another test, another file or another subcommand that passes says nothing about this failure.
     relocated = removed and all("/" in word or "." in word for word in removed + added) and len(added) == len(removed)
-    named = relocated and removed[0].rpartition("/")[2] == added[0].rpartition("/")[2]
-    return (fix, False) if named or not removed else None
+    same_file = relocated and removed[0].rpartition("/")[2] == added[0].rpartition("/")[2]
+    return (fix, False) if same_file or not removed else None
 
 
 def _put_in_front(failure: dict[str, Any], old: list[list[str]], first: list[list[str]]) -> tuple[Fix, bool] | None:
-    first = [words for words in first if not reads_only(words)]
+    first = [words for words in first if words[0] == "cd" or not reads_only(words)]
     every = [word for words in first for word in words]
     if not 0 < len(first) <= 2 or len(every) > 12 or any(_is_bypass(w) or w in _DESTRUCTIVE for w in every):
         return None
     mender = failure["formatting"] and any(map(_is_mender, every))
-    if not (mender or _PREPARING.intersection(word.rpartition(":")[2] for word in every) or is_misuse(failure["line"])):
+    preparing = _PREPARING.intersection(word.rpartition(":")[2] for word in every)
+    line = failure["line"].lower()
+    if not (mender or preparing or is_misuse(line) or every[0] == "cd"):
         return None
     blamed = next((words for words in old if not reads_only(words)), old[0])
     fix = {"program": _program(blamed), "first": " && ".join(map(" ".join, first)), "before": blamed}
-    return fix | {"mender": True} if mender else fix, True
+    asked_for = is_misuse(line) or any(sign in line for sign in (*_UNPREPARED, *preparing))
+    return (fix | {"mender": True}, True) if mender else (fix, bool(preparing and asked_for))
+
+
+def _changed_steps(failure: dict[str, Any], old: list[list[str]], new: list[list[str]]) -> tuple[Fix, bool] | None:
+    """With fewer steps, the failing one may simply have been dropped. More may have been run in the same breath."""
+    if len(new) < len(old):
+        return None
+    changes = [_changed_step(failure, before, after) for before, after in zip(old, new) if before != after]
+    return changes[0] if changes and all(changes) else None
+
+
+def _folder(command: str) -> list[str]:
+    return next((step.words for step in steps(command) if step.words[0] == "cd"), [])
 
 
 def infer(failure: dict[str, Any], retry: str) -> tuple[Fix, bool] | None:
@@ -138,19 +173,27 @@ def infer(failure: dict[str, Any], retry: str) -> tuple[Fix, bool] | None:
     old, new = working_steps(failure["command"]), working_steps(retry)
     if not (old and new) or "<<" in failure["command"] or _hides_more(failure["command"], retry):
         return None
-    found = None
-    if new[-len(old) :] == old:
+    here = _folder(failure["command"])
+    moved = next(
+        (folder for command in (retry, *failure["since"]) if (folder := _folder(command)) not in ([], here)), []
+    )
+    if new[-len(old) :] != old:
+        found = _changed_steps(failure, old, new)
+        if found and moved:  # the folder may explain it as well as the change does
+            found = found[0] | {"folder": " ".join(moved[1:])}, found[1] and is_misuse(failure["line"])
+    elif moved:
+        misplaced = any(sign in failure["line"].lower() for sign in _MISPLACED)
+        found = _put_in_front(failure, old, [moved]) if misplaced and not here and not reads_only(old[0]) else None
+    else:
         between = [words for command in failure["since"] for words in working_steps(command)]
         found = _put_in_front(failure, old, between + new[: -len(old)])
-    else:
-        if len(new) > len(old):  # more was run in the same breath; compare the part that corresponds
-            new = new[: len(old)] if _program(new[0]) == _program(old[0]) or len(old) == 1 else []
-        # Fewer steps means that the failing one may simply have been dropped.
-        changes = [_changed_step(failure, a, b) for a, b in zip(old, new) if a != b] if len(old) == len(new) else []
-        found = changes[0] if changes and all(changes) else None
-    if not found or len(dumps(found[0])) > 1500:
+    if not found:
         return None
-    return found[0] | {"line": failure["line"], "signature": signature(failure["line"])}, found[1]
+    fix = found[0] | {"line": failure["line"], "signature": signature(failure["line"])}
+    if len(dumps(fix)) > 1200:
+        changed = [*fix.get("removed", ()), *fix.get("added", ())]
+        fix |= {name: _brief(fix[name], changed) for name in ("before", "after") if name in fix}
+    return (fix, found[1]) if len(dumps(fix)) <= 1500 else None
 
 
 def is_fix(value: Any) -> bool:
@@ -158,7 +201,7 @@ def is_fix(value: Any) -> bool:
     return (
         isinstance(value, dict)
         and all(isinstance(value.get(name), str) for name in ("program", "line", "signature"))
-        and isinstance(value.get("first", ""), str)
+        and all(isinstance(value.get(name, ""), str) for name in ("first", "folder"))
         and all(
             isinstance(words := value.get(name, []), list) and all(isinstance(word, str) for word in words)
             for name in ("removed", "added", "before", "after")
@@ -208,7 +251,7 @@ def was_tried(fix: Fix, failure: dict[str, Any], retry: str) -> bool:
 def _rewritten(fix: Fix, step: list[str]) -> list[str]:
     """The step with the fix applied, where that can be done without guessing."""
     removed, added, before, after = (fix.get(name, []) for name in ("removed", "added", "before", "after"))
-    if step == before:
+    if step == before and "…" not in after:
         return list(after)
     if fix.get("quoting") or not step or any(word not in step for word in removed):
         return []
@@ -222,11 +265,21 @@ def _rewritten(fix: Fix, step: list[str]) -> list[str]:
 
 
 def _code(words: list[str]) -> str:
-    return f"`{' '.join(words)}`"
+    return f"`{_short_paths(' '.join(words))}`"
+
+
+def _short_paths(text: str) -> str:
+    return " ".join(w if len(w) < 60 or "/" not in w else f"…/{w.rpartition('/')[2]}" for w in text.split(" "))
+
+
+def _in(folder: str) -> str:
+    return "in the project's root" if folder == "." else f"in `{folder}`"
 
 
 def _change(fix: Fix) -> str:
     removed, added = fix.get("removed", []), fix.get("added", [])
+    if fix.get("first", "").startswith("cd "):
+        return f"Run it {_in(fix['first'][3:])}"
     if fix.get("first"):
         return f"Run `{fix['first']}` first"
     if fix.get("quoting"):
@@ -240,7 +293,10 @@ def _brief(words: list[str], changed: list[str]) -> list[str]:
     """A long step as its first words and the changed ones."""
     if len(" ".join(words)) <= 90:
         return words
-    kept = [word if at < 2 or word in changed else "…" for at, word in enumerate(words)]
+    kept = [
+        word if at < 2 or word in changed or (at < 4 and word.lstrip("-").isalpha()) else "…"
+        for at, word in enumerate(words)
+    ]
     return [word for word, previous in zip(kept, ["", *kept]) if word != "…" or previous != "…"]
 
 
@@ -251,10 +307,11 @@ def lesson_text(fix: Fix) -> str:
         mend = f"`{fix['first']}`" if fix.get("first") else after
         return f"When {before} fails on formatting or other fixable findings, {mend} mends them."
     worked = "" if fix.get("first") else f": {after} works"
-    return f'{before} fails with "{clip(fix["line"], 140)}". {_change(fix)}{worked}.'
+    worked += f" {_in(fix['folder'])}" if fix.get("folder") else ""
+    return f'{before} fails with "{clip(_short_paths(fix["line"]), 140)}". {_change(fix)}{worked}.'
 
 
 def advice(fix: Fix, step: list[str]) -> str:
     """What to run now, if the lesson's own example is not already that."""
     mended = [] if fix.get("first") or step == fix["before"] else _rewritten(fix, step)
-    return f" Here: {_code(mended)}" if 0 < len(" ".join(mended)) < 400 else ""
+    return f" Here: `{command}`" if 0 < len(command := " ".join(mended)) < 400 else ""

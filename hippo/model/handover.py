@@ -51,7 +51,7 @@ def _state(ledger: dict[str, Any], working: dict[str, Any], stale: bool) -> list
     lines = {
         f"Task, {saved}": working["task"],
         f"Next step, {saved}": working["next_step"],
-        "Goal": ledger["goal"],
+        "Goal (the first request)": ledger["goal"],
         "Approved plan": ledger["plan"] * (ledger["plan"] != ledger["goal"]),
         "Latest request": ledger["task"] * (ledger["task"] not in (ledger["goal"], ledger["plan"])),
         "Next step": "" if working["next_step"] and not stale else ledger["next"] or doing,
@@ -64,14 +64,20 @@ def _state(ledger: dict[str, Any], working: dict[str, Any], stale: bool) -> list
         if text
     ]
     checks = ledger["checks"]
-    for kind, label in (("test", "Last test run"), ("finished", "The run before"), ("build", "Last build or lint")):
+    for kind, label in (
+        ("test", "Last test run"),
+        ("finished", "An earlier test run"),
+        ("build", "Last build or lint"),
+    ):
         if kind in checks and (kind != "finished" or checks[kind][0] != checks["test"][0]):
             items.append(_check(label, *checks[kind]))
     return items
 
 
 def _relative(path: str, cwd: str) -> str:
-    return path[len(cwd) + 1 :] if cwd and path.startswith(cwd) and path[len(cwd) : len(cwd) + 1] in "/\\" else path
+    if cwd and path.startswith(cwd) and path[len(cwd) : len(cwd) + 1] in "/\\":
+        return path[len(cwd) + 1 :]
+    return path if len(path) < 70 else "…/" + "/".join(path.replace("\\", "/").split("/")[-2:])
 
 
 def _items(ledger: dict[str, Any], working: dict[str, Any], journey: list[dict[str, Any]], stale: bool) -> list[_Item]:
@@ -149,6 +155,5 @@ def tally(ledger: dict[str, Any]) -> dict[str, int]:
 def is_unfinished(ledger: dict[str, Any] | None, working: dict[str, Any] | None) -> bool:
     if not ledger or (working and working["next_step"]):
         return bool(working and working["next_step"])
-    failing = ledger["checks"].get("test", ("", ""))[1]
     cut_short = ledger["goal"] and not ledger["answered"]
-    return bool(ledger["tasks"] or ledger["next"] or failing or cut_short)
+    return bool(ledger["tasks"] or ledger["next"] or cut_short)

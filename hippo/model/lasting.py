@@ -14,21 +14,22 @@ from hippo.text import bare_words, sentences
 LESSONS_HEADING = "Lasting lessons"
 _FILLERS = frozenset("and but also so ok okay no nope yes please oh well btw note actually again wrong just".split())
 _OPENINGS = (
-    "always", "never", "remember that", "remember we", "we use", "we always", "we never", "we don't use", "we do not use",
-    "we prefer", "we decided", "we've decided", "we have decided", "we agreed", "we chose", "we no longer", "we only use",
-    "we should always", "we should never", "we must always", "we must never", "you should always", "you should never",
-    "you must always", "you must never", "i always want", "i never want", "don't ever", "do not ever", "decision",
-    "i decided", "i've decided", "our convention", "the convention", "the rule is",
+    "always", "never", "remember that", "remember we", "we use", "we always", "we never", "we don't use",
+    "we do not use", "we prefer", "we decided", "we've decided", "we have decided", "we agreed", "we chose",
+    "we no longer", "we only use", "we should always", "we should never", "we must always", "we must never",
+    "you should always", "you should never", "you must always", "you must never", "i always want", "i never want",
+    "don't ever", "do not ever", "decision", "i decided", "i've decided", "our convention", "the convention",
+    "the rule is",
 )  # fmt: skip
 _ANYWHERE = (
-    "from now on", "going forward", "in future", "as a rule", "wherever we can", "is our convention",
+    "from now on", "going forward", "as a rule", "wherever we can", "is our convention",
     "for future reference",
 )  # fmt: skip
 _SCOPES = ("in this repo", "in this project", "in this codebase", "in this repository", "every time", "anymore")
 _DIRECTING = ("don't", "do not", "use", "prefer", "stop", "we don't", "we do not", "we")
 _PASSING = (
     "for now", "yet", "this time", "today", "right now", "this pr", "this branch", "this session", "this one", "maybe",
-    "never mind", "i think", "i guess", "not sure", "above", "this task", "this change",
+    "never mind", "i think", "i guess", "not sure", "above", "this task", "this change", "this is",
 )  # fmt: skip
 _POINTING = frozenset("it this that these those them they there here".split())
 _MOST_LESSONS = 3
@@ -76,7 +77,7 @@ def rules_in(message: str, correcting: bool = False) -> list[str]:
     return [
         sentence
         for sentence, following in zip(found, [*found[1:], ""])
-        if not (sentence.endswith(("?", ":")) or "…" in sentence or MASK in sentence or "http" in sentence)
+        if not (sentence.endswith(("?", ":", ")")) or "…" in sentence or MASK in sentence or "http" in sentence)
         and not following.lower().startswith(("except", "unless", "but ", "just kidding"))
         and _states_a_rule(sentence, correcting)
     ][:2]

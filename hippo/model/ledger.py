@@ -83,7 +83,7 @@ def take(ledger: Ledger, turn: Turn) -> list[list[Any]]:
             turn.text if len(turn.text) < 1500 or "<private>" in turn.text else turn.text[-1500:].partition("\n")[2]
         )
         step, question = progress.next_step(closing), progress.closing_question(closing)
-        if step or question or len(turn.text) > 400 or progress.says_done(turn.text):
+        if step or question or not progress.is_aside(turn.text):
             ledger["next"], ledger["question"] = _if_harmless(step, turn.text), _if_harmless(question, turn.text)
     elif turn.kind == "edit":
         _put(ledger, "files", clip(mask(turn.text), 400), ledger["stretch"])
@@ -108,7 +108,7 @@ def _users_words(ledger: Ledger, turn: Turn) -> None:
     ledger["question"] = ""
     assent = is_acknowledgement(text)
     if text.startswith("/") and " " not in text and "/" not in text[1:]:
-        _put(ledger, "skills", clip(text, 80), ledger["stretch"])
+        _put(ledger, "skills", clip(text[1:], 80), ledger["stretch"])
         return
     if text == MASK or (assent and len(text.replace("'", " ").split()) < 4):
         return
@@ -139,8 +139,8 @@ def _tasks(ledger: Ledger, change: dict[str, Any]) -> None:
         if task["status"] in ("completed", "deleted", "cancelled"):
             ledger["tasks"].pop(name, None)
         elif text := shorten(_head(task["text"], 1000), 25) or text:
-            if name in ledger["tasks"] or len(ledger["tasks"]) < _MOST["tasks"]:
-                ledger["tasks"][name] = [text, task["status"][:20] or status]
+            ledger["tasks"][name] = [text, task["status"][:20] or status]
+    ledger["tasks"] = dict(list(ledger["tasks"].items())[-_MOST["tasks"] :])
 
 
 def _command(ledger: Ledger, turn: Turn) -> list[list[Any]]:
@@ -163,6 +163,8 @@ def _command(ledger: Ledger, turn: Turn) -> list[list[Any]]:
         ledger["checks"][kind] = [check, line]
         if not turn.failed and kind == "test":
             ledger["checks"]["finished"] = [check, line]
+        if not line and kind == "test" and ledger["checks"].get("build", ("", ""))[1]:
+            del ledger["checks"]["build"]  # tests pass, so that failure is history
     taught = attempts.observe(ledger["waiting"], command, line)
     if line or ledger["unresolved"]:
         _unresolved(ledger, command, line, taught)
@@ -185,7 +187,7 @@ def _unresolved(ledger: Ledger, command: str, line: str, taught: list[list[Any]]
         entry[2] += 1
         if entry[2] > 25 or all(tool in ran or tool in mended for tool in name.split("\n")):
             del ledger["unresolved"][name]
-    if line and ran:
+    if line and ran and all(ran):
         _put(ledger, "unresolved", "\n".join(ran)[:200], [clip(command, 160), line, 0])
 
 

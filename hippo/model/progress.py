@@ -11,8 +11,9 @@ _INTENTS = (
     "next", "now i'll", "now i will", "now i need", "now let me", "now let's", "let me", "i'll", "i will", "i need to",
     "i'm going to", "then i", "the next step", "remaining", "still to do", "still need", "todo", "what's left",
 )  # fmt: skip
-_LOOKING = frozenset("check look see read verify examine find search understand start explore know try wait".split())
-_DONE = ("done", "all done", "all tests pass", "committed", "pushed", "fixed", "finished", "complete", "merged")
+_LOOKING = frozenset(
+    "check look see read verify examine find search understand start explore know try wait trace investigate".split()
+)
 _TESTERS = frozenset(("pytest", "vitest", "jest", "tox", "nox", "rspec", "phpunit", "ctest", "unittest", "nextest"))
 _BUILDERS = frozenset(("tsc", "mypy", "ruff", "eslint", "golangci-lint", "make", "cmake", "xcodebuild"))
 _BUILD_VERBS = ("build", "lint", "typecheck", "check", "vet", "compile", "clippy")
@@ -21,9 +22,9 @@ _HEX = frozenset("0123456789abcdef")
 
 def plan_gist(plan: str) -> str:
     """Its title, and the start of its first paragraph."""
-    lines = [line.strip() for line in plan.splitlines() if line.strip()]
+    lines = [line.strip() for line in plan.partition("```")[0].splitlines() if line.strip()]
     title = lines[0].lstrip("# ") if lines else ""
-    prose = " ".join([line for line in lines[1:] if not line.startswith(("#", "```", "|", "---"))][:3])
+    prose = next((line for line in lines[1:] if not line.startswith(("#", "|", "---"))), "")
     return shorten(f"{title.rstrip('.')}. {prose}", 50)[:900]
 
 
@@ -51,8 +52,9 @@ def closing_question(reply: str) -> str:
     return shorten(sentences(reply.replace("**", ""))[-1], 40)[:500]
 
 
-def says_done(reply: str) -> bool:
-    return reply[:40].lower().lstrip("*✅ ").startswith(_DONE)
+def is_aside(reply: str) -> bool:
+    """ "Let me check that" leaves the step that was announced before it standing."""
+    return len(reply) < 100 and reply.lower().replace("’", "'").startswith((*_INTENTS, "ok", "sure", "on it"))
 
 
 def _message(command: str) -> str:

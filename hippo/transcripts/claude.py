@@ -118,7 +118,7 @@ class ClaudeReader:
         if failed:
             return None
         if tool == "AskUserQuestion":
-            answers = between(output, ":", ". You can now").replace('"="', '" → "')
+            answers = output[output.find('"') : output.rfind('"') + 1].replace('"="', '" → "')
             return Turn(kinds.ANSWER, answers) if "→" in answers else None
         if tool == "TaskCreate":
             task = {"id": between(output, "#", " "), "text": argument, "status": "pending"}

@@ -11,7 +11,7 @@ _MACHINE_OPENINGS = (
 # Commands that steer the host or hippo. Their arguments are not part of the work.
 _HOUSEKEEPING = frozenset(
     "recall remember compact clear model config effort resume rename plugin mcp login exit cost context help "
-    "permissions status memory hooks export theme fast color".split()
+    "permissions status memory hooks export theme fast color ide".split()
 )
 
 

@@ -1,0 +1,25 @@
+"""demo."""
+
+from __future__ import annotations
+
+from hippo.actions.demo import play
+from hippo.actions.workspace import Workspace
+from hippo.cli.common import Report, command, styled, wrapped
+
+
+@command("demo", refreshes=False)
+def demo_command(_: Workspace) -> Report:
+    """Play two short sessions through the real hooks, in a temporary project.
+
+    \b
+    hippo demo
+    """
+    scenes, lines = play(), []
+    for number, scene in enumerate(scenes, 1):
+        lines += [styled(wrapped(f"{number}. {scene['happens']}", ""), bold=True)]
+        lines += [
+            styled(wrapped(scene["told"], "   │ "), fg="cyan") if scene["told"] else "   (hippo says nothing)",
+            "",
+        ]
+    ending = "Lines behind │ are what hippo said. The temporary project is gone; nothing of yours was touched."
+    return Report({"steps": scenes}, [*lines, wrapped(ending, "")])
