@@ -37,12 +37,12 @@ def linked_roots(ws: Workspace) -> list[str]:
     return [root for root in listed if isinstance(root, str) and "\0" not in root] if isinstance(listed, list) else []
 
 
-def _open(root: str) -> Store:
+def _open(root: str, label: str = "") -> Store:
     folder = Project(root).folder
     if not os.path.isfile(os.path.join(folder, DATABASE)):
         raise HippoError(f"{root} has no hippo store.", "Run `hippo sleep` in that project first.")
     try:
-        return Store(folder, f"linked: {os.path.basename(root)}", patience=1, read_only=True)
+        return Store(folder, f"linked: {label or root}", patience=1, read_only=True)
     except sqlite.DatabaseError as error:
         raise HippoError(f"The store of {root} cannot be read: {error}.", "Run `hippo doctor` there.") from None
 
@@ -58,9 +58,11 @@ class Readable:
         self._linked: list[Store] = []
 
     def __enter__(self) -> list[Store]:
-        for root in linked_roots(self._ws):
+        roots = linked_roots(self._ws)
+        names = [os.path.basename(root) for root in roots]
+        for root, name in zip(roots, names):
             try:
-                self._linked.append(_open(root))
+                self._linked.append(_open(root, name * (names.count(name) == 1)))
             except (HippoError, OSError):
                 continue
         return [*self._ws.stores(), *self._linked]
@@ -91,13 +93,13 @@ def link_lines(described: list[dict[str, object]]) -> list[str]:
     return lines or ["No project is linked. `hippo link PATH` lets recall read another project's memories."]
 
 
-def link(ws: Workspace, path: str, remove: bool = False) -> str:
+def link(ws: Workspace, path: str, remove: bool = False, base: str = "") -> str:
     """Link the project that holds `path`, or unlink it. Returns its root."""
     from hippo.registry import editing
 
     if not path.strip() or "\0" in path:
         raise HippoError("That is not a path.", "Give the other project's folder.")
-    given = os.path.realpath(os.path.expanduser(path))
+    given = os.path.realpath(os.path.join(base, os.path.expanduser(path)))
     root = given if given in linked_roots(ws) else locate(given).root
     if remove and root not in linked_roots(ws):
         raise HippoError(f"{given} is not linked.", "`hippo link` lists the links.")

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from hippo.actions.scopes import Readable
 from hippo.model import lifecycle
-from hippo.model.context import line
+from hippo.model.context import line, marks
+from hippo.model.memory import is_id
 from hippo.store import events, links, memories, mirrors
 from hippo.text import clip, day_of
 
@@ -12,6 +14,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hippo.actions.workspace import Workspace
+    from hippo.model.memory import Memory
+    from hippo.store.database import Store
 
 
 def show(ws: Workspace, reference: str) -> tuple[dict[str, Any], list[str]]:
@@ -20,19 +24,27 @@ def show(ws: Workspace, reference: str) -> tuple[dict[str, Any], list[str]]:
         from hippo.actions.history import around
 
         return around(ws, reference)
+    with Readable(ws) as stores:
+        for store in stores[len(ws.stores()) :]:
+            memory = memories.get(store, reference) if is_id(reference) else None
+            if memory and not any(memories.get(own, reference) for own in ws.stores()):
+                return _described(store, memory, ws.settings["half_life"])
     memory = ws.find(reference)
-    store, setting = ws.store_of(memory), ws.settings["half_life"]
+    return _described(ws.store_of(memory), memory, ws.settings["half_life"])
+
+
+def _described(store: Store, memory: Memory, setting: int) -> tuple[dict[str, Any], list[str]]:
     standing = {
         "strength": lifecycle.strength(memory, store.day, setting),
         "half_life": lifecycle.half_life(memory, setting),
         "utility": lifecycle.utility(memory),
         "retention": lifecycle.retention(memory),
     }
-    linked = [
-        {"id": other.id, "relation": relation, "text": other.text}
+    linked: list[dict[str, Any]] = [
+        {"id": other.id, "relation": relation, "text": other.text, "marks": marks(other)}
         for name, relation, _ in links.around(store, memory.id)
-        if (other := memories.get(store, name))
-    ]
+        if relation != links.DECLINED and (other := memories.get(store, name))
+    ][:20]
     past = events.latest(store, 10, memory=memory.id)
     mirror = mirrors.path_of(store, mirrors.name_of(memory))
     data = memory.public() | {name: round(value, 3) for name, value in standing.items()}
@@ -48,7 +60,10 @@ def show(ws: Workspace, reference: str) -> tuple[dict[str, Any], list[str]]:
         * lifecycle.is_protected(memory),
         f"use        recalled {memory.uses}, good {memory.good}, bad {memory.bad}; novelty {memory.novelty:.2f}",
         f"mirror     {mirror}",
-        *(f"{link['relation']:<10} {link['id']}  {clip(link['text'], 70)}" for link in linked),
+        *(
+            f"{link['relation']:<10} [{', '.join([link['id'], *link['marks']])}] {clip(link['text'], 70)}"
+            for link in linked
+        ),
         *(f"{day_of(event['time'])} {event['kind']} {event.get('why', '')}".rstrip() for event in past),
     ]
     return data | {"links": linked, "events": past, "mirror": mirror}, lines

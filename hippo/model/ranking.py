@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 INTERRUPT_BAR = 3.9
 ANSWER_BAR = 2.6
+MEANING, UNRELATED = 12.0, 0.2  # what a cosine is worth, beyond that of texts with nothing in common
 HEAVIEST = 7.0  # past this, a word is only one that the table happens to lack
 _USUAL_STORE = 300
 _FEW = 6  # memories that may share a term before it starts to tell less
@@ -71,6 +72,10 @@ class Hit:
         self.meaning = 0.0  # its cosine to the query, when the model has been asked
         self.repaired: dict[str, str] = {}  # the terms that stand in for misspelt words
         self.through = ""  # the link that led to it, if words did not
+
+    def add_meaning(self, cosine: float) -> None:
+        self.meaning = cosine
+        self.relevance += MEANING * max(0.0, cosine - UNRELATED)
 
     @property
     def score(self) -> float:

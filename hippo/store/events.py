@@ -32,3 +32,14 @@ def latest(store: Store, limit: int = 50, kind: str = "", session: str = "", mem
 def last_row(store: Store) -> int:
     """Grows whenever anything worth a backup has happened."""
     return int(store.value("SELECT coalesce(max(n), 0) FROM events WHERE kind != 'slept'"))
+
+
+def injections(store: Store, sessions: int) -> list[tuple[str, str, str, int]]:
+    """(session, hook, why, characters) of each injection into the sessions that most recently had a prompt."""
+    rows = store.rows(
+        "SELECT session, detail FROM events WHERE kind = 'injected' AND session IN "
+        "(SELECT id FROM sessions WHERE prompts ORDER BY touched DESC LIMIT ?)",
+        (sessions,),
+    )
+    details = ((session, loads(detail)) for session, detail in rows)
+    return [(session, d.get("hook", ""), d.get("why", ""), int(d.get("characters", 0))) for session, d in details]

@@ -33,3 +33,8 @@ def between_live(store: Store, relation: str) -> list[tuple[str, str, float]]:
         "WHERE relation = ? AND x.status = 'live' AND y.status = 'live' ORDER BY weight DESC, a, b",
         (relation,),
     )
+
+
+def pairs(store: Store) -> set[tuple[str, str]]:
+    """Each two ids that have a link of any relation, the smaller first."""
+    return set(store.rows("SELECT min(a, b), max(a, b) FROM links"))

@@ -170,3 +170,8 @@ def unprotected(store: Store, importance: float, day: int) -> Iterator[Memory]:
 
 def set_novelty(store: Store, memory: Memory, novelty: float) -> None:
     store.db.execute("UPDATE memories SET novelty = ? WHERE id = ?", (novelty, memory.id))
+
+
+def held_terms(store: Store, terms: Sequence[str]) -> list[str]:
+    """Those of the terms that some memory holds."""
+    return [term for term in terms if store.value("SELECT 1 FROM memory_terms(?) LIMIT 1", (f'"{term}"',))]
