@@ -35,7 +35,11 @@ GROUPS: dict[str, dict[str, str]] = {
         "tokenizers": "tokenizers>=0.20,<2",
         "wordllama": "wordllama>=0.4,<0.5",
     },
-    "dashboard": {},
+    "dashboard": {
+        "datasette": "datasette>=0.65.1,<0.66",
+        "markupsafe": "markupsafe>=2.1,<4",
+        "uvicorn": "uvicorn>=0.30,<1",
+    },
 }
 _RETRY_AFTER = 600
 _BUILD_SECONDS = 600
