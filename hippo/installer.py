@@ -12,6 +12,7 @@ from collections.abc import Iterator
 
 from hippo.errors import HippoError
 from hippo.lean import sqlite
+from hippo.project import runtime_folder
 from hippo.secrets import mask
 from hippo.text import clip
 
@@ -23,7 +24,12 @@ def install(target: str, wanted: dict[str, str], seconds: float) -> None:
     # filelock is one of the things being installed. SQLite's lock also dies with its process, on every system.
     lock = sqlite.connect(os.path.join(parent, "install.lock"), seconds, isolation_level=None)
     try:
-        lock.execute("BEGIN EXCLUSIVE")
+        try:
+            lock.execute("BEGIN EXCLUSIVE")
+        except sqlite.OperationalError as error:
+            raise HippoError(
+                f"hippo could not lock {parent} to install its packages ({error}).", "Try again."
+            ) from None
         if os.path.isdir(target) and _run(_import_check(target, wanted), 60) == "":
             return
         for name in os.listdir(parent):
@@ -44,13 +50,23 @@ def _import_check(folder: str, wanted: dict[str, str]) -> list[str]:
 
 def _run(command: list[str], seconds: float) -> str:
     """Empty on success, else the command's last line."""
+    env = os.environ | {"PIP_USER": "0", "PIP_REQUIRE_VIRTUALENV": "0"}  # either would refuse --target
     try:
+        # Our own folder: in a project's or a shared one, a stranger's pip.py or uv.toml would be obeyed.
         done = subprocess.run(
-            command, stdin=subprocess.DEVNULL, capture_output=True, timeout=max(1, seconds), cwd=tempfile.gettempdir()
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=max(1, seconds),
+            cwd=runtime_folder(),
+            env=env,
         )
-    except (OSError, subprocess.TimeoutExpired) as error:
+    except subprocess.TimeoutExpired:
+        return "it took too long"
+    except OSError as error:
         return str(error)
-    lines = (done.stderr or done.stdout).decode("utf-8", "replace").strip().splitlines()
+    said = (done.stderr or done.stdout).decode("utf-8", "replace").splitlines()
+    lines = [line for line in said if line.strip() and not line.startswith("[notice]")]
     return "" if done.returncode == 0 else lines[-1] if lines else f"{command[0]} exited {done.returncode}"
 
 
@@ -72,7 +88,8 @@ def _build(scratch: str, wanted: dict[str, str], deadline: float) -> str:
         cause = _run([*installer, "--target", folder, *wanted.values()], deadline - time.monotonic())
         if not (cause := cause or _run(_import_check(folder, wanted), 120)):
             return folder
+    first = "Install uv or pip" if "No module named pip" in cause else "Check the network and pip's settings"
     raise HippoError(
         f"hippo could not install its Python packages ({clip(mask(cause), 160)}).",
-        "Check the network, install uv or pip if there is neither, then run `hippo doctor` or /hippo:doctor.",
+        f"{first}, then run `hippo doctor`.",
     )

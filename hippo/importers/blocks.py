@@ -13,7 +13,7 @@ OWN_BLOCK = ("<!-- hippo:begin -->", "<!-- hippo:finish -->")
 HIPPO_MEMORY_BLOCK = ("<!-- hippo:start -->", "<!-- hippo:end -->")
 
 _ITEM = re.compile(r"(\s*)(?:[-*+•]|(\d{1,3})[.)])\s+(?=\S)")
-_FENCE = re.compile(r"\s*(?:[-*+]\s+)?(```+|~~~+)[^`]*$")
+_FENCE = re.compile(r"\s*(?:[-*+]\s+)?(```+|~~~+(?!~))[^`]*$")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:\s|$)")
 _LAYOUT = re.compile(r"\s*(?:</?[A-Za-z][\w-]*(?:\s[^<>]*)?>|[-*_=][-*_= ]{2,}|>)$")
 _TABLE_RULE = re.compile(r"[\s|:-]+$")
@@ -59,12 +59,12 @@ def _fence_after(fence: str, line: str) -> str:
 def _visible(text: str) -> Iterator[tuple[int, str, bool]]:
     """(number, line, is it code) of each line, with comments and marked blocks blanked."""
     fence = until = ""
+    marked = [(start, end) for start, end in (OWN_BLOCK, HIPPO_MEMORY_BLOCK) if end in text]
     for number, line in enumerate(text.split("\n"), 1):
         line = line.replace("\xa0", " ").expandtabs(4).rstrip()
         if not fence:
             if not until and line.lstrip().startswith("<!--"):
-                closings = (end for start, end in (OWN_BLOCK, HIPPO_MEMORY_BLOCK) if start in line and end in text)
-                until = next(closings, "-->")
+                until = next((end for start, end in marked if start in line), "-->")
             if until:
                 _, ended, line = line.partition(until)
                 until = "" if ended else until

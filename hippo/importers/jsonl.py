@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from datetime import datetime, timezone
+from json import JSONDecodeError
 from typing import Any
 
 from hippo.dates import parse_moment
@@ -43,7 +44,8 @@ def read(path: str, text: str) -> Found:
             try:
                 _add(found, f"line {number}", loads(line))
             except ValueError as error:
-                found.problems.append((f"line {number}", str(error)))
+                cause = f"not valid JSON at column {error.colno}" if isinstance(error, JSONDecodeError) else str(error)
+                found.problems.append((f"line {number}", cause))
     return found
 
 

@@ -11,7 +11,7 @@ from itertools import groupby
 from hippo.importers.blocks import BULLET, CODE, HEADING, PARAGRAPH, ROW, STEP, Block, blocks
 from hippo.importers.found import Found
 from hippo.model.memory import Memory
-from hippo.text import bare_words, is_negated, sentences
+from hippo.text import bare_words, is_negated, sentences, shorten
 
 FORMAT = "Markdown or text"
 _WHOLE = 1200  # what belongs together stays one memory up to this size, which a prompt's budget can still take
@@ -45,7 +45,7 @@ def read(path: str, text: str, source: str = "import") -> Found:
     found = Found(path, FORMAT)
     fields, body = _front_matter(text)
     lessons = bool(_LESSON.search(os.path.basename(path))) or fields.get("type") == "feedback"
-    for piece in _pieces(blocks(body), fields.get("description", "")):
+    for piece in _pieces(blocks(body), _label(fields.get("description", ""))):
         if any(c.isalnum() for c in piece.text) and not _is_furniture(piece.text):
             joint = ":\n" if piece.text.startswith(("```", "~~~", "- ", "1. ")) else ": "
             whole = piece.context + joint + piece.text if piece.context else piece.text
@@ -76,14 +76,14 @@ def _pieces(parsed: list[Block], description: str) -> Iterator[Piece]:
     if description and parsed and not any(block.kind == HEADING for block in parsed[1:]):
         whole = _joined(parsed[parsed[0].kind == HEADING :])
         if len(whole) <= _WHOLE:  # one of Claude Code's notes: a rule with its reason
-            title = _context(parsed[:1]) if parsed[0].kind == HEADING else ""
+            title = _context([(1, _label(parsed[0].text))]) if parsed[0].kind == HEADING else ""
             yield Piece(parsed[0].line, whole or description, title)
             return
-    trail: list[Block] = []
+    trail: list[tuple[int, str]] = []  # the level and title of each heading above
     for are_headings, run in groupby(parsed, lambda block: block.kind == HEADING):
         if are_headings:
             for heading in run:
-                trail = [*(above for above in trail if above.depth < heading.depth), heading]
+                trail = [*(above for above in trail if above[0] < heading.depth), (heading.depth, _label(heading.text))]
             continue
         context = _context(trail)
         for piece in _section(list(run), bare=not trail):
@@ -92,17 +92,18 @@ def _pieces(parsed: list[Block], description: str) -> Iterator[Piece]:
 
 
 def _label(text: str) -> str:
-    return text.replace("**", "").strip().rstrip(":：").strip()
+    """A heading or a lead-in. It is repeated for each bullet, so a very long one is shortened."""
+    label = text.replace("**", "").strip().rstrip(":：").strip()
+    return label if len(label) < _WHOLE else shorten(label, 80)
 
 
 def _turns_sense(title: str) -> bool:
     return is_negated(title) or bool(_WARNING.search(title)) or any(sign in title for sign in "❌🚫⛔")
 
 
-def _context(trail: list[Block]) -> str:
+def _context(trail: list[tuple[int, str]]) -> str:
     """The nearest heading, its parent if it says little alone, and any above it that turn its sense."""
-    titled = [(block.depth, title) for block in trail if (title := _label(block.text))]
-    titled = [(depth, title) for depth, title in titled if not _MERE_TITLE.fullmatch(title)]
+    titled = [(depth, title) for depth, title in trail if title and not _MERE_TITLE.fullmatch(title)]
     terse = bool(titled) and len(titled[-1][1].split()) <= 2
     return " > ".join(
         title
@@ -197,7 +198,7 @@ def _list(lead: Block | None, items: list[Block]) -> Iterator[Piece]:
 
 def _paragraph(block: Block, bare: bool) -> Iterator[Piece]:
     lines = [line.strip() for line in block.lines]
-    if bare and _is_a_note_a_line(lines):
+    if bare and len(lines) > 1 and _is_a_note_a_line(lines):
         yield from (Piece(block.line + at, line) for at, line in enumerate(lines))
     elif len(block.text) <= _ENTRY:
         yield Piece(block.line, block.text)
