@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import os
 import shlex
+import stat
 from collections.abc import Iterator
 from functools import partial
 
@@ -23,6 +24,7 @@ from hippo.store.database import CLOSED_IGNORE, Store, is_damage
 from hippo.text import count
 
 _MOST_NAMED = 20
+_DATABASES = [name + end for name in (DATABASE, "history.db") for end in ("", "-wal")]
 
 
 def project_store(ws: Workspace) -> Iterator[Finding]:
@@ -57,13 +59,14 @@ def _store(ws: Workspace, check: str, folder: str) -> Iterator[Finding]:
             store.set_aside()
         _bring_up_to_date(ws, store)
 
-    blocked = list(_permissions(check, folder))
+    blocked = list(_unwritable(check, folder))
     yield from blocked
+    yield from _exposed(check, folder)
     if damage := _damage(folder):
         remedy = "`hippo doctor --fix` sets it aside, and rebuilds it from the backup and the mirrors."
         yield Finding(check, PROBLEM, f"{os.path.join(folder, DATABASE)} is damaged: {damage}", remedy, rebuild)
         return
-    if any("cannot be written" in finding.text for finding in blocked):
+    if blocked:
         return
     store = opened()
     try:
@@ -109,23 +112,30 @@ def _bring_up_to_date(ws: Workspace, store: Store) -> None:
         sync(ws, store)
 
 
-def _permissions(check: str, folder: str) -> Iterator[Finding]:
-    databases = [os.path.join(folder, name + end) for name in (DATABASE, "history.db") for end in ("", "-wal")]
-    for path in (folder, *(os.path.join(folder, name) for name in (mirrors.SHARED, mirrors.LOCAL)), *databases):
+def _modes(folder: str, *names: str) -> Iterator[tuple[str, int]]:
+    for name in names:
         try:
-            mode, own_bits = os.lstat(path).st_mode, 0o600 if path in databases else 0o700
-        except FileNotFoundError:
+            yield (path := os.path.normpath(os.path.join(folder, name))), os.lstat(path).st_mode
+        except FileNotFoundError:  # a write-ahead log comes and goes
             continue
-        if os.path.islink(path):
-            if path != folder or check == "store":
+
+
+def _unwritable(check: str, folder: str) -> Iterator[Finding]:
+    for path, mode in _modes(folder, os.curdir, mirrors.SHARED, mirrors.LOCAL, *_DATABASES):
+        if stat.S_ISLNK(mode):
+            if path != folder or check == "store":  # the user's own folder may be linked to wherever they like
                 remedy = "Remove the link: hippo does not write through one."
-                yield Finding(check, PROBLEM, f"{path} is a symbolic link, and so cannot be written.", remedy)
+                yield Finding(check, PROBLEM, f"{path} is a symbolic link.", remedy)
         elif not os.access(path, os.R_OK | os.W_OK) and os.path.exists(path):
             remedy = "`hippo doctor --fix` mends its mode; if it is another user's, take it over with chown."
-            repair = partial(os.chmod, path, mode | own_bits)
+            repair = partial(os.chmod, path, mode | (0o700 if stat.S_ISDIR(mode) else 0o600))
             yield Finding(check, PROBLEM, f"{path} cannot be written.", remedy, repair)
-        elif path in databases and mode & 0o077 and mode & 0o777 != 0o777 and os.name != "nt":
-            # 777 is what a file system without modes shows, such as a Windows drive under WSL.
+
+
+def _exposed(check: str, folder: str) -> Iterator[Finding]:
+    for path, mode in _modes(folder, *_DATABASES) if os.name != "nt" else ():
+        # 777 is what a file system without modes shows, such as a Windows drive under WSL.
+        if mode & 0o077 and mode & 0o777 != 0o777:
             yield Finding(check, PROBLEM, f"Other users can read {path}.", repair=partial(os.chmod, path, 0o600))
 
 
@@ -142,7 +152,7 @@ def _mirrors(store: Store) -> Iterator[Finding]:
 
 def _in_git(ws: Workspace) -> Iterator[Finding]:
     folder, root = ws.project.folder, ws.project.root
-    tracked = git(root, "ls-files", "--", *(os.path.join(folder, f"{name}*") for name in (DATABASE, "history.db")))
+    tracked = git(root, "ls-files", "--", *(os.path.join(folder, name) for name in _DATABASES))
     if tracked:
         remedy = f"It may hold private text. Run `git rm --cached {shlex.join(tracked.splitlines()[:6])}` and commit."
         yield Finding("git", PROBLEM, f"git tracks {tracked.splitlines()[0]}.", remedy)

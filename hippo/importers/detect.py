@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import glob
 import os
+import re
 
 from hippo import limits
 from hippo.errors import HippoError
@@ -15,6 +16,8 @@ from hippo.project import DATABASE
 
 _FORMATS = "hippo imports JSON Lines, Markdown, text, and stores of hippo-memory and hippocampus-mcp."
 STANDARD_INPUT = "-"
+_AROUND_JSON = re.compile(r"^(#|//|```).*", re.MULTILINE)  # a comment, or the fence of a paste from a chat
+_RECORD = re.compile(r'\{\s*"')
 
 
 def read(path: str, root: str) -> list[Found]:
@@ -58,22 +61,25 @@ def _from_folder(folder: str, root: str) -> list[Found]:
 
 
 def _from_text(path: str, text: str, root: str) -> Found:
-    if "\0" in text or text.startswith("%PDF-"):
+    if text.count("\0") > 1 + len(text) // 1000 or text.startswith("%PDF-"):
         raise HippoError(f"{path} is not text.", _FORMATS)
+    if not text.strip():
+        return Found(path, "an empty file")
     ending = os.path.splitext(path)[1].lower()
-    opening = [line.strip() for line in text.lstrip()[:100_000].split("\n", 5)[:5]]
-    has_record = any(line.startswith('{"') for line in opening) and not any("```" in line for line in opening)
-    if ending in (".jsonl", ".ndjson", ".json") or opening[0][:1] in ("{", "[") or (has_record and ending != ".md"):
+    named_json, data = ending in (".json", ".jsonl", ".ndjson"), _AROUND_JSON.sub("", text)
+    opening = [line.strip() for line in data.lstrip()[:100_000].split("\n", 5)[:5]]
+    has_record = any(_RECORD.match(line) for line in opening) and not (ending == ".md" or "```" in text[:500])
+    if named_json or has_record or text.lstrip()[0] in "{[":
         try:
-            return _from_document(path, loads(text), root)
+            return _from_document(path, loads(data), root)
         except ValueError as error:
-            if opening[0] in ("{", "[") or (ending == ".json" and "\n" not in text.strip()):
+            if (opening[0] in ("{", "[") and ending != ".md") or (ending == ".json" and "\n" not in data.strip()):
                 raise HippoError(f"{path} is not valid JSON ({error}).", "Mend it, and import it again.") from None
-        if has_record or "json" in ending or opening[0].startswith("{ "):
-            if '"sessionId"' in text[:20_000] and '"parentUuid"' in text[:20_000]:
-                raise HippoError(f"{path} is a transcript.", "`hippo capture` takes those.")
-            return jsonl.read(path, text)
-    return markdown.read(path, text)
+    if not (named_json or has_record):
+        return markdown.read(path, text)
+    if '"sessionId"' in text[:20_000] and '"parentUuid"' in text[:20_000]:
+        raise HippoError(f"{path} is a transcript.", "`hippo capture` takes those.")
+    return jsonl.read(path, data)
 
 
 def _from_document(path: str, document: object, root: str) -> Found:

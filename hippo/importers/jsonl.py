@@ -40,7 +40,7 @@ def record_of(memory: Memory, links: list[Link]) -> dict[str, Any]:
 def read(path: str, text: str) -> Found:
     found = Found(path, FORMAT)
     for number, line in enumerate(text.split("\n"), 1):
-        if line.strip() and not line.lstrip().startswith(("#", "//")):
+        if line.strip():
             try:
                 _add(found, f"line {number}", loads(line))
             except ValueError as error:

@@ -11,7 +11,7 @@ from itertools import groupby
 from hippo.importers.blocks import BULLET, CODE, HEADING, PARAGRAPH, ROW, STEP, Block, blocks
 from hippo.importers.found import Found
 from hippo.model.memory import Memory
-from hippo.text import bare_words, is_negated, sentences, shorten
+from hippo.text import bare_words, clean, is_negated, sentences, shorten
 
 FORMAT = "Markdown or text"
 _WHOLE = 1200  # what belongs together stays one memory up to this size, which a prompt's budget can still take
@@ -43,7 +43,7 @@ class Piece:
 
 def read(path: str, text: str, source: str = "import") -> Found:
     found = Found(path, FORMAT)
-    fields, body = _front_matter(text)
+    fields, body = _front_matter(clean(text))
     lessons = bool(_LESSON.search(os.path.basename(path))) or fields.get("type") == "feedback"
     for piece in _pieces(blocks(body), _label(fields.get("description", ""))):
         if any(c.isalnum() for c in piece.text) and not _is_furniture(piece.text):
