@@ -84,6 +84,7 @@ def _insert(ws: Workspace, store: Store, new: Fact, others: list[Fact], held: li
     began = new.memory.valid_from
     closed = [] if new.many else held
     for fact in closed:
+        new.memory.pinned |= fact.memory.pinned and fact.memory.live
         fact.memory.status = SUPERSEDED
         memories.update(store, fact.memory, mirror=False)  # so that the new value is not taken for a conflict
     later = [f.memory for f in others if f.memory.valid_from > began and (not new.many or f.same(new, "object"))]

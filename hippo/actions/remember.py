@@ -174,7 +174,8 @@ def _admit(ws: Workspace, store: Store, wider: list[Store], draft: Memory) -> Wr
         if barring := next((twin for twin in twins if twin.status == REJECTED), None):
             raise _rejected(barring)
     if deliberate:  # it may also tell of a time before its twin held
-        twins = [t for t in twins if t.status != SUPERSEDED and t.valid_from <= (draft.valid_from or t.valid_from)]
+        began = draft.valid_from or float("inf")
+        twins = [twin for twin in twins if draft.live and twin.status != SUPERSEDED and twin.valid_from <= began]
     if draft.id:  # records of one export may repeat a value that held at different times
         twins = [t for t in twins if t.id == draft.id] or [t for t in twins if t.live or t.created >= draft.created]
     if twins and draft.status != REJECTED:
@@ -241,6 +242,7 @@ def _fold(ws: Workspace, store: Store, draft: Memory, twin: Memory, deliberate: 
             wake(store, twin)  # no use is counted, so that reading a source twice changes nothing
         return Written(twin, FOLDED)
     twin.revision += twin.retired
+    twin.valid_from = draft.valid_from or twin.valid_from
     twin.status, twin.reason, twin.successor, twin.valid_to = LIVE, "", "", 0.0
     twin.pinned |= draft.pinned
     twin.kind = twin.kind if draft.kind == "note" else draft.kind

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from hippo.store.database import Store
 
 # What a prompt may cost, however long it is and however large the store: terms, rows of each, and memories read.
-_TERMS, _POSTINGS, _CANDIDATES = 24, 80, 12
+_TERMS, _POSTINGS, _CANDIDATES = 24, 64, 10
 _WHOLE = 500  # characters; of a longer prompt only the ends are read
 _NEAR_MISS = 0.8
 # Stems that steer a conversation and name no subject, as in "still broken" or "try something else".
@@ -36,6 +36,7 @@ class Lookup:
         self.size = sum(sizes.values())
         self.weights: dict[str, float] = {}
         self.absent: set[str] = set()
+        self._whole: set[str] = set()  # the terms of which every row was read
         rarities = {term: rarity(term) for term in wanted} if self.size else {}
         by_weight = sorted(rarities, key=lambda term: -ranking.weight(term, rarities[term], 1))
         for term in by_weight[:most_terms]:
@@ -45,6 +46,8 @@ class Lookup:
                 # When only the newest rows were read, how far back they reach tells how many there are.
                 holders += len(rows) * (size / (size - rows[-1] + 1) if len(rows) == most_rows else 1)
             self.weights[term] = ranking.weight(term, rarities[term], holders)
+            if holders < most_rows:
+                self._whole.add(term)
             if not holders:
                 self.absent.add(term)
         for term in by_weight[most_terms:]:
@@ -53,8 +56,11 @@ class Lookup:
     def query(self, words: list[str], discount: float = 1.0) -> ranking.Query:
         return ranking.Query(words, self.weights, self.absent, discount)
 
-    def hits(self, queries: list[ranking.Query], candidates: int) -> list[Hit]:
-        """Memories of every status, best first, each scored by the query that suits it best."""
+    def hits(self, queries: list[ranking.Query], candidates: int, floor: float = 0.0) -> list[Hit]:
+        """Memories of every status, best first, each scored by the query that suits it best.
+
+        A memory with little hope of a relevance of `floor` is not read.
+        """
         found, now, half_life = [], self._ws.now, self._ws.settings["half_life"]
         for store, postings in self._postings.items():
             best: dict[int, tuple[float, ranking.Query]] = {}
@@ -63,7 +69,10 @@ class Lookup:
                 for term, weight in query.weights.items():
                     for row in postings.get(term, ()):
                         totals[row] = totals.get(row, 0) + weight
+                unread = sum(weight for term, weight in query.weights.items() if term not in self._whole)
                 for row in sorted(totals, key=totals.__getitem__, reverse=True)[:candidates]:
+                    if 1.5 * (totals[row] + unread / 2) * query.scale < floor:
+                        break
                     if row not in best or best[row][0] < totals[row] * query.scale:
                         best[row] = totals[row] * query.scale, query
             if rows := sorted(best, key=lambda row: -best[row][0])[:candidates]:
@@ -105,16 +114,15 @@ def weigh(ws: Workspace, prompt: str) -> tuple[list[Hit], list[tuple[str, str]]]
     lookup = Lookup(ws, ws.stores(), [term for words in shortest_first for term in words], _TERMS, _POSTINGS)
     offered: list[Hit] = []
     missed, best = [], 0.0
-    for hit in lookup.hits([lookup.query(*reading) for reading in readings], _CANDIDATES):
+    near = _NEAR_MISS * ranking.INTERRUPT_BAR * ranking.crowding(lookup.size)
+    for hit in lookup.hits([lookup.query(*reading) for reading in readings], _CANDIDATES, near):
         why = ranking.withheld_because(hit, lookup.size)
         if not why and hit.score < 0.75 * best:
             why = "others matched much better"
         if not why:
             offered.append(hit)
             best = best or hit.score * (not hit.memory.pinned)  # a pin is in the context already
-        elif len(hit.matched) > 1 and hit.relevance >= _NEAR_MISS * ranking.INTERRUPT_BAR * ranking.crowding(
-            lookup.size
-        ):
+        elif hit.words > 1 and hit.relevance >= near:
             missed.append((hit.memory.id, why))
     # Asking again must not bring the next best, and the next.
     return offered[: ws.settings["matches"] + sum(hit.memory.pinned for hit in offered)], missed[:3]

@@ -68,8 +68,8 @@ def _first_denied(text: str) -> list[list[str]]:
     return [[term for term in after if term not in _EMPHASIS][:2] for after in following]
 
 
-def _may_deny(text: str, shared: set[str]) -> bool:
-    return any(not shared.isdisjoint(after) for after in _first_denied(text))
+def _may_deny(one: str, other: str, shared: set[str]) -> bool:
+    return any(not shared.isdisjoint(after) and after not in _first_denied(other) for after in _first_denied(one))
 
 
 def _denies(one: str, other: str) -> bool:
@@ -134,8 +134,8 @@ def contradiction(one: Memory, other: Memory) -> str:
     my_terms, their_terms = set(one.terms.split()), set(other.terms.split())
     shared = my_terms & their_terms
     for a, b in ((one, other), (other, one)):
-        if _may_deny(a.text, shared) and _denies(a.text, b.text):
+        if _may_deny(a.text, b.text, shared) and _denies(a.text, b.text):
             return "one denies what the other says"
-    if min(len(my_terms), len(their_terms)) - len(shared) > 4 or abs(len(my_terms) - len(their_terms)) > 4:
+    if len(my_terms ^ their_terms) > 6:
         return ""
     return _other_value(_wording(one.text), _wording(other.text))

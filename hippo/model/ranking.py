@@ -11,8 +11,9 @@ if TYPE_CHECKING:
     from hippo.model.memory import Memory
 
 INTERRUPT_BAR = 3.9
-ANSWER_BAR = 2.6
-MEANING, UNRELATED = 12.0, 0.2  # what a cosine is worth, beyond that of texts with nothing in common
+ANSWER_BAR = 2.9
+MEANING_BAR = 0.36  # the cosine that answers with no word in common
+_MEANING, _UNRELATED = 8.0, 0.15  # what a cosine is worth, beyond that of texts with nothing in common
 HEAVIEST = 7.0  # past this, a word is only one that the table happens to lack
 _USUAL_STORE = 300
 _FEW = 6  # memories that may share a term before it starts to tell less
@@ -38,6 +39,10 @@ def _parts(terms: list[str]) -> set[str]:
                 if len(joined) > len(terms[start]) and joined.startswith(terms[start][:-1] or terms[start]):
                     found.update(terms[start:end])
     return found
+
+
+def _worth(cosine: float) -> float:
+    return _MEANING * max(0.0, cosine - _UNRELATED)
 
 
 class Query:
@@ -75,7 +80,7 @@ class Hit:
 
     def add_meaning(self, cosine: float) -> None:
         self.meaning = cosine
-        self.relevance += MEANING * max(0.0, cosine - UNRELATED)
+        self.relevance += _worth(cosine)
 
     @property
     def score(self) -> float:
@@ -124,4 +129,5 @@ def withheld_because(hit: Hit, size: int) -> str:
 
 def answers(hit: Hit, size: int) -> bool:
     """Is it worth showing to someone who asked? It is if it holds most of the query, or a telling part."""
-    return hit.coverage >= 0.6 or hit.relevance >= ANSWER_BAR * crowding(size)
+    by_words = hit.relevance - _worth(hit.meaning)
+    return hit.coverage >= 0.6 or max(by_words / ANSWER_BAR, hit.meaning / MEANING_BAR) >= crowding(size)

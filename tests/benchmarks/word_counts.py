@@ -18,7 +18,8 @@ der die das den dem des ein eine einen einem einer und oder aber nicht ist sind 
 zu zum zur im auf für bei nach vor wie wenn dass auch noch nur bitte kann kannst muss immer nie diese dieser weiter ja
 le la les un une de du et ou mais ne pas est sont je tu il nous vous ce cette ces que qui dans pour par sur avec au aux
 en se si comment pourquoi peux faut toujours jamais oui merci
-el los las una del al y pero es son está yo lo con por para como cómo qué este esta esto hay más siempre nunca favor
+el los las una del al y pero es son está yo lo con por para como cómo qué este esta esto
+hay más siempre nunca favor
 uma da dos em na não com você isso mais sempre di che non per della sono questo het een van niet dat voor met zijn
 и в во не на с со что как это этот по но а к у из за для от до о же бы ли то все мы вы я ты он она они так если или
 нужно надо можно почему пожалуйста всегда никогда только при да нет спасибо давай хорошо
