@@ -12,7 +12,7 @@ from hippo.actions import index, meaning, places
 from hippo.actions.archives import Meter, Progress, archive_of, beside, forgotten_in, locked, snapshot_of
 from hippo.actions.workspace import Workspace
 from hippo.archive.manifest import Manifest
-from hippo.archive.repository import Damaged, Repository
+from hippo.archive.repository import REPAIR, Damaged, Repository
 from hippo.archive.sources import copy_new_bytes, identify, open_source
 from hippo.errors import HippoError
 from hippo.files import size_of
@@ -76,6 +76,8 @@ def capture(ws: Workspace, paths: Iterable[str], progress: Progress = None) -> C
 
 def _copy(ws: Workspace, archive: Repository, stamps: dict[str, list[int]], done: Captured, progress: Progress) -> None:
     forgotten, seen = forgotten_in(archive), archive.state().get("sources", {})
+    if not archive.head() and any("manifest" in facts for facts in seen.values()):
+        raise Damaged("The archive has lost its branch.", REPAIR)
     meter = Meter(progress, "Archiving", sum(stamp[1] for stamp in stamps.values() if stamp))
     manifests: dict[str, Manifest] = {}
     with snapshot_of(archive) as snapshot, archive.committing(f"Capture {count(len(stamps), 'transcript')}") as commit:
@@ -102,7 +104,7 @@ def _copy(ws: Workspace, archive: Repository, stamps: dict[str, list[int]], done
             except _UNREADABLE as error:
                 done.problems.append(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.")
                 continue
-            seen[path] = {"stamp": stamp, "manifest": manifest.path}
+            seen[path] = {"stamp": stamp} | ({"manifest": manifest.path} if manifest.generations else {})
             done.bytes += stored
             done.sessions += [manifest.session] * bool(stored and manifest.session not in done.sessions)
             done.new_generations += [manifest.session] * (0 < generations < len(manifest.generations))

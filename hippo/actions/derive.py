@@ -10,19 +10,17 @@ from typing import Any
 
 from hippo.actions.archives import Meter, Progress, archive_of, locked, snapshot_of
 from hippo.actions.history import ref_of
-from hippo.actions.index import key_of, moment_of, passages_of, role_in
 from hippo.actions.workspace import Workspace
+from hippo.archive.extraction import Job, extract
 from hippo.archive.manifest import MAIN, Manifest, end_of, session_of
 from hippo.archive.reading import Snapshot
-from hippo.archive.repository import Damaged
+from hippo.archive.repository import REPAIR, Damaged
 from hippo.errors import HippoError
 from hippo.model.key_ideas import Said, key_ideas, timeline
-from hippo.model.numbering import ROLES
+from hippo.model.numbering import ROLES, USER
 from hippo.model.reversals import Decision, decisions_in, link_reversals
 from hippo.rarity import rarity
 from hippo.text import clip, iso, one_line
-from hippo.transcripts.formats import AnyReader
-from hippo.transcripts.turn import COMPACTION
 
 _GRAPH = "derived/decisions"
 
@@ -84,20 +82,19 @@ def derive(ws: Workspace, session: str = "", graph: bool = False, progress: Prog
 
 
 def _passages(snapshot: Snapshot, manifest: Manifest, meter: Meter) -> Iterator[Said]:
-    seen = set()
-    for generation in range(len(manifest.generations)):
-        reader = AnyReader()
-        for start, _, line in snapshot.lines(manifest, generation):
-            meter.advance(len(line))
-            for turn in reader.turns(line):
-                role, moment = ROLES[role_in(manifest, turn)], moment_of(turn.time)
-                for piece, (text, _) in enumerate([("", None)] if turn.kind == COMPACTION else passages_of(turn)):
-                    if (key := key_of(manifest, start, turn, piece, text)) not in seen and not (
-                        piece and role == "user"
-                    ):
-                        seen.add(key)
-                        ref = ref_of(manifest.session, key) if text else ""
-                        yield Said(turn.kind, role, iso(moment) if moment else "", ref, text)
+    seen, previous = set(), (0, "")
+    for batch in extract(snapshot, [Job(manifest, generation, {}) for generation in range(len(manifest.generations))]):
+        if batch.problem:
+            raise Damaged(batch.problem, REPAIR)
+        meter.advance(batch.size)
+        for key, role, kind, time, _, _, end, text in batch.passages:
+            goes_on = role == USER and end and (end, kind) == previous  # the rest of something pasted
+            if key not in seen and not goes_on:
+                yield Said(
+                    kind, ROLES[role], iso(time) if time else "", ref_of(manifest.session, key) if text else "", text
+                )
+            seen.add(key)
+            previous = end, kind
 
 
 def _when(time: str) -> str:

@@ -11,9 +11,9 @@ from hippo.model import history_ranking as ranking
 from hippo.model.context import inert
 from hippo.model.distrust import looks_injected
 from hippo.model.excerpts import excerpt
-from hippo.model.numbering import ROLES, TRANSCRIPT_SHIFT, role_of
+from hippo.model.numbering import KEY_DIGITS, ROLES, TRANSCRIPT_SHIFT, role_of
 from hippo.store import history
-from hippo.store.history import KEY_DIGITS, History, Row
+from hippo.store.history import History, Row
 from hippo.terms import terms
 from hippo.text import clip, day_of, iso, one_line
 

@@ -2,32 +2,26 @@
 
 from __future__ import annotations
 
+import itertools
+import os
 import sqlite3
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 from hippo.actions import meaning
 from hippo.actions.archives import Meter, Progress, archive_of, locked, snapshot_of
 from hippo.actions.workspace import Workspace
-from hippo.archive.manifest import MAIN, Manifest, end_of
+from hippo.archive.extraction import Batch, Job, extract, extract_aside, moment_of
+from hippo.archive.manifest import Manifest, Segment, end_of
 from hippo.archive.reading import Snapshot
-from hippo.archive.repository import Damaged, Repository
-from hippo.dates import parse_moment
+from hippo.archive.repository import Repository
 from hippo.errors import HippoError
 from hippo.lean import digest
-from hippo.model import passages
-from hippo.model.numbering import ASSISTANT, ROLES, USER
 from hippo.store import history, indexing
-from hippo.store.history import KEY_DIGITS, History, Unusable
+from hippo.store.history import History, Unusable
 from hippo.store.indexing import Reading, Writer
-from hippo.transcripts import turn as kinds
-from hippo.transcripts.formats import AnyReader
-from hippo.transcripts.turn import Turn
 
-_FILE_VERBS = {kinds.EDIT: "edited", kinds.READ: "read"}
-_MERGE_AFTER = 20_000  # turns
+_WORTH_A_HELPER = 8_000_000  # bytes
+_MERGE_AFTER = 50_000  # turns
 
 
 @dataclass
@@ -78,32 +72,25 @@ def _extend(folder: str, archive: Repository, snapshot: Snapshot, progress: Prog
         known = {Manifest(reading.session, reading.name).path: reading for reading in indexing.readings(index)}
         if known and (index.meta.get("archive") != archive.path or not known.keys() <= snapshot.files.keys()):
             raise Unusable("the index holds what the archive does not")
-        changed = []
-        for path in snapshot.paths():
-            try:
-                if path not in known or known[path].manifest != snapshot.files[path]:
-                    changed.append(snapshot.manifest(path))
-            except HippoError as error:
-                done.problems.append(error.message)
-        read = sum(place["offset"] for m in changed if m.path in known for place in known[m.path].generations)
-        meter = Meter(progress, "Indexing", sum(end_of(g) for m in changed for g in m.generations) - read)
-        writer, before = Writer(index), index.meta.get("turns", 0)
-        index.meta["archive"] = archive.path
-        last = max((reading.n for reading in known.values()), default=0)
-        for manifest in sorted(changed, key=lambda manifest: (manifest.modified, manifest.path)):
-            last += manifest.path not in known
-            reading = known.get(manifest.path) or Reading(
-                last, manifest.session, manifest.transcript, moment_of(manifest.modified)
-            )
-            try:
-                for generation in range(len(manifest.generations)):
-                    _read(snapshot, manifest, generation, reading, writer, meter)
+        jobs = _jobs(snapshot, known, done)
+        backlog = sum(end_of(job.manifest.generations[job.generation]) - job.place.get("offset", 0) for job in jobs)
+        aside = backlog > _WORTH_A_HELPER and (os.cpu_count() or 1) > 1
+        meter, writer, before = Meter(progress, "Indexing", backlog), Writer(index), index.meta.get("turns", 0)
+        index.meta["archive"], damaged = archive.path, set()
+        for batch in extract_aside(archive, snapshot, jobs) if aside else extract(snapshot, jobs):
+            manifest, generation, _ = jobs[batch.job]
+            reading = known[manifest.path]
+            _store(batch, manifest.generations[generation], generation, reading, writer)
+            if batch.problem:
+                done.problems.append(batch.problem)
+                damaged.add(manifest.path)
+            if batch.last and generation == len(manifest.generations) - 1 and manifest.path not in damaged:
                 reading.manifest = snapshot.files[manifest.path]
-                if not any(place["reader"] for place in reading.generations):
-                    done.unsearchable.append(manifest.session)
-            except Damaged as error:
-                done.problems.append(error.message)
+                done.unsearchable += [manifest.session] * (not any(place["reader"] for place in reading.generations))
             writer.save(reading)
+            meter.advance(batch.size)
+            if writer.full:
+                writer.commit()
         writer.commit(head=archive.head())
         done.turns = index.meta["turns"] - before
         if done.turns > max(_MERGE_AFTER, before // 4):
@@ -112,63 +99,33 @@ def _extend(folder: str, archive: Repository, snapshot: Snapshot, progress: Prog
     return done
 
 
-def _read(
-    snapshot: Snapshot, manifest: Manifest, generation: int, reading: Reading, writer: Writer, meter: Meter
-) -> None:
-    segments = manifest.generations[generation]
-    if generation == len(reading.generations):
-        reading.generations.append({"offset": 0, "reader": None, "previous": "", "segments": 0, "seen": digest("[]")})
-    place: dict[str, Any] = reading.generations[generation]
-    if place["seen"] != digest(repr(segments[: place["segments"]])):
-        raise Unusable("the archive was changed behind the index")
-    place |= {"segments": len(segments), "seen": digest(repr(segments))}
-    reader, previous = AnyReader(place["reader"]), place["previous"]
-    for start, end, line in snapshot.lines(manifest, generation, place["offset"]):
-        for turn in reader.turns(line):
-            for piece, (text, file) in enumerate(passages_of(turn)):
-                if file and text == previous:
-                    continue  # one more edit of the same file
-                previous = text if file else ""
-                key = key_of(manifest, start, turn, piece, text)
-                time = moment_of(turn.time) or reading.last or reading.modified
-                writer.add(
-                    reading, role_in(manifest, turn), (key, turn.kind, time, file, generation + 1, start, end, text)
-                )
-        meter.advance(len(line))
-        place["offset"] = end
-        if writer.full:
-            place |= {"reader": reader.state(), "previous": previous}
-            writer.save(reading)
-            writer.commit()
-    place |= {"reader": reader.state(), "previous": previous}
+def _jobs(snapshot: Snapshot, known: dict[str, Reading], done: Indexed) -> list[Job]:
+    """What is left to read, oldest transcript first. A transcript that is new is added to `known`."""
+    changed, jobs = [], []
+    for path in snapshot.paths():
+        try:
+            if path not in known or known[path].manifest != snapshot.files[path]:
+                changed.append(snapshot.manifest(path))
+        except HippoError as error:
+            done.problems.append(error.message)
+    numbers = itertools.count(1 + max((reading.n for reading in known.values()), default=0))
+    for manifest in sorted(changed, key=lambda manifest: (manifest.modified, manifest.path)):
+        if manifest.path not in known:
+            known[manifest.path] = Reading(
+                next(numbers), manifest.session, manifest.transcript, moment_of(manifest.modified)
+            )
+        places = itertools.zip_longest(manifest.generations, known[manifest.path].generations)
+        for generation, (segments, place) in enumerate(places):
+            if segments is None or (place and place["seen"] != digest(repr(segments[: place["segments"]]))):
+                raise Unusable("the archive was changed behind the index")
+            jobs.append(Job(manifest, generation, place or {}))
+    return jobs
 
 
-def role_in(manifest: Manifest, turn: Turn) -> int:
-    """A subagent's prompt is the agent's writing, not the user's."""
-    role = ROLES.index(turn.role)
-    return ASSISTANT if role == USER and (turn.sidechain or manifest.transcript != MAIN) else role
-
-
-def key_of(manifest: Manifest, start: int, turn: Turn, piece: int, text: str) -> int:
-    """The same wherever a record is repeated or copied."""
-    return int(digest(f"{turn.id or turn.time or (manifest.folder, start)} {piece} {text}")[:KEY_DIGITS], 16)
-
-
-def passages_of(turn: Turn) -> Iterator[tuple[str, str | None]]:
-    """The passages of a turn, masked, each with the name of the file that it touched, if any."""
-    if turn.kind == kinds.COMMAND:
-        yield passages.command_text(turn.text, turn.output, turn.failed), None
-    elif turn.kind in _FILE_VERBS:
-        path = passages.file_path(turn.text, turn.cwd)
-        if ".hippo/" not in path:
-            yield f"{_FILE_VERBS[turn.kind]} {path}", path.rpartition("/")[2].lower()
-    elif turn.kind == kinds.PULL_REQUEST:
-        yield from ((f"pull request {piece}", None) for piece in passages.prose(turn.text))
-    elif turn.role != "tool":
-        yield from ((piece, None) for piece in passages.prose(turn.text))
-
-
-def moment_of(time: str) -> float:
-    with suppress(HippoError):
-        return min(max(parse_moment(time), 0.0), 1e11) if time else 0.0
-    return 0.0
+def _store(batch: Batch, segments: list[Segment], generation: int, reading: Reading, writer: Writer) -> None:
+    for key, role, kind, time, file, start, end, text in batch.passages:
+        if text:
+            time = time or reading.last or reading.modified
+            writer.add(reading, role, (key, kind, time, file, generation + 1, start, end, text))
+    place = batch.place | {"segments": len(segments), "seen": digest(repr(segments))}
+    reading.generations[generation : generation + 1] = [place]

@@ -42,11 +42,11 @@ class Verified:
 
 
 def _sources(archive: Repository) -> dict[str, list[str]]:
-    """The transcripts that are still on disk, by their manifest's path."""
+    """The files that each manifest was captured from, if they are still on disk."""
     found: dict[str, list[str]] = {}
     for path, facts in archive.state().get("sources", {}).items():
-        if "manifest" in facts and os.path.isfile(path):
-            found.setdefault(facts["manifest"], []).append(path)
+        if "manifest" in facts:
+            found.setdefault(facts["manifest"], []).extend([path] * os.path.isfile(path))
     return found
 
 
@@ -83,12 +83,12 @@ def _check(
     )
     meter = Meter(progress, "Verifying", found.bytes)
     for manifest in manifests:
-        remedy = _FROM_SOURCE.format(sources[manifest.path][0]) if manifest.path in sources else _NO_SOURCE
+        remedy = _FROM_SOURCE.format(sources[manifest.path][0]) if sources.get(manifest.path) else _NO_SOURCE
         found.problems += [Problem(fault, remedy) for fault in proof.faults(snapshot, manifest, meter.advance)]
     found.problems += [Problem(f"{path} is in no manifest.", _REBUILD) for path in proof.strays(snapshot, manifests)]
     for path in sorted(sources.keys() - snapshot.files.keys()):
         if path.split("/")[1] not in forgotten:
-            found.problems.append(Problem(f"{path} is missing.", _FROM_SOURCE.format(sources[path][0])))
+            found.problems.append(Problem(f"{path} is missing.", _REBUILD))
     for session in sorted(forgotten & {manifest.session for manifest in manifests}):
         found.problems.append(
             Problem(f"Erasing {session} was cut short.", f"`hippo forget --session {session}` ends it.")

@@ -90,17 +90,19 @@ def copy_new_bytes(
     segments = list(manifest.generations[generation]) if generation < len(manifest.generations) else []
     first, stored = end_of(segments), 0
     file.seek(first)
-    for hidden, data in _runs(file, first, withheld):
-        start = end_of(segments)
-        if hidden:
-            segments.append(Segment(start, start + len(data), gap=WITHHELD))
-        else:
-            segments.append(Segment(start, start + len(data), sha256(data).hexdigest()))
-            commit.write(manifest.path_of(generation, segments[-1]), data)
-            stored += len(data)
-        advance(len(data))
-    # A session that was all off the record leaves no trace, not even its name.
-    if end_of(segments) > first and not all(segment.gap for segment in segments):
-        manifest.generations[generation : generation + 1] = [segments]
-        commit.write(manifest.path, manifest.encode())
+    try:
+        for hidden, data in _runs(file, first, withheld):
+            start = end_of(segments)
+            if hidden:
+                segments.append(Segment(start, start + len(data), gap=WITHHELD))
+            else:
+                segments.append(Segment(start, start + len(data), sha256(data).hexdigest()))
+                commit.write(manifest.path_of(generation, segments[-1]), data)
+                stored += len(data)
+            advance(len(data))
+    finally:  # what was read before an error is kept
+        # A session that was all off the record leaves no trace, not even its name.
+        if end_of(segments) > first and not all(segment.gap for segment in segments):
+            manifest.generations[generation : generation + 1] = [segments]
+            commit.write(manifest.path, manifest.encode())
     return stored

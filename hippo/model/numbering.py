@@ -12,6 +12,7 @@ TRAIT_BITS = 6
 PLACE_BITS = 24
 TRANSCRIPT_SHIFT = TRAIT_BITS + PLACE_BITS
 TRAITS = (1 << TRAIT_BITS) - 1
+KEY_DIGITS = 15  # of a turn's key, in hexadecimal: a digest of its record's id and its text
 REPEATED = "²"  # a term with this after it is indexed for a turn that has the term more than once
 
 

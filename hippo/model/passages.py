@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 
 from hippo.model.context import SIGN
-from hippo.secrets import mask
+from hippo.secrets import RULES, mask
+from hippo.text import clean
 
 PIECE = 8_000  # a longer turn is kept as several passages
 _COMMAND = 2_000
@@ -20,7 +21,14 @@ _PLAIN_TROUBLE = re.compile(
     r"\n[ \t]{0,8}(?:(?:--- )?FAIL|\(fail\)|(?:[Ee]rror|ERROR|fatal|panic)(?:\[\w+\])?:|npm (?:ERR|error)"
     r"|[A-Z]\w{0,40}(?:Error|Exception): |\[[\w/.-]{1,80} (?:\(root-commit\) )?[0-9a-f]{7,40}\] )[^\n]*"
 )
+_HINTS = [hint for hints, _ in RULES.values() for hint in hints]
 _WHOLE_TEXT_SECRETS = ("<private>", "private key")
+
+
+def _masked(text: str) -> str:
+    """`mask`, after one quick look for all the rules' hints at once. Most passages have none."""
+    text = clean(text)
+    return mask(text) if any(map(text.lower().__contains__, _HINTS)) else text
 
 
 def telling_lines(output: str, failed: bool) -> list[str]:
@@ -42,7 +50,7 @@ def telling_lines(output: str, failed: bool) -> list[str]:
 
 def _cut(text: str, length: int) -> str:
     """Masked before it is cut, because half a secret is not recognised."""
-    text = mask(text[: length + 2_000])
+    text = _masked(text[: length + 2_000])
     return text if len(text) <= length else text[:length] + "…"
 
 
@@ -59,7 +67,7 @@ def file_path(path: str, cwd: str) -> str:
 
 def prose(text: str) -> list[str]:
     """Masked, and in pieces that end between words."""
-    text, pieces, at = mask(text).strip(), [], 0
+    text, pieces, at = _masked(text).strip(), [], 0
     while at < len(text):
         end = at + PIECE
         if end < len(text):

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 FILE = "history.db"
 FORMAT = 1  # raise it when the tables, the terms or what is kept of a turn change
-KEY_DIGITS = 15  # of a turn's key, in hexadecimal: a digest of its record's id and its text
 _COLUMNS = "t.n, t.key, s.session, s.name, t.kind, t.time, t.text, t.generation, t.start, t.end"
 _TURNS = f"SELECT {_COLUMNS} FROM turns t JOIN transcripts s ON s.n = t.n >> {TRANSCRIPT_SHIFT}"
 

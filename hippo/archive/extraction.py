@@ -1,0 +1,140 @@
+"""From archived bytes to masked passages. For a large backlog this runs in a second process, beside the indexing."""
+
+from __future__ import annotations
+
+import pickle
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from hippo.archive.manifest import MAIN, Manifest
+from hippo.archive.reading import Snapshot
+from hippo.archive.repository import Damaged, Repository
+from hippo.dates import parse_moment
+from hippo.errors import HippoError
+from hippo.lean import digest
+from hippo.model import passages
+from hippo.model.numbering import ASSISTANT, KEY_DIGITS, ROLES, USER
+from hippo.transcripts import turn as kinds
+from hippo.transcripts.formats import AnyReader
+from hippo.transcripts.turn import Turn
+
+_FILE_VERBS = {kinds.EDIT: "edited", kinds.READ: "read"}
+_BATCH_BYTES = 500_000
+_HELPER = "import sys; sys.path[:] = sys.argv[1:]; from hippo.archive.extraction import serve; serve()"
+
+
+class Passage(NamedTuple):
+    key: int  # the same wherever a record is repeated or copied
+    role: int
+    kind: str
+    time: float  # 0 if the record has none
+    file: str | None  # the name of the file that it touched
+    start: int
+    end: int
+    text: str  # empty for a compaction
+
+
+class Job(NamedTuple):
+    """`place` is where an earlier reading of the generation stopped; it is JSON, and empty for none."""
+
+    manifest: Manifest
+    generation: int
+    place: dict[str, Any]
+
+
+class Batch(NamedTuple):
+    job: int
+    passages: list[Passage]
+    place: dict[str, Any]
+    size: int
+    last: bool = False
+    problem: str = ""
+
+
+def moment_of(time: str) -> float:
+    try:
+        return min(max(parse_moment(time), 0.0), 1e11) if time else 0.0
+    except HippoError:
+        return 0.0
+
+
+def _texts(turn: Turn) -> list[tuple[str, str | None]]:
+    if turn.kind == kinds.COMMAND:
+        return [(passages.command_text(turn.text, turn.output, turn.failed), None)]
+    if turn.kind in _FILE_VERBS:
+        path = passages.file_path(turn.text, turn.cwd)
+        return [] if ".hippo/" in path else [(f"{_FILE_VERBS[turn.kind]} {path}", path.rpartition("/")[2].lower())]
+    if turn.kind == kinds.PULL_REQUEST:
+        return [(f"pull request {piece}", None) for piece in passages.prose(turn.text)]
+    if turn.kind == kinds.COMPACTION:
+        return [("", None)]
+    return [] if turn.role == "tool" else [(piece, None) for piece in passages.prose(turn.text)]
+
+
+def _batches(snapshot: Snapshot, number: int, job: Job) -> Iterator[Batch]:
+    offset, previous = job.place.get("offset", 0), job.place.get("previous", "")
+    reader, found, size, problem = AnyReader(job.place.get("reader")), list[Passage](), 0, ""
+    try:
+        for start, offset, line in snapshot.lines(job.manifest, job.generation, job.place.get("offset", 0)):
+            for turn in reader.turns(line):
+                role, time = ROLES.index(turn.role), moment_of(turn.time)
+                if role == USER and (turn.sidechain or job.manifest.transcript != MAIN):
+                    role = ASSISTANT  # a subagent's prompt is the agent's writing
+                for piece, (text, file) in enumerate(_texts(turn)):
+                    if not (file and text == previous):  # or it is one more edit of the same file
+                        key = digest(f"{turn.id or turn.time or (job.manifest.folder, start)} {piece} {text}")
+                        found.append(
+                            Passage(int(key[:KEY_DIGITS], 16), role, turn.kind, time, file, start, offset, text)
+                        )
+                    previous = text if file else ""
+            size += len(line)
+            if size > _BATCH_BYTES:
+                yield Batch(number, found, {"offset": offset, "reader": reader.state(), "previous": previous}, size)
+                found, size = [], 0
+    except Damaged as error:
+        problem = error.message
+    yield Batch(number, found, {"offset": offset, "reader": reader.state(), "previous": previous}, size, True, problem)
+
+
+def extract(snapshot: Snapshot, jobs: list[Job]) -> Iterator[Batch]:
+    """Each job's batches in turn. A damaged segment ends its job, and the others go on."""
+    for number, job in enumerate(jobs):
+        yield from _batches(snapshot, number, job)
+
+
+def extract_aside(archive: Repository, snapshot: Snapshot, jobs: list[Job]) -> Iterator[Batch]:
+    """The same, from a helper process that ends with its pipe. If it cannot finish, this one takes over."""
+    jobs, done = list(jobs), 0
+    command = [sys.executable, "-I", "-S", "-c", _HELPER, *sys.path]
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with suppress(OSError, EOFError, pickle.UnpicklingError), subprocess.Popen(command, **pipes) as helper:
+        assert helper.stdin and helper.stdout
+        _widen(helper.stdout.fileno())
+        pickle.dump((archive.path, snapshot.files, jobs), helper.stdin)
+        helper.stdin.close()
+        while done < len(jobs):
+            batch = pickle.load(helper.stdout)
+            jobs[done], done = jobs[done]._replace(place=batch.place), done + batch.last
+            yield batch
+    for number in range(done, len(jobs)):
+        yield from _batches(snapshot, number, jobs[number])
+
+
+def _widen(pipe: int) -> None:
+    """A roomier pipe lets the helper work ahead while the index commits. Only Linux offers one."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, getattr(fcntl, "F_SETPIPE_SZ", 1031), 1 << 20)
+
+
+def serve() -> None:
+    path, files, jobs = pickle.load(sys.stdin.buffer)
+    with Repository(path).reading() as objects:
+        for batch in extract(Snapshot(objects, files), jobs):
+            pickle.dump(batch, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
