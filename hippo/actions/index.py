@@ -8,10 +8,10 @@ import sqlite3
 from dataclasses import dataclass, field
 
 from hippo.actions import meaning
-from hippo.actions.archives import Meter, Progress, archive_of, locked, snapshot_of
+from hippo.actions.archives import Meter, Progress, archive_of, forgotten_in, locked, snapshot_of
 from hippo.actions.workspace import Workspace
 from hippo.archive.extraction import Batch, Job, extract, extract_aside, moment_of
-from hippo.archive.manifest import Manifest, Segment, end_of
+from hippo.archive.manifest import Manifest, Segment, end_of, session_of
 from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Repository
 from hippo.errors import HippoError
@@ -54,6 +54,8 @@ def update(ws: Workspace, archive: Repository, progress: Progress = None, afresh
     """Read what the index lacks. The caller holds the archive's lock."""
     folder, done = ws.store.folder, None
     with snapshot_of(archive) as snapshot:
+        forgotten = forgotten_in(archive)  # they are still there if erasing them was cut short
+        snapshot.files = {path: name for path, name in snapshot.files.items() if session_of(path) not in forgotten}
         if not afresh and history.exists(folder):
             try:
                 done = _extend(folder, archive, snapshot, progress)

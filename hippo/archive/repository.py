@@ -11,7 +11,6 @@ import json
 import os
 import shutil
 import subprocess
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -63,7 +62,9 @@ class Repository:
         env = {name: value for name, value in os.environ.items() if name not in _UNWANTED} | {"LC_ALL": "C"}
         options = [part for option in _OPTIONS for part in ("-c", option)]
         try:
-            return subprocess.Popen(["git", f"--git-dir={self.path}", *options, *args], env=env, **streams)
+            # Python ignores SIGXFSZ. Left so, git reports a limit on file size and does not die of it.
+            command = ["git", f"--git-dir={self.path}", *options, *args]
+            return subprocess.Popen(command, env=env, restore_signals=False, **streams)
         except FileNotFoundError:
             raise HippoError(
                 "The archive needs git, which is not installed.", "Install git, or run `hippo config archive false`."
@@ -128,24 +129,24 @@ class Repository:
         """Objects are written first and the ref moves last. With `afresh` the commit has no parent and no files."""
         self._clear_leftovers()
         parent = "" if afresh else self.head(ref)
-        with tempfile.TemporaryFile() as said:
-            command = ("fast-import", "--quiet", "--done", "--depth=0", *["--force"] * afresh)
-            process = self.start(*command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=said)
-            assert process.stdin
-            try:
-                commit = Commit(process.stdin)
-                yield commit
-                commit.finish(ref, parent, message, afresh)
-            except BrokenPipeError:
-                pass  # git says why
-            finally:
-                with suppress(OSError):
-                    process.stdin.close()  # without `done`, git leaves the ref alone
-                if process.wait():
-                    self._clear_leftovers()
-            if process.returncode:
-                said.seek(0)
-                raise _failure("fast-import", said.read())
+        command = ("fast-import", "--quiet", "--done", "--depth=0", *["--force"] * afresh)
+        process = self.start(*command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        assert process.stdin and process.stderr
+        try:
+            commit = Commit(process.stdin)
+            yield commit
+            commit.finish(ref, parent, message, afresh)
+        except BrokenPipeError:
+            pass  # git says why
+        finally:
+            with suppress(OSError):
+                process.stdin.close()  # without `done`, git leaves the ref alone
+            with process.stderr:
+                said = process.stderr.read()
+            if process.wait():
+                self._clear_leftovers()
+        if process.returncode:
+            raise _failure("fast-import", said)
 
     def _inside(self, *patterns: str) -> list[str]:
         base = glob.escape(self.path)

@@ -54,8 +54,8 @@ def _calendar(words: list[str], at: int, today: time.struct_time) -> tuple[float
 def _relative(words: list[str], at: int, today: time.struct_time) -> tuple[float, float, int, int] | None:
     word, before = words[at], words[at - 1]
     start, unit = _midnight(*today[:3]), _UNITS.get(word.removesuffix("s"), 0)
-    if word in ("today", "yesterday"):
-        start -= DAY * (word == "yesterday")
+    if word.removesuffix("'s") in ("today", "yesterday"):
+        start -= DAY * word.startswith("yesterday")
         return start, start + DAY, at, at
     if word in _WEEKDAYS and before in ("last", "on", "this"):
         start -= DAY * ((today.tm_wday - _WEEKDAYS.index(word)) % 7 or 7)
