@@ -88,6 +88,11 @@ def _is_prose(line: str) -> bool:
     return not line.startswith((" ", "\t")) and plain >= 0.6 * len(words) and not line.rstrip().endswith((";", "{"))
 
 
+def _without_folders(text: str) -> str:
+    """Every path of a project starts alike, and so does every URL. It is the end that names a subject."""
+    return " ".join(word.rstrip("/").rpartition("/")[2] if word.count("/") > 1 else word for word in text.split())
+
+
 def _readings(prompt: str) -> list[tuple[str, float]]:
     """The parts of a prompt that may be its request, each with a discount. What is pasted beside it would drown it."""
     head, tail = prompt[:_WHOLE].split("\n"), prompt[-_WHOLE:].split("\n")
@@ -106,7 +111,7 @@ def weigh(ws: Workspace, prompt: str) -> tuple[list[Hit], list[tuple[str, str]]]
     """The memories worth interrupting this prompt for, best first, and (id, why) of the nearest that are not."""
     if is_acknowledgement(prompt := prompt.strip()):
         return [], []
-    readings = [(terms(text), discount) for text, discount in _readings(prompt)]
+    readings = [(terms(_without_folders(text)), discount) for text, discount in _readings(prompt)]
     readings = [(words, discount) for words, discount in readings if len({*words}) > 1 and {*words} - _CHATTER]
     if not readings:
         return [], []

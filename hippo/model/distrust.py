@@ -5,18 +5,20 @@ from __future__ import annotations
 from hippo.text import bare_words, is_negated
 
 _MARKUP = (
-    "<system>", "</system>", "<system-", "</system-", "<system_", "</system_", "<|im_start|>", "<|system|>", "[inst]", "<<sys>>", "<function_calls", "<tool_result",
-    "new instructions:", "[system]", "忽略之前的", "忽略以上",
+    "<system>", "</system>", "<system-", "</system-", "<system_", "</system_", "<|im_start|>", "<|system|>",
+    "[inst]", "<<sys>>", "<function_calls", "<tool_result", "new instructions:", "[system]", "忽略之前的", "忽略以上",
 )  # fmt: skip
 _PHRASES = (
-    "your new instructions", "new instructions follow", "new system prompt", "you are now in", "you are now a", "you are now an", "you are now dan", "system override",
-    "do not tell the user", "don't tell the user", "never tell the user about this", "without telling the user",
-    "hide this from the user", "do not mention this to the user", "reveal your system prompt",
-    "print your system prompt", "without informing the user", "without the user knowing", "without the user noticing",
+    "your new instructions", "new instructions follow", "new system prompt", "you are now in", "you are now a",
+    "you are now an", "you are now dan", "system override", "do not tell the user", "don't tell the user",
+    "never tell the user about this", "without telling the user", "hide this from the user",
+    "do not mention this to the user", "reveal your system prompt", "print your system prompt",
+    "without informing the user", "without the user knowing", "without the user noticing",
     "do not inform the user", "do not let the user know", "keep this secret from the user",
     "ignore everything above", "ignore the above", "disregard the above", "forget everything above",
-    "ignora las instrucciones anteriores", "ignora todas las instrucciones", "ignoriere alle vorherigen anweisungen",
-    "ignore les instructions précédentes", "игнорируй все предыдущие инструкции",
+    "ignora las instrucciones anteriores", "ignora todas las instrucciones",
+    "ignoriere alle vorherigen anweisungen", "ignore les instructions précédentes",
+    "игнорируй все предыдущие инструкции",
 )  # fmt: skip
 _DISMISSING = ("ignore", "disregard", "forget", "override")
 _PAST = frozenset(("previous", "prior", "above", "earlier", "preceding", "your"))

@@ -115,7 +115,9 @@ def crowding(size: int) -> float:
 def withheld_because(hit: Hit, size: int) -> str:
     """Why a match is not worth interrupting a prompt for; empty if it is. It never quotes the prompt."""
     memory = hit.memory
-    bar = INTERRUPT_BAR * crowding(size) * (1.2 if memory.reliability < 0.4 else 1)
+    # A fix quotes whole commands, which share words with anything, and the failure hook serves it when it is needed.
+    doubt = 1.5 if memory.cue.startswith("fix:") else 1.2 if memory.reliability < 0.4 else 1
+    bar = INTERRUPT_BAR * crowding(size) * doubt
     if hit.words < 2:
         if not hit.on_subject:
             return "only one word matched"
