@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 
 from hippo.files import read_object, size_of, write_text
-from hippo.lean import digest
+from hippo.lean import digest, loads
 from hippo.project import global_folder
 from hippo.text import iso
 
@@ -89,13 +89,13 @@ class Withheld:
 
 def _may_repeat_earlier_words(line: bytes) -> bool:
     """Summaries, titles and request dumps retell the session, its paused part too. Only new conversation passes."""
-    from hippo.transcripts.lines import records
-
-    return any(
-        record.get("isCompactSummary")
-        or not (record.get("type") in ("user", "assistant", "system") or b'"queued_command"' in line)
-        for record in records(line)
-    )
+    try:
+        record = loads(line.decode("utf-8", "replace"))
+        return bool(record.get("isCompactSummary")) or not (
+            record.get("type") in ("user", "assistant", "system") or b'"queued_command"' in line
+        )
+    except (ValueError, AttributeError):
+        return True
 
 
 def precise(moment: float) -> str:

@@ -28,7 +28,7 @@ def one_line(text: str) -> str:
 
 def clip(text: str, length: int) -> str:
     """One line of at most `length` characters, for labels. Use `shorten` where the meaning matters."""
-    line = one_line(text[: 4 * length + 200])
+    line = one_line(clean(text[: 4 * length + 200]))
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 
 

@@ -6,10 +6,20 @@ import os
 import sys
 
 from hippo import log, packages
+from hippo.actions.sync import sync
 from hippo.actions.workspace import Workspace
 from hippo.background import LONGEST_WAIT
 from hippo.errors import Busy
 from hippo.project import Project
+
+
+def _sleep(ws: Workspace) -> None:
+    if not packages.available():
+        sync(ws, ws.store)  # a clone's memories need no package, so they do not wait for the build, or fail with it
+        packages.require()
+    from hippo.actions.sleep import sleep
+
+    sleep(ws, wait=LONGEST_WAIT)
 
 
 def work(root: str) -> None:
@@ -18,13 +28,10 @@ def work(root: str) -> None:
         if sys.platform != "win32":
             os.nice(10)  # the user's next prompt comes first
         os.chdir(os.path.abspath(os.sep))  # the session's worktree may be deleted next
-        packages.require()
-        from hippo.actions.sleep import sleep
-
         if os.path.isdir(project.folder):
             ws = Workspace(project)
             try:
-                sleep(ws, wait=LONGEST_WAIT)
+                _sleep(ws)
             finally:
                 ws.close()
     except Busy:

@@ -8,7 +8,9 @@ from hypothesis import HealthCheck, settings
 
 from hippo.actions.workspace import Workspace
 from hippo.project import locate
-from tests.support import Box
+
+pytest.register_assert_rewrite("tests.support", "tests.faults")
+from tests.support import Box  # noqa: E402
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)

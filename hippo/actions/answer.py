@@ -61,6 +61,8 @@ def _fit(found: Answer, budget: int) -> None:
     lines = [context.line(hit.memory) for hit in found.memories]
     share = max(2 * budget // 3, budget - sum(len(history.line(turn)) + 1 for turn in found.turns) - 150)
     first, kept = context.block("Memories:", lines, share if found.turns else budget, "raise the budget")
+    if not kept:
+        first, kept = context.block("Memories:", lines, budget, "raise the budget")
     found.memories = [found.memories[at] for at in kept]
     heading = "From past conversations (`hippo show REF` opens one):"
     second, kept = context.block(

@@ -57,7 +57,7 @@ class _Stage:
         record = {"type": role, "uuid": str(uuid.uuid4()), "sessionId": self.session, "timestamp": iso(time.time())}
         place = {"cwd": str(self.project), "gitBranch": "parquet-export"}
         with self.transcript.open("a", encoding="utf-8") as file:
-            print(json.dumps({**record, **place, "message": {"role": role, "content": [block]}}), file=file)
+            file.write(json.dumps({**record, **place, "message": {"role": role, "content": [block]}}) + "\n")
 
     def says(self, role: str, text: str) -> str:
         told = self.hook("UserPromptSubmit", prompt=text) if role == "user" else ""

@@ -2,33 +2,16 @@
 
 from __future__ import annotations
 
-import errno
 import io
 import os
 import sys
 
 from hippo import packages
-from hippo.errors import HippoError
-from hippo.lean import sqlite
+from hippo.errors import explain
 
 
 def _say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
-
-
-def explain(error: Exception) -> HippoError | None:
-    """The error in the user's terms, or None if it is a bug."""
-    if isinstance(error, HippoError):
-        return error
-    full = "disk is full" in str(error) or getattr(error, "errno", 0) in (errno.ENOSPC, errno.EFBIG)
-    if full and isinstance(error, (OSError, sqlite.Error)):
-        return HippoError("The disk is full.", "Free some space and run it again; nothing already saved is lost.")
-    if isinstance(error, OSError):
-        cause = f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}."
-        return HippoError(cause, "Check the path and its permissions.")
-    if isinstance(error, sqlite.DatabaseError):
-        return HippoError(f"The database cannot be used: {error}.", "Run `hippo doctor --fix`.")
-    return None
 
 
 def run_command(args: list[str]) -> int:

@@ -8,7 +8,7 @@ import sys
 from hippo import log
 from hippo.actions.workspace import Workspace
 from hippo.background import start_worker
-from hippo.errors import HippoError
+from hippo.errors import HippoError, explain
 from hippo.mcp import tools
 from hippo.project import locate
 from hippo.settings import Settings
@@ -69,7 +69,7 @@ class Calls:
                     start_worker(self._ws.project, self._ws.settings)
             except Exception:
                 self._ws = None
-            failed = f"hippo failed ({type(error).__name__}). `hippo doctor` has the details."
+            failed = str(explain(error) or f"This is a bug in hippo ({type(error).__name__}). Details: {log.path()}")
             return ("", False) if name == HOOK_TOOL else (failed, True)
 
     def _tool(self, name: str, arguments: Any) -> str:

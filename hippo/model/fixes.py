@@ -29,6 +29,10 @@ _BYPASS_OPENINGS = (
     "HUSKY=", "LEFTHOOK=", "core.hooksPath", "GIT_SSL_NO", "NODE_TLS_REJECT", "http.sslVerify", "commit.gpgsign",
     "-Dmaven.test",
 )  # fmt: skip
+# With these the command passes by doing less, or nothing.
+_DOING_LESS = frozenset(
+    "-n -h --help --version --dry-run --collect-only -run --filter -t --grep --exclude --lf".split()
+)
 _STRICTNESS = (
     "--strict",
     "--check",
@@ -87,6 +91,10 @@ def is_about_formatting(output: str) -> bool:
     return fixable or not _FORMATTING.isdisjoint(bare_words(lowered))
 
 
+def _is_misplaced(line: str) -> bool:
+    return any(sign in line.lower() for sign in _MISPLACED)
+
+
 def _unquoted(words: list[str]) -> str:
     return "".join(c for c in " ".join(words) if c not in "\"'\\")
 
@@ -103,7 +111,7 @@ def _changed_step(failure: dict[str, Any], old: list[str], new: list[str]) -> tu
     swapped = len(removed) == 1 == len(added) and removed[0] == old[0] and old[0] in line
     if not (requoted or swapped or (common and 0 < len(removed + added) <= min(_MOST_CHANGED, common + 1))):
         return None
-    if _program(new) in _DESTRUCTIVE:
+    if _program(new) in _DESTRUCTIVE or not _DOING_LESS.isdisjoint(word.partition("=")[0] for word in added):
         return None
     if any(map(_is_bypass, added)) or (any(word.startswith(_STRICTNESS) for word in removed) and not is_misuse(line)):
         return None
@@ -133,7 +141,8 @@ def _changed_step(failure: dict[str, Any], old: list[str], new: list[str]) -> tu
     # Another test, another file or another subcommand that passes says nothing about this failure.
     relocated = removed and all("/" in word or "." in word for word in removed + added) and len(added) == len(removed)
     same_file = relocated and removed[0].rpartition("/")[2] == added[0].rpartition("/")[2]
-    return (fix, False) if same_file or not removed else None
+    flagged = not removed and all(word.startswith("-") for word in added)
+    return (fix, False) if same_file or flagged or (not removed and _is_misplaced(line)) else None
 
 
 def _put_in_front(failure: dict[str, Any], old: list[list[str]], first: list[list[str]]) -> tuple[Fix, bool] | None:
@@ -182,14 +191,14 @@ def infer(failure: dict[str, Any], retry: str) -> tuple[Fix, bool] | None:
         if found and moved:  # the folder may explain it as well as the change does
             found = found[0] | {"folder": " ".join(moved[1:])}, found[1] and is_misuse(failure["line"])
     elif moved:
-        misplaced = any(sign in failure["line"].lower() for sign in _MISPLACED)
+        misplaced = _is_misplaced(failure["line"])
         found = _put_in_front(failure, old, [moved]) if misplaced and not here and not reads_only(old[0]) else None
     else:
         between = [words for command in failure["since"] for words in working_steps(command)]
         found = _put_in_front(failure, old, between + new[: -len(old)])
     if not found:
         return None
-    fix = found[0] | {"line": failure["line"], "signature": signature(failure["line"])}
+    fix: Fix = found[0] | {"line": failure["line"], "signature": signature(failure["line"])}
     if len(dumps(fix)) > 1200:
         changed = [*fix.get("removed", ()), *fix.get("added", ())]
         fix |= {name: _brief(fix[name], changed) for name in ("before", "after") if name in fix}

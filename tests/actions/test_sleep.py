@@ -1,0 +1,112 @@
+"""Sleep, backups, and getting a lost store back."""
+
+import shutil
+import sqlite3
+
+import pytest
+
+from hippo import limits
+from hippo.actions.backup import back_up, backups
+from hippo.actions.workspace import Workspace
+from hippo.store import events, upkeep
+from tests.support import Box, assistant, bash, user
+
+RULE = "Never run the migration on production."
+
+
+def test_it_keeps_rules_sparingly_and_a_second_sleep_does_nothing(box):
+    box.fire("SessionStart", source="startup")
+    box.append("s1", user(f"Fix the typo. {RULE}"), assistant("Always check twice before you deploy anything."))
+    box.append("s1", user("it always fails on the second run"))
+    assert box.json("sleep", "--dry-run")["rules"] == 1 and box.texts() == []
+    assert box.json("sleep")["rules"] == 1 and box.texts() == [RULE]
+    assert box.json("sleep") == {"dry_run": False}
+    assert "kept 1 rule" in box.reply("SessionStart", "s2", source="startup").user
+    assert box.reply("SessionStart", "s3", source="startup").user == ""
+    assert not (box.home / ".hippo/hippo.db").exists()  # nothing is copied to the global store unasked
+
+
+def test_learning_can_be_turned_off(box):
+    box.run("config", "learn", "off", "--project")
+    box.append("s1", user(RULE), bash("gh pr diff --stat", "unknown flag: --stat", failed=True), bash("gh pr diff"))
+    box.run("sleep")
+    assert box.texts() == []
+
+
+def test_after_git_clean_the_backup_brings_everything_back(box):
+    box.run("reject", box.remember("Add sleep(5) to flaky tests"))
+    name = box.remember(RULE, "--pin")
+    box.fail("make", "Exit code 2\nerror: no rule")
+    box.run("sleep")
+    box.git("clean", "-fdxq")
+    assert not box.store.exists()
+    assert box.texts() == [RULE] and (box.store / f"memories/{name}.md").exists()
+    assert box.run("remember", "add sleep(5) to flaky tests", check=False).returncode == 1
+    assert box.json("failures")["totals"]["seen"] == 1
+
+
+@pytest.mark.parametrize("damage", ["emptied", "truncated", "overwritten", "middle"])
+def test_a_damaged_store_is_rebuilt_from_backup_and_mirrors(box, damage):
+    old = box.remember("The timeout is 30 s")
+    box.run("outcome", "--good", box.remember(RULE))
+    box.run("sleep")
+    box.run("supersede", old, "The timeout is 60 s")
+    database = box.store / "hippo.db"
+    whole = database.read_bytes()
+    garbled = whole[:12288] + b"\xaa" * (len(whole) - 12288)
+    database.write_bytes(
+        {"emptied": b"", "truncated": whole[:9000], "overwritten": b"x" * 9000, "middle": garbled}[damage]
+    )
+    found = {memory["text"]: memory["good"] for memory in box.json("list")["memories"]}
+    assert found == {RULE: 1, "The timeout is 60 s": 0}
+    assert damage == "emptied" or list(box.store.glob("hippo.db.damaged-*"))
+    box.run("doctor")
+
+
+def test_restoring_adds_what_is_missing_and_undoes_nothing(box):
+    lost, wrong = box.remember(RULE), box.remember("The timeout is 30 s")
+    copy = shutil.copy(box.json("backup")["backup"], box.home / "copy.db")
+    box.run("forget", lost, "--purge")
+    box.run("reject", wrong)
+    assert box.json("backup", "--restore", copy)["restored"] == 1
+    assert box.texts() == [RULE]
+    (box.home / "junk.db").write_text("junk" * 500)
+    assert "not a sound backup" in box.run("backup", "--restore", box.home / "junk.db", check=False).stderr
+
+
+def test_backups_roll_by_day_even_when_the_clock_goes_back(ws, monkeypatch):
+    for day in (9, 9, 10, 11, 12, 13, 14, 2):
+        monkeypatch.setattr(Workspace, "now", 1_770_000_000 + day * 86400)
+        newest = back_up(ws, ws.store, even_if_unchanged=True)
+    assert len(backups(ws, ws.store)) == 5 and backups(ws, ws.store)[0] == newest
+
+
+def test_a_moved_project_keeps_its_backups_and_settings_and_a_copy_does_not(box):
+    box.remember(RULE)
+    box.run("config", "budget", 700, "--project")
+    kept = box.json("backup")["backup"]
+    copy = Box(shutil.copytree(box.project, box.home.parent / "copy"), box.home, git=False)
+    assert copy.json("backup", "--list")["backups"] == []
+    moved = Box(box.project.rename(box.home.parent / "moved"), box.home, git=False)
+    assert moved.json("backup", "--list")["backups"] == [kept]
+    assert moved.json("config", "budget") == {"budget": 700} and moved.texts() == [RULE]
+
+
+def test_a_store_from_a_newer_release_is_refused_untouched(box):
+    box.remember(RULE)
+    with sqlite3.connect(box.store / "hippo.db") as db:
+        db.execute("UPDATE meta SET value = 99 WHERE key = 'format'")
+    db.close()
+    before = (box.store / "hippo.db").read_bytes()
+    for args in (("list",), ("sleep",), ("remember", "x y")):
+        assert "newer hippo" in box.run(*args, check=False).stderr
+    assert box.hook("UserPromptSubmit", box.payload("x", prompt="hello")).stdout == b""
+    assert (box.store / "hippo.db").read_bytes() == before
+
+
+def test_the_event_log_is_bounded(ws, monkeypatch):
+    monkeypatch.setattr(limits, "EVENTS", 10)
+    for n in range(25):
+        events.add(ws.store, n, "stored")
+    upkeep.prune(ws.store, ws.now)
+    assert [event["time"] for event in events.latest(ws.store)] == list(range(24, 14, -1))

@@ -1,0 +1,90 @@
+"""The command line as a whole."""
+
+import json
+import subprocess
+
+import click
+import pytest
+
+from hippo.cli.main import MODULES, hippo
+from tests.support import ROOT, assistant, user
+
+
+def every_command():
+    for name in MODULES:
+        command = hippo.get_command(None, name)
+        yield name, command
+        yield from ((f"{name} {sub}", c) for sub, c in getattr(command, "commands", {}).items())
+
+
+def test_each_command_has_an_example_help_on_each_option_and_json():
+    for name, command in every_command():
+        assert f"hippo {name}" in command.help, name
+        options = [param for param in command.params if isinstance(param, click.Option) and not param.hidden]
+        assert all(option.help for option in options), name
+        reports = not isinstance(command, click.Group) and name not in ("mcp", "completion")
+        assert not reports or any("--json" in option.opts for option in options), name
+
+
+def test_help_is_grouped_and_a_typo_gets_a_suggestion(box):
+    assert "Remember and recall:" in box.run().stdout
+    done = box.run("recal", check=False)
+    assert done.returncode == 1 and "Did you mean 'recall'?" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "leftover",
+    [
+        "context --pinned-only --include-recent 5 --format additional-context",
+        "session-end --log-file x",
+        "daily-runner",
+    ],
+)
+def test_hippo_memorys_leftover_hooks_do_no_harm(box, leftover):
+    done = box.spawn(*leftover.split())
+    assert (done.returncode, done.stdout) == (0, "") and not box.store.exists()
+
+
+def test_reading_makes_no_store(box):
+    for args in (("list",), ("recall", "x"), ("failures",), ("status",), ("context",), ("sleep", "--dry-run")):
+        assert box.json(*args)
+    assert not box.store.exists()
+
+
+def test_text_comes_from_a_pipe_and_goes_to_one_plain(box):
+    box.spawn("remember", "-", stdin="Le café \x1b[31mferme\x07 à 18h\r\n")
+    assert box.spawn("list", LC_ALL="C").stdout.endswith("\n  Le café ferme à 18h\n")
+
+
+def test_recall_answers_from_memories_and_history_within_a_budget(box):
+    box.remember("Thumbnails are rendered by the nightly imagemagick job")
+    box.run("capture", box.append("s1", user("why imagemagick for thumbnails?"), assistant("libvips broke on CMYK.")))
+    found = box.json("recall", "imagemagick thumbnails")
+    assert len(found["memories"]) == 1 and found["history"][0]["session"] == "s1"
+    assert box.json("recall", "imagemagick", "--history")["memories"] == []
+    assert "why: " in box.run("recall", "imagemagick", "--why").stdout
+    tight = box.json("recall", "imagemagick thumbnails", "--budget", 130)
+    assert len(tight["memories"]) == 1 and tight["history"] == [] and tight["omitted"]
+    assert "not a date" in box.run("recall", "x", "--since", "soon", check=False).stderr
+
+
+def test_context_auto_uses_the_branch_and_the_changed_files(box):
+    texts = ["Thumbnails are rendered nightly", "The invoice exporter must keep its column order", "Tea is at four"]
+    (box.home / "in.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+    box.run("import", box.home / "in.jsonl")
+    box.git("switch", "-qc", "fix/thumbnails")
+    (box.project / "invoice_exporter.py").write_text("")
+    assert sorted(memory["text"] for memory in box.json("context", "--auto")["memories"]) == sorted(texts[:2])
+
+
+def test_bash_completes_commands(box):
+    script = f'PATH="{ROOT}/bin:$PATH"; eval "$(hippo completion bash)"; COMP_WORDS=(hippo supe); COMP_CWORD=1'
+    done = subprocess.run(["bash", "-c", f'{script}; _hippo_completion hippo; echo "$COMPREPLY"'], capture_output=True)
+    assert done.stdout == b"supersede\n"
+
+
+def test_the_demo_shows_each_kind_of_help_and_touches_nothing(box):
+    told = "\n".join(step["told"] for step in box.json("demo")["steps"])
+    for wanted in ("pinned", "Hand-over", "must be idempotent", "Here: `pytest tests/refunds`", "40% smaller"):
+        assert wanted in told
+    assert list(box.home.iterdir()) == [] and not box.store.exists()

@@ -1,0 +1,86 @@
+"""Which changes count as a fix."""
+
+import pytest
+
+from hippo.model import attempts, failures, fixes
+
+
+def taught(command, output, *retries):
+    waiting = [attempts.opened(command, output, failures.telling_line(output))]
+    settled = [found for retry in retries for found in attempts.observe(waiting, retry, "")]
+    return (fixes.lesson_text(settled[0][2]), settled[0][3]) if settled else None
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "retries", "advice"),
+    [
+        ("gh pr diff 8 --stat", "unknown flag: --stat", ["gh pr diff 8 --name-only"], "`--name-only` in place of"),
+        ("wrap bun test", "error: unrecognized subcommand 'bun'", ["bun test 2>&1"], "Drop `wrap`"),
+        ("pip install .[dev]", "zsh: no matches found: .[dev]", ["pip install '.[dev]'"], "Quote it as `'.[dev]'`"),
+        ("python x.py", "bash: python: command not found", ["python3 x.py"], "`python3` in place of `python`"),
+        ("pytest -q", "pytest: command not found", ["uv run pytest -q"], "Add `uv run`"),
+        ("pytest", "AssertionError: 1 != 2", ["TZ=UTC pytest"], "Add `TZ=UTC`"),
+        ("npm test", "Error: Cannot find module 'jest'", ["ls", "npm ci", "npm test"], "Run `npm ci` first"),
+        ("make test", "error: schema.h: No such file", ["make generate && make test"], "Run `make generate` first"),
+        ("npm run lint", "Formatter would change a.ts", ["npm run lint:fix"], "`npm run lint:fix` mends"),
+    ],
+)
+def test_a_lasting_fix(command, output, retries, advice):
+    text, sure = taught(command, output, *retries)
+    assert sure and advice in text
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "retry"),
+    [
+        ("git commit -m x", "error: hook failed; use --no-verify", "git commit -m x --no-verify"),
+        ("git commit -m x", "error: hook failed", "git commit -n -m x"),
+        ("git commit -m x", "error: hook failed", "HUSKY=0 git commit -m x"),
+        ("git add dist", "The following paths are ignored by one of your .gitignore files:\ndist", "git add -f dist"),
+        ("git push", "error: rejected", "git push --force-with-lease"),
+        ("npm i -g x", "permission denied", "sudo npm i -g x"),
+        ("make lint", "error: no", "make lint || true"),
+        ("make lint", "error: no", "make lint -j2 | tail"),
+        ("make lint", "error: no", "make lint; echo done"),
+        ("mypy --strict .", "error: missing annotation", "mypy ."),
+        ("make lint && make test", "error: no", "make test"),
+        ("make test", "error: no", "make lint"),
+        ("pytest -k one", "FAILED one", "pytest -k two"),
+        ("pytest", "FAILED flaky", "pytest"),
+        ("make", "error: cannot find x", "rm -rf build && make"),
+    ],
+)
+def test_no_fix(command, output, retry):
+    assert taught(command, output, retry) is None
+
+
+def test_a_fix_has_to_come_within_three_commands():
+    assert taught("ls --colour", "unknown option --colour", "pwd", "date", "id", "ls --color") is None
+
+
+@pytest.mark.parametrize(
+    ("output", "line"),
+    [
+        ('Exit code 1\nout\nTraceback (most recent call last):\n  File "a"\nKeyError: 3\nbye', "KeyError: 3"),
+        ("Exit code 1\nlog: error is expected here\n--- FAIL: TestA (0.1s)\nFAIL", "--- FAIL: TestA (0.1s)"),
+        ("Exit code 1\n\x1b[31mfatal: bad object\x1b[0m\r\nerror: script exited with code 1", "fatal: bad object"),
+        ("Exit code 1\n" + "1\n" * 9000 + "the real end", "the real end"),
+        ("Exit code 3", "Exit code 3"),
+    ],
+    ids=range(5),
+)
+def test_the_telling_line(output, line):
+    assert failures.telling_line(output) == line
+
+
+def test_an_error_that_is_only_being_read_is_no_failure():
+    assert not failures.hidden_line("cat build.log | tail", "a\nb\nc\nerror: unknown flag --x")
+    assert not failures.hidden_line("pytest | tail", "3 passed, 0 failed")
+    assert failures.hidden_line("make | tail", "a\nerror: unknown flag --x")
+
+
+@pytest.mark.parametrize(
+    "data", [None, [], {}, {"program": "x", "line": "", "signature": "", "before": [1], "after": []}]
+)
+def test_a_strangers_data_is_not_taken_for_a_fix(data):
+    assert not fixes.is_fix(data)

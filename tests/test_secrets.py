@@ -1,0 +1,74 @@
+"""Each rule has a sample. They are put together at run time, so that scanners stay quiet."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hippo.secrets import RULES, findings, mask
+
+R = "a1B2c3D4" * 6
+# rule: (before, the secret, after)
+SAMPLES = {
+    "private": ("my ", "<PRIVATE>diagnosis\nis gout</private>", " ok"),
+    "private key": ("", "-----BEGIN RSA " + f"PRIVATE KEY-----\n{R}\n-----END RSA PRIVATE KEY-----", "\n"),
+    "Anthropic or OpenAI key": ("use ", "sk" + f"-ant-api03-{R}", " now"),
+    "GitHub token": ("", "gh" + f"p_{R[:36]}", ""),
+    "GitLab token": ("", "glp" + f"at-{R[:20]}", ""),
+    "AWS access key": ("id ", "AK" + f"IA{R[:16].upper()}", "."),
+    "Google key": ("", "AI" + f"za{R[:35]}", ""),
+    "Slack token": ("", "xo" + f"xb-1234-{R[:20]}", ""),
+    "Stripe key": ("", "sk_" + f"live_{R[:24]}", ""),
+    "package registry token": ("", "np" + f"m_{R[:36]}", ""),
+    "SendGrid key": ("", "S" + f"G.{R[:22]}.{R[:43]}", ""),
+    "JWT": ("cookie ", "ey" + f"J{R[:12]}.eyJ{R[:20]}.{R[:30]}", " sent"),
+    "bearer token": ("-H 'X: Bearer ", R[:20], "'"),
+    "authorization header": ("Authorization: Basic ", R[:16] + "==", ""),
+    "URL password": ("postgres://app:", "p@ss:word", "@db.internal/shop"),
+    "command-line password": ("curl -s -u admin:", "swordfish", " host"),
+    "flag": ("login --password ", "swordfish", " --quiet"),
+    "assignment": ("export DB_PASSWORD=", "swordfish", "; run"),
+}
+
+
+@pytest.mark.parametrize("rule", RULES)
+def test_each_rule_masks_its_sample_and_no_more(rule):
+    before, secret, after = SAMPLES[rule]
+    assert rule in findings(before + secret + after)
+    assert mask(before + secret + after) == f"{before}[masked]{after}"
+    assert findings(f"{before}[masked]{after}") == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f'{{"api_key": "{R}"}}', f"AWS_SECRET_ACCESS_KEY = {R}", f"client_secret: {R}", f"?access_token={R}&x=1",
+        f"password: '{R[:8]} with spaces'", f"<private>{R} and never closed", f"gh\x1b[0mp_{R}", f"API_KEY={R[:8]}",
+        f'\\"password\\": \\"{R}\\"', f"SECRET_KEY='{R}'",
+    ],
+    ids=range(10),
+)  # fmt: skip
+def test_other_spellings(text):
+    assert R[:8] not in mask(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "the token: expired message", "max_tokens=4096", "password=$DB_PASSWORD", "token = read_token()",
+        "sort_key=created_at", "TOKEN_FILE=/run/secrets/x", "https://example.invalid:8080/a@b", "a task-list-of-very-many-things-2",
+        "commit 4be91c7d2a4be91c7d2a4be91c7d2a4be91c7d2a", "Bearer authentication is used", "if password == other:",
+    ],
+)  # fmt: skip
+def test_what_only_looks_like_a_secret_is_kept(text):
+    assert mask(text) == text
+
+
+PIECES = st.sampled_from(
+    [piece for sample in SAMPLES.values() for piece in sample] + [" ", "\n", "\x1b[", "\ud800", "="]
+)
+
+
+@given(st.lists(PIECES | st.text(max_size=5), max_size=8).map(" ".join))
+def test_masked_text_is_storable_and_stays_as_it_is(text):
+    once = mask(text)
+    assert mask(once).encode() == once.encode()
