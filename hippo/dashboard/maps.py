@@ -1,0 +1,108 @@
+"""The shapes of the map of associations, in pixels: labelled memories, or topics as discs of dots."""
+
+from __future__ import annotations
+
+import textwrap
+from collections import Counter
+from typing import Any
+from unicodedata import east_asian_width
+
+from hippo.actions.view_map import Link, Topic
+from hippo.dashboard.layout import arrange, sunflower
+from hippo.dashboard.wording import plain
+from hippo.model.memory import KINDS, Memory
+
+_STRETCH = 2.0  # a label is wider than it is high, so the discs that keep labels apart are drawn out sideways
+_LABEL_RADIUS, _LABEL_CHARACTERS = 37, 21
+_TOPIC_AREA = 260  # the radius that all topics would have as one
+_MOST_DOTS = 12_000
+_MOST_TIES = 70
+
+
+def _frame(points: list[complex], margins: list[complex]) -> dict[str, float]:
+    """At least as large as a page, so that a few memories are not blown up."""
+    low, high = [p - m for p, m in zip(points, margins)], [p + m for p, m in zip(points, margins)]
+    left, right = min(p.real for p in low), max(p.real for p in high)
+    top, bottom = min(p.imag for p in low), max(p.imag for p in high)
+    width, height = max(1000, right - left), max(340, bottom - top)
+    box = {"x": (left + right - width) / 2, "y": (top + bottom - height) / 2, "width": width, "height": height}
+    return {name: round(value) for name, value in box.items()}
+
+
+def _arc(start: complex, end: complex) -> str:
+    bend = (start + end) / 2 + 0.1j * (end - start)
+    return "M{:.0f} {:.0f}Q{:.0f} {:.0f} {:.0f} {:.0f}".format(
+        *(v for p in (start, bend, end) for v in (p.real, p.imag))
+    )
+
+
+def _label(text: str) -> list[str]:
+    line = plain(text, 200)
+    wide = sum(east_asian_width(character) == "W" for character in line) / max(1, len(line))
+    lines = textwrap.wrap(line, int(_LABEL_CHARACTERS / (1 + wide)))
+    return [*lines[:1], *(second + "…" * (len(lines) > 2) for second in lines[1:2])]
+
+
+def of_memories(memories: list[Memory], links: list[Link]) -> dict[str, Any]:
+    at = {memory.id: n for n, memory in enumerate(memories)}
+    degree = Counter(name for a, b, _, _ in links for name in (a, b))
+    springs = [(at[a], at[b], 1.6 / min(degree[a], degree[b]) ** 0.5) for a, b, _, _ in links]
+    placed = arrange([_LABEL_RADIUS] * len(memories), springs, squeeze=0.85, air=0.022)
+    points = [complex(point.real * _STRETCH, point.imag) for point in placed]
+    return {
+        "frame": _frame([point + 14j for point in points], [80 + 44j] * len(points)),
+        "nodes": [
+            {
+                "memory": memory,
+                "x": round(point.real),
+                "y": round(point.imag),
+                "r": 5 + min(5, degree[memory.id]),
+                "lines": _label(memory.text),
+            }
+            for memory, point in zip(memories, points)
+        ],
+        "edges": [{"a": a, "b": b, "relation": how, "d": _arc(points[at[a]], points[at[b]])} for a, b, how, _ in links],
+    }
+
+
+def _dots(kinds: Counter[str], radius: float, each: int) -> dict[str, str]:
+    """A path of dots for each kind, the rarest kind in the middle."""
+    counts = {kind: -(-kinds[kind] // each) for kind in sorted(KINDS, key=kinds.__getitem__) if kinds[kind]}
+    points = iter(sunflower(sum(counts.values())))
+    return {
+        kind: "".join(f"M{p.real * radius:.1f} {p.imag * radius:.1f}h0" for _, p in zip(range(many), points))
+        for kind, many in counts.items()
+    }
+
+
+def of_topics(topics: list[Topic], ties: Counter[tuple[str, str]]) -> dict[str, Any]:
+    sizes = [sum(topic.kinds.values()) for topic in topics]
+    each = -(-sum(sizes) // _MOST_DOTS)
+    unit = min(13.0, _TOPIC_AREA / sum(sizes) ** 0.5)
+    radii = [unit * size**0.5 + 5 for size in sizes]
+    at, strongest = {topic.term: n for n, topic in enumerate(topics)}, ties.most_common(_MOST_TIES)
+    most = max(ties.values(), default=1)
+    springs = [(at[a], at[b], 0.3 * many / most) for (a, b), many in strongest]
+    room = [max(radius + 24, 4.2 * min(16, len(topic.name)) + 14) for radius, topic in zip(radii, topics)]
+    points = arrange(room, springs, squeeze=1.35, air=0.02)
+    return {
+        "frame": _frame([point + 10j for point in points], [complex(r + 8, r + 14) for r in room]),
+        "each": each,
+        "dot": round(min(13, 1.3 * unit * each**0.5), 1),
+        "islands": [
+            {
+                "topic": topic,
+                "size": size,
+                "x": round(point.real),
+                "y": round(point.imag),
+                "r": round(radius),
+                "dots": _dots(topic.kinds, radius - 5, each),
+            }
+            for topic, size, radius, point in zip(topics, sizes, radii, points)
+        ],
+        "edges": [
+            {"a": a, "b": b, "width": round(0.8 + 5 * many / max(6, most), 1), "d": _arc(points[at[a]], points[at[b]])}
+            for (a, b), many in strongest
+        ],
+        "ties_left_out": len(ties) - len(strongest),
+    }

@@ -1,0 +1,81 @@
+"""The templates' filters. `rich` is the only place where remembered text meets markup that is not a template's."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Collection
+from datetime import date
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from hippo.dates import parse_moment
+from hippo.model.context import marks
+from hippo.model.distrust import looks_injected
+from hippo.model.excerpts import excerpt
+from hippo.terms import terms
+from hippo.text import clean, clip, count, shorten
+
+_CODE = re.compile(r"(?<!`)`([^`\n]{1,300})`(?!`)")
+_WORD = re.compile(r"(\w+)")
+_SOURCES = {
+    "user": "you",
+    "agent": "the agent",
+    "import": "an import",
+    "notes": "Claude Code’s notes",
+    "transcript": "your corrections",
+    "failure": "a fixed failure",
+    "git": "a commit",
+    "summary": "a compaction summary",
+}
+
+
+def _marked(text: str, wanted: Collection[str]) -> Markup:
+    if not wanted:
+        return escape(text)
+    return Markup().join(
+        Markup("<mark>{}</mark>").format(piece) if at % 2 and any(term in wanted for term in terms(piece)) else piece
+        for at, piece in enumerate(_WORD.split(text))
+    )
+
+
+def rich(text: str, wanted: Collection[str] = ()) -> Markup:
+    """The text, escaped, with what is between backticks as code and the words of the wanted terms marked."""
+    pieces = (_marked(piece, wanted) for piece in _CODE.split(clean(text)))
+    return Markup().join(Markup("<code>{}</code>").format(p) if at % 2 else p for at, p in enumerate(pieces))
+
+
+def _local(moment: float | str) -> time.struct_time:
+    return time.localtime(min(1e11, max(0.0, parse_moment(moment) if isinstance(moment, str) else moment)))
+
+
+def short_day(day: date) -> str:
+    return f"{day.day} {day:%b}"
+
+
+def long_day(moment: float | str) -> str:
+    day = date(*_local(moment)[:3])
+    return f"{short_day(day)} {day.year}"
+
+
+def plain(text: str, length: int) -> str:
+    return clip(clean(text).replace("`", ""), length)
+
+
+FILTERS: dict[str, Any] = {
+    "rich": rich,
+    "plain": plain,
+    "shorten": shorten,
+    "excerpt": excerpt,
+    "marks": marks,
+    "looks_injected": looks_injected,
+    "counted": count,
+    "day": long_day,
+    "clock": lambda moment: time.strftime("%H:%M", _local(moment)),
+    "number": lambda number: f"{round(number):,}",
+    "percent": lambda share: f"{100 * share:.0f}%",
+    "at": lambda share: f"{100 * share:.2f}%",
+    "decimal": lambda number: f"{number:.2f}",
+    "origin": lambda source: _SOURCES.get(source, source),
+}
