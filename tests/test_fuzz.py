@@ -17,8 +17,10 @@ from hippo.transcripts.claude import ClaudeReader
 from hippo.transcripts.lines import records
 from tests.support import assistant, bash, call, compaction, edit, user
 
-PIECES = ["git commit -m", "pytest", "cd", "&&", "|", ";", "'", '"', "$(", "<<", "\\", "\n", "--x", "A=1", "error:", "/",
-          "unknown flag: --x", "Next I'll", "?", "<private>", "<command-name>", "\ud800", "\0", "[a 1234567] b", "…"]  # fmt: skip
+PIECES = [
+    "git commit -m", "pytest", "cd", "&&", "|", ";", "'", '"', "$(", "<<", "\\", "\n", "--x", "A=1", "error:", "/",
+    "unknown flag: --x", "Next I'll", "?", "<private>", "<command-name>", "\ud800", "\0", "[a 1234567] b", "…",
+]  # fmt: skip
 TEXT = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=7).map(" ".join)
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False) | TEXT,

@@ -55,7 +55,8 @@ def test_other_spellings(text):
     "text",
     [
         "the token: expired message", "max_tokens=4096", "password=$DB_PASSWORD", "token = read_token()",
-        "sort_key=created_at", "TOKEN_FILE=/run/secrets/x", "https://example.invalid:8080/a@b", "a task-list-of-very-many-things-2",
+        "sort_key=created_at", "TOKEN_FILE=/run/secrets/x", "https://example.invalid:8080/a@b",
+        "a task-list-of-very-many-things-2",
         "commit 4be91c7d2a4be91c7d2a4be91c7d2a4be91c7d2a", "Bearer authentication is used", "if password == other:",
     ],
 )  # fmt: skip

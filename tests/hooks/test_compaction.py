@@ -17,9 +17,7 @@ def test_the_hand_over_holds_what_a_summary_drops(box):
         user("<command-name>/model</command-name><command-args>opus</command-args>"),
         user(f"<system-reminder>be nice</system-reminder>{GOAL}"),
         queued,
-        user(
-            "<command-message>x</command-message><command-name>/review</command-name><command-args>the writer only</command-args>"
-        ),
+        user("<command-name>/review</command-name><command-args>the writer only</command-args>"),
         call("Bash", {"command": "rm -r out"}, REFUSED + "keep the old files until Friday", failed=True),
         call("Skill", {"skill": "parquet-guide"}),
         edit(f"{box.project}/src/export.py"),
