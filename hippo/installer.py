@@ -22,7 +22,7 @@ def install(target: str, wanted: dict[str, str], seconds: float) -> None:
     parent = os.path.dirname(target)
     os.makedirs(parent, 0o700, exist_ok=True)
     # filelock is one of the things being installed. SQLite's lock also dies with its process, on every system.
-    lock = sqlite.connect(os.path.join(parent, "install.lock"), seconds, isolation_level=None)
+    lock = sqlite.connect(os.path.join(parent, "install.lock"), timeout=seconds, isolation_level=None)
     try:
         try:
             lock.execute("BEGIN EXCLUSIVE")
