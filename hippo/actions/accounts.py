@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from typing import Any
 
-from hippo.actions.capture import disk_use
+from hippo import packages
 from hippo.actions.scopes import describe_links, link_lines
 from hippo.actions.workspace import Workspace
 from hippo.model.memory import STATUSES
@@ -65,6 +65,15 @@ def _bill(ws: Workspace, schema: int) -> dict[str, Any]:
     }
 
 
+def _disk_use(ws: Workspace) -> dict[str, int]:
+    """The archive is the packages' work, and the MCP server may be running before they are built."""
+    if not (ws.store.folder and packages.available()):
+        return {}
+    from hippo.actions.capture import disk_use
+
+    return disk_use(ws)
+
+
 def status(ws: Workspace, schema_characters: int) -> dict[str, Any]:
     slept = ws.store.meta.get("slept_at")
     stores = [
@@ -79,7 +88,7 @@ def status(ws: Workspace, schema_characters: int) -> dict[str, Any]:
         "stores": stores,
         "links": describe_links(ws),
         "slept_at": iso(slept) if slept else None,
-        "disk": disk_use(ws) if ws.store.folder else {},
+        "disk": _disk_use(ws),
         "context": _bill(ws, schema_characters),
         "hippo_memory_store": ws.project.foreign_store or None,
     }

@@ -32,6 +32,11 @@ def _all(store: Store) -> list[Fact]:
     return [fact for fact in facts.among(memories.by_cue_prefix(store, CUE)) if fact.memory.status != REJECTED]
 
 
+def _restated(memory: Memory) -> float:
+    moment = memory.data.get("restated")
+    return moment if isinstance(moment, float) else 0.0
+
+
 class Recorded:
     def __init__(self, written: Written, closed: list[Fact]) -> None:
         self.written, self.closed = written, closed
@@ -69,12 +74,17 @@ def record(
         held = [fact for fact in others if fact.memory.held_at(draft.valid_from)]
         if known := next((fact.memory for fact in held if fact.same(new, "object")), None):
             recorded = Recorded(Written(known, FOLDED), [])
+            known.data |= {"many": True} if new.many else {}
+            if time > max(known.valid_from, _restated(known)):
+                known.data["restated"] = time
             if not known.retired:
                 known.status, known.reason, known.day = LIVE, "", store.day
-                known.data |= {"many": True} if new.many else {}
-                memories.update(store, known)
+            memories.update(store, known)
         else:
             recorded = _insert(ws, store, new, others, held)
+            for old in recorded.closed:  # it was also said to hold at a later date, so it came back
+                if draft.valid_from < (again := _restated(old.memory)) <= ws.now:
+                    record(ws, {role: old.value(role) for role in ROLES[:3]}, again, False, by, everywhere)
     mirrors.flush(store)
     return recorded
 

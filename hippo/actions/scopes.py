@@ -5,14 +5,19 @@ from __future__ import annotations
 import os
 
 from hippo.errors import HippoError
-from hippo.lean import sqlite
+from hippo.files import read_object, write_text
+from hippo.lean import dumps, sqlite
 from hippo.model.memory import Memory
 from hippo.project import DATABASE, Project, locate
+from hippo.settings import config_path
 from hippo.store import memories
 from hippo.store.database import Store
+from hippo.text import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from hippo.actions.remember import Written
     from hippo.actions.workspace import Workspace
 
@@ -72,9 +77,9 @@ class Readable:
             store.close()
 
 
-def describe_links(ws: Workspace) -> list[dict[str, object]]:
+def describe_links(ws: Workspace) -> list[dict[str, Any]]:
     """Each linked project's root, with its count of live memories or what keeps it from being read."""
-    described: list[dict[str, object]] = []
+    described: list[dict[str, Any]] = []
     for root in linked_roots(ws):
         try:
             store = _open(root)
@@ -86,15 +91,14 @@ def describe_links(ws: Workspace) -> list[dict[str, object]]:
     return described
 
 
-def link_lines(described: list[dict[str, object]]) -> list[str]:
-    from hippo.text import count
-
-    lines = [f"{d['root']}  {d['problem'] or count(int(str(d['memories'])), 'memory', 'memories')}" for d in described]
+def link_lines(described: list[dict[str, Any]]) -> list[str]:
+    lines = [f"{d['root']}  {d['problem'] or count(d['memories'], 'memory', 'memories')}" for d in described]
     return lines or ["No project is linked. `hippo link PATH` lets recall read another project's memories."]
 
 
 def link(ws: Workspace, path: str, remove: bool = False, base: str = "") -> str:
     """Link the project that holds `path`, or unlink it. Returns its root."""
+    from hippo import packages
     from hippo.registry import editing
 
     if not path.strip() or "\0" in path:
@@ -109,12 +113,20 @@ def link(ws: Workspace, path: str, remove: bool = False, base: str = "") -> str:
         if root == ws.project.root:
             raise HippoError("That is this project.", "Give another project's folder.")
         _open(root).close()
-    with editing("config.json") as config:
-        section = config
-        for name in ("projects", ws.project.root):
-            if not isinstance(section.setdefault(name, {}), dict):
-                raise HippoError(f"{name!r} in config.json is not an object.", "Mend or remove it.")
-            section = section[name]
-        ws.settings.of_project = section
-        section["links"] = [other for other in linked_roots(ws) if other != root] + [root] * (not remove)
+    if packages.available():
+        with editing("config.json") as config:
+            _set_link(ws, config, root, remove)
+    else:  # the lock is a package's, and so without it nothing else is editing the file either
+        _set_link(ws, config := read_object(config_path()), root, remove)
+        os.makedirs(os.path.dirname(config_path()), 0o700, exist_ok=True)
+        write_text(config_path(), dumps(config) + "\n")
     return root
+
+
+def _set_link(ws: Workspace, section: dict[str, Any], root: str, remove: bool) -> None:
+    for name in ("projects", ws.project.root):
+        if not isinstance(section.setdefault(name, {}), dict):
+            raise HippoError(f"{name!r} in config.json is not an object.", "Mend or remove it.")
+        section = section[name]
+    ws.settings.of_project = section
+    section["links"] = [other for other in linked_roots(ws) if other != root] + [root] * (not remove)

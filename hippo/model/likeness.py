@@ -50,7 +50,7 @@ def _particulars(text: str) -> list[str]:
             if is_negated(word):
                 found.append("not")
             elif word and (raw.startswith("`") or not plain or word.lower() in _TURNING):
-                found.append(word.casefold())
+                found.append(word if word.startswith("-") else word.casefold())
     return found
 
 
