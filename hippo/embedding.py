@@ -14,6 +14,7 @@ from typing import Any
 import numpy
 
 from hippo.errors import HippoError
+from hippo.text import clean, one_line
 
 _WEIGHTS = "weights/l2_supercat_256.safetensors"
 _TOKENIZER = "tokenizers/l2_supercat_tokenizer_config.json"
@@ -38,15 +39,28 @@ def _model() -> tuple[Any, Any]:
     return tokenizer, load_file(os.path.join(folder, _WEIGHTS))["embedding.weight"]
 
 
-def embed(texts: Sequence[str]) -> bytes:
-    """DIMENSIONS signed bytes a text: the direction of the sum of its tokens' vectors."""
+def _sums(texts: Sequence[str]) -> Any:
     tokenizer, table = _model()
     sums = numpy.zeros((len(texts), DIMENSIONS), numpy.float32)
     for at, text in enumerate(texts):
-        tokens = tokenizer.encode(" ".join(text[:_LONGEST_TEXT].split()), add_special_tokens=False).ids
+        tokens = tokenizer.encode(one_line(clean(text[:_LONGEST_TEXT])), add_special_tokens=False).ids
         sums[at] = table[tokens].sum(axis=0, dtype=numpy.float32)
-    unit = sums / numpy.maximum(numpy.linalg.norm(sums, axis=1, keepdims=True), 1e-9)
+    return sums
+
+
+def _packed(sums: Any) -> bytes:
+    unit = sums / numpy.maximum(numpy.linalg.norm(sums, axis=-1, keepdims=True), 1e-9)
     return bytes(numpy.clip(numpy.rint(unit * _SCALE), -127, 127).astype(numpy.int8).tobytes())
+
+
+def embed(texts: Sequence[str]) -> bytes:
+    """DIMENSIONS signed bytes a text: the direction of the sum of its tokens' vectors."""
+    return _packed(_sums(texts))
+
+
+def embed_weighted(words: dict[str, float]) -> bytes:
+    """One vector for words that count for more and less."""
+    return _packed(numpy.array(list(words.values()), numpy.float32) @ _sums(list(words)))
 
 
 def cosines(query: bytes, vectors: bytes) -> list[float]:

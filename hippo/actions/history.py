@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hippo.actions.matching import Matches
+from hippo.actions.matching import Matches, period_alone
 from hippo.errors import HippoError
 from hippo.lean import sqlite
 from hippo.model import history_ranking as ranking
@@ -96,6 +96,8 @@ class _Question:
             within = _among(within, {row.n >> TRANSCRIPT_SHIFT for row in touches})
         if within == []:
             return []
+        if (period := period_alone(self.query, self.now)) and (asked := self._asked_in(index, period, within)):
+            return asked
         if self.query and terms(self.query):
             return self._ranked(index, within)
         if self.query:
@@ -107,6 +109,17 @@ class _Question:
         inside = set(within or ())
         rows = [row for row in rows if self._in_time(row) and (not inside or row.n >> TRANSCRIPT_SHIFT in inside)]
         return [_hit(row) for row in sorted(rows, key=self._by_policy)[: self.limit]]
+
+    def _asked_in(self, index: History, period: tuple[float, float], within: list[int] | None) -> list[dict[str, Any]]:
+        """What the user said in a period: how each session of it began, then how each went on."""
+        since, until = max(self.since, period[0]), min(self.until, period[1])
+        transcripts = index.between(since, until)
+        rows = [
+            (at, -row.time, row.n, row)
+            for n in (transcripts if within is None else _among(transcripts, set(within)))[: self.limit + 200]
+            for at, row in enumerate(index.users_turns(n, since, until, self.limit))
+        ]
+        return [_hit(row) for row in sorted((row for *_, row in sorted(rows)[: self.limit]), key=self._by_policy)]
 
     def _by_policy(self, row: Row) -> tuple[bool, float, int]:
         return self.policy == "user-newest" and ROLES[role_of(row.n)] != "user", -row.time, -row.n

@@ -17,8 +17,9 @@ POSTINGS = 12_000
 _MOST_WORDS = 32
 _MOST_GUESSES = 3
 _CANDIDATES = 300
-_GUESS = 0.7
+_GUESS = 0.75
 _DATE_WORD = 0.4
+_VAGUE = frozenset(terms("work happen discuss talk say said ask done session conversation show list anything thing"))
 
 
 def _guess(index: History, term: str, typed: str) -> list[str]:
@@ -36,26 +37,34 @@ def _guess(index: History, term: str, typed: str) -> list[str]:
     return [max(counts, key=counts.__getitem__)] if counts else index.completions(term) * (len(term) >= 6)
 
 
+def _identifier_parts(query: str, counts: dict[str, int]) -> dict[str, float]:
+    """The share of each part of an identifier, so that it weighs about as much as a word or two of the query."""
+    shares = {}
+    for word in "".join(c if c.isalnum() or c == "_" else " " for c in query[:2000]).split():
+        if word.isascii() and len(found := terms(word)) > 1:
+            *parts, whole = found
+            shares.update(dict.fromkeys(parts, 1 / len(found)) if whole in counts else {whole: 0.0})
+    return shares
+
+
 def words_of(index: History, query: str, dates: set[str]) -> list[Word]:
     """The query's words, rarest first. One that no turn has is kept, as it tells how little a match matches."""
     wanted = list(dict.fromkeys(terms(query)))[:2000]
     counts, total = index.counts(wanted), index.meta.get("turns", 0)
     typed = {term: word for word in bare_words(query[:2000]) for term in terms(word)}
+    shares = _identifier_parts(query, counts) | {term: _DATE_WORD for date in dates for term in terms(date)}
     words, guesses = [], 0
     for term in wanted:
-        trust = _DATE_WORD if typed.get(term) in dates else 1.0
-        forms, turns = [term] * (term in counts), counts.get(term, 0)
+        forms, turns, trust = [term] * (term in counts), counts.get(term, 0), 1.0
         lone_letter = len(term) == 1 and term >= "\u0e00"
-        if lone_letter or (not turns and trust == 1 and guesses < _MOST_GUESSES):
+        if (lone_letter or not (turns or term in shares)) and guesses < _MOST_GUESSES:
             guesses += 1
             spelt = typed.get(term, term)
             forms = sorted({*forms, *_guess(index, term, spelt if spelt.isalpha() else term)})
-            turns, trust = (
-                sum(index.counts(forms).values()),
-                _GUESS if forms and term.isalpha() and not lone_letter else 1,
-            )
-        if turns or trust == 1:
-            words.append(Word(term, forms, turns, total, trust))
+            turns = sum(index.counts(forms).values())
+            trust = _GUESS if forms and term.isalpha() and not lone_letter else 1.0
+        if turns or term not in shares:
+            words.append(Word(term, forms, turns, total, trust, shares.get(term, 1.0)))
     found = sorted((word for word in words if word.turns), key=lambda word: word.turns)[:_MOST_WORDS]
     return found + [word for word in words if not word.turns][:_MOST_WORDS]
 
@@ -87,6 +96,13 @@ def fetch_postings(index: History, words: list[Word], within: list[int] | None) 
         word.rows, word.sampled = list(set(beside_rare).union(*together[at:])), True
 
 
+def period_alone(query: str, now: float) -> tuple[float, float] | None:
+    """The period, if the query asks about nothing else: "what did we do yesterday"."""
+    periods, dates = periods_in(query, now)
+    alone = len(periods) == 1 and _VAGUE.union(terms(" ".join(dates))).issuperset(terms(query))
+    return periods[0] if alone else None
+
+
 class Matches:
     """`scores` is best first."""
 
@@ -106,16 +122,17 @@ class Matches:
             if dated
             else rows[:many]
         )
-        self.closeness: dict[int, float] = {}
+        self._cosines: dict[int, float] = {}
+        deviations: dict[int, float] = {}
         if by_meaning:
             from hippo.actions.meaning import closeness
 
-            self.closeness = closeness(index, query, rows, within)
-        near = ranking.in_context([word for word in words if word.rows], [*rows, *self.closeness])
+            self._cosines, deviations = closeness(index, query, dates, rows, within)
+        near = ranking.in_context([word for word in words if word.rows], [*rows, *deviations])
         facts = index.transcripts({row >> TRANSCRIPT_SHIFT for row in near})
         lengths = {n: own_length * transcripts / length for n, (own_length, _, _) in facts.items()}
         wholes = ranking.whole_scores(words, lengths, transcripts)
-        scores = ranking.combined(near, wholes, {n: fact[1:] for n, fact in facts.items()}, periods, self.closeness)
+        scores = ranking.combined(near, wholes, {n: fact[1:] for n, fact in facts.items()}, periods, deviations)
         self._favour_phrases(index, query, scores)
         self.scores = ranking.spread(scores)
 
@@ -124,10 +141,10 @@ class Matches:
         wanted = terms(query)
         if len(wanted) > 1:
             for n, row in index.by_numbers(ranking.best_first(scores)[:30]).items():
-                scores[n] += ranking.PHRASE * ranking.phrase_share(wanted, terms(row.text))
+                scores[n] += ranking.phrase_bonus(n, wanted, terms(row.text))
 
     def is_weak(self, row: int) -> bool:
-        return ranking.coverage(self.words, row) < ranking.STRONG
+        return ranking.coverage(self.words, row) < ranking.STRONG and self._cosines.get(row, 0.0) < ranking.ALIKE
 
     def forms(self) -> list[str]:
         return [form for word in self.words for form in word.forms]

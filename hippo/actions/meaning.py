@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from hippo.lean import digest, sqlite
+from hippo.model.history_ranking import idf
 from hippo.store import history, memories
 from hippo.store.history import History
+from hippo.terms import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,13 +22,13 @@ MODEL = "wordllama l2_supercat 256"
 _BLOCK = 1_000
 _MOST_COMPARED = 200_000  # turns, the last indexed; older ones are found by their words
 _NEAREST = 100
+_UNRELATED = 0.2
+_DATE_WORD = 0.3
 
 
 def model() -> Any:
     """The module that makes and compares vectors; None if the extra is not installed."""
-    from hippo import packages
-
-    if not packages.available(GROUP):
+    if not model_is_installed():
         return None
     from hippo import embedding
 
@@ -51,7 +53,7 @@ def catch_up(ws: Workspace, progress: Callable[[str], object] | None = None) -> 
         indexing.create(ws.store.folder)
     with History(ws.store.folder) as index:
         vectors.use_model(index, MODEL)
-        return _embed_turns(index, progress) + sum(_embed_memories(index, store) for store in ws.stores())
+        return _embed_turns(index, progress) + _embed_memories(index, ws.store)
 
 
 def model_is_installed() -> bool:
@@ -93,37 +95,48 @@ def _embed_memories(index: History, store: Store) -> int:
     """Only the project's own are kept: a global memory's vector would be left behind when another project purged it."""
     from hippo.store import vectors
 
-    if store.scope != "project":
-        return 0
-    texts, kept = {digest(text): text for text in _texts(store).values()}, vectors.memory_digests(index, store.scope)
+    texts, kept = {digest(text): text for text in _texts(store).values()}, vectors.memory_digests(index)
     if texts.keys() != kept:
         added = _vectors_of({name: text for name, text in texts.items() if name not in kept})
-        vectors.change_memories(index, store.scope, added, kept - texts.keys())
+        vectors.change_memories(index, added, kept - texts.keys())
     return len(texts.keys() - kept)
 
 
-def closeness(index: History, query: str, rows: list[int], within: list[int] | None) -> dict[int, float]:
-    """How near the query these turns and the nearest of all are, in standard deviations above the mean cosine."""
+def _telling_words(index: History, query: str, dates: set[str]) -> dict[str, float]:
+    """The query's words, each with its rarity in this history. A name that is in every turn says nothing."""
+    words = {word: terms(word) for word in "".join(c if c.isalnum() else " " for c in query[:2000]).split()}
+    counts, total = index.counts([term for found in words.values() for term in found]), index.meta.get("turns", 0)
+    return {
+        word: max(idf(counts.get(term, 0), total) for term in found) * (_DATE_WORD if word.lower() in dates else 1)
+        for word, found in words.items()
+        if found
+    }
+
+
+def closeness(
+    index: History, query: str, dates: set[str], rows: list[int], within: list[int] | None
+) -> tuple[dict[int, float], dict[int, float]]:
+    """For these turns and the nearest of all: the cosine, and by how many standard deviations it is above the mean."""
     if index.meta.get("model") != MODEL or not (maker := model()):
-        return {}
+        return {}, {}
     from array import array
 
     from hippo.store import vectors
 
-    wanted, numbers, cosines = maker.embed([query]), array("q"), []
+    wanted, numbers, cosines = maker.embed_weighted(_telling_words(index, query, dates)), array("q"), []
     for some, data in vectors.blocks(index, within):
         numbers.frombytes(some)
         cosines += maker.cosines(wanted, data)
         if len(numbers) > _MOST_COMPARED:
             break
-    if not cosines:
-        return {}
-    mean = sum(cosines) / len(cosines)
+    mean = sum(cosines) / max(1, len(cosines))
     # A handful of turns says little about the spread, so the usual one is mixed in.
     deviation = ((sum([(cosine - mean) ** 2 for cosine in cosines]) + 10 * 0.1**2) / (len(cosines) + 10)) ** 0.5
     by_row = dict(zip(numbers, cosines))
-    nearest = [row for row in sorted(by_row, key=by_row.__getitem__)[-_NEAREST:] if by_row[row] > 0.2]
-    return {row: (by_row[row] - mean) / deviation for row in [*rows, *nearest] if row in by_row}
+    bar = max(_UNRELATED, min(sorted(cosines)[-_NEAREST:], default=0.0))
+    nearest = [row for row, cosine in by_row.items() if cosine >= bar][: 2 * _NEAREST]
+    found = {row: by_row[row] for row in [*rows, *nearest] if row in by_row}
+    return found, {row: (cosine - mean) / deviation for row, cosine in found.items()}
 
 
 def similar_memories(ws: Workspace, store: Store, query: str, limit: int) -> dict[int, float]:
@@ -139,7 +152,7 @@ def similar_memories(ws: Workspace, store: Store, query: str, limit: int) -> dic
     try:
         if store.folder and history.exists(store.folder):
             with History(store.folder) as index:
-                kept = vectors.of_memories(index, "project") if index.meta.get("model") == MODEL else {}
+                kept = vectors.of_memories(index) if index.meta.get("model") == MODEL else {}
     except sqlite.DatabaseError:
         pass  # the next sleep rebuilds it
     names = {n: digest(text) for n, text in texts.items()}
@@ -156,7 +169,7 @@ def drop_memory(ws: Workspace, store: Store, memory: Memory) -> None:
 
     try:
         with History(ws.project.folder) as index:
-            vectors.change_memories(index, store.scope, {}, {digest(memory.text)})
+            vectors.change_memories(index, {}, {digest(memory.text)})
     except sqlite.DatabaseError as error:
         if not history.needs_rebuilding(error):
             raise

@@ -16,7 +16,7 @@ from hippo.dates import parse_moment
 from hippo.errors import HippoError
 from hippo.lean import digest
 from hippo.model import passages
-from hippo.model.numbering import ASSISTANT, KEY_DIGITS, ROLES, USER
+from hippo.model.numbering import ASSISTANT, KEY_DIGITS, NARRATION, ROLES, USER
 from hippo.transcripts import turn as kinds
 from hippo.transcripts.formats import AnyReader
 from hippo.transcripts.turn import Turn
@@ -83,6 +83,8 @@ def _batches(snapshot: Snapshot, number: int, job: Job) -> Iterator[Batch]:
                 role, time = ROLES.index(turn.role), moment_of(turn.time)
                 if role == USER and (turn.sidechain or job.manifest.transcript != MAIN):
                     role = ASSISTANT  # a subagent's prompt is the agent's writing
+                elif role == ASSISTANT and passages.is_narration(turn.text):
+                    role = NARRATION
                 for piece, (text, file) in enumerate(_texts(turn)):
                     if not (file and text == previous):  # or it is one more edit of the same file
                         key = digest(f"{turn.id or turn.time or (job.manifest.folder, start)} {piece} {text}")

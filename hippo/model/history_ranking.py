@@ -13,14 +13,16 @@ if TYPE_CHECKING:
 
 POLICIES = ("relevance", "user-newest", "latest")
 K1, B = 1.2, 0.5
-ROLE_WEIGHTS = (1.0, 0.8, 0.7, 0.0)  # user, assistant, tool
+ROLE_WEIGHTS = (1.0, 0.8, 0.75, 0.4)  # user, assistant, tool, narration
 REPEATS = 2.5  # what "more than once" counts as
 NEARBY = (0.6, 0.4)  # a word one turn away, and two
-WHOLE, WHOLE_K1, WHOLE_B = 1.0, 1.2, 0.5  # the transcript's own BM25
-DATE = 0.4  # as a share of the best score
-MEANING, MEANING_WHOLE = 0.08, 0.0  # for each standard deviation, as a share of the best score
+WHOLE, WHOLE_K1, WHOLE_B = 1.0, 1.8, 0.5  # the transcript's own BM25
+DATE = 0.6  # as a share of the best score
+MEANING = 0.08  # for each standard deviation by which a turn's cosine is above the mean
+MEANING_WHOLE, NOTABLE = 0.2, 1.5  # for a transcript, by how far its turns are beyond so many deviations
 CROWDING = 0.95  # for each better turn of the same transcript
 PHRASE = 0.2
+ALIKE = 0.55  # the cosine from which a match by meaning alone is not weak
 STRONG = 0.5  # the share of the query's weight that a match must have not to be weak
 
 
@@ -29,11 +31,14 @@ def idf(holding: float, total: float) -> float:
 
 
 class Word:
-    """A word of the query. `forms` are the index's terms for it; `trust` is under 1 if they are a guess."""
+    """A word of the query. `forms` are the index's terms for it; `trust` is under 1 if they are a guess.
 
-    def __init__(self, term: str, forms: Sequence[str], turns: int, total: int, trust: float = 1.0) -> None:
+    `share` is under 1 for a word that is only a part of something: of an identifier, or of a date.
+    """
+
+    def __init__(self, term: str, forms: Sequence[str], turns: int, total: int, trust: float, share: float) -> None:
         self.term, self.forms, self.turns, self.trust = term, forms, turns, trust
-        self.weight = trust * idf(turns, total)
+        self.share, self.weight = share, share * trust * idf(turns, total)
         self.rows: list[int] = []
         self.repeated: list[int] = []
         self.sampled = False  # `rows` is only a part of the turns that have it
@@ -82,7 +87,8 @@ def whole_scores(words: Sequence[Word], lengths: dict[int, float], total: int) -
             transcript = at >> TRANSCRIPT_SHIFT - TRAIT_BITS
             times[transcript] = times.get(transcript, 0.0) + impact
         holding = len(times) * (word.turns / max(1, len(word.rows)) if word.sampled else 1)
-        weight = word.trust * idf(holding, total)
+        # Nearly every long transcript has any given word somewhere, so its rarity among turns counts too.
+        weight = word.share * word.trust * idf(holding, total) / 2 + word.weight / 4
         for transcript in times.keys() & scores.keys():
             damping = WHOLE_K1 * (1 - WHOLE_B + WHOLE_B * lengths[transcript])
             scores[transcript] += weight * times[transcript] * (WHOLE_K1 + 1) / (times[transcript] + damping)
@@ -99,21 +105,27 @@ def combined(
     """Scores on a scale where the best by words alone is 1. `closeness` is in standard deviations of the cosine."""
     scores = {row: score + WHOLE * wholes[row >> TRANSCRIPT_SHIFT] for row, score in turns.items()}
     best = max(scores.values(), default=0.0) or 1.0
-    bonus = {n: DATE * nearness(*span, periods) if periods else 0.0 for n, span in times.items()}
-    closest: dict[int, float] = {}
-    for row, z in closeness.items():
-        closest[row >> TRANSCRIPT_SHIFT] = max(z, closest.get(row >> TRANSCRIPT_SHIFT, 0.0))
+    near = dict.fromkeys(times, 0.0)
+    for row, deviations in closeness.items():
+        near[row >> TRANSCRIPT_SHIFT] += max(0.0, deviations - NOTABLE)
+    bonus = {
+        n: MEANING_WHOLE * log(1 + near[n]) + (DATE * nearness(*span, periods) if periods else 0.0)
+        for n, span in times.items()
+    }
+    # A command or a file has no vector. It is taken to be as close as its words suggest, so as not to lose by that.
+    unknown = 0.7 * max(closeness.values(), default=0.0) / (max(turns.values(), default=0.0) or 1.0)
     return {
-        row: score / best + bonus[row >> TRANSCRIPT_SHIFT] + MEANING * max(0.0, closeness.get(row, 0.0))
-        + MEANING_WHOLE * closest.get(row >> TRANSCRIPT_SHIFT, 0.0)
+        row: score / best
+        + bonus[row >> TRANSCRIPT_SHIFT]
+        + MEANING * max(0.0, closeness.get(row, unknown * turns[row]))
         for row, score in scores.items()
-    }  # fmt: skip
+    }
 
 
-def phrase_share(query: Sequence[str], text: Sequence[str]) -> float:
-    """The share of the query's pairs of adjacent terms that are adjacent in the text too."""
+def phrase_bonus(row: int, query: Sequence[str], text: Sequence[str]) -> float:
+    """By the share of the query's pairs of adjacent terms that are adjacent in the text too."""
     pairs = set(zip(query, query[1:]))
-    return len(pairs.intersection(zip(text, text[1:]))) / len(pairs) if pairs else 0.0
+    return PHRASE * ROLE_WEIGHTS[role_of(row)] ** 2 * len(pairs.intersection(zip(text, text[1:]))) / len(pairs)
 
 
 def spread(scores: dict[int, float]) -> dict[int, float]:
@@ -131,13 +143,14 @@ def best_first(scores: dict[int, float]) -> list[int]:
 
 
 def coverage(words: Sequence[Word], row: int) -> float:
-    """The share of the query's weight that is in the turn; a word in the turn before or after counts half."""
-    at, total = row >> TRAIT_BITS, sum(word.weight / word.trust for word in words)
-    found = (
-        word.weight * (1.0 if at in word.impacts else 0.5 * (at - 1 in word.impacts or at + 1 in word.impacts))
-        for word in words
-    )
-    return sum(found) / total if total else 0.0
+    """How much of the query is in the turn, by weight and by count. A word in the turn before or after counts half."""
+    at, weights, shares = row >> TRAIT_BITS, 0.0, 0.0
+    for word in words:
+        found = 1.0 if at in word.impacts else 0.5 * (at - 1 in word.impacts or at + 1 in word.impacts)
+        weights, shares = weights + found * word.weight, shares + found * word.share
+    if not weights:
+        return 0.0
+    return (2 * weights / sum(word.weight / word.trust for word in words) + shares / sum(w.share for w in words)) / 3
 
 
 def best_covering(words: Sequence[Word], users_first: bool) -> list[int]:

@@ -6,8 +6,8 @@ back row numbers alone, so thousands of matches are scored, grouped and set besi
 
 from math import log2
 
-ROLES = ("user", "assistant", "tool")
-USER, ASSISTANT, TOOL = range(3)
+ROLES = ("user", "assistant", "tool", "assistant")
+USER, ASSISTANT, TOOL, NARRATION = range(4)  # the last is the agent saying what it is about to do
 TRAIT_BITS = 6
 PLACE_BITS = 24
 TRANSCRIPT_SHIFT = TRAIT_BITS + PLACE_BITS

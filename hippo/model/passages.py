@@ -21,6 +21,7 @@ _PLAIN_TROUBLE = re.compile(
     r"\n[ \t]{0,8}(?:(?:--- )?FAIL|\(fail\)|(?:[Ee]rror|ERROR|fatal|panic)(?:\[\w+\])?:|npm (?:ERR|error)"
     r"|[A-Z]\w{0,40}(?:Error|Exception): |\[[\w/.-]{1,80} (?:\(root-commit\) )?[0-9a-f]{7,40}\] )[^\n]*"
 )
+_ANNOUNCING = re.compile(r"(?:^|[.!] |— |, )(?:[Ll]et me|[Ll]et's|Now|Next|First|I'll)\b")
 _HINTS = [hint for hints, _ in RULES.values() for hint in hints]
 _WHOLE_TEXT_SECRETS = ("<private>", "private key")
 
@@ -29,6 +30,11 @@ def _masked(text: str) -> str:
     """`mask`, after one quick look for all the rules' hints at once. Most passages have none."""
     text = clean(text)
     return mask(text) if any(map(text.lower().__contains__, _HINTS)) else text
+
+
+def is_narration(reply: str) -> bool:
+    """A reply like "Now let me run the tests:" has all the words of a question about tests, and none of its answer."""
+    return len(reply) < 140 and bool(_ANNOUNCING.search(reply))
 
 
 def telling_lines(output: str, failed: bool) -> list[str]:

@@ -6,7 +6,7 @@ import os
 
 from hippo.files import remove, size_of
 from hippo.lean import sqlite
-from hippo.model.numbering import TRANSCRIPT_SHIFT, rows_of
+from hippo.model.numbering import TRANSCRIPT_SHIFT, USER, rows_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -150,6 +150,10 @@ class History:
 
     def latest(self, transcript: int, since: float, until: float, limit: int) -> list[Row]:
         clause = "WHERE t.n BETWEEN ? AND ? AND t.time BETWEEN ? AND ? ORDER BY t.n DESC LIMIT ?"
+        return self._turns(clause, *rows_of(transcript), since, until, limit)
+
+    def users_turns(self, transcript: int, since: float, until: float, limit: int) -> list[Row]:
+        clause = f"WHERE t.n BETWEEN ? AND ? AND t.n >> 4 & 3 = {USER} AND t.time BETWEEN ? AND ? ORDER BY t.n LIMIT ?"
         return self._turns(clause, *rows_of(transcript), since, until, limit)
 
     def beside(self, n: int, reach: int) -> list[Row]:

@@ -27,7 +27,7 @@ CREATE INDEX by_file ON turns(file) WHERE file IS NOT NULL;
 CREATE VIRTUAL TABLE turn_terms USING fts5(terms, content='', tokenize=ascii, detail=none, columnsize=0);
 CREATE TABLE words(term TEXT PRIMARY KEY, turns) WITHOUT ROWID;
 CREATE TABLE vectors(first INTEGER PRIMARY KEY, last, numbers, data);
-CREATE TABLE memory_vectors(scope, digest, data, PRIMARY KEY(scope, digest));
+CREATE TABLE memory_vectors(digest PRIMARY KEY, data);
 COMMIT;
 """
 _BATCH_CHARACTERS = 6 << 20

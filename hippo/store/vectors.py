@@ -21,11 +21,11 @@ def use_model(index: History, name: str) -> None:
 
 
 def turns_without(index: History, batch: int) -> Iterator[list[tuple[int, str]]]:
-    """(row, text) of the prose turns that have no vector, some of one transcript at a time."""
+    """(row, text) of the prose turns, narration aside, that have no vector, some of one transcript at a time."""
     for (transcript,) in index.rows("SELECT n FROM transcripts"):
         first, last = rows_of(transcript)
         done = index.rows("SELECT max(last) FROM vectors WHERE first BETWEEN ? AND ?", (first, last))[0][0] or first - 1
-        sql = f"SELECT n, text FROM turns WHERE n > ? AND n <= ? AND n >> 4 & 3 != {TOOL} ORDER BY n LIMIT ?"
+        sql = f"SELECT n, text FROM turns WHERE n > ? AND n <= ? AND n >> 4 & 3 < {TOOL} ORDER BY n LIMIT ?"
         while rows := index.rows(sql, (done, last, batch)):
             yield rows
             done = rows[-1][0]
@@ -45,23 +45,21 @@ def blocks(index: History, within: Sequence[int] | None) -> Iterator[tuple[bytes
     return iter(index.db.execute(f"SELECT numbers, data FROM vectors {only} ORDER BY first DESC"))
 
 
-def of_memories(index: History, scope: str) -> dict[str, bytes]:
+def of_memories(index: History) -> dict[str, bytes]:
     """By the digest of the memory's text."""
-    return dict(index.rows("SELECT digest, data FROM memory_vectors WHERE scope = ?", (scope,)))
+    return dict(index.rows("SELECT digest, data FROM memory_vectors"))
 
 
-def memory_digests(index: History, scope: str) -> set[str]:
-    return {name for (name,) in index.rows("SELECT digest FROM memory_vectors WHERE scope = ?", (scope,))}
+def memory_digests(index: History) -> set[str]:
+    return {name for (name,) in index.rows("SELECT digest FROM memory_vectors")}
 
 
-def change_memories(index: History, scope: str, added: dict[str, bytes], dropped: set[str]) -> None:
+def change_memories(index: History, added: dict[str, bytes], dropped: set[str]) -> None:
     """A dropped vector is overwritten, and leaves the write-ahead log too."""
     index.db.execute("PRAGMA secure_delete = ON")
     with index.db:
         index.db.execute("BEGIN IMMEDIATE")
-        index.db.executemany("DELETE FROM memory_vectors WHERE scope = ? AND digest = ?", [(scope, d) for d in dropped])
-        index.db.executemany(
-            "INSERT OR REPLACE INTO memory_vectors VALUES (?, ?, ?)", [(scope, *a) for a in added.items()]
-        )
+        index.db.executemany("DELETE FROM memory_vectors WHERE digest = ?", [(d,) for d in dropped])
+        index.db.executemany("INSERT OR REPLACE INTO memory_vectors VALUES (?, ?)", added.items())
     if dropped:
         index.rows("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -88,6 +88,19 @@ def test_words_nearby_a_phrase_and_a_date_each_decide_a_tie(box, ws):
     assert texts(ws, "yesterday's deploy", as_of=parse_moment("2026-09-11T12:00:00Z"))[0] == "deploy gamma"
 
 
+def test_a_question_of_only_a_date_lists_what_the_user_said_then(box, ws):
+    take(
+        box, "s1", user("mend the beak", **on("01-22")), assistant("Done.", **on("01-22")), user("later", **on("01-24"))
+    )
+    take(box, "s2", user("January 22 is a holiday", **on("03-01")))
+    assert texts(ws, "what did we work on on January 22, 2026?") == ["mend the beak"]
+
+
+def test_the_command_comes_before_the_talk_of_running_it(box, ws):
+    take(box, "s1", assistant("Now let me run the integration tests:"), bash("mise run test:integration"))
+    assert texts(ws, "how do I run the integration tests")[0].startswith("$ mise")
+
+
 def test_filters_and_policies(box, ws):
     take(box, "old-one", user("timeout timeout is 10", **on("01-05")), edit(f"{box.project}/src/net.py", **on("01-05")))
     take(
