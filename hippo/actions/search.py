@@ -37,7 +37,7 @@ class Lookup:
         self.weights: dict[str, float] = {}
         self.absent: set[str] = set()
         self._whole: set[str] = set()  # the terms of which every row was read
-        rarities = {term: rarity(term) for term in wanted} if self.size else {}
+        rarities = {term: rarity(term) for term in wanted}
         by_weight = sorted(rarities, key=lambda term: -ranking.weight(term, rarities[term], 1))
         for term in by_weight[:most_terms]:
             holders = 0.0
@@ -109,7 +109,7 @@ def _readings(prompt: str) -> list[tuple[str, float]]:
 
 def weigh(ws: Workspace, prompt: str) -> tuple[list[Hit], list[tuple[str, str]]]:
     """The memories worth interrupting this prompt for, best first, and (id, why) of the nearest that are not."""
-    if is_acknowledgement(prompt := prompt.strip()):
+    if is_acknowledgement(prompt := prompt.strip()) or not any(map(memories.last_row, ws.stores())):
         return [], []
     readings = [(terms(_without_folders(text)), discount) for text, discount in _readings(prompt)]
     readings = [(words, discount) for words, discount in readings if len({*words}) > 1 and {*words} - _CHATTER]

@@ -84,6 +84,10 @@ def test_recall_finds_other_endings_typos_and_other_scripts(ws, ids, query, name
     assert recalled(ws, query) == [ids[name]]
 
 
+def test_an_empty_store_has_no_answer(ws):
+    assert offered(ws, REQUEST) == recalled(ws, REQUEST) == []
+
+
 def test_recall_abstains_rather_than_pads(ws, ids):
     assert recalled(ws, "which wine goes with a line of grilled sardines in a harbour town") == []
 

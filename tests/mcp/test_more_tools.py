@@ -64,7 +64,8 @@ from hippo.actions.workspace import Workspace
 from hippo.mcp.tools import run
 from hippo.project import locate
 ws = Workspace(locate("."))
-for tool, given in dict(muse=dict(query="quokka"), dream={{}}, log={{}}, status={{}}, link=dict(path="../billing")).items():
+calls = dict(muse=dict(query="quokka"), dream={{}}, log={{}}, status={{}}, link=dict(path="../billing"))
+for tool, given in calls.items():
     print(run(ws, tool, given))
 """
     done = subprocess.run([sys.executable, "-I", "-S", "-c", script], capture_output=True, text=True)
