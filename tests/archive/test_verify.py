@@ -1,9 +1,11 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
 from tests.archive.support import archive_of, manifest, paths, rebuilt, recalled, take, tamper
-from tests.support import user
+from tests.support import ROOT, user
 
 MANIFEST = "sessions/s1/main/manifest.json"
 
@@ -85,3 +87,15 @@ def test_with_the_source_gone_the_rest_is_kept_and_a_pull_brings_back_what_was_l
 def test_capture_does_not_start_over_on_an_archive_that_lost_its_branch(box, archive):
     (archive / "refs/heads/main").unlink()
     assert "hippo verify" in box.run("capture", box.append("s2", user("crane")), check=False).stderr
+
+
+def test_the_documented_check_works_on_a_clone(box, archive, tmp_path):
+    program = (ROOT / "docs/history.md").read_text(encoding="utf-8").partition("```python")[2].partition("```")[0]
+
+    def check(folder):
+        box.git("clone", "-q", archive, folder)
+        return subprocess.run([sys.executable, "-c", program], cwd=folder, capture_output=True, text=True)
+
+    assert check(tmp_path / "sound").stdout == "sound\n"
+    flip_a_byte(archive)
+    assert "AssertionError" in check(tmp_path / "damaged").stderr
