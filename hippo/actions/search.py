@@ -97,7 +97,7 @@ def _readings(prompt: str) -> list[tuple[str, float]]:
     """The parts of a prompt that may be its request, each with a discount. What is pasted beside it would drown it."""
     head, tail = prompt[:_WHOLE].split("\n"), prompt[-_WHOLE:].split("\n")
     readings = {prompt: 1.0} if len(prompt) <= _WHOLE else {}
-    lines = [line for line in (*head, *tail) if line.strip() and not line.startswith("```")]
+    lines = [line for line in (*head, *tail) if len(line.strip()) > 6 and not line.startswith("```")]
     for at in (0, -1) if lines else ():
         line = lines[at]
         if _is_prose(line) or (at == 0 and len(line) < 200 and line[:1].isalpha()):

@@ -108,8 +108,11 @@ def best_first(hits: list[Hit]) -> list[Hit]:
 
 
 def crowding(size: int) -> float:
-    """A bar is multiplied by this, because the more memories there are, the better the best chance match is."""
-    return float((max(10, size) / _USUAL_STORE) ** (0.045 if size > _USUAL_STORE else 0.11))
+    """A bar is multiplied by this, because the more memories there are, the better the best chance match is.
+
+    It stops rising where the store's own counts have begun to lighten its common words.
+    """
+    return float((min(max(10, size), 2000) / _USUAL_STORE) ** (0.085 if size > _USUAL_STORE else 0.11))
 
 
 def withheld_because(hit: Hit, size: int) -> str:
