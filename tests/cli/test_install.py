@@ -14,8 +14,8 @@ from hippo.actions import invocation, schedule, wiring
 from tests.support import HOOKS, ROOT, Box
 
 CRONTAB = """#!/bin/sh
-[ -f "$HOME/cron.refuses" ] && { echo "crontab: not allowed" >&2; exit 1; }
 [ "$1" = -l ] || exec cat >"$HOME/crontab"
+[ -f "$HOME/cron.refuses" ] && { echo "crontab: not allowed" >&2; exit 1; }
 cat "$HOME/crontab" 2>/dev/null || { echo "no crontab for test" >&2; exit 1; }
 """
 RECORDER = """#!/bin/sh
