@@ -2,22 +2,37 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from hippo.actions.viewer import Viewer
 from hippo.rarity import rarity
 from hippo.store import memories, survey
 from hippo.terms import terms
-from hippo.text import bare_words
 
 MOST_SINGLE = 60
 REST = "-"  # the topic of the memories that fit no other; no term is spelt so
+_WORD = re.compile(r"[^\W\d_]+")
 _MOST_TOPICS, _CANDIDATES = 32, 500
-_TELLING = 4.5  # the rarity below which a word is too common to name a topic
+# Rarity alone cannot tell "commit" from "instead". These words name no subject, however many memories share them.
+_VAGUE = frozenset(
+    terms(
+        "about above actually add after again already also always another approach avoid because before being "
+        "better between both call can cannot case change check clean code come complete correct could create current "
+        "different directly does done during each ensure even every everything exactly existing fail file find first "
+        "fix follow found full get give good great handle here however implement implementation include instead into "
+        "issue just keep know last later let like line look make many may mean might more most much multiple must need "
+        "never new next none not now once one only other over own pass per perfect prefer read ready really remove "
+        "require return right run same see set should show since some specific start still such sure take than then "
+        "there thing three through two under understand unless until update use verify via want way well when where "
+        "whether while will without work would write yet"
+    )
+)
 
-Link = tuple[str, str, str, float]
+Link = tuple[str, str, str]
 
 
 class Topic(NamedTuple):
@@ -27,38 +42,36 @@ class Topic(NamedTuple):
 
 
 def _neighbours(held: dict[str, set[str]], links: list[Link]) -> dict[str, list[str]]:
-    """Strongest link first."""
     near: dict[str, list[str]] = {name: [] for name in held}
-    for a, b, _, _ in sorted(links, key=lambda link: -link[3]):
+    for a, b, _ in links:
         near[a].append(b)
         near[b].append(a)
     return near
 
 
 def _group(held: dict[str, set[str]], links: list[Link], used: Sequence[str]) -> dict[str, str]:
-    """The topic of each memory: a telling word that it shares with many, or else the topic of its strongest link."""
-    counts = Counter(term for own in held.values() for term in own)
+    """The topic of each memory: a telling word that it shares with many, or else the topic of a linked one."""
+    counts = Counter(chain.from_iterable(held.values()))
     usable = [t for t, many in counts.items() if 1 < many <= 0.6 * len(held) and len(t) > 2 and t.isalpha()]
-    usable.sort(key=lambda term: (-counts[term], term))
-    worth = {term: min(rarity(term), 8) - _TELLING for term in usable[: 4 * _CANDIDATES] if term not in used}
-    best = sorted((term for term in worth if worth[term] > 0), key=lambda term: -counts[term] * worth[term])
-    holders: dict[str, set[str]] = {term: set() for term in best[:_CANDIDATES]}
+    best = sorted({*usable} - _VAGUE - {*used}, key=lambda term: (-counts[term], term))[:_CANDIDATES]
+    worth = {term: 1 + min(rarity(term), 6) for term in best}
+    holders: dict[str, set[str]] = {term: set() for term in best}
+    wanted = set(best)
     for name, own in held.items():
-        for term in own:
-            if term in holders:
-                holders[term].add(name)
+        for term in wanted & own:
+            holders[term].add(name)
     topic: dict[str, str] = {}
     for _ in range(min(_MOST_TOPICS, len(holders), int(1.2 * len(held) ** 0.5) + 1)):
         term = max(holders, key=lambda term: len(holders[term]) * worth[term])
-        if len(members := holders.pop(term)) < 2:
+        if len(members := set(holders[term])) < 2:
             break
         topic.update(dict.fromkeys(members, term))
-        for others in holders.values():
-            others -= members
-    near = _neighbours(held, links)
-    for _ in range(3):
-        joining = ((name, next((topic[o] for o in near[name] if o in topic), "")) for name in held if name not in topic)
-        topic.update([(name, term) for name, term in joining if term])
+        for name in members:
+            for other in wanted & held[name]:
+                holders[other].discard(name)
+    for a, b, _ in links:
+        if (a in topic) != (b in topic):
+            topic[a] = topic[b] = topic.get(a) or topic[b]
     return {name: topic.get(name, REST) for name in held}
 
 
@@ -66,9 +79,9 @@ def _name(ws: Viewer, term: str, held: dict[str, set[str]]) -> str:
     """A term is a stem, so it is shown as the word that its memories most often spell it with."""
     if term == REST:
         return "everything else"
-    some = memories.by_ids(ws.store, [name for name, own in held.items() if term in own][-6:])
-    words = (word for memory in some for word in bare_words(memory.text[:600]) if word.startswith(term[:2]))
-    spelt = Counter(word for word in words if word.isalpha() and terms(word) == [term])
+    some = memories.by_ids(ws.store, islice((name for name, own in held.items() if term in own), 6))
+    words = (word.lower() for memory in some for word in _WORD.findall(memory.text[:600]))
+    spelt = Counter(word for word in words if word.startswith(term[:2]) and term in terms(word)[-1:])
     return spelt.most_common(1)[0][0] if spelt else term
 
 
@@ -90,11 +103,12 @@ def associations(ws: Viewer, path: Sequence[str] = (), around: str = "", divide:
     links, trail = _among(held, survey.all_links(ws.store)), []
     if around:
         held = {name: held[name] for name in _nearest(around, _neighbours(held, links), 30)} if around in held else {}
+        links = _among(held, links)
     for depth, term in enumerate(path):
-        topic = _group(held, links := _among(held, links), path[:depth])
+        topic = _group(held, links, path[:depth])
         trail.append(_name(ws, term, held))
         held = {name: own for name, own in held.items() if topic[name] == term}
-    links = _among(held, links)
+        links = _among(held, links)
     view = {"live": len(rows), "count": len(held), "link_count": len(links), "trail": trail}
     topic = _group(held, links, path) if divide and len(held) > MOST_SINGLE else {}
     members: dict[str, Counter[str]] = {}
@@ -102,7 +116,8 @@ def associations(ws: Viewer, path: Sequence[str] = (), around: str = "", divide:
         members.setdefault(term, Counter())[kinds[name]] += 1
     if len(members) > 1:
         order = sorted(members, key=lambda term: (term == REST, -sum(members[term].values()), term))
-        ties = Counter((min(pair), max(pair)) for a, b, _, _ in links if len(pair := {topic[a], topic[b]}) > 1)
+        ends = ((topic[a], topic[b]) for a, b, _ in links)
+        ties = Counter((a, b) if a < b else (b, a) for a, b in ends if a != b)
         return view | {"topics": [Topic(term, _name(ws, term, held), members[term]) for term in order], "ties": ties}
     near = _neighbours(held, links)
     held = {name: held[name] for name in sorted(held, key=lambda name: -len(near[name]))[:MOST_SINGLE]}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, TypeVar
 
 from hippo.actions import recall
@@ -120,6 +121,7 @@ def one(ws: Viewer, memory_id: str) -> dict[str, Any] | None:
     }
 
 
+@cache
 def _safe_importance(reliability: float, half_lives: float) -> float:
     """The least importance that keeps a memory live that has gone unused so long. The rule itself is asked."""
     probes = (Memory(importance=step / 200, reliability=reliability) for step in range(201))
@@ -150,6 +152,6 @@ def standing(ws: Viewer) -> dict[str, Any]:
             }
             for name, held in sorted(sources.items(), key=lambda item: -len(item[1]))
         ],
-        "doubtful": cards(ws, doubtful[:6]),
+        "doubtful": cards(ws, doubtful[:5]),
         "doubts": len(doubtful),
     }

@@ -8,7 +8,7 @@ from typing import Any
 from hippo.actions import accounts, history
 from hippo.actions.recall import check_query
 from hippo.actions.view_memories import paged
-from hippo.actions.viewer import HistoryViewer, Viewer
+from hippo.actions.viewer import HistoryViewer, UnreadableIndex, Viewer
 from hippo.errors import HippoError
 from hippo.model import fixes
 from hippo.store import events, failures, sessions
@@ -42,10 +42,10 @@ def conversation(ws: Viewer, ref: str) -> dict[str, Any] | None:
     reader = HistoryViewer(ws.place)
     try:
         asked = history.around(reader, ref)[0]
-    except HippoError as error:
-        if "no turn" in error.message:
-            return None
+    except UnreadableIndex:
         raise
+    except HippoError:
+        return None
 
     def beyond(turn: dict[str, Any], backward: bool) -> list[dict[str, Any]]:
         found: list[dict[str, Any]] = history.around(reader, turn["ref"])[0]["turns"]
@@ -83,6 +83,9 @@ def injections(ws: Viewer, schema_characters: int) -> dict[str, Any]:
     causes: dict[str, Counter[str]] = {session.id: Counter() for session in billed}
     for session, _, why, characters in events.injections(ws.store, len(billed)):
         causes.setdefault(session, Counter())[why] += characters
+    withheld: dict[str, dict[str, Any]] = {}
+    for event in events.latest(ws.store, 100, "withheld"):
+        withheld.setdefault(event["memory"], event)
     return {
         "bill": bill,
         "characters_a_token": accounts.CHARACTERS_A_TOKEN,
@@ -91,5 +94,5 @@ def injections(ws: Viewer, schema_characters: int) -> dict[str, Any]:
             event | {"memories": [ws.named(name) for name in event.get("ids", [])[:4]]}
             for event in events.latest(ws.store, 12, "injected")
         ],
-        "withheld": [event | {"memory": ws.named(event["memory"])} for event in events.latest(ws.store, 8, "withheld")],
+        "withheld": [event | {"memory": ws.named(name)} for name, event in list(withheld.items())[:8]],
     }

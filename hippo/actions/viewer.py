@@ -92,6 +92,10 @@ class Viewer(Workspace):
         return not self.store.folder and os.path.isdir(folder) and any(n.endswith(".md") for n in os.listdir(folder))
 
 
+class UnreadableIndex(HippoError):
+    """A history index would have to be built again."""
+
+
 class HistoryViewer(Workspace):
     """A history search asks for the store only to rebuild an index that it cannot read, so this one has none."""
 
@@ -100,7 +104,7 @@ class HistoryViewer(Workspace):
 
     @property
     def store(self) -> Store:
-        raise HippoError(
+        raise UnreadableIndex(
             "The history index is damaged, or was made by another version of hippo.",
             "Run `hippo sleep` in that project, which builds it again from the archive.",
         )

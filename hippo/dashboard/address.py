@@ -54,12 +54,12 @@ class Address:
             raise Malformed("page", given, "Give a whole number from 1.")
         return int(given)
 
-    def to(self, path: str, **given: object) -> str:
+    def to(self, path: str, /, **given: object) -> str:
         """Another page of the same project. Empty parameters are left out."""
         query = urlencode({name: v for name, v in ({"project": self.text("project")} | given).items() if v})
         return f"{path}?{query}" if query else path
 
-    def but(self, **changed: object) -> str:
+    def but(self, /, **changed: object) -> str:
         """This page with some parameters changed, from its first page on."""
-        kept = {name: value for name, value in self.given.items() if name not in ("page", "path", "self")}
+        kept = {name: value for name, value in self.given.items() if name != "page"}
         return self.to(self.path, **(kept | changed))

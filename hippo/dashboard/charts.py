@@ -1,4 +1,4 @@
-"""The shapes of the charts. A position is a share of the plot, so a chart fits any width and its text keeps its size."""
+"""The shapes of the charts. A position is a share of the plot, so a chart fits any width with its text unscaled."""
 
 from __future__ import annotations
 
@@ -51,9 +51,10 @@ def path(points: Sequence[tuple[float, float]]) -> str:
 
 def curves(drawn: Sequence[tuple[Card, int]], half_life: float) -> dict[str, Any]:
     """Each card's strength from its last use until now, and on from now if it is not used again."""
-    ahead = 3 * half_life
+    soonest = min((card.days_left for card, _ in drawn if card.days_left is not None), default=0)
+    ahead = max(3 * half_life, min(6 * half_life, 1.1 * soonest))
     back = max(0.08 * ahead, min(2 * ahead, max((card.idle for card, _ in drawn), default=0)))
-    most, step = max((many for _, many in drawn), default=1), _round_step(back + ahead, 6)
+    most, step = max((many for _, many in drawn), default=1), _round_step(back + ahead, 8)
 
     def x_of(days: float) -> float:
         return (days + back) / (back + ahead)

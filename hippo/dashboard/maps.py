@@ -13,7 +13,7 @@ from hippo.dashboard.wording import plain
 from hippo.model.memory import KINDS, Memory
 
 _STRETCH = 2.0  # a label is wider than it is high, so the discs that keep labels apart are drawn out sideways
-_LABEL_RADIUS, _LABEL_CHARACTERS = 37, 21
+_ROOMY_UP_TO = 28  # memories; so few get longer labels
 _TOPIC_AREA = 260  # the radius that all topics would have as one
 _MOST_DOTS = 12_000
 _MOST_TIES = 70
@@ -36,32 +36,33 @@ def _arc(start: complex, end: complex) -> str:
     )
 
 
-def _label(text: str) -> list[str]:
+def _label(text: str, length: int, most_lines: int) -> list[str]:
     line = plain(text, 200)
     wide = sum(east_asian_width(character) == "W" for character in line) / max(1, len(line))
-    lines = textwrap.wrap(line, int(_LABEL_CHARACTERS / (1 + wide)))
-    return [*lines[:1], *(second + "…" * (len(lines) > 2) for second in lines[1:2])]
+    lines = textwrap.wrap(line, int(length / (1 + wide)))
+    return [text + "…" * (at == most_lines < len(lines)) for at, text in enumerate(lines[:most_lines], 1)]
 
 
 def of_memories(memories: list[Memory], links: list[Link]) -> dict[str, Any]:
     at = {memory.id: n for n, memory in enumerate(memories)}
-    degree = Counter(name for a, b, _, _ in links for name in (a, b))
-    springs = [(at[a], at[b], 1.6 / min(degree[a], degree[b]) ** 0.5) for a, b, _, _ in links]
-    placed = arrange([_LABEL_RADIUS] * len(memories), springs, squeeze=0.85, air=0.022)
+    degree = Counter(name for a, b, _ in links for name in (a, b))
+    springs = [(at[a], at[b], 1.6 / min(degree[a], degree[b]) ** 0.5) for a, b, _ in links]
+    radius, length, lines = (47, 27, 3) if len(memories) <= _ROOMY_UP_TO else (36, 21, 2)
+    placed = arrange([radius] * len(memories), springs, squeeze=0.9 if len(memories) < 16 else 0.62, air=0.018)
     points = [complex(point.real * _STRETCH, point.imag) for point in placed]
     return {
-        "frame": _frame([point + 14j for point in points], [80 + 44j] * len(points)),
+        "frame": _frame([point + 7j * lines for point in points], [complex(2.1 * radius, radius + 8)] * len(points)),
         "nodes": [
             {
                 "memory": memory,
                 "x": round(point.real),
                 "y": round(point.imag),
                 "r": 5 + min(5, degree[memory.id]),
-                "lines": _label(memory.text),
+                "lines": _label(memory.text, length, lines),
             }
             for memory, point in zip(memories, points)
         ],
-        "edges": [{"a": a, "b": b, "relation": how, "d": _arc(points[at[a]], points[at[b]])} for a, b, how, _ in links],
+        "edges": [{"a": a, "b": b, "relation": how, "d": _arc(points[at[a]], points[at[b]])} for a, b, how in links],
     }
 
 
@@ -84,7 +85,7 @@ def of_topics(topics: list[Topic], ties: Counter[tuple[str, str]]) -> dict[str, 
     most = max(ties.values(), default=1)
     springs = [(at[a], at[b], 0.3 * many / most) for (a, b), many in strongest]
     room = [max(radius + 24, 4.2 * min(16, len(topic.name)) + 14) for radius, topic in zip(radii, topics)]
-    points = arrange(room, springs, squeeze=1.35, air=0.02)
+    points = arrange(room, springs, squeeze=1.45, air=0.02)
     return {
         "frame": _frame([point + 10j for point in points], [complex(r + 8, r + 14) for r in room]),
         "each": each,

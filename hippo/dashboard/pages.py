@@ -53,7 +53,8 @@ def _map(ws: Viewer, address: Address) -> Values:
     path = address.text("topic").split()
     if len(path) > _DEEPEST:
         raise Malformed("topic", address.text("topic"), f"Topics go at most {_DEEPEST} deep.")
-    view = view_map.associations(ws, path, address.text("around"), divide=len(path) < _DEEPEST) | {"path": path}
+    view = view_map.associations(ws, path, address.text("around"), divide=len(path) < _DEEPEST)
+    view["path"] = path
     if view["live"] and not view["count"]:
         raise Missing("That part of the map is gone.", "Topics shift as memories come and go: open the map again.")
     if "topics" in view:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import errno
+import gc
 import os
 import socket
 from collections.abc import Callable
@@ -44,6 +45,7 @@ def serve(project: Project, port: int, ready: Callable[[Gate], None]) -> None:
             server_header=False,
             timeout_graceful_shutdown=2,
         )
+        gc.freeze()  # or each large page would have the collector go through all of Datasette, many times
         ready(gate)
         await uvicorn.Server(config).serve([listener])
 

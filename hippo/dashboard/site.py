@@ -16,12 +16,11 @@ from datasette.plugins import pm
 
 from hippo import log
 from hippo.actions.viewer import Viewer, places
-from hippo.cli.boundary import explain
 from hippo.dashboard import wording
 from hippo.dashboard.address import Address, Missing
 from hippo.dashboard.gate import App
 from hippo.dashboard.pages import PAGES
-from hippo.errors import HippoError
+from hippo.errors import HippoError, explain
 from hippo.project import Project
 
 _HERE = Path(__file__).parent

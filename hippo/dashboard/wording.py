@@ -29,6 +29,13 @@ _SOURCES = {
     "git": "a commit",
     "summary": "a compaction summary",
 }
+_CAUSES = {
+    "pinned": "pinned memories",
+    "recent": "recent memories",
+    "identity": "working identity",
+    "pointer": "pointer to unfinished work",
+    "hand-over": "hand-over after a compaction",
+}
 
 
 def _marked(text: str, wanted: Collection[str]) -> Markup:
@@ -77,5 +84,6 @@ FILTERS: dict[str, Any] = {
     "percent": lambda share: f"{100 * share:.0f}%",
     "at": lambda share: f"{100 * share:.2f}%",
     "decimal": lambda number: f"{number:.2f}",
+    "cause": lambda why: _CAUSES.get(why, why),
     "origin": lambda source: _SOURCES.get(source, source),
 }

@@ -33,6 +33,6 @@ def live_terms(store: Store) -> list[tuple[str, str, str]]:
     return store.rows("SELECT id, kind, substr(terms, 1, 400) FROM memories WHERE status = 'live' ORDER BY n")
 
 
-def all_links(store: Store) -> list[tuple[str, str, str, float]]:
-    """(a, b, relation, weight). A bridge that was declined is no link."""
-    return store.rows("SELECT a, b, relation, weight FROM links WHERE relation != ?", (DECLINED,))
+def all_links(store: Store) -> list[tuple[str, str, str]]:
+    """(a, b, relation), strongest first. A bridge that was declined is no link."""
+    return store.rows("SELECT a, b, relation FROM links WHERE relation != ? ORDER BY weight DESC", (DECLINED,))
