@@ -63,7 +63,7 @@ def capture(ws: Workspace, paths: Iterable[str], progress: Progress = None) -> C
     ws.require_unpaused()
     archive, done = archive_of(ws), Captured()
     stamps = {path: _stamp(path) for path in map(os.path.abspath, paths)}
-    with locked(archive, create=True):
+    with locked(archive, create=bool(stamps)):
         if stamps:
             _copy(ws, archive, stamps, done, progress)
         indexed = index.update(ws, archive, progress)

@@ -125,7 +125,8 @@ class _Question:
         return self.policy == "user-newest" and ROLES[role_of(row.n)] != "user", -row.time, -row.n
 
     def _ranked(self, index: History, within: list[int] | None) -> list[dict[str, Any]]:
-        matches = Matches(index, self.query, self.now, self.limit, within, self.ws.settings["semantic"])
+        untimely = index.outside(self.since, self.until) if self.since or self.until < _END_OF_TIME else set()
+        matches = Matches(index, self.query, self.now, self.limit, within, untimely, self.ws.settings["semantic"])
         chosen: dict[int, Row] = {}
         if self.policy != "relevance":
             covering = ranking.best_covering(matches.words, self.policy == "user-newest")[: self.limit + 2_000]

@@ -104,14 +104,23 @@ def period_alone(query: str, now: float) -> tuple[float, float] | None:
 
 
 class Matches:
-    """`scores` is best first."""
+    """`scores` is best first. It keeps `within` some transcripts, if they are given, and does `without` some turns."""
 
     def __init__(
-        self, index: History, query: str, now: float, limit: int, within: list[int] | None, by_meaning: bool
+        self,
+        index: History,
+        query: str,
+        now: float,
+        limit: int,
+        within: list[int] | None,
+        without: set[int],
+        by_meaning: bool,
     ) -> None:
         periods, dates = periods_in(query, now)
         self.words = words = words_of(index, query, dates)
         fetch_postings(index, words, within)
+        for word in words if without else ():
+            word.rows, word.repeated = ([n for n in rows if n not in without] for rows in (word.rows, word.repeated))
         turns, length, transcripts = (max(1, index.meta.get(name, 0)) for name in ("turns", "length", "transcripts"))
         own = ranking.own_scores(words, length / turns)
         rows = ranking.best_first(own)

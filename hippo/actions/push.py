@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from hippo import secrets
+from hippo import __version__, secrets
 from hippo.actions.archives import Meter, Progress, archive_of, forgotten_in, locked, snapshot_of
 from hippo.actions.workspace import Workspace
 from hippo.archive import gate, proof
@@ -56,7 +56,7 @@ def push(ws: Workspace, given: str = "", progress: Progress = None) -> Pushed:
 
 def _cleared(archive: Repository, snapshot: Snapshot, done: Pushed, progress: Progress) -> dict[str, str]:
     """The files that may go. Only what a manifest lists is scanned, so nothing else goes."""
-    rules, state = digest(repr(secrets.RULES)), archive.state()
+    rules, state = digest(f"{__version__} {secrets.RULES}"), archive.state()
     earlier: dict[str, list[str]] = state.get("scanned", {}) if state.get("rules") == rules else {}
     manifests = [snapshot.manifest(path) for path in snapshot.paths()]
     wanted = {m.path: [m.path, *(path for path, _ in m.stored())] for m in manifests}

@@ -35,8 +35,8 @@ def identify(path: str) -> tuple[str, str]:
     """(session, transcript). The file's name decides; one that holds no id leaves it to the first records."""
     *folders, name = os.path.abspath(path).split(os.sep)
     stem = name.removesuffix(".gz").removesuffix(".jsonl")
-    if "subagents" in folders[-3:] and stem.startswith("agent-"):
-        at = len(folders) - 1 - folders[::-1].index("subagents")
+    at = max((at for at, folder in enumerate(folders) if folder == "subagents"), default=0)
+    if at and (_UUID.match(folders[at - 1]) or stem.startswith("agent-")):
         return safe_name(folders[at - 1]), safe_name("-".join([*folders[at + 1 :], stem]))
     if found := _UUID.search(stem):
         return found[0], MAIN

@@ -125,6 +125,13 @@ class History:
         sql = "SELECT n FROM transcripts WHERE last >= ? AND first <= ? AND length ORDER BY last DESC"
         return [n for (n,) in self.rows(sql, (since, until))]
 
+    def outside(self, since: float, until: float) -> set[int]:
+        """The turns that lie outside a stretch of time, of the transcripts that run across one of its ends."""
+        sql = f"""SELECT t.n FROM transcripts s CROSS JOIN turns t
+        ON t.n >= s.n << {TRANSCRIPT_SHIFT} AND t.n < (s.n + 1) << {TRANSCRIPT_SHIFT}
+        WHERE s.last >= ?1 AND s.first <= ?2 AND (s.first < ?1 OR s.last > ?2) AND t.time NOT BETWEEN ?1 AND ?2"""
+        return {n for (n,) in self.rows(sql, (since, until))}
+
     def sessions_from(self, start: str) -> dict[str, list[int]]:
         """The transcripts of each session whose id starts so."""
         found: dict[str, list[int]] = {}

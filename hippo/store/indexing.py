@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hippo.files import NO_FOLLOW
-from hippo.model.numbering import PLACE_BITS, REPEATED, number
+from hippo.model.numbering import MOST_TURNS, REPEATED, number
 from hippo.store.history import FORMAT, History, discard, path_in
 from hippo.terms import terms
 
@@ -87,7 +87,7 @@ class Writer:
         found, time = terms(row[-1]), row[2]
         n = number(reading.n, reading.turns, role, len(found))
         sql = "INSERT OR IGNORE INTO turns VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
-        if reading.turns >> PLACE_BITS or not self._run(sql, (n, *row)).rowcount:
+        if reading.turns >= MOST_TURNS or not self._run(sql, (n, *row)).rowcount:
             return
         distinct = set(found)
         self._in_turns.update(distinct)

@@ -129,6 +129,12 @@ def test_filters_and_policies(box, ws):
         history.search(ws, "timeout", policy="best")
 
 
+def test_since_finds_the_late_turn_of_a_long_session(box, ws):
+    early = [user(f"timeout timeout {n}", **on("01-05")) for n in range(400)]
+    take(box, "s1", *early, assistant("The timeout and many other things were changed", **on("03-05")))
+    assert len(texts(ws, "timeout", since=parse_moment("2026-02-01"))) == 1
+
+
 def test_the_same_words_again_come_last(box, ws):
     take(
         box, "s1", *(bash("make lint") for _ in range(5)), assistant("The lint rule about imports was wrong all along.")
