@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import pickle
 import subprocess
 import sys
@@ -135,6 +136,7 @@ def _widen(pipe: int) -> None:
 
 
 def serve() -> None:
+    gc.disable()  # parsed JSON has no cycles to look for
     path, files, jobs = pickle.load(sys.stdin.buffer)
     with Repository(path).reading() as objects:
         for batch in extract(Snapshot(objects, files), jobs):

@@ -30,7 +30,7 @@ _MOST_PACKS = 40
 _OPTIONS = (
     f"core.hooksPath={os.devnull}", "core.fsmonitor=false", "core.logAllRefUpdates=false", "gc.auto=0",
     "maintenance.auto=false", "push.gpgSign=false", "transfer.fsckObjects=true", "fetch.writeCommitGraph=false",
-    "core.fsync=committed,reference", "fastimport.unpackLimit=0", "pack.compression=2", "repack.writeBitmaps=false",
+    "core.fsync=committed,reference", "fastimport.unpackLimit=0", "pack.compression=1", "repack.writeBitmaps=false",
     # These bound git's memory: segments are streamed and never compared, and packs are mapped a little at a time.
     "core.bigFileThreshold=512k", "core.packedGitWindowSize=8m", "core.packedGitLimit=32m", "pack.threads=1",
 )  # fmt: skip
