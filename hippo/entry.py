@@ -13,7 +13,7 @@ def main() -> None:
     args = sys.argv[1:]
     first = args[0] if args else ""
     if first == "--hook" and len(args) == 2:
-        from hippo.hooks.runner import run
+        from hippo.hooks.process import run
 
         run(args[1], route="settings")
     elif first == "--worker" and len(args) == 2:

@@ -4,6 +4,6 @@ import sys
 
 sys.path.append(__file__[: -len("/hooks/session_start.py")] or ".")
 
-from hippo.hooks.runner import run
+from hippo.hooks.process import run
 
 run("SessionStart")

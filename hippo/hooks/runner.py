@@ -1,22 +1,20 @@
-"""The hooks' error boundary. Whatever happens, a hook exits 0 and prints no traceback."""
+"""Answering one hook event, in a process of its own or inside the MCP server. This is the hooks' error boundary."""
 
 from __future__ import annotations
 
 import os
-import sys
 
-from hippo import limits
 from hippo.actions import deferred
 from hippo.actions.inject import Injection
 from hippo.actions.workspace import Workspace
 from hippo.errors import Busy, HippoError
-from hippo.lean import digest, dumps, loads
+from hippo.lean import digest, dumps
 from hippo.project import locate
 from hippo.store import sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import Any
 
 # event: the module of this package whose `handle` takes it
 HANDLERS = {
@@ -107,40 +105,3 @@ def _respond(ws: Workspace, event: str, payload: dict[str, Any], route: str, hos
         log.record(event, ws.project.root, error)
         call.wants_worker = ws.recover(error)
     return call.output(), call.wants_worker
-
-
-def _payload() -> dict[str, Any]:
-    raw = sys.stdin.buffer.read(limits.HOOK_INPUT_BYTES + 1)
-    if len(raw) > limits.HOOK_INPUT_BYTES:
-        while sys.stdin.buffer.read(1 << 20):  # the host reports a broken pipe as the hook's failure
-            pass
-        raise HippoError(f"The hook's input is over the limit of {limits.HOOK_INPUT_BYTES:,} bytes, and was skipped.")
-    try:
-        payload = loads(raw.decode("utf-8", "replace"))
-    except ValueError as error:
-        raise HippoError(f"The hook's input is not JSON ({error}).") from None
-    if not isinstance(payload, dict):
-        raise HippoError("The hook's input is not a JSON object.")
-    return payload
-
-
-def run(event: str, route: str = "plugin") -> NoReturn:
-    """Be the hook's whole process."""
-    try:
-        payload = _payload()
-        ws = workspace_for(payload)
-        output, wants_worker = respond(ws, event, payload, route, os.environ.get("CLAUDE_PID", "")[:20])
-        sys.stdout.buffer.write(output.encode("utf-8", "replace"))
-        sys.stdout.buffer.flush()
-        for store in ws.opened()[:1]:
-            store.leave_open()
-        if wants_worker:
-            from hippo.background import start_worker
-
-            start_worker(ws.project, ws.settings)
-    except BaseException as error:
-        from hippo import log
-
-        log.record(event, locate(os.environ.get("CLAUDE_PROJECT_DIR") or ".", launched_here=True).root, error)
-    finally:
-        os._exit(0)  # tearing the interpreter down takes longer than the hook's own work

@@ -77,9 +77,7 @@ def main(folder):
                 tally[kind].append((alone, alone or holds(block, fact)))
     rows = [[kind, len(kept), *(f"{sum(c) / len(c):.0%}" for c in zip(*kept))] for kind, kept in sorted(tally.items())]
     table(["Kept after a compaction", "Count", "Summary alone", "With hippo"], rows)
-    print(
-        f"{len(sizes)} compactions; the hand-over has {median(sizes):,.0f} characters at the median, {max(sizes):,} at most."
-    )
+    print(f"{len(sizes)} compactions; median hand-over {median(sizes):,.0f} characters, longest {max(sizes):,}.")
 
 
 if __name__ == "__main__":

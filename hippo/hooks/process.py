@@ -1,0 +1,66 @@
+"""A hook as a whole process: a quick start, and exit 0 with no traceback whatever happens.
+
+The imports are late because the two tricks of `_prepare` have to come before them.
+"""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+
+def _prepare() -> None:
+    gc.disable()  # the process is over before its garbage matters
+    if not os.access(os.path.join(os.path.dirname(__file__), "__pycache__"), os.W_OK | os.X_OK):
+        # A read-only plugin folder cannot keep compiled modules, and compiling takes ten times as long as the hook.
+        home = os.environ.get("HIPPO_HOME") or os.path.expanduser("~/.hippo")
+        sys.pycache_prefix = os.path.join(home, "runtime", "compiled")
+
+
+def _payload() -> dict[str, Any]:
+    from hippo import limits
+    from hippo.errors import HippoError
+    from hippo.lean import loads
+
+    raw = sys.stdin.buffer.read(limits.HOOK_INPUT_BYTES + 1)
+    if len(raw) > limits.HOOK_INPUT_BYTES:
+        while sys.stdin.buffer.read(1 << 20):  # the host reports a broken pipe as the hook's failure
+            pass
+        raise HippoError(f"The hook's input is over the limit of {limits.HOOK_INPUT_BYTES:,} bytes, and was skipped.")
+    try:
+        payload = loads(raw.decode("utf-8", "replace"))
+    except ValueError as error:
+        raise HippoError(f"The hook's input is not JSON ({error}).") from None
+    if not isinstance(payload, dict):
+        raise HippoError("The hook's input is not a JSON object.")
+    return payload
+
+
+def run(event: str, route: str = "plugin") -> NoReturn:
+    try:
+        _prepare()
+        from hippo.hooks import runner
+
+        payload = _payload()
+        ws = runner.workspace_for(payload)
+        output, wants_worker = runner.respond(ws, event, payload, route, os.environ.get("CLAUDE_PID", "")[:20])
+        sys.stdout.buffer.write(output.encode("utf-8", "replace"))
+        sys.stdout.buffer.flush()
+        for store in ws.opened()[:1]:
+            store.leave_open()
+        if wants_worker:
+            from hippo.background import start_worker
+
+            start_worker(ws.project, ws.settings)
+    except BaseException as error:
+        from hippo import log
+        from hippo.project import locate
+
+        log.record(event, locate(os.environ.get("CLAUDE_PROJECT_DIR") or ".", launched_here=True).root, error)
+    finally:
+        os._exit(0)  # tearing the interpreter down takes longer than the hook's own work
