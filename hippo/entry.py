@@ -1,12 +1,7 @@
 """Choose the surface before anything is set up: hooks and the MCP server must not wait for packages."""
 
+import gc
 import sys
-
-# Hooks that hippo-memory left in a settings file call these. Failing there would block the user's prompt.
-LEFTOVER_HOOKS = frozenset(
-    ("session-end", "last-sleep", "pre-compact", "compact-resume", "post-compact", "capture-error", "session-rules",
-     "daily-runner")
-)  # fmt: skip
 
 
 def main() -> None:
@@ -24,7 +19,8 @@ def main() -> None:
         from hippo.mcp.server import serve
 
         serve()
-    elif first not in LEFTOVER_HOOKS and not (first == "context" and "--pinned-only" in args):
+    else:
+        gc.disable()  # importing makes many objects and no garbage; it is turned back on when a command starts
         from hippo.cli.boundary import run_command
 
         sys.exit(run_command(args))

@@ -6,6 +6,11 @@ import os
 
 DATABASE = "hippo.db"
 APPLICATION_ID = 0x68697070  # "hipp"
+# The commands that hippo-memory's hooks call, besides `context --pinned-only`.
+LEFTOVER_HOOKS = (
+    "session-end", "last-sleep", "pre-compact", "compact-resume", "post-compact", "capture-error", "session-rules",
+    "daily-runner",
+)  # fmt: skip
 
 
 def user_home() -> str:

@@ -7,7 +7,7 @@ import os
 from hippo.files import size_of
 from hippo.model.context import SIGN, inert
 from hippo.store import memories, sessions
-from hippo.text import clip
+from hippo.text import clip, iso
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,16 +81,20 @@ def point_to_unfinished(injection: Injection) -> None:
         return
 
 
-def inherit_context(injection: Injection) -> None:
-    """A fork starts with its parent's context window. Its transcript says what is in it, if it is written yet."""
-    ws, session = injection.ws, injection.session
-    injection.begin_context()
-    if size_of(session.transcript) > 0:
-        from hippo.actions.follow import follow
+def inherit_context(injection: Injection, idle_seconds: object) -> None:
+    """A fork starts with its parent's context window, but the host says only how long ago the parent last spoke.
 
-        injection.writes += follow(ws, session.id, session.transcript, seconds=0.5)[1]
-        with open(session.transcript, "rb") as file:
-            copied = file.read(8 << 20)
-        for other in sessions.latest(ws.store, 10):
-            held = [mark for mark in other.context.get("shown", ()) if f"[{mark[:-4]}, ".encode() in copied]
-            session.context["shown"] = list(dict.fromkeys([*session.context["shown"], *held]))
+    If that does not single out one session, the fork is told the pins again, which is better than not at all.
+    """
+    ws = injection.ws
+    injection.begin_context()
+    if not isinstance(idle_seconds, (int, float)) or not 0 <= idle_seconds < ws.now:
+        return
+    earliest, latest = iso(ws.now - idle_seconds - 3), iso(ws.now - idle_seconds + 3)
+    parents = [
+        other
+        for other in sessions.latest(ws.store, 10)
+        if (ledger := sessions.ledger(ws.store, other.id)) and earliest <= ledger["time"] <= latest
+    ]
+    if len(parents) == 1:
+        injection.session.context["shown"] = parents[0].context.get("shown", [])

@@ -10,9 +10,8 @@ from typing import Any
 
 from hippo.actions import invocation
 from hippo.actions.foreign_files import editing_json, read_json
-from hippo.entry import LEFTOVER_HOOKS
 from hippo.errors import HippoError
-from hippo.project import Project, claude_folder, user_home
+from hippo.project import LEFTOVER_HOOKS, Project, claude_folder, user_home
 
 EVENTS = ("SessionStart", "UserPromptSubmit", "PreCompact", "PostCompact", "PostToolUseFailure", "SessionEnd")
 SERVER = "hippo"

@@ -8,6 +8,7 @@ import sys
 
 from hippo import packages
 from hippo.errors import explain
+from hippo.project import LEFTOVER_HOOKS
 
 
 def _say(text: str) -> None:
@@ -15,6 +16,8 @@ def _say(text: str) -> None:
 
 
 def run_command(args: list[str]) -> int:
+    if args and (args[0] in LEFTOVER_HOOKS or (args[0] == "context" and "--pinned-only" in args)):
+        return 0  # a hook that hippo-memory left behind, which must not fail
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # on Windows a pipe is not UTF-8 unless told so
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")

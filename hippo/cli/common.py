@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -43,6 +44,9 @@ def command(
 
         @functools.wraps(function)
         def run(as_json: bool, **options: Any) -> None:
+            if not gc.isenabled():
+                gc.freeze()  # the modules stay for good, so no collection, not even the last, need look at them
+                gc.enable()
             ws = Workspace(locate(os.getcwd()), os.environ.get("CLAUDE_CODE_SESSION_ID", ""), create=writes)
             try:
                 try:

@@ -1,6 +1,6 @@
 """A hook as a whole process: a quick start, and exit 0 with no traceback whatever happens.
 
-The imports are late because the two tricks of `_prepare` have to come before them.
+The imports are late so that they too are inside the error boundary.
 """
 
 from __future__ import annotations
@@ -12,14 +12,6 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, NoReturn
-
-
-def _prepare() -> None:
-    gc.disable()  # the process is over before its garbage matters
-    if not os.access(os.path.join(os.path.dirname(__file__), "__pycache__"), os.W_OK | os.X_OK):
-        # A read-only plugin folder cannot keep compiled modules, and compiling takes ten times as long as the hook.
-        home = os.environ.get("HIPPO_HOME") or os.path.expanduser("~/.hippo")
-        sys.pycache_prefix = os.path.join(home, "runtime", "compiled")
 
 
 def _payload() -> dict[str, Any]:
@@ -43,7 +35,7 @@ def _payload() -> dict[str, Any]:
 
 def run(event: str, route: str = "plugin") -> NoReturn:
     try:
-        _prepare()
+        gc.disable()  # the process is over before its garbage matters
         from hippo.hooks import runner
 
         payload = _payload()

@@ -19,7 +19,7 @@ def handle(call: Call) -> None:
         return
     call.wants_worker = True
     if source == "fork":
-        greet.inherit_context(call)
+        greet.inherit_context(call, call.payload.get("seconds_since_last_response"))
     elif source != "resume" or "shown" not in call.session.context:
         call.begin_context()
     if source in ("startup", "clear"):

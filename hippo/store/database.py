@@ -74,7 +74,7 @@ class Store:
             quoted = self.path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
             target = f"file:{quoted}?mode=ro"
         self._inode = os.stat(self.path).st_ino if self.folder else 0
-        self.db = sqlite.connect(target, self.patience, isolation_level=None, uri=self.read_only)
+        self.db = sqlite.connect(target, timeout=self.patience, isolation_level=None, uri=self.read_only)
 
     def _read_format(self) -> None:
         self.db.execute("PRAGMA synchronous = NORMAL")

@@ -6,6 +6,7 @@ The store holds pairs of real sentences, and the prompts are real. Arms are inte
 worker runs as it does in use. The read-only plugin folder is a copy that holds no compiled files and can take none.
 """
 
+import ctypes
 import json
 import os
 import random
@@ -26,8 +27,9 @@ def frozen_copy(box):
     copy = box.home / "plugin"
     for name in ("hippo", "hooks", ".claude-plugin"):
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for folder, _, _ in os.walk(copy):
-        open(os.path.join(folder, "__pycache__"), "w").close()  # stops root too, which no permission does
+    subprocess.run(["chmod", "-R", "a-w", copy], check=True)
+    if os.geteuid() == 0 and sys.platform == "linux":
+        ctypes.CDLL(None).prctl(24, 1, 0, 0, 0)  # children lose CAP_DAC_OVERRIDE, with which root writes anywhere
     return str(copy)
 
 
@@ -97,6 +99,7 @@ def run(size, sentences, asked, longest):
                 with open(status) as file:
                     peaks["the same, resident"] = f"{int(file.read().partition('VmHWM:')[2].split()[0]) / 1024:.0f}"
         assert "Release step" in box.prompt("hello", "proof") and len(box.compact("long")) > 200
+        assert not list((box.home / "plugin").rglob("*.pyc"))
         box.run("sleep")
     return {name: median(each) for name, each in times.items()}, peaks
 

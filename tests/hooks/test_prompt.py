@@ -1,7 +1,9 @@
 """What a prompt is told, and how seldom."""
 
 import json
+import time
 
+from hippo.text import iso
 from tests.support import ROOT, assistant, user
 
 VPN = "The staging deploy script needs the corporate VPN and a fresh kerberos ticket"
@@ -71,6 +73,16 @@ def test_a_resumed_session_is_not_told_again_but_a_cleared_one_is(box):
     assert box.fire("SessionStart", source="resume") + box.prompt("hello") == ""
     box.fire("SessionStart", "s2", source="clear")
     assert "Never push" in box.prompt("hello", "s2")
+
+
+def test_a_fork_is_not_told_what_its_parent_was(box):
+    box.remember("Never push to main", "--pin")
+    box.prompt("hello")
+    box.append("s1", assistant("Hello.", time=iso((started := time.time()) - 500)))
+    box.run("sleep")
+    for fork, idle, told in (("known", 501, False), ("unknown", 90, True)):
+        box.fire("SessionStart", fork, source="fork", seconds_since_last_response=idle + int(time.time() - started))
+        assert bool(box.prompt("hello", fork)) == told
 
 
 def test_memories_are_whole_or_absent_and_omissions_are_counted(box):
