@@ -122,7 +122,7 @@ class Matches:
         for word in words if without else ():
             word.rows, word.repeated = ([n for n in rows if n not in without] for rows in (word.rows, word.repeated))
         turns, length, transcripts = (max(1, index.meta.get(name, 0)) for name in ("turns", "length", "transcripts"))
-        own = ranking.own_scores(words, length / turns)
+        own = ranking.own_scores(words, length / turns, ranking.role_weights(query))
         rows = ranking.best_first(own)
         many = max(_CANDIDATES, 3 * limit)
         dated = {n for period in periods for n in index.between(*period)}
@@ -147,10 +147,10 @@ class Matches:
 
     @staticmethod
     def _favour_phrases(index: History, query: str, scores: dict[int, float]) -> None:
-        wanted = terms(query)
+        wanted, roles = terms(query), ranking.role_weights(query)
         if len(wanted) > 1:
             for n, row in index.by_numbers(ranking.best_first(scores)[:30]).items():
-                scores[n] += ranking.phrase_bonus(n, wanted, terms(row.text))
+                scores[n] += ranking.phrase_bonus(n, roles, wanted, terms(row.text))
 
     def is_weak(self, row: int) -> bool:
         return ranking.coverage(self.words, row) < ranking.STRONG and self._cosines.get(row, 0.0) < ranking.ALIKE

@@ -62,11 +62,11 @@ def moment_of(time: str) -> float:
         return 0.0
 
 
-def _texts(turn: Turn) -> list[tuple[str, str | None]]:
+def _texts(turn: Turn, root: str) -> list[tuple[str, str | None]]:
     if turn.kind == kinds.COMMAND:
         return [(passages.command_text(turn.text, turn.output, turn.failed), None)]
     if turn.kind in _FILE_VERBS:
-        path = passages.file_path(turn.text, turn.cwd)
+        path = passages.file_path(turn.text, root)
         return [] if ".hippo/" in path else [(f"{_FILE_VERBS[turn.kind]} {path}", path.rpartition("/")[2].lower())]
     if turn.kind == kinds.PULL_REQUEST:
         return [(f"pull request {piece}", None) for piece in passages.prose(turn.text)]
@@ -78,15 +78,20 @@ def _texts(turn: Turn) -> list[tuple[str, str | None]]:
 def _batches(snapshot: Snapshot, number: int, job: Job) -> Iterator[Batch]:
     offset, previous = job.place.get("offset", 0), job.place.get("previous", "")
     reader, found, size, problem = AnyReader(job.place.get("reader")), list[Passage](), 0, ""
+    root = job.place.get("root", "")  # the first working folder: later ones follow `cd`
+
+    def place() -> dict[str, Any]:
+        return {"offset": offset, "reader": reader.state(), "previous": previous, "root": root}
+
     try:
         for start, offset, line in snapshot.lines(job.manifest, job.generation, job.place.get("offset", 0)):
             for turn in reader.turns(line):
-                role, time = ROLES.index(turn.role), moment_of(turn.time)
+                role, time, root = ROLES.index(turn.role), moment_of(turn.time), root or turn.cwd
                 if role == USER and (turn.sidechain or job.manifest.transcript != MAIN):
                     role = ASSISTANT  # a subagent's prompt is the agent's writing
                 elif role == ASSISTANT and passages.is_narration(turn.text):
                     role = NARRATION
-                for piece, (text, file) in enumerate(_texts(turn)):
+                for piece, (text, file) in enumerate(_texts(turn, root)):
                     if not (file and text == previous):  # or it is one more edit of the same file
                         key = digest(f"{turn.id or turn.time or (job.manifest.folder, start)} {piece} {text}")
                         found.append(
@@ -95,11 +100,11 @@ def _batches(snapshot: Snapshot, number: int, job: Job) -> Iterator[Batch]:
                     previous = text if file else ""
             size += len(line)
             if size > _BATCH_BYTES:
-                yield Batch(number, found, {"offset": offset, "reader": reader.state(), "previous": previous}, size)
+                yield Batch(number, found, place(), size)
                 found, size = [], 0
     except Damaged as error:
         problem = error.message
-    yield Batch(number, found, {"offset": offset, "reader": reader.state(), "previous": previous}, size, True, problem)
+    yield Batch(number, found, place(), size, True, problem)
 
 
 def extract(snapshot: Snapshot, jobs: list[Job]) -> Iterator[Batch]:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 POLICIES = ("relevance", "user-newest", "latest")
 K1, B = 1.2, 0.5
 ROLE_WEIGHTS = (1.0, 0.8, 0.75, 0.4)  # user, assistant, tool, narration
+COMMANDS_FIRST = (0.7, 0.7, 1.1, 0.3)  # when the question is what to run
 REPEATS = 2.5  # what "more than once" counts as
 NEARBY = (0.6, 0.4)  # a word one turn away, and two
 WHOLE, WHOLE_K1, WHOLE_B = 1.0, 1.8, 0.5  # the transcript's own BM25
@@ -45,17 +46,23 @@ class Word:
         self.impacts: dict[int, float] = {}  # by row number without its traits
 
 
-def _impacts(times: float, mean_length: float) -> list[float]:
+def role_weights(query: str) -> Sequence[float]:
+    asks = " ".join(query.lower().split()[:5]) + " "
+    about_running = any(phrase in asks for phrase in ("command did", "command to ", "what command", "which command"))
+    return COMMANDS_FIRST if about_running or (asks.startswith("how ") and " run " in asks) else ROLE_WEIGHTS
+
+
+def _impacts(times: float, mean_length: float, roles: Sequence[float]) -> list[float]:
     """BM25's term-frequency part, for each value of a row number's traits."""
     return [
-        ROLE_WEIGHTS[role_of(row)] * times * (K1 + 1) / (times + K1 * (1 - B + B * length_of(row) / mean_length))
+        roles[role_of(row)] * times * (K1 + 1) / (times + K1 * (1 - B + B * length_of(row) / mean_length))
         for row in range(TRAITS + 1)
     ]
 
 
-def own_scores(words: Sequence[Word], mean_length: float) -> dict[int, float]:
+def own_scores(words: Sequence[Word], mean_length: float, roles: Sequence[float]) -> dict[int, float]:
     """BM25 of each matching turn alone."""
-    once, often = _impacts(1, mean_length), _impacts(REPEATS, mean_length)
+    once, often = _impacts(1, mean_length, roles), _impacts(REPEATS, mean_length, roles)
     scores: dict[int, float] = {}
     for word in words:
         word.impacts = impacts = {row >> TRAIT_BITS: once[row & TRAITS] for row in word.rows}
@@ -122,10 +129,10 @@ def combined(
     }
 
 
-def phrase_bonus(row: int, query: Sequence[str], text: Sequence[str]) -> float:
+def phrase_bonus(row: int, roles: Sequence[float], query: Sequence[str], text: Sequence[str]) -> float:
     """By the share of the query's pairs of adjacent terms that are adjacent in the text too."""
     pairs = set(zip(query, query[1:]))
-    return PHRASE * ROLE_WEIGHTS[role_of(row)] ** 2 * len(pairs.intersection(zip(text, text[1:]))) / len(pairs)
+    return PHRASE * roles[role_of(row)] ** 2 * len(pairs.intersection(zip(text, text[1:]))) / len(pairs)
 
 
 def spread(scores: dict[int, float]) -> dict[int, float]:

@@ -65,10 +65,10 @@ def command_text(command: str, output: str, failed: bool) -> str:
     return "\n".join([f"$ {_cut(command.strip(), _COMMAND)}", "→ failed" if failed else "→ ok", *lines])
 
 
-def file_path(path: str, cwd: str) -> str:
-    """With forward slashes, and from the working folder if it is inside that."""
-    path, cwd = path.replace("\\", "/"), cwd.replace("\\", "/").rstrip("/")
-    return _cut(path[len(cwd) + 1 :] if cwd and path.startswith(cwd + "/") else path, 1_000)
+def file_path(path: str, root: str) -> str:
+    """With forward slashes, and from the folder `root` if it is inside that."""
+    path, root = path.replace("\\", "/"), root.replace("\\", "/").rstrip("/")
+    return _cut(path[len(root) + 1 :] if root and path.startswith(root + "/") else path, 1_000)
 
 
 def prose(text: str) -> list[str]:

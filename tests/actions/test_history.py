@@ -98,6 +98,8 @@ def test_a_question_of_only_a_date_lists_what_the_user_said_then(box, ws):
 
 def test_the_command_comes_before_the_talk_of_running_it(box, ws):
     take(box, "s1", assistant("Now let me run the integration tests:"), bash("mise run test:integration"))
+    assert texts(ws, "integration tests")[0].startswith("$ mise")
+    take(box, "s1", user("run those tests for integration"))
     assert texts(ws, "how do I run the integration tests")[0].startswith("$ mise")
 
 

@@ -21,7 +21,7 @@ def conversation(box):
         user("why does the heron test fail?"),
         *bash("pytest tests/heron", "collected 3 items\nE  KeyError: 'beak'\nteardown done", failed=True),
         *edit(f"{box.project}/src/heron.py"),
-        *edit(f"{box.project}/src/heron.py"),
+        *edit(f"{box.project}/src/heron.py", cwd=f"{box.project}/src"),
         *call("Read", {"file_path": "/etc/hosts"}, "the body of a file"),
         *bash("hippo recall heron", "[hippo] Memories: our own words"),
         *compaction("A summary that repeats things."),
