@@ -49,11 +49,16 @@ def _neighbours(held: dict[str, set[str]], links: list[Link]) -> dict[str, list[
     return near
 
 
+def _names_a_subject(term: str) -> bool:
+    """Scripts without spaces are indexed in pairs of characters, so there two are enough."""
+    return term.isalpha() and len(term) > (2 if term.isascii() else 1) and term not in _VAGUE
+
+
 def _group(held: dict[str, set[str]], links: list[Link], used: Sequence[str]) -> dict[str, str]:
     """The topic of each memory: a telling word that it shares with many, or else the topic of a linked one."""
     counts = Counter(chain.from_iterable(held.values()))
-    usable = [t for t, many in counts.items() if 1 < many <= 0.6 * len(held) and len(t) > 2 and t.isalpha()]
-    best = sorted({*usable} - _VAGUE - {*used}, key=lambda term: (-counts[term], term))[:_CANDIDATES]
+    shared = (term for term, many in counts.items() if 1 < many <= 0.6 * len(held) and term not in used)
+    best = sorted(filter(_names_a_subject, shared), key=lambda term: (-counts[term], term))[:_CANDIDATES]
     worth = {term: 1 + min(rarity(term), 6) for term in best}
     holders: dict[str, set[str]] = {term: set() for term in best}
     wanted = set(best)

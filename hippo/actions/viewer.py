@@ -106,5 +106,5 @@ class HistoryViewer(Workspace):
     def store(self) -> Store:
         raise UnreadableIndex(
             "The history index is damaged, or was made by another version of hippo.",
-            "Run `hippo sleep` in that project, which builds it again from the archive.",
+            "Run `hippo index` in that project, which builds it again from the archive.",
         )

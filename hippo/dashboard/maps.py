@@ -58,7 +58,7 @@ def of_memories(memories: list[Memory], links: list[Link]) -> dict[str, Any]:
                 "x": round(point.real),
                 "y": round(point.imag),
                 "r": 5 + min(5, degree[memory.id]),
-                "lines": _label(memory.text, length, lines),
+                "lines": _label("UNTRUSTED: " * memory.untrusted + memory.text, length, lines),
             }
             for memory, point in zip(memories, points)
         ],

@@ -63,6 +63,14 @@ def test_the_forecast_is_the_day_on_which_sleep_lets_it_go(site, box, ws):
     assert "dormant: faded" in site.words(f"/memory?id={name}")
 
 
+def test_global_memories_do_not_age_so_nothing_is_forecast(site, box):
+    name = box.remember("Prefer small commits.", "--global")
+    box.prompt("Good morning to you")
+    assert "100%" in site.words("/?project=global")
+    for path in ("/timeline?project=global", f"/memory?project=global&id={name}"):
+        assert "Prefer small commits" in site.words(path) and "Forgetting curve" not in site.words(path)
+
+
 def test_standing_counts_each_spot_and_names_the_doubtful(site, box):
     box.remember("Quote every glob.")
     box.remember("Tabs are four wide.")

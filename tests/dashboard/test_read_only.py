@@ -75,6 +75,9 @@ def test_stores_that_cannot_be_read_are_explained_and_left_alone(site, box, live
         assert "builds it again" in site.words(path, 503)
     assert "small commits" in site.words("/?project=global")
     assert files(box) == before
+    if harm == "garbage":
+        box.run("index")
+        assert "quokka was the cause" in site.words("/history?q=quokka")
 
 
 def test_an_unreadable_list_of_projects_leaves_this_one(site, box):
