@@ -30,6 +30,7 @@ class Captured:
     turns: int = 0
     new_generations: list[str] = field(default_factory=list)
     unsearchable: list[str] = field(default_factory=list)
+    unread: int = 0
     forgotten: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
@@ -69,7 +70,7 @@ def capture(ws: Workspace, paths: Iterable[str], progress: Progress = None) -> C
         indexed = index.update(ws, archive, progress)
         archive.tidy()
         meaning.catch_up(ws, progress)
-    done.turns, done.unsearchable = indexed.turns, indexed.unsearchable
+    done.turns, done.unsearchable, done.unread = indexed.turns, indexed.unsearchable, indexed.unread
     done.problems += [f"{problem} Run `hippo verify`." for problem in indexed.problems]
     return done
 

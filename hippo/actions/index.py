@@ -28,6 +28,7 @@ _MERGE_AFTER = 50_000  # turns
 class Indexed:
     turns: int = 0
     unsearchable: list[str] = field(default_factory=list)  # the sessions whose format is not known
+    unread: int = 0  # lines that are damaged or too long
     problems: list[str] = field(default_factory=list)
 
 
@@ -83,6 +84,7 @@ def _extend(folder: str, archive: Repository, snapshot: Snapshot, progress: Prog
             manifest, generation, _ = jobs[batch.job]
             reading = known[manifest.path]
             _store(batch, manifest.generations[generation], generation, reading, writer)
+            done.unread += batch.unread * bool(batch.place["reader"])
             if batch.problem:
                 done.problems.append(batch.problem)
                 damaged.add(manifest.path)

@@ -53,6 +53,7 @@ class Batch(NamedTuple):
     size: int
     last: bool = False
     problem: str = ""
+    unread: int = 0
 
 
 def moment_of(time: str) -> float:
@@ -104,7 +105,7 @@ def _batches(snapshot: Snapshot, number: int, job: Job) -> Iterator[Batch]:
                 found, size = [], 0
     except Damaged as error:
         problem = error.message
-    yield Batch(number, found, place(), size, True, problem)
+    yield Batch(number, found, place(), size, True, problem, reader.unread)
 
 
 def extract(snapshot: Snapshot, jobs: list[Job]) -> Iterator[Batch]:

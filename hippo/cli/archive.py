@@ -33,8 +33,9 @@ def size(number: int) -> str:
     return f"{number / 1e6:,.1f} MB" if number >= 100_000 else count(number, "byte")
 
 
-def unsearchable(sessions: list[str]) -> list[str]:
-    return [f"{name} is archived but not searchable: its format is not known." for name in dict.fromkeys(sessions)]
+def unsearchable(sessions: list[str], lines: int = 0) -> list[str]:
+    unknown = [f"{name} is archived but not searchable: its format is not known." for name in dict.fromkeys(sessions)]
+    return unknown + [f"Archived but not searchable: {count(lines, 'line')}, damaged or too long."] * bool(lines)
 
 
 def _captured(done: Captured) -> list[str]:
@@ -45,7 +46,7 @@ def _captured(done: Captured) -> list[str]:
         took if done.sessions or done.turns else "Nothing new to archive.",
         *(f"{name} was rewritten, so it has a new generation." for name in done.new_generations),
         *(f"{name} was forgotten, so it is not captured again." for name in dict.fromkeys(done.forgotten)),
-        *unsearchable(done.unsearchable),
+        *unsearchable(done.unsearchable, done.unread),
     ]
 
 
@@ -149,7 +150,9 @@ def index_command(ws: Workspace) -> Report:
     with working():
         done = rebuild(ws, progress)
     failed = report_problems([f"{problem} Run `hippo verify`." for problem in done.problems])
-    return Report(asdict(done), [f"Indexed {count(done.turns, 'turn')}.", *unsearchable(done.unsearchable)], failed)
+    return Report(
+        asdict(done), [f"Indexed {count(done.turns, 'turn')}.", *unsearchable(done.unsearchable, done.unread)], failed
+    )
 
 
 @command("derive", refreshes=False)

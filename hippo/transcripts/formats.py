@@ -53,9 +53,10 @@ def session_in(first: Iterable[dict[str, Any]]) -> str:
 
 
 class AnyReader:
-    """`format` is empty until a record gives it away."""
+    """`format` is empty until a record gives it away. `unread` counts the records that are damaged or too long."""
 
     def __init__(self, state: list[Any] | None = None) -> None:
+        self.unread = 0
         self.format: str = state[0] if state else ""
         self._reader = _READERS[self.format](state[1]) if state else None
 
@@ -63,8 +64,9 @@ class AnyReader:
         return [self.format, self._reader.state()] if self._reader else None
 
     def turns(self, line: bytes) -> list[Turn]:
-        found = []
-        for record in parse(line):
+        found, parsed = [], parse(line)
+        self.unread += not parsed and line[:1] in (b"{", b"")
+        for record in parsed:
             if not self._reader and (name := format_of(record)):
                 self.format, self._reader = name, _READERS[name](None)
             if self._reader:

@@ -126,6 +126,13 @@ def test_an_unknown_format_is_archived_and_reported(box, tmp_path):
     assert "not searchable" in box.run("index").stdout
 
 
+def test_a_damaged_line_is_reported_and_the_rest_is_indexed(box):
+    with box.append("s1", user("heron")).open("a") as file:
+        file.write('{"type": "user", "mess\n\n')
+    assert "not searchable: 1 line," in box.run("capture", box.append("s1", user("egret"))).stdout
+    assert len(recalled(box, "heron egret")) == 2
+
+
 def test_a_file_that_cannot_be_read_does_not_stop_the_others(box, tmp_path):
     packed = gzip.compress(box.append("s0", user("packed egret")).read_bytes())
     (tmp_path / "whole.jsonl.gz").write_bytes(packed)
