@@ -104,7 +104,8 @@ def _other_value(one: tuple[str, ...], other: tuple[str, ...]) -> str:
         rests = (_content([w for w in words if not _has_digit(w)]) for words in (one, other))
         small, large = sorted(rests, key=len)
         labelled = one.index(a) == 0 or one[one.index(a) - 1] in _LABELS
-        if small and small <= large and len(small) >= 0.7 * len(large) and not labelled:
+        denied = not _DENYING.isdisjoint(one[: one.index(a)])  # not 3 and not 4 can both hold
+        if small and small <= large and len(small) >= 0.7 * len(large) and not (labelled or denied):
             return f"{clip(a, 30)} against {clip(b, 30)}"
     start = next((at for at, pair in enumerate(zip(one, other)) if pair[0] != pair[1]), None)
     if start is None:

@@ -107,6 +107,7 @@ def test_contradictions(one, other):
         ("Step 1 is to tag the release", "Step 2 is to tag the release"),
         ("Run the linter before pushing", "Run the tests before pushing"),
         ("Use ruff", "Use pytest"),
+        ("Never build with Node 19", "Never build with Node 21"),
     ],
 )
 def test_texts_that_can_both_hold(one, other):
