@@ -20,6 +20,8 @@ _TRIVIAL = re.compile(
     r"|docstrings?|comments?|nits?|wip|merge conflicts?|(review|pr) feedback|broken links?)\b|^(fixup|squash|amend)!",
     re.IGNORECASE,
 )
+# How something looks is plain from looking at it, and a stopgap is soon gone.
+_PASSING = re.compile(r"\b(ux|logos?|icons?|buttons?|spinners?|tooltips?|margins?|interim|stopgap)\b", re.IGNORECASE)
 _TRIVIAL_TYPES = ("docs", "doc", "style", "deps", "deps-dev", "release")
 _CAUSE = re.compile(
     r"\b(because|caus(e[sd]?|ing)|due to|since|otherwise|led to|leading to|result(ed|ing) in|which (meant|made|left)"
@@ -65,6 +67,8 @@ def lesson_of(subject: str, body: str) -> str:
     assert prefix  # every part of it is optional
     kind, scope, action = (prefix[1] or "").lower(), prefix[2] or "", subject[prefix.end() :]
     if kind in _TRIVIAL_TYPES or scope in _TRIVIAL_TYPES or _TRIVIAL.search(subject):
+        return ""
+    if _PASSING.search(f"{subject}\n{body[:600]}"):
         return ""
     revert = kind == "revert" or action.lower().startswith("revert")
     fix = kind in ("fix", "bugfix", "hotfix") or bool(_FIX.match(action))
