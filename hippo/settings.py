@@ -62,6 +62,7 @@ def parse(name: str, given: object) -> Any:
             return _SWITCH[text.lower()]
         raise HippoError(f"{name} cannot be {text!r}.", "Give true or false.")
     if isinstance(default, int):
+        text = text.removesuffix(".0")
         if text.isascii() and text.isdigit() and len(text) < 10:
             return int(text)
         raise HippoError(f"{name} cannot be {text!r}.", "Give a whole number from 0 to 999999999.")
@@ -71,6 +72,16 @@ def parse(name: str, given: object) -> Any:
 def _section(parent: dict[str, Any], name: str) -> dict[str, Any]:
     found = parent.get(name)
     return found if isinstance(found, dict) else {}
+
+
+def _without_config(root: str) -> dict[str, Any]:
+    """A pause must not end because the file that records it is broken."""
+    from hippo.pauses import open_scopes
+
+    try:
+        return {"paused": True} if open_scopes(root) else {}
+    except (HippoError, OSError):
+        return {}
 
 
 class Settings:
@@ -84,10 +95,10 @@ class Settings:
             config = read_object(config_path())
         except HippoError as error:
             self.problems.append(error)
-            config = {}
         except OSError as error:
             self.problems.append(HippoError(f"{config_path()} cannot be read: {error.strerror}.", "Check its owner."))
-            config = {}
+        if self.problems:
+            config = _without_config(root)
         self.of_project = _section(_section(config, "projects"), root)
         self._take(config, "config.json")
         self._take(self.of_project, "project")

@@ -53,3 +53,10 @@ def test_a_session_paused_by_the_environment_is_withheld_for_good(box):
     assert not box.store.exists()
     box.append("s1", user("the zanzibar reseller is a secret"))
     assert "zanzibar" not in known(box)
+
+
+def test_a_broken_config_does_not_end_a_pause(box):
+    box.run("pause")
+    (box.home / ".hippo/config.json").write_text("{ oops")
+    box.fail("zanzibar", "Exit code 1\nerror: zanzibar")
+    assert box.json("failures")["failures"] == []
