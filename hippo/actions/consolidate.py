@@ -28,7 +28,9 @@ def consolidate(ws: Workspace, store: Store, dry_run: bool = False) -> dict[str,
     last = memories.last_row(store)
     new = islice(memories.every(store, LIVE, min(last, int(store.meta.get("linked_row", 0)))), _MOST)
     while batch := list(islice(new, _BATCH)):
-        seen = [(memory, near := finder.of(memory), rivals(memory, near)) for memory in batch]
+        # A pair is the business of its later memory, as it would have been had they been written one by one.
+        before = ((memory, [pair for pair in finder.of(memory) if pair[0].n < memory.n]) for memory in batch)
+        seen = [(memory, near, rivals(memory, near)) for memory, near in before]
         opposed |= {frozenset((memory.id, other.id)) for memory, _, against in seen for other, _ in against}
         repeats = [pair for memory, near, _ in seen for other, _ in near if (pair := _repeat(memory, other))]
         if dry_run:
@@ -38,9 +40,8 @@ def consolidate(ws: Workspace, store: Store, dry_run: bool = False) -> dict[str,
         with store.write():
             for memory, near, against in seen:
                 link(store, memory, near, against)
-                earlier = [likeness for other, likeness in near if other.n < memory.n]
-                if earlier and memory.novelty == 1:  # it came in bulk, unmeasured
-                    memories.set_novelty(store, memory, round(max(0.0, 1 - earlier[0]), 2))
+                if near and memory.novelty == 1:  # it came in bulk, unmeasured
+                    memories.set_novelty(store, memory, round(max(0.0, 1 - near[0][1]), 2))
             merged |= {repeat.id for kept, repeat in repeats if _merge(ws, store, kept.id, repeat.id)}
             store.set("linked_row", batch[-1].n)
     if merged and not dry_run:

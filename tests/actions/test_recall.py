@@ -43,7 +43,7 @@ def test_a_request_is_found_beside_a_pasted_log(ws, ids, prompt):
 
 
 def test_a_huge_prompt_is_read_by_its_ends(ws, ids):
-    assert offered(ws, f"{REQUEST}\n{'staging database port ' * 50_000}\nthanks") == [ids["invoice"]]
+    assert offered(ws, f"{REQUEST}\n{'staging database port ' * 50_000}\nthanks in advance") == [ids["invoice"]]
 
 
 @pytest.mark.parametrize(
