@@ -87,7 +87,7 @@ def _passages(snapshot: Snapshot, manifest: Manifest, meter: Meter) -> Iterator[
         if batch.problem:
             raise Damaged(batch.problem, REPAIR)
         meter.advance(batch.size)
-        for key, role, kind, time, _, _, end, text in batch.passages:
+        for key, role, kind, time, _, _, end, text in batch.passages():
             goes_on = role == USER and end and (end, kind) == previous  # the rest of something pasted
             if key not in seen and not goes_on:
                 yield Said(

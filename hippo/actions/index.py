@@ -127,7 +127,7 @@ def _jobs(snapshot: Snapshot, known: dict[str, Reading], done: Indexed) -> list[
 
 
 def _store(batch: Batch, segments: list[Segment], generation: int, reading: Reading, writer: Writer) -> None:
-    for key, role, kind, time, file, start, end, text in batch.passages:
+    for key, role, kind, time, file, start, end, text in batch.passages():
         if text:
             time = time or reading.last or reading.modified
             writer.add(reading, role, (key, kind, time, file, generation + 1, start, end, text))

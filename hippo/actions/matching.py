@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 POSTINGS = 12_000
 _MOST_WORDS = 32
+_MOST_COMMON = 8
 _MOST_GUESSES = 3
 _CANDIDATES = 300
 _GUESS = 0.75
@@ -83,7 +84,8 @@ def fetch_postings(index: History, words: list[Word], within: list[int] | None) 
             common.append(word)
     if not common:
         return
-    common, share = common[:8], POSTINGS // 2 // min(8, len(common))
+    common = common[:_MOST_COMMON]
+    share = POSTINGS // 2 // len(common)
     anchors = [form for word in rare for form in word.forms]
     together: list[list[int]] = []  # the turns that have the rarest common word, the two rarest, and so on
     for many in range(1, len(common) + 1):

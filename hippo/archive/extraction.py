@@ -48,12 +48,20 @@ class Job(NamedTuple):
 
 class Batch(NamedTuple):
     job: int
-    passages: list[Passage]
+    found: list[Any]
     place: dict[str, Any]
     size: int
     last: bool = False
     problem: str = ""
     unread: int = 0
+
+    def passages(self) -> Iterator[Passage]:
+        """The last touches are left to the process that indexes, because the helper is the busier of the two."""
+        for name, role, kind, time, file, start, end, text in self.found:
+            role = NARRATION if kind == kinds.REPLY and passages.is_narration(text) else role
+            yield Passage(
+                int(digest(f"{name} {text}")[:KEY_DIGITS], 16), role, kind, moment_of(time), file, start, end, text
+            )
 
 
 def moment_of(time: str) -> float:
@@ -78,7 +86,7 @@ def _texts(turn: Turn, root: str) -> list[tuple[str, str | None]]:
 
 def _batches(snapshot: Snapshot, number: int, job: Job) -> Iterator[Batch]:
     offset, previous = job.place.get("offset", 0), job.place.get("previous", "")
-    reader, found, size, problem = AnyReader(job.place.get("reader")), list[Passage](), 0, ""
+    reader, found, size, problem = AnyReader(job.place.get("reader")), list[Any](), 0, ""
     root = job.place.get("root", "")  # the first working folder: later ones follow `cd`
 
     def place() -> dict[str, Any]:
@@ -87,17 +95,13 @@ def _batches(snapshot: Snapshot, number: int, job: Job) -> Iterator[Batch]:
     try:
         for start, offset, line in snapshot.lines(job.manifest, job.generation, job.place.get("offset", 0)):
             for turn in reader.turns(line):
-                role, time, root = ROLES.index(turn.role), moment_of(turn.time), root or turn.cwd
+                role, root = ROLES.index(turn.role), root or turn.cwd
                 if role == USER and (turn.sidechain or job.manifest.transcript != MAIN):
                     role = ASSISTANT  # a subagent's prompt is the agent's writing
-                elif role == ASSISTANT and passages.is_narration(turn.text):
-                    role = NARRATION
                 for piece, (text, file) in enumerate(_texts(turn, root)):
                     if not (file and text == previous):  # or it is one more edit of the same file
-                        key = digest(f"{turn.id or turn.time or (job.manifest.folder, start)} {piece} {text}")
-                        found.append(
-                            Passage(int(key[:KEY_DIGITS], 16), role, turn.kind, time, file, start, offset, text)
-                        )
+                        name = f"{turn.id or turn.time or (job.manifest.folder, start)} {piece}"
+                        found.append((name, role, turn.kind, turn.time, file, start, offset, text))
                     previous = text if file else ""
             size += len(line)
             if size > _BATCH_BYTES:
