@@ -46,7 +46,7 @@ def log_lines(ws: Workspace, found: list[dict[str, Any]]) -> list[str]:
     return lines or ["Nothing has been logged that fits."]
 
 
-def _bill(ws: Workspace, schema: int) -> dict[str, Any]:
+def bill(ws: Workspace, schema: int) -> dict[str, Any]:
     counted = [session for session in sessions.latest(ws.store, -1) if session.prompts][:_BILLED_SESSIONS]
     by_cause: Counter[str] = Counter()
     by_session: Counter[str] = Counter()
@@ -89,7 +89,7 @@ def status(ws: Workspace, schema_characters: int) -> dict[str, Any]:
         "links": describe_links(ws),
         "slept_at": iso(slept) if slept else None,
         "disk": _disk_use(ws),
-        "context": _bill(ws, schema_characters),
+        "context": bill(ws, schema_characters),
         "hippo_memory_store": ws.project.foreign_store or None,
     }
 

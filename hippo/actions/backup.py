@@ -60,8 +60,8 @@ def restore(ws: Workspace, store: Store, path: str) -> int:
     """Add what the backup has and the store lacks; returns how many memories. Nothing newer is lost or undone."""
     backup, added = _open(path), 0
     try:
+        upkeep.merge_records(store, backup)
         with store.write():
-            upkeep.merge_records(store, backup)
             for memory in memories.every(backup):
                 if memories.get(store, memory.id):
                     continue

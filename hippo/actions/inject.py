@@ -97,11 +97,10 @@ def matches_for(injection: Injection, prompt: str) -> list[Memory]:
     """The few memories that are worth interrupting this prompt for. Near misses go to the log."""
     from hippo.actions.search import weigh
 
-    most = injection.ws.settings["matches"]
-    offered, withheld = weigh(injection.ws, prompt) if most else ([], [])
+    offered, withheld = weigh(injection.ws, prompt) if injection.ws.settings["matches"] else ([], [])
     for memory_id, why in withheld:
         injection.log("withheld", memory_id, why=why)
-    return [hit.memory for hit in offered[:most]]
+    return [hit.memory for hit in offered]
 
 
 def _standing(injection: Injection) -> tuple[list[Memory], list[Memory]]:

@@ -78,7 +78,7 @@ def failure_log(ws: Viewer, only: str, page: int) -> dict[str, Any]:
 
 
 def injections(ws: Viewer, schema_characters: int) -> dict[str, Any]:
-    bill = accounts._bill(ws, schema_characters)
+    bill = accounts.bill(ws, schema_characters)
     billed = [session for session in sessions.latest(ws.store, -1) if session.prompts][: bill["sessions"]]
     causes: dict[str, Counter[str]] = {session.id: Counter() for session in billed}
     for session, _, why, characters in events.injections(ws.store, len(billed)):

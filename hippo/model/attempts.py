@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hippo.model import failures, fixes
+from hippo.model.fix_inference import infer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def observe(waiting: list[dict[str, Any]], command: str, line: str) -> list[list
     settled: list[list[Any]] = []
     for failure in reversed(waiting[:]):
         failure["tries"] += 1
-        found = None if line or settled else fixes.infer(failure, command)
+        found = None if line or settled else infer(failure, command)
         if found:
             settled.append(["fixed", failure, *found])
         elif line and (command[:_LONGEST] != failure["command"] or failure["since"]):

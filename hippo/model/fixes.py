@@ -1,4 +1,4 @@
-"""From a failed command and the one that worked to a fix, and from a fix to advice on the next failure.
+"""A fix: which failures it answers, and how it is put into words.
 
 A fix is a JSON object: in a step that runs `program`, take out `removed` and put in `added`, or run `first` before
 it, perhaps in another `folder`. It answers a failure whose telling line has its `signature`.
@@ -8,8 +8,8 @@ it, perhaps in another `folder`. It answers a failure whose telling line has its
 from __future__ import annotations
 
 from hippo.lean import digest, dumps
-from hippo.model.failures import is_misuse, reads_only, signature
-from hippo.model.shell import steps, working_steps
+from hippo.model.failures import signature
+from hippo.model.shell import working_steps
 from hippo.text import bare_words, clip
 
 TYPE_CHECKING = False
@@ -19,70 +19,13 @@ if TYPE_CHECKING:
     Fix = dict[str, Any]
 
 CUE = "fix:"
-_BYPASSES = frozenset(
-    "sudo doas -f -ff -rf -fr -D -k --insecure --hard --no-verify --no-gpg-sign --break-system-packages --no-check "
-    "--no-check-certificate --legacy-peer-deps --passWithNoTests --exit-zero --deselect --no-strict --allow-empty "
-    "--noEmitOnError -DskipTests --admin --update-snapshots --updateSnapshot --unsafe 777 +e".split()
-)
-_BYPASS_OPENINGS = (
-    "--force", "--skip", "--ignore", "--dangerously", "--allow-", "--unsafe", "--no-verify", "--disable", "SKIP",
-    "HUSKY=", "LEFTHOOK=", "core.hooksPath", "GIT_SSL_NO", "NODE_TLS_REJECT", "http.sslVerify", "commit.gpgsign",
-    "-Dmaven.test",
-)  # fmt: skip
-# With these the command passes by doing less, or nothing.
-_DOING_LESS = frozenset(
-    "-n -h --help --version --dry-run --collect-only -run --filter -t --grep --exclude --lf".split()
-)
-_STRICTNESS = (
-    "--strict",
-    "--check",
-    "-Werror",
-    "--frozen",
-    "--locked",
-    "--fail",
-    "--error-on",
-    "--max-warnings",
-    "-race",
-)
-_DESTRUCTIVE = ("rm", "kill", "pkill", "killall", "reset", "stash", "checkout", "restore", "clean", "mv", "cp", "touch")
-# What a step put in front does, when it is worth doing every time.
-_PREPARING = frozenset(
-    "install ci sync tidy download generate gen codegen build migrate init update up start activate source . export "
-    "use trust login pull fetch setup bootstrap prepare link".split()
-)
 _FORMATTING = frozenset(
     "format formatter formatted formatting reformat reformatted fmt gofmt prettier --fix --write".split()
 )
-# Something that the command needs is not there yet.
-_UNPREPARED = (
-    "cannot find", "not found", "no such", "missing", "refused", "rejected", "out of date", "outdated", "not running",
-    "pending", "not initialized", "does not exist", "no module", "cannot connect", "not trusted",
-)  # fmt: skip
-_MISPLACED = ("no such file", "directory", "not found", "cannot find", "could not find", "no go files", "enoent")
-_MOST_CHANGED = 4
 
 
-def _program(words: list[str]) -> str:
+def program_of(words: list[str]) -> str:
     return next((word for word in words if "=" not in word), words[0]).rpartition("/")[2][:60]
-
-
-def _is_bypass(word: str) -> bool:
-    return word in _BYPASSES or word.startswith(_BYPASS_OPENINGS)
-
-
-def _hides_more(failed: str, retry: str) -> bool:
-    """Could the retry have failed just the same, unseen?"""
-
-    def hiding(command: str) -> list[int]:
-        joiners = [step.joiner for step in steps(command)]
-        return [joiners.count("||"), "|" in joiners, joiners.count(";"), command.count("/dev/null")]
-
-    return any(now > before for before, now in zip(hiding(failed), hiding(retry)))
-
-
-def _is_mender(word: str) -> bool:
-    """`lint:fix`, `--write`, `fmt`: the variant of a check that mends what it finds."""
-    return not {"fix", "write", "format", "fmt"}.isdisjoint(word.replace(":", "-").replace("_", "-").split("-"))
 
 
 def is_about_formatting(output: str) -> bool:
@@ -91,118 +34,9 @@ def is_about_formatting(output: str) -> bool:
     return fixable or not _FORMATTING.isdisjoint(bare_words(lowered))
 
 
-def _is_misplaced(line: str) -> bool:
-    return any(sign in line.lower() for sign in _MISPLACED)
-
-
-def _unquoted(words: list[str]) -> str:
-    return "".join(c for c in " ".join(words) if c not in "\"'\\")
-
-
-def _is_particular(word: str) -> bool:
+def is_particular(word: str) -> bool:
     """A path, a number or a quoted argument: something of this one occasion."""
     return not word.startswith("-") and not word.replace("-", "").replace(":", "").rstrip("0123456789.").isalpha()
-
-
-def _changed_step(failure: dict[str, Any], old: list[str], new: list[str]) -> tuple[Fix, bool] | None:
-    removed, added = [word for word in old if word not in new], [word for word in new if word not in old]
-    line, common = failure["line"], len(old) - len(removed)
-    requoted = old != new and _unquoted(old) == _unquoted(new)
-    swapped = len(removed) == 1 == len(added) and removed[0] == old[0] and old[0] in line
-    if not (requoted or swapped or (common and 0 < len(removed + added) <= min(_MOST_CHANGED, common + 1))):
-        return None
-    if _program(new) in _DESTRUCTIVE or not _DOING_LESS.isdisjoint(word.partition("=")[0] for word in added):
-        return None
-    if any(map(_is_bypass, added)) or (any(word.startswith(_STRICTNESS) for word in removed) and not is_misuse(line)):
-        return None
-    fix: Fix = {"program": _program(old), "removed": removed, "added": added, "before": old, "after": new}
-    named = bare_words(line.replace("=", " "))
-    blamed = [word for word in removed if word.partition("=")[0].strip("\"'").lower() in named]
-    if requoted:
-        return fix | {"quoting": True}, is_misuse(line) or "syntax error" in line
-    if failure["formatting"] and any(map(_is_mender, added)) and not any(map(_is_mender, old)):
-        return fix | {"mender": True}, True
-    if "=" in new[0] and new[0] in added and _unquoted(new[1:]) == _unquoted(old):  # a variable set in front
-        return fix | {"removed": [], "added": new[:1]}, True
-    if is_misuse(line):
-        if old[len(removed) :] == new or new[len(added) :] == old:  # a wrapper dropped or added
-            return fix, not any(map(_is_particular, added))
-        if "ignored" in line and not added and all(any(w.startswith(n) for n in named if "/" in n) for w in removed):
-            return fix, True
-        if not (blamed or not removed) or not (swapped or new[0] == old[0]):
-            return None
-        # More was changed than the error asked for, or the mistake was a typo, or of this one occasion.
-        exact = (
-            all(word in blamed or not word.startswith("-") for word in removed) and "did you mean" not in line.lower()
-        )
-        return fix, bool(blamed) and exact and not any(map(_is_particular, blamed + added))
-    if not removed and all(word.startswith("--") and len(word) > 2 for word in added):
-        return fix, any(word.partition("=")[0] in failure["hints"] for word in added)
-    # Another test, another file or another subcommand that passes says nothing about this failure.
-    relocated = removed and all("/" in word or "." in word for word in removed + added) and len(added) == len(removed)
-    same_file = relocated and removed[0].rpartition("/")[2] == added[0].rpartition("/")[2]
-    flagged = not removed and all(word.startswith("-") for word in added)
-    return (fix, False) if same_file or flagged or (not removed and _is_misplaced(line)) else None
-
-
-def _put_in_front(failure: dict[str, Any], old: list[list[str]], first: list[list[str]]) -> tuple[Fix, bool] | None:
-    first = [words for words in first if words[0] == "cd" or not reads_only(words)]
-    every = [word for words in first for word in words]
-    if not 0 < len(first) <= 2 or len(every) > 12 or any(_is_bypass(w) or w in _DESTRUCTIVE for w in every):
-        return None
-    mender = failure["formatting"] and any(map(_is_mender, every))
-    preparing = _PREPARING.intersection(word.rpartition(":")[2] for word in every)
-    line = failure["line"].lower()
-    if not (mender or preparing or is_misuse(line) or every[0] == "cd"):
-        return None
-    blamed = next((words for words in old if not reads_only(words)), old[0])
-    fix = {"program": _program(blamed), "first": " && ".join(map(" ".join, first)), "before": blamed}
-    asked_for = is_misuse(line) or any(sign in line for sign in (*_UNPREPARED, *preparing))
-    return (fix | {"mender": True}, True) if mender else (fix, bool(preparing and asked_for))
-
-
-def _changed_steps(failure: dict[str, Any], old: list[list[str]], new: list[list[str]]) -> tuple[Fix, bool] | None:
-    """With fewer steps, the failing one may simply have been dropped. More may have been run in the same breath."""
-    if len(new) < len(old):
-        return None
-    changes = [_changed_step(failure, before, after) for before, after in zip(old, new) if before != after]
-    return changes[0] if changes and all(changes) else None
-
-
-def _folder(command: str) -> list[str]:
-    return next((step.words for step in steps(command) if step.words[0] == "cd"), [])
-
-
-def infer(failure: dict[str, Any], retry: str) -> tuple[Fix, bool] | None:
-    """The fix that turned a failure into this success, and whether it is sure to last. None if there is no fix.
-
-    `failure` has the `command`, its telling `line`, whether its output was about `formatting`, the flags that the
-    output gave as `hints`, and the commands that have succeeded `since`.
-    """
-    old, new = working_steps(failure["command"]), working_steps(retry)
-    if not (old and new) or "<<" in failure["command"] or _hides_more(failure["command"], retry):
-        return None
-    here = _folder(failure["command"])
-    moved = next(
-        (folder for command in (retry, *failure["since"]) if (folder := _folder(command)) not in ([], here)), []
-    )
-    if new[-len(old) :] != old:
-        found = _changed_steps(failure, old, new)
-        if found and moved:  # the folder may explain it as well as the change does
-            found = found[0] | {"folder": " ".join(moved[1:])}, found[1] and is_misuse(failure["line"])
-    elif moved:
-        misplaced = _is_misplaced(failure["line"])
-        found = _put_in_front(failure, old, [moved]) if misplaced and not here and not reads_only(old[0]) else None
-    else:
-        between = [words for command in failure["since"] for words in working_steps(command)]
-        found = _put_in_front(failure, old, between + new[: -len(old)])
-    if not found:
-        return None
-    fix: Fix = found[0] | {"line": failure["line"], "signature": signature(failure["line"])}
-    if len(dumps(fix)) > 1200:
-        changed = [*fix.get("removed", ()), *fix.get("added", ())]
-        fix |= {name: _brief(fix[name], changed) for name in ("before", "after") if name in fix}
-    return (fix, found[1]) if len(dumps(fix)) <= 1500 else None
 
 
 def is_fix(value: Any) -> bool:
@@ -223,12 +57,12 @@ def identity(fix: Fix) -> str:
     """The same for the same change against the same error, whatever the arguments were."""
     if fix.get("mender"):
         return digest(dumps([fix["program"], fix["before"][:3]]))
-    change = [[word for word in fix.get(name, ()) if not _is_particular(word)] for name in ("removed", "added")]
+    change = [[word for word in fix.get(name, ()) if not is_particular(word)] for name in ("removed", "added")]
     return digest(dumps([fix["program"], fix["signature"], change, fix.get("first", "")]))
 
 
 def cues(command: str) -> list[str]:
-    return list(dict.fromkeys(CUE + _program(words) for words in working_steps(command)[:8]))
+    return list(dict.fromkeys(CUE + program_of(words) for words in working_steps(command)[:8]))
 
 
 def step_for(fix: Fix, command: str, line: str, formatting: bool) -> list[str]:
@@ -237,10 +71,10 @@ def step_for(fix: Fix, command: str, line: str, formatting: bool) -> list[str]:
         return []
     needed = [] if fix.get("quoting") else fix.get("removed", [])
     for words in working_steps(command):
-        if _program(words) != fix["program"] or (fix.get("mender") and words[:3] != fix["before"][:3]):
+        if program_of(words) != fix["program"] or (fix.get("mender") and words[:3] != fix["before"][:3]):
             continue
         present = all(
-            word in words for word in needed if not _is_particular(word) or word in line or word in fix["line"]
+            word in words for word in needed if not is_particular(word) or word in line or word in fix["line"]
         )
         applied = fix.get("added") and all(word in words for word in fix["added"])
         if present and not applied and not (fix.get("first") and fix["first"] in command):
@@ -298,7 +132,7 @@ def _change(fix: Fix) -> str:
     return f"Add {_code(added)}" if added else f"Drop {_code(removed)}"
 
 
-def _brief(words: list[str], changed: list[str]) -> list[str]:
+def brief(words: list[str], changed: list[str]) -> list[str]:
     """A long step as its first words and the changed ones."""
     if len(" ".join(words)) <= 90:
         return words
@@ -311,7 +145,7 @@ def _brief(words: list[str], changed: list[str]) -> list[str]:
 
 def lesson_text(fix: Fix) -> str:
     changed = [*fix.get("removed", ()), *fix.get("added", ())]
-    before, after = _code(_brief(fix["before"], changed)), _code(_brief(fix.get("after", []), changed))
+    before, after = _code(brief(fix["before"], changed)), _code(brief(fix.get("after", []), changed))
     if fix.get("mender"):
         mend = f"`{fix['first']}`" if fix.get("first") else after
         return f"When {before} fails on formatting or other fixable findings, {mend} mends them."

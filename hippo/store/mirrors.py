@@ -55,10 +55,6 @@ def problems(store: Store) -> list[tuple[str, str]]:
     return store.rows("SELECT path, problem FROM mirrors WHERE problem != '' ORDER BY path")
 
 
-def count_behind(store: Store) -> int:
-    return int(store.value("SELECT count(*) FROM memories WHERE unmirrored"))
-
-
 def flush(store: Store) -> None:
     """Write each mirror that is behind. The mark is committed with the memory, so a kill in between loses nothing."""
     after = 0

@@ -6,13 +6,25 @@ import os
 
 from hippo import limits
 from hippo.files import remove
-from hippo.lean import dumps, sqlite
+from hippo.lean import dumps, loads, sqlite
 from hippo.store import memories
 from hippo.store.database import Store, is_damage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from hippo.model.memory import Memory
+
+
+def _utilities(store: Store) -> Any:
+    """sqlite-utils on the store's connection. Its 3.x series commits by itself, so it runs outside `store.write()`.
+
+    The import is late because a hook that meets a damaged store comes to this module too.
+    """
+    from sqlite_utils import Database
+
+    return Database(store.db, recursive_triggers=False, execute_plugins=False)
 
 
 def integrity_problems(store: Store) -> list[str]:
@@ -38,15 +50,13 @@ def index_is_sound(store: Store) -> bool:
 
 
 def rebuild_index(store: Store) -> None:
-    with store.write():
-        store.db.execute("INSERT INTO memory_terms(memory_terms) VALUES ('rebuild')")
+    _utilities(store)["memory_terms"].rebuild_fts()
 
 
 def merge_index(store: Store) -> None:
     """One segment answers a term with one lookup."""
-    with store.write():
-        store.db.execute("INSERT INTO memory_terms(memory_terms) VALUES ('optimize')")
-        store.set("merged_at", memories.last_row(store))
+    _utilities(store)["memory_terms"].optimize()
+    store.set("merged_at", memories.last_row(store))
 
 
 def prune(store: Store, now: float) -> None:
@@ -96,8 +106,6 @@ def erase_memory(store: Store, purged: Memory) -> None:
 
 
 def _blanked(data: str, text: str) -> str:
-    from hippo.lean import loads
-
     def blank(value: object) -> object:
         if isinstance(value, dict):
             return {name: blank(item) for name, item in value.items()}
@@ -110,7 +118,7 @@ def _blanked(data: str, text: str) -> str:
 
 def _scrub(store: Store) -> None:
     """Deleted bytes stay in free pages and in the write-ahead log until both are rewritten."""
-    store.db.execute("VACUUM")
+    _utilities(store).vacuum()
     store.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
@@ -132,10 +140,10 @@ def copy_to(store: Store, path: str) -> None:
 
 def merge_records(store: Store, backup: Store) -> None:
     """Add a backup's links, sessions, failures, events and counters, where the store has none of its own."""
+    source, target = _utilities(backup), _utilities(store)
+    for table in ("links", "sessions", "working", "ledgers", "failures"):
+        target[table].insert_all(source[table].rows, ignore=True)
     with store.write():
-        for table in ("links", "sessions", "working", "ledgers", "failures"):
-            for row in backup.db.execute(f"SELECT * FROM {table}"):
-                store.db.execute(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
         first_row, first_time = store.rows("SELECT coalesce(min(n), 1), coalesce(min(time), 1e18) FROM events")[0]
         earlier = backup.rows("SELECT * FROM events WHERE time < ? ORDER BY n DESC", (first_time,))
         for back, row in enumerate(earlier, 1):
