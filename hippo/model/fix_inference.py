@@ -103,7 +103,7 @@ def _changed_step(failure: dict[str, Any], old: list[str], new: list[str]) -> tu
         return fix | {"removed": [], "added": new[:1]}, True
     if is_misuse(line):
         if old[len(removed) :] == new or new[len(added) :] == old:  # a wrapper dropped or added
-            return fix, not any(map(_is_particular, added))
+            return fix, not any(map(is_particular, added))
         if "ignored" in line and not added and all(any(w.startswith(n) for n in named if "/" in n) for w in removed):
             return fix, True
         if not (blamed or not removed) or not (swapped or new[0] == old[0]):
@@ -112,7 +112,7 @@ def _changed_step(failure: dict[str, Any], old: list[str], new: list[str]) -> tu
         exact = (
             all(word in blamed or not word.startswith("-") for word in removed) and "did you mean" not in line.lower()
         )
-        return fix, bool(blamed) and exact and not any(map(_is_particular, blamed + added))
+        return fix, bool(blamed) and exact and not any(map(is_particular, blamed + added))
     if not removed and all(word.startswith("--") and len(word) > 2 for word in added):
         return fix, any(word.partition("=")[0] in failure["hints"] for word in added)
     # Another test, another file or another subcommand that passes says nothing about this failure.
