@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hippo.lean import dumps
 from hippo.model.failures import is_misuse, reads_only, signature
-from hippo.model.fixes import brief, program_of
+from hippo.model.fixes import brief, is_particular, program_of
 from hippo.model.shell import steps, working_steps
 from hippo.text import bare_words
 
