@@ -68,7 +68,7 @@ def loads_first(text: str, start: int = 0) -> tuple[Any, int]:
     except RecursionError:
         raise ValueError("JSON is nested too deeply") from None
     except (StopIteration, SystemError):  # SystemError: some versions cannot word the error without `json` loaded
-        raise ValueError("not valid JSON") from None
+        raise ValueError("a syntax error") from None
     return value, end
 
 

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 FILE = "pauses.json"
 EVERYWHERE = "*"
 FOREVER = 1 << 62
-_TIME = b'"timestamp":'
+_TIMES = (b'"timestamp":"', b'"timestamp": "')  # the quote passes over pi's numeric ones
+_CONVERSATION = ("user", "assistant", "system", "message", "response_item")
 
 
 def name_of(transcript: str) -> str:
@@ -34,7 +35,7 @@ def _marker(transcript: str) -> str:
 
 
 def keep_off_the_record(transcript: str) -> None:
-    """For a session run with HIPPO_PAUSED=1, which no `hippo resume` will end: all of it is withheld, for good."""
+    """Withhold all of a session for good: one that was forgotten, or run with HIPPO_PAUSED=1."""
     if transcript and not os.path.exists(marker := _marker(transcript)):
         os.makedirs(os.path.dirname(marker), 0o700, exist_ok=True)
         with open(marker, "wb"):
@@ -72,6 +73,10 @@ class Withheld:
             self.spans.append([0, FOREVER])
         self._first = min((start for start, _ in self.spans), default=FOREVER)
 
+    def hides_time(self, moment: float) -> bool:
+        """Was hippo paused then?"""
+        return any(since <= precise(moment) <= to for since, to in self._times)
+
     def __bool__(self) -> bool:
         return bool(self.spans or self._times)
 
@@ -79,8 +84,8 @@ class Withheld:
         """Must the line at this offset be withheld?"""
         if any(start < to and since < start + len(line) for since, to in self.spans):
             return True
-        if self._times and (at := line.rfind(_TIME)) >= 0:
-            time = line[at + len(_TIME) : at + 48].lstrip(b' "')[:23].decode("ascii", "replace")
+        if self._times and (at := max(map(line.rfind, _TIMES))) >= 0:
+            time = line[at + len(_TIMES[0]) : at + 48].lstrip(b' "')[:23].decode("ascii", "replace")
             if any(since < time < to for since, to in self._times):
                 self._first = min(self._first, start)
                 return True
@@ -92,7 +97,7 @@ def _may_repeat_earlier_words(line: bytes) -> bool:
     try:
         record = loads(line.decode("utf-8", "replace"))
         return bool(record.get("isCompactSummary")) or not (
-            record.get("type") in ("user", "assistant", "system") or b'"queued_command"' in line
+            record.get("type") in _CONVERSATION or b'"queued_command"' in line
         )
     except (ValueError, AttributeError):
         return True

@@ -103,6 +103,14 @@ class Project:
         return head.partition("refs/heads/")[2]
 
     @property
+    def worktrees(self) -> list[str]:
+        """The checkouts besides the main one."""
+        listing = os.path.join(self.root, ".git", "worktrees")
+        names = os.listdir(listing) if os.path.isdir(listing) else ()
+        markers = (_first_line(os.path.join(listing, name, "gitdir")) for name in names)
+        return [os.path.dirname(marker) for marker in markers if os.path.isabs(marker)]
+
+    @property
     def foreign_store(self) -> str:
         """The folder of a hippo-memory store that lies where ours would; empty if there is none."""
         parent, name = os.path.split(self.folder)

@@ -55,6 +55,7 @@ RULES: dict[str, tuple[tuple[str, ...], str]] = {
         ("npm_", "pypi-", "hf_", "dckr_pat_"),
         r"(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[A-Z][\w-]{40,}|dckr_pat_[\w-]{20,}",
     ),
+    "Vault token": (("hvs.", "hvb."), r"hv[sb]\.[\w-]{20,}"),
     "SendGrid key": (("sg.",), r"SG\.[\w-]{16,40}\.[\w-]{16,}"),
     "JWT": (("eyj",), r"eyJ(?<![\w-]eyJ)[\w-]{8,}\.[\w-]{8,}\.[\w-]*"),
     "bearer token": (("bearer",), r"(?i)bearer[ \t]{1,4}(?P<secret>(?=[\w.~+/-]{0,40}\d|[\w.~+/-]{20})[\w.~+/=-]{8,})"),
@@ -62,11 +63,20 @@ RULES: dict[str, tuple[tuple[str, ...], str]] = {
         ("authorization",),
         r"(?i)authorization[\"']?[:=] ?[\"']?(?:basic|token|bearer) (?P<secret>[\w.~+/=-]{8,})",
     ),
-    "URL password": (("://",), r"://[^\s:/@]{0,100}:(?P<secret>[^\s/]{1,200})@(?=[\w\[])"),
+    "cookie": (("cookie:",), r"(?i)cookie: ?[\w.-]{1,60}=(?P<secret>[^\n\"']{8,})"),
+    "URL password": (
+        ("://",),
+        r"://(?:[^\s:/@]{0,100}:(?!\d{1,5}/)|(?=[A-Za-z0-9_]{24,200}@))(?P<secret>[^\s\"']{1,200})@(?=[\w\[])",
+    ),
     "command-line password": (
-        ("curl ", "mysql", "sshpass"),
-        r"(?:curl [^\n]{0,200}?(?:-u|--user)[ =][\"']?[^\s:]{1,60}:|mysql\w{0,6} [^\n]{0,200}?(?<= )-p|sshpass -p ?)"
-        + _VALUE,
+        ("curl ", "mysql", "sshpass", " login ", "redis-cli", "pass:", "configure set"),
+        r"(?:curl [^\n]{0,200}?(?:-u|--user)[ =][\"']?[^\s:]{1,60}:|mysql\w{0,6} [^\n]{0,200}?(?<= )-p|sshpass -p ?"
+        r"| login [^\n;&|]{0,200}?(?<= )-p ?|redis-cli [^\n;&|]{0,200}?(?<= )-a |-pass(?:in|out)? pass:"
+        r"|configure set \w{0,20}(?:secret|token)\w{0,20} )" + _VALUE,
+    ),
+    "environment variable": (
+        ("password=", "passwd=", "secret=", "token=", "secret_key=", "api_key=", "access_key="),
+        r"(?:PASSW(?:OR)?D|SECRET|TOKEN|(?:SECRET|API|ACCESS)_KEY)=(?P<secret>[^\s\"'`$<{\\][^\s\"'`\\]{2,}(?<![;,)]))",
     ),
     "flag": (("--",), r"--(?P<name>(?:[a-z]{1,12}-)?(?:password|token|secret|api-key))(?P<sign> )" + _VALUE),
     "assignment": (
@@ -93,7 +103,8 @@ def _is_secret(match: Match[str]) -> bool:
         return True
     raw = groups["secret"]
     value = raw.strip("\"'").rstrip(".)\\")
-    if value.startswith((MASK[:-1], "<", "{", "%", "***", "...", "$(", "${")) or value.lower() in _NOT_VALUES:
+    placeholder = value.startswith((MASK[:-1], "<", "{", "%s", "%(", "***", "...", "$(", "${")) or value.endswith("%")
+    if placeholder or value.lower() in _NOT_VALUES:
         return False
     if value.startswith("$") and value[1:].replace("_", "").replace("env:", "").isalpha():
         return False
@@ -109,6 +120,9 @@ def _is_secret(match: Match[str]) -> bool:
     if name[1:4] == "key" and not before.endswith(_SECRET_KEYS):
         return random and len(value) >= 20
     if "pass" in name or name == "pwd":
+        after = match.string[match.end() : match.end() + 2]
+        if groups["sign"].strip() == ":" and not (quoted or random) and after[:1] == " " and after[1:].isalpha():
+            return False  # prose: "DB_PASSWORD: unbound variable"
         return quoted or random or (groups["sign"].strip() != ":=" and not (name == "_pass" and value.isdigit()))
     return random or len(value) >= 24 or ((quoted or groups["sign"] == "=") and len(value) > 5 and not value.isdigit())
 
@@ -130,6 +144,8 @@ def _may_match(name: str, lowered: str) -> bool:
     """A second look, for the rules whose hints are in most commands."""
     if name == "URL password":
         return "@" in lowered
+    if name == "command-line password":
+        return any(sign in lowered for sign in (" -p", " -u", "--user", " -a ", "configure set"))
     if name == "flag":
         return any(word in lowered for word in ("password ", "token ", "secret ", "api-key "))
     return name != "assignment" or "=" in lowered or ":" in lowered

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import time
 
+from hippo.lean import digest
+
 _CONTROLS = dict.fromkeys(
     (*range(9), 11, 12, *range(14, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFEFF)
 )
@@ -112,6 +114,11 @@ def value_of(text: str) -> str:
     return "".join(kept) or text
 
 
+def key_of(text: str) -> str:
+    """What a memory is found by when its value comes again."""
+    return digest(value_of(text), 12)
+
+
 def same_text(one: str, other: str) -> bool:
     """Do two texts differ only in spacing, capitals and the punctuation around words? A flag's case counts."""
 
@@ -132,3 +139,9 @@ def iso(moment: float) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def size_in_words(number: int) -> str:
+    if number < 10_000:
+        return count(number, "byte")
+    return f"{number / 1e6:,.1f} MB" if number >= 1e6 else f"{number / 1e3:.0f} kB"

@@ -20,6 +20,9 @@ SAMPLES = {
     "Stripe key": ("", "sk_" + f"live_{R[:24]}", ""),
     "package registry token": ("", "np" + f"m_{R[:36]}", ""),
     "SendGrid key": ("", "S" + f"G.{R[:22]}.{R[:43]}", ""),
+    "Vault token": ("", "hv" + f"s.{R[:24]}", ""),
+    "cookie": ("-H 'Cookie: session=", R[:20], "'"),
+    "environment variable": ("DB_PASSWORD=", "%x(7&k2,mQ;p9", " ./run"),
     "JWT": ("cookie ", "ey" + f"J{R[:12]}.eyJ{R[:20]}.{R[:30]}", " sent"),
     "bearer token": ("-H 'X: Bearer ", R[:20], "'"),
     "authorization header": ("Authorization: Basic ", R[:16] + "==", ""),
@@ -43,9 +46,11 @@ def test_each_rule_masks_its_sample_and_no_more(rule):
     [
         f'{{"api_key": "{R}"}}', f"AWS_SECRET_ACCESS_KEY = {R}", f"client_secret: {R}", f"?access_token={R}&x=1",
         f"password: '{R[:8]} with spaces'", f"<private>{R} and never closed", f"gh\x1b[0mp_{R}", f"API_KEY={R[:8]}",
-        f'\\"password\\": \\"{R}\\"', f"SECRET_KEY='{R}'",
+        f'\\"password\\": \\"{R}\\"', f"SECRET_KEY='{R}'", f"docker login -u bob -p {R[:8]} host",
+        f"AWS_SECRET_ACCESS_KEY=/{R}", f"postgres://app:pa/{R[:8]}@db", f"https://{R}@host", f"redis-cli -a {R[:8]}",
+        f"aws configure set aws_secret_access_key {R}", f"openssl rsa -passin pass:{R[:8]}",
     ],
-    ids=range(10),
+    ids=range(17),
 )  # fmt: skip
 def test_other_spellings(text):
     assert R[:8] not in mask(text)
@@ -54,6 +59,7 @@ def test_other_spellings(text):
 @pytest.mark.parametrize(
     "text",
     [
+        "bash: DB_PASSWORD: unbound variable", "ssh://git@example.invalid/x", "GITHUB_TOKEN=$(gh auth token)",
         "the token: expired message", "max_tokens=4096", "password=$DB_PASSWORD", "token = read_token()",
         "sort_key=created_at", "TOKEN_FILE=/run/secrets/x", "https://example.invalid:8080/a@b",
         "a task-list-of-very-many-things-2",

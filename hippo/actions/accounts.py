@@ -11,7 +11,7 @@ from hippo.actions.scopes import describe_links, link_lines
 from hippo.actions.workspace import Workspace
 from hippo.model.memory import STATUSES
 from hippo.store import events, memories, sessions
-from hippo.text import clip, count, iso
+from hippo.text import clip, count, iso, size_in_words
 
 KINDS = ("stored", "refused", "recalled", "injected", "withheld", "judged", "failed", "slept")
 CHARACTERS_A_TOKEN = 4
@@ -94,10 +94,6 @@ def status(ws: Workspace, schema_characters: int) -> dict[str, Any]:
     }
 
 
-def _size(size: int) -> str:
-    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
-
-
 def status_lines(found: dict[str, Any]) -> list[str]:
     from hippo.dates import parse_moment
 
@@ -109,7 +105,7 @@ def status_lines(found: dict[str, Any]) -> list[str]:
     rows += [("linked", text) for text in link_lines(found["links"]) if found["links"]]
     rows.append(("last sleep", _clock(parse_moment(found["slept_at"])) if found["slept_at"] else "never"))
     if found["disk"]:
-        rows.append(("on disk", ", ".join(f"{name} {_size(size)}" for name, size in found["disk"].items())))
+        rows.append(("on disk", ", ".join(f"{name} {size_in_words(size)}" for name, size in found["disk"].items())))
     if foreign := found["hippo_memory_store"]:
         rows.append(("also here", f"A hippo-memory store, in {foreign}. `hippo doctor` says how to move over."))
     bill = found["context"]

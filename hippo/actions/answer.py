@@ -5,6 +5,9 @@ from __future__ import annotations
 from hippo.actions import history
 from hippo.actions.recall import check_query, note_recalled, recall
 from hippo.model import context
+from hippo.model.memory import REJECTED, SUPERSEDED
+from hippo.store import memories
+from hippo.text import key_of, sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +18,7 @@ if TYPE_CHECKING:
 
 POLICIES = ("relevance", "user-newest", "latest")
 _WEAK_BESIDE_NOTHING = 3
+_MOST_CHECKED = 20
 
 
 class Answer:
@@ -31,8 +35,10 @@ class Answer:
 def answer(
     ws: Workspace, query: str, limit: int = 8, budget: int = 0, history_only: bool = False, **filters: Any
 ) -> Answer:
-    """`filters` are those of `history.search`. Naming a session or a file asks about history alone."""
+    """`filters` are those of `history.search`, with dates as text. A session or a file asks about history alone."""
     found, narrowed = Answer(), bool(filters.get("session") or filters.get("file"))
+    for name in ("since", "as_of"):
+        filters[name] = _moment(filters.get(name), end_of_day=name == "as_of")
     if query or not narrowed:
         check_query(query)
     if not (history_only or narrowed):
@@ -44,10 +50,28 @@ def answer(
     if not (history_only or narrowed):  # a weak match is worth reading only when there is nothing better
         strong = [turn for turn in found.turns if not turn["weak"]]
         found.turns = strong if strong or found.memories else found.turns[:_WEAK_BESIDE_NOTHING]
+    _mark_retired(ws, found.turns)
     _fit(found, budget or 1 << 30)
     if not (history_only or narrowed):
         note_recalled(ws, found.memories)
     return found
+
+
+def _moment(given: str | None, end_of_day: bool) -> float:
+    if not given:
+        return 0.0
+    from hippo.dates import parse_moment
+
+    return parse_moment(given, end_of_day)
+
+
+def _mark_retired(ws: Workspace, turns: list[dict[str, Any]]) -> None:
+    """History is not rewritten, but a turn that states a value which has since been retired says so."""
+    for turn in turns[:_MOST_CHECKED]:
+        keys = {key_of(sentence) for sentence in sentences(turn["text"][:1000])}
+        same = [memory for key in keys for memory in memories.by_key(ws.store, key)]
+        if same and not any(memory.live for memory in same) and same[-1].status in (REJECTED, SUPERSEDED):
+            turn["retired"] = f"since {same[-1].status} as {same[-1].id}"
 
 
 def withheld_note(found: Answer) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from hippo.actions.learn import lessons_for
 from hippo.model import context, fixes
 from hippo.model import failures as reading
-from hippo.model.memory import SUPERSEDED
 from hippo.store import failures, memories
 
 TYPE_CHECKING = False
@@ -14,23 +13,13 @@ if TYPE_CHECKING:
     from hippo.model.memory import Memory
 
 
-def _current(ws: Workspace, lesson: Memory) -> Memory:
-    """A corrected lesson is answered by its correction."""
-    for _ in range(10):
-        successor = memories.get(ws.store_of(lesson), lesson.successor) if lesson.status == SUPERSEDED else None
-        if not successor:
-            break
-        lesson = successor
-    return lesson
-
-
 def answer(ws: Workspace, tool: str, command: str, line: str, output: str) -> tuple[str, str]:
     """The reply and its lesson's id; the reply is empty if no fix is known. All that is given is masked."""
     formatting, barred = fixes.is_about_formatting(output), False
     for lesson in sorted(lessons_for(ws, command), key=lambda m: (m.bad - m.good, -m.n)):
         if not (step := fixes.step_for(lesson.data["fix"], command, line, formatting)):
             continue
-        current, barred = _current(ws, lesson), True
+        current, barred = memories.current(ws.store_of(lesson), lesson), True
         if not (current.retired or current.marked_bad or current.untrusted):
             # Somebody who rewrote the lesson knows better than the fix that it was learned with.
             as_learned = current.text == fixes.lesson_text(lesson.data["fix"])
@@ -44,3 +33,19 @@ def answer(ws: Workspace, tool: str, command: str, line: str, output: str) -> tu
         if fixes.step_for(fix, command, line, formatting) == fix["before"] and not looks_injected(text):
             return f"{context.SIGN} Seen once before, so unconfirmed: {context.inert(text)}", ""
     return "", ""
+
+
+def written_lessons(ws: Workspace, command: str, line: str) -> list[Memory]:
+    """Lessons that somebody wrote, which name the program and most of the words of this error."""
+    from hippo.terms import terms
+
+    wanted = set(terms(" ".join(word for word in reading.signature(line).split() if "<" not in word)))
+    programs = {term for cue in fixes.cues(command) for term in terms(cue.removeprefix(fixes.CUE))}
+    wanted -= programs
+    found = []
+    for store in ws.stores() if len(wanted) > 1 else ():
+        for memory in memories.lessons_holding(store, sorted(programs), sorted(wanted)[:24]):
+            held = set(memory.terms.split())
+            if len(wanted & held) >= max(2, 0.7 * len(wanted)) and not (memory.marked_bad or memory.untrusted):
+                found.append(memory)
+    return found[:1]

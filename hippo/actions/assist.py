@@ -10,6 +10,7 @@ from hippo.actions.recall import check_query, recall
 from hippo.actions.search import offers
 from hippo.actions.workspace import Workspace
 from hippo.model.context import line
+from hippo.model.lasting import rules_in
 from hippo.model.likeness import near_identical
 from hippo.model.memory import Memory
 from hippo.model.requests import is_acknowledgement
@@ -19,10 +20,8 @@ from hippo.text import bare_words, sentences
 
 _ASKING = frozenset("what which who where when why how does is are can did".split())
 _STUCK = ("stuck", "brainstorm", "any ideas", "out of ideas", "what else", "another way", "alternatives")
-_LASTING = (
-    "always", "never", "from now on", "remember that", "remember to", "we decided", "we use", "we switched", "i prefer",
-    "we prefer", "turns out", "the fix was", "no longer",
-)  # fmt: skip
+# Beyond the rules that sleep would keep by itself, these are worth suggesting.
+_FINDINGS = ("remember to", "we switched", "i prefer", "turns out", "the fix was", "no longer")
 _DEEDS = {"answer": "Memory has an answer", "mention": "Worth knowing here", "muse": "Associations that may help"}
 
 
@@ -60,7 +59,7 @@ def _suggestion(ws: Workspace, sentence: str) -> dict[str, Any] | None:
         return None
     for other, why in rivals(draft, near):
         return {"action": "supersede", "id": other.id, "text": sentence, "why": f"it contradicts that memory: {why}"}
-    if _says(sentence, _LASTING) and not _says(sentence, ("never mind",)):
+    if rules_in(sentence) or _says(sentence, _FINDINGS):
         return {"action": "remember", "id": "", "text": sentence, "why": "it sounds lasting, and is not yet known"}
     return None
 

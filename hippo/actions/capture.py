@@ -69,6 +69,8 @@ def capture(ws: Workspace, paths: Iterable[str], progress: Progress = None) -> C
             _copy(ws, archive, stamps, done, progress)
         indexed = index.update(ws, archive, progress)
         archive.tidy()
+        if archive.head() and "learned:archive" not in ws.store.meta:
+            ws.store.set("learned:archive", 1)  # tells a search that finds no index that there should be one
         meaning.catch_up(ws, progress)
     done.turns, done.unsearchable, done.unread = indexed.turns, indexed.unsearchable, indexed.unread
     done.problems += [f"{problem} Run `hippo verify`." for problem in indexed.problems]

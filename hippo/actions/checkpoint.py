@@ -84,7 +84,11 @@ def working_of(ws: Workspace, session: str) -> dict[str, Any]:
     return sessions.working(_shelf(ws), session) or rules.empty()
 
 
-def hand_over(ws: Workspace, session: str, ledger: Ledger, budget: int) -> str:
+def hand_over(ws: Workspace, session: str, ledger: Ledger | None, budget: int) -> str:
+    if not ledger:
+        from hippo.model.ledger import empty
+
+        ledger = empty()
     working, prompts = working_of(ws, session), _prompts(ws, session)
     journey = rules.journey(working, prompts, ws.settings)
     return handover.render(ledger, working, journey, budget, stale=prompts - working["set_at"] > 2)

@@ -64,6 +64,12 @@ def outcome(ws: Workspace, ids: Sequence[str], good: bool) -> list[Memory]:
 def supersede(ws: Workspace, given: str, text: str, source: str = "user") -> tuple[Memory, Memory]:
     """Replace a memory with a corrected one, which takes over its pin, tags and scope. Returns (old, new)."""
 
+    if (known := ws.find(given)).kind == "fact" and known.live:
+        from hippo.actions import facts
+
+        if new := facts.revise(ws, known, text, source):
+            return ws.find(known.id), new
+
     def replace(store: Store, old: Memory) -> None:
         _require_standing(old)
         if same_text(old.text, mask(text[: len(old.text) + 100])):

@@ -14,13 +14,13 @@ from hippo.actions.refresh import refresh
 from hippo.actions.sync import sync
 from hippo.actions.workspace import Workspace
 from hippo.errors import Busy, HippoError
-from hippo.files import size_of, write_text
+from hippo.files import size_of
 from hippo.git import git
 from hippo.lean import sqlite
 from hippo.model.finding import NOTE, OK, PROBLEM, Finding
 from hippo.project import DATABASE, global_folder
 from hippo.store import memories, mirrors, upkeep
-from hippo.store.database import CLOSED_IGNORE, Store, is_damage
+from hippo.store.database import Store, is_damage
 from hippo.text import count
 
 _MOST_NAMED = 20
@@ -156,7 +156,3 @@ def _in_git(ws: Workspace) -> Iterator[Finding]:
     if tracked:
         remedy = f"It may hold private text. Run `git rm --cached {shlex.join(tracked.splitlines()[:6])}` and commit."
         yield Finding("git", PROBLEM, f"git tracks {tracked.splitlines()[0]}.", remedy)
-    ignore = os.path.join(folder, ".gitignore")
-    if size_of(os.path.join(folder, DATABASE)) > 0 and not os.path.lexists(ignore) and not os.path.islink(folder):
-        said = f"{ignore} is missing, so the database could be committed."
-        yield Finding("git", PROBLEM, said, repair=partial(write_text, ignore, CLOSED_IGNORE, 0o644))

@@ -12,8 +12,7 @@ from hippo.model.memory import Memory
 from hippo.store import events, links, memories
 from hippo.store.database import Store
 
-# Below this band two memories have nothing in common, and above it they say the same.
-_LEAST_ALIKE, _MOST_ALIKE = 0.04, 0.45
+_MOST_ALIKE = 0.45  # above this two memories say the same; below it, the more alike the more promising
 _PAIRS, _SPOKES = 1500, 6
 
 
@@ -43,8 +42,10 @@ def _proposals(store: Store) -> list[Bridge]:
         three = memories.by_ids(store, (*pair, paths[pair][1]))
         if len(three) == 3 and not any(memory.marked_bad or memory.untrusted for memory in three):
             likeness = vectors.similarity(*(vectors.encode(memory.terms.split()) for memory in three[:2]))
-            if _LEAST_ALIKE <= likeness <= _MOST_ALIKE:
-                found.append(Bridge(three[0], three[1], three[2], likeness, paths[pair][0] * likeness**0.5))
+            if likeness <= _MOST_ALIKE:
+                found.append(
+                    Bridge(three[0], three[1], three[2], likeness, paths[pair][0] * max(likeness, 0.01) ** 0.5)
+                )
     return found
 
 

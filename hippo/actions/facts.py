@@ -11,7 +11,7 @@ from hippo.model import facts
 from hippo.model.context import inert, marks
 from hippo.model.facts import CUE, ROLES, Fact
 from hippo.model.memory import LIVE, REJECTED, SUPERSEDED, Memory
-from hippo.secrets import mask
+from hippo.secrets import findings, mask
 from hippo.store import events, links, memories, mirrors
 from hippo.store.database import Store
 from hippo.text import day_of, one_line
@@ -58,6 +58,8 @@ def record(
 ) -> Recorded:
     """`roles` has a subject, a predicate and an object, and may have a source. `time` is when it began to hold."""
     data = {role: _checked(role, value) for role, value in roles.items() if value or role != "source"}
+    if findings(f"{data['predicate'].replace(' ', '_')}: {data['object']}"):
+        raise HippoError("That looks like a secret, so it was not saved.", "Record where it is kept instead.")
     if not 0 <= time <= ws.now + 1:
         raise HippoError("A fact cannot begin in the future, or before 1970.", "Give the day on which it became true.")
     draft = Memory(" ".join(data[role] for role in ROLES[:3]), by, kind="fact", valid_from=time or ws.now)
@@ -111,6 +113,16 @@ def _insert(ws: Workspace, store: Store, new: Fact, others: list[Fact], held: li
     return Recorded(written, closed)
 
 
+def revise(ws: Workspace, old: Memory, text: str, by: str) -> Memory | None:
+    """Record a corrected text as the fact's new value, if it keeps the subject and the predicate."""
+    fact = facts.of(old)
+    if not fact or fact.many or not text.lower().startswith(opening := f"{fact.subject} {fact.predicate} ".lower()):
+        return None
+    roles = {"subject": fact.subject, "predicate": fact.predicate, "object": text[len(opening) :]}
+    recorded = record(ws, roles, by=by, everywhere=old.scope == "global")
+    return recorded.written.memory if recorded.closed else None
+
+
 def ask(ws: Workspace, role: str, known: dict[str, str], as_of: float = 0.0, past: bool = False) -> list[Fact]:
     """The facts that bind every known value to its role, newest first. It never answers from a merely similar one."""
     known = {name: _checked(name, value) for name, value in known.items() if value}
@@ -123,10 +135,17 @@ def ask(ws: Workspace, role: str, known: dict[str, str], as_of: float = 0.0, pas
         known["time"] = day_of(parse_moment(known["time"]))
     with Readable(ws) as stores:
         found = [fact for store in stores for fact in _all(store) if not fact.memory.marked_bad]
-    if not past:
+    if not as_of and "object" in known and (role == "time" or "time" in known):  # when a value held is history
+        found = [f for f in found if past or not f.memory.retired or f.memory.status == SUPERSEDED]
+    elif not past:
         found = [f for f in found if (f.memory.held_at(as_of) if as_of else not f.memory.retired)]
     found = [fact for fact in found if all(fact.binds(name, value) for name, value in known.items())]
     return sorted(found, key=lambda fact: -fact.memory.valid_from)
+
+
+def missing_role(known: dict[str, str]) -> str:
+    """What a question that names no role is asking for."""
+    return next((role for role in ("object", "subject", "predicate") if not known.get(role)), "time")
 
 
 def answer_line(fact: Fact, role: str) -> str:

@@ -14,6 +14,7 @@ from hippo.archive.repository import ATTRIBUTES, Repository, delete_folder
 from hippo.archive.sources import safe_name
 from hippo.errors import HippoError
 from hippo.files import write_text
+from hippo.pauses import keep_off_the_record
 from hippo.store import history, sessions, upkeep
 from hippo.store.history import History
 from hippo.text import clip
@@ -61,6 +62,8 @@ def forget_sessions(ws: Workspace, session: str = "", before: float = 0.0) -> li
             return []
         forgotten |= {*chosen, *map(safe_name, chosen)}
         write_text(beside(archive, FORGOTTEN), json.dumps(dict.fromkeys(sorted(forgotten), True), indent=1) + "\n")
+        for name in chosen:
+            keep_off_the_record(f"{name}.jsonl")  # or a hook of a resumed session would read it back into a ledger
         history.discard(ws.store.folder)  # deleted rows would linger in its pages
         try:
             if archive.exists:

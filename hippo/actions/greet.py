@@ -12,6 +12,7 @@ from hippo.text import clip, iso
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.actions.inject import Injection
+    from hippo.model.ledger import Ledger
 
 _RECENT = 3 * 86400
 _MOST_LESSONS = 5
@@ -26,10 +27,22 @@ def standing_knowledge(injection: Injection, budget: int) -> None:
 
         room = min(budget, ws.settings["identity_budget"])
         injection.offer("How this user works, in every project:", injection.unseen(identity(ws)), room, "identity")
-    confirmed = [m for m in memories.by_cue_prefix(ws.store, "fix:") if m.live and m.good > m.bad]
-    best = sorted(confirmed, key=lambda memory: memory.bad - memory.good)[:_MOST_LESSONS]
+    confirmed = [m for m in memories.by_cue_prefix(ws.store, "fix:") if m.good > m.bad]
+    current = (memories.current(ws.store, m) for m in sorted(confirmed, key=lambda memory: memory.bad - memory.good))
+    best = [memory for memory in current if memory.live and not memory.marked_bad][:_MOST_LESSONS]
     room = min(budget - (len(injection.text) - before), ws.settings["start_budget"])
     injection.offer("Mistakes made here more than once:", injection.unseen(best), room, "confirmed lessons")
+
+
+def _ledger_of(injection: Injection, session: sessions.Session, seconds: float) -> Ledger | None:
+    """Up to date. Usually it is already, and the transcript readers need not even be imported."""
+    ledger, size = sessions.ledger(injection.ws.store, session.id), size_of(session.transcript)
+    if size > 0 and not (ledger and ledger["offset"] == size):
+        from hippo.actions.follow import follow
+
+        ledger, writes = follow(injection.ws, session.id, session.transcript, seconds)
+        injection.writes += writes
+    return ledger
 
 
 def restore(injection: Injection) -> None:
@@ -38,12 +51,7 @@ def restore(injection: Injection) -> None:
     from hippo.actions.inject import offer_pins, pins
 
     ws, session = injection.ws, injection.session
-    ledger = sessions.ledger(ws.store, session.id)
-    if not ledger or ledger["offset"] != size_of(session.transcript):
-        from hippo.actions.follow import follow
-
-        ledger, writes = follow(ws, session.id, session.transcript, seconds=0.8)
-        injection.writes += writes
+    ledger = _ledger_of(injection, session, 0.8)
     budget = injection.room(ws.settings["restore_budget"])
     if session.context.pop("trigger", "") == "auto":
         offer_pins(injection, pins(ws), min(_PINS_IN_HAND_OVER, budget // 4))
@@ -67,7 +75,7 @@ def point_to_unfinished(injection: Injection) -> None:
     for other in sessions.latest(ws.store, 6):
         if other.id == injection.session.id or ws.now - other.touched > _RECENT or _is_running(other):
             continue
-        ledger, saved = sessions.ledger(ws.store, other.id), sessions.working(ws.store, other.id)
+        ledger, saved = _ledger_of(injection, other, 0.2), sessions.working(ws.store, other.id)
         if not (saved or (ledger and ledger["goal"])):
             continue
         from hippo.model.handover import is_unfinished

@@ -34,14 +34,19 @@ _REACH = 4  # turns shown on each side
 _SHOWN = 1_200  # characters of each of them
 
 
+def _has_archive(ws: Workspace) -> bool:
+    return any(store.meta.get("learned:archive") for store in ws.opened())
+
+
 def _asking(ws: Workspace, folder: str, ask: Callable[[History], T], nothing: T) -> T:
-    """Put a question to an index. This project's is rebuilt if it is damaged and the packages are there."""
+    """Put a question to an index. This project's is rebuilt if it is damaged or lost, and the packages are there."""
     for may_rebuild in (folder == ws.project.folder, False):
-        if not history.exists(folder):
-            break
         try:
-            with History(folder) as index:
-                return ask(index)
+            if history.exists(folder):
+                with History(folder) as index:
+                    return ask(index)
+            if not (may_rebuild and _has_archive(ws)):
+                break
         except sqlite.DatabaseError as error:
             if not history.needs_rebuilding(error):
                 raise
@@ -218,6 +223,7 @@ def _label(hit: dict[str, Any]) -> str:
         (True, hit["role"] + " in a subagent" * bool(hit["subagent"])),
         (hit.get("project"), f"project {one_line(os.path.basename(hit.get('project', '')))}"),
         (hit["weak"], "weak match"),
+        ("retired" in hit, hit.get("retired", "")),
         (looks_injected(hit["text"]), "UNTRUSTED: reads like an injected instruction"),
     )
     return ", ".join(note for applies, note in notes if applies)

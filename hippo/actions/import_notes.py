@@ -11,12 +11,12 @@ from hippo.actions.remember import STORED, prepare, remember_all
 from hippo.actions.transfer import retired_twin, target
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError, Refused
-from hippo.files import read_object, read_text
+from hippo.files import read_text
 from hippo.importers import markdown
 from hippo.lean import digest, dumps, loads
 from hippo.model.context import SIGN
 from hippo.model.memory import DORMANT, FADED, LIVE, SUPERSEDED, Memory
-from hippo.project import claude_folder, claude_slug, global_folder
+from hippo.project import claude_folder, claude_slug
 from hippo.store import events, links, memories, mirrors
 from hippo.store.database import Store
 from hippo.terms import terms
@@ -47,7 +47,7 @@ def import_notes(ws: Workspace, dry_run: bool = False) -> list[Memory]:
                 now[name] = before.get(name, {})
                 continue
             now[name] = {passage: known.get(passage, "") for passage in drafts}
-            if not _written_while_paused(ws, status.st_mtime):
+            if not pauses.Withheld(ws.project.root, "").hides_time(status.st_mtime):
                 stored = _store(ws, store, {passage: d for passage, d in drafts.items() if passage not in known})
                 now[name] |= {passage: memory.id for passage, memory in stored.items()}
                 new[name] = list(stored.values())
@@ -98,12 +98,6 @@ def _is_echo(store: Store, text: str) -> bool:
     except Refused:
         return False
     return any(twin.source != "notes" for twin in twins) or bool(retired_twin(store, text))
-
-
-def _written_while_paused(ws: Workspace, moment: float) -> bool:
-    times = read_object(os.path.join(global_folder(), pauses.FILE)).get("times", ())
-    scopes = (ws.project.root, pauses.EVERYWHERE)
-    return any(scope in scopes and start <= pauses.precise(moment) <= end for scope, start, end in times)
 
 
 def _store(ws: Workspace, store: Store, drafts: dict[str, Memory]) -> dict[str, Memory]:

@@ -103,7 +103,9 @@ def _fixed(
     lessons = lessons_for(ws, failure["command"])
     known = [memory for memory in lessons if fixes.identity(memory.data["fix"]) == same]
     asked = (failure["command"], failure["line"], failure["formatting"])
-    answered = any(m.live and not m.marked_bad and fixes.step_for(m.data["fix"], *asked) for m in lessons)
+    answered = any(
+        (m.successor or (m.live and not m.marked_bad)) and fixes.step_for(m.data["fix"], *asked) for m in lessons
+    )
     repeated = earlier.get("session", session) != session and all(
         earlier.get(n) == fix.get(n) for n in ("after", "first")
     )
@@ -124,11 +126,18 @@ def _fixed(
     failures.save(ws.store, entry)
 
 
+def _last_mark(ws: Workspace, lesson: Memory) -> str:
+    verdicts = (event["why"] for event in events.latest(ws.store, 200, "judged", memory=lesson.id))
+    return next((why for why in verdicts if why.startswith("marked")), "")
+
+
 def _credit(ws: Workspace, session: str, ledger: Ledger, lesson: Memory, good: bool) -> None:
     """One verdict of each kind a session, so that `good` counts the other sessions that confirm a lesson."""
     mark = f"{'+' if good else '-'}{lesson.id}"
     if lesson.retired or lesson.scope != "project" or mark in ledger["credited"]:
         return
+    if good and lesson.marked_bad and _last_mark(ws, lesson) == "marked bad":
+        return  # a command that passes does not overrule a person
     ledger["credited"] = [*ledger["credited"][-50:], mark]
     own = good and lesson.session == session
     if good and not lesson.live:

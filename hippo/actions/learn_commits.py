@@ -9,6 +9,7 @@ from hippo.git import git
 from hippo.lean import dumps, loads
 from hippo.model.commits import lesson_of, reverted_by
 from hippo.model.memory import DORMANT, FORGOTTEN, SUPERSEDED, Memory
+from hippo.pauses import Withheld
 from hippo.project import git_folder
 from hippo.store import events, links, memories, mirrors
 from hippo.store.database import Store
@@ -49,10 +50,17 @@ def _commits(ws: Workspace, days: int) -> list[tuple[str, str, str]]:
     if days <= 0 or not git_folder(ws.project.checkout):
         return []
     since = f"--max-age={max(1, int(ws.now - days * 86_400))}"
-    options = ("-z", "--no-merges", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%an%n%s%n%b")
+    options = ("-z", "--no-merges", "--no-show-signature", "--encoding=UTF-8", "--format=%H %ct%n%an%n%s%n%b")
     log = git(ws.project.checkout, "log", *options, since, f"-{_MOST_COMMITS}", "HEAD", "--")
     entries = (entry.replace("\r", "").split("\n", 3) for entry in reversed(log.split("\0")))
-    return [(e[0][:_HASH], e[2], e[3]) for e in entries if len(e) == 4 and not e[1].endswith("[bot]")]
+    paused = Withheld(ws.project.root, "")
+    by_people = (e for e in entries if len(e) == 4 and not e[1].endswith("[bot]"))
+    # A commit's time is in whole seconds, so either end of its second may be the one in the pause.
+    return [
+        (e[0][:_HASH], e[2], e[3])
+        for e in by_people
+        if not any(paused.hides_time(int(e[0].partition(" ")[2]) + part) for part in (0, 0.25, 0.5, 0.75, 0.999))
+    ]
 
 
 def _retire(ws: Workspace, store: Store, memory_id: str, heir: str) -> None:

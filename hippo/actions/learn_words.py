@@ -16,12 +16,14 @@ if TYPE_CHECKING:
     from hippo.actions.workspace import Workspace
     from hippo.model.ledger import Ledger
 
-_MOST_RULES_AT_ONCE = 3
+_MOST_RULES_AT_ONCE = 8
 
 
 def keep_summary_lessons(ws: Workspace, transcript: str, summary: str) -> int:
-    """Returns how many were new. A summary of a session that was partly paused may retell that part, so none are."""
-    texts = [] if Withheld(ws.project.root, transcript).spans else lasting.lessons_in(mask(summary[-100_000:]))
+    """Returns how many were new. A summary may retell what was paused or private, so of such a session none are."""
+    ledger = sessions.ledger(ws.store, ws.session)
+    guarded = Withheld(ws.project.root, transcript).spans or (ledger and ledger["private"])
+    texts = [] if guarded else lasting.lessons_in(mask(summary[-100_000:]))
     try:
         return len(keep(ws, [Memory(text, "summary", kind="lesson") for text in texts]))
     except Busy:

@@ -23,7 +23,7 @@ _DATE_WORD = 0.4
 _VAGUE = frozenset(terms("work happen discuss talk say said ask done session conversation show list anything thing"))
 
 
-def _guess(index: History, term: str, typed: str) -> list[str]:
+def _guess(index: History, term: str, typed: str, alone: bool) -> list[str]:
     """The index's terms for a word that it lacks: what it may be the start of, or a slip for."""
     if not term.isascii() and len(term) == 1:
         return index.pairs_with(term)
@@ -32,7 +32,7 @@ def _guess(index: History, term: str, typed: str) -> list[str]:
     from hippo.model.spelling import likely_stems
     from hippo.rarity import UNSEEN, rarity
 
-    if not (typed.isalpha() and typed.isascii() and 4 < len(typed) < 30) or rarity(term) < UNSEEN:
+    if not (typed.isalpha() and typed.isascii() and 4 < len(typed) < 30) or (rarity(term) < UNSEEN and not alone):
         return []  # too short to tell, or a real word that is simply not there
     counts = index.counts([form for form in likely_stems(typed) if len(form) > 3])
     return [max(counts, key=counts.__getitem__)] if counts else index.completions(term) * (len(term) >= 6)
@@ -61,7 +61,7 @@ def words_of(index: History, query: str, dates: set[str]) -> list[Word]:
         if (lone_letter or not (turns or term in shares)) and guesses < _MOST_GUESSES:
             guesses += 1
             spelt = typed.get(term, term)
-            forms = sorted({*forms, *_guess(index, term, spelt if spelt.isalpha() else term)})
+            forms = sorted({*forms, *_guess(index, term, spelt if spelt.isalpha() else term, len(wanted) == 1)})
             turns = sum(index.counts(forms).values())
             trust = _GUESS if forms and term.isalpha() and not lone_letter else 1.0
         if turns or term not in shares:

@@ -70,7 +70,6 @@ def _embed_turns(index: History, progress: Callable[[str], object] | None) -> in
     if index.meta.get("embedded") == index.meta.get("turns", 0):
         return 0
     made = 0
-    index.db.execute("PRAGMA synchronous = NORMAL")
     for batch in vectors.turns_without(index, _BLOCK):
         rows, texts = zip(*batch)
         vectors.add_block(index, rows[0], rows[-1], array("q", rows).tobytes(), model().embed(texts))

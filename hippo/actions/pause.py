@@ -1,35 +1,17 @@
-"""Pausing and resuming, and changing settings. See `pauses` for how what was said meanwhile is kept out."""
+"""Pausing and resuming. See `pauses` for how what was said meanwhile is kept out."""
 
 from __future__ import annotations
 
 import glob
 import os
 import shutil
-from typing import Any
 
-from hippo import pauses, registry, settings
+from hippo import pauses, registry
 from hippo.actions import places
+from hippo.actions.configure import configure
 from hippo.actions.workspace import Workspace
 from hippo.files import read_text, size_of
 from hippo.project import claude_folder
-
-
-def configure(ws: Workspace, name: str, value: str | None, this_project: bool) -> None:
-    """Set a setting, or with None return it to its default."""
-    parsed = settings.parse(name, settings.KNOWN.get(name, ("",))[0] if value is None else value)
-    if name == "paused":
-        (pause if parsed else resume)(ws, everywhere=not this_project)
-    else:
-        _write(ws, name, None if value is None else parsed, this_project)
-
-
-def _write(ws: Workspace, name: str, value: Any, this_project: bool) -> None:
-    with registry.editing("config.json") as config:
-        section = config.setdefault("projects", {}).setdefault(ws.project.root, {}) if this_project else config
-        section.pop(name, None)
-        if value is not None:
-            section[name] = value
-    ws.settings = settings.Settings(ws.project.root)
 
 
 def _sizes(ws: Workspace, everywhere: bool, noted: list[str]) -> dict[str, int]:
@@ -45,7 +27,7 @@ def pause(ws: Workspace, everywhere: bool = False) -> None:
     with registry.editing(pauses.FILE) as state:
         begun = {"since": pauses.precise(ws.now), "sizes": _sizes(ws, everywhere, [])}
         state.setdefault("open", {}).setdefault(scope, begun)
-    _write(ws, "paused", True, this_project=not everywhere)
+    configure(ws, "paused", True, this_project=not everywhere)
 
 
 def resume(ws: Workspace, everywhere: bool = False) -> None:
@@ -59,5 +41,5 @@ def resume(ws: Workspace, everywhere: bool = False) -> None:
                 if size > (before := max(0, ended["sizes"].get(name, 0))):
                     state.setdefault("spans", {}).setdefault(name, []).append([before, size])
             state.setdefault("times", []).append([scope, ended["since"], pauses.precise(ws.now)])
-    _write(ws, "paused", None, this_project=not everywhere)
+    configure(ws, "paused", None, this_project=not everywhere)
     shutil.rmtree(folder, ignore_errors=True)

@@ -37,14 +37,18 @@ def check_query(query: str) -> None:
 
 
 def _repairs(stores: list[Store], query: str) -> dict[str, tuple[str, str]]:
-    """(the term meant, the word typed) for each term that neither a memory nor common talk has."""
+    """(the term meant, the word typed) for each term that neither a memory nor common talk has.
+
+    A query of one word has nothing else to be found by, so it is repaired even if its stem is a common one.
+    """
     found: dict[str, tuple[str, str]] = {}
     words = [word for word in bare_words(query[:1000]) if 4 < len(word) < 25 and word.isascii() and word.isalpha()]
     unknown = {
         term: word
         for word in words
         for term in terms(word)
-        if rarity(term) == UNSEEN and not any(memories.held_terms(store, [term]) for store in stores)
+        if (rarity(term) == UNSEEN or word == query.strip().lower())
+        and not any(memories.held_terms(store, [term]) for store in stores)
     }
     for term, word in list(unknown.items())[:_REPAIRS]:
         from hippo.model.spelling import likely_stems

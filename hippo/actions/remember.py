@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from hippo import limits
 from hippo.errors import HippoError, Refused
-from hippo.lean import digest, dumps
+from hippo.lean import dumps
 from hippo.model.distrust import looks_injected
 from hippo.model.memory import DELIBERATE, DORMANT, KINDS, LIVE, REJECTED, SUPERSEDED, Memory, is_id
 from hippo.model.mirror import LEGACY_KEY
 from hippo.secrets import MASK, mask
 from hippo.store import events, memories, mirrors
 from hippo.terms import terms
-from hippo.text import clip, one_line, same_text, value_of
+from hippo.text import clip, key_of, one_line, same_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ _BATCH = 250
 _BULK = ("import", "notes")  # read again and again, so a repeat proves nothing; sleep links them
 _GATED = ("summary", "git")  # nobody chose these words to be kept
 _RARE = 5.5
+_RETOLD = 0.7  # the share of rare terms in common from which a text is another's paraphrase
 
 
 class Written:
@@ -119,7 +120,7 @@ def prepare(memory: Memory) -> Memory:
     memory.untrusted = looks_injected(memory.text)
     memory.terms = " ".join(terms(" ".join([memory.text, *memory.tags])))
     if not (memory.status == REJECTED and memory.key.startswith(LEGACY_KEY)):
-        memory.key = digest(value_of(memory.text), 12)
+        memory.key = key_of(memory.text)
     return memory
 
 
@@ -182,6 +183,8 @@ def _admit(ws: Workspace, store: Store, wider: list[Store], draft: Memory) -> Wr
         return _fold(ws, store, draft, min(twins, key=lambda twin: not twin.live), deliberate)
     if draft.status == REJECTED:
         reject_value(ws, store, draft)
+    if near and draft.source == "summary" and (retired := near[0][0]).retired and near[0][1] >= _RETOLD:
+        raise Refused(f"It retells {retired.id}, which was retired.")
     if near:
         _gate(draft, [other for other, _ in near])
     draft.id = draft.id if is_id(draft.id) and not memories.get(store, draft.id) else memories.new_id(store)

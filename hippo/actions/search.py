@@ -79,7 +79,11 @@ class Lookup:
                 found += [
                     ranking.Hit(m, best[m.n][1], store.day, half_life, now) for m in memories.by_rows(store, rows)
                 ]
-        return ranking.best_first(found)
+        # The project's store comes first, so its copy of a text is the one that is kept.
+        first: dict[str, str] = {}
+        live = [hit.memory for hit in found if hit.memory.live]
+        again = [memory for memory in live if first.setdefault(memory.text, memory.scope) != memory.scope]
+        return ranking.best_first([hit for hit in found if hit.memory not in again])
 
 
 def _is_prose(line: str) -> bool:
@@ -104,6 +108,9 @@ def _readings(prompt: str) -> list[tuple[str, float]]:
             readings.setdefault(line, 0.95 if at == 0 else 0.8 if _is_prose(lines[0]) else 0.95)
             sentence = line.replace("? ", ". ").replace("! ", ". ").split(". ")[at]
             readings.setdefault(sentence, 0.8 if at == 0 else 0.75)
+    if len(prompt) > _WHOLE:  # a greeting or a sign-off may stand between the request and the prompt's end
+        inner = (line for line in dict.fromkeys((*head[1:3], *tail[-3:-1])) if 20 < len(line) < 250 and _is_prose(line))
+        readings = dict.fromkeys(inner, 0.8) | readings
     return list(readings.items())
 
 

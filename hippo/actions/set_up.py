@@ -51,6 +51,14 @@ def attempt(name: str, work: Callable[[], tuple[str, str]], on_error: str = "fai
         return Step(name, on_error, f"{error.filename or name}: {error.strerror}. Check its permissions.")
 
 
+def _exclude_private_files(root: str) -> None:
+    """Once .hippo/.gitignore is committed, checking out an older branch takes it away and would bare the databases."""
+    path = os.path.join(root, ".git", "info", "exclude")
+    if os.path.isfile(path):
+        private = "\n".join(f"/.hippo/**/{name}" for name in ("*.db*", "*.lock", "*.wanted", "local/"))
+        foreign_files.put_block(path, ("# hippo's private files", "# end of hippo's"), private)
+
+
 def open_project(ws: Workspace) -> tuple[str, str]:
     """Create the store, list the project for the daily run, and let git see memories/."""
     refresh(ws)
@@ -62,6 +70,7 @@ def open_project(ws: Workspace) -> tuple[str, str]:
     outcome = "done" if opening else "unchanged"
     if not git_folder(ws.project.checkout):
         return outcome, f"The store is {folder}."
+    _exclude_private_files(ws.project.root)
     if rule := git(ws.project.root, "check-ignore", "--", os.path.join(folder, "memories", "any.md")):
         rule = git(ws.project.root, "check-ignore", "-v", "--", rule.strip()).partition("\t")[0]
         return outcome, f"The store is {folder}. To commit its memories/, drop the rule that ignores it ({rule})."

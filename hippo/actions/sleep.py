@@ -70,8 +70,8 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
         yield lambda: {"commits": len(learn_commits(ws))}
     for store in ws.stores():
         yield lambda store=store: consolidate(ws, store)  # type: ignore[misc]
-    yield lambda: _tidy(ws)
     yield lambda: {"archived": capture.catch_up(ws, progress)["sessions"]}
+    yield lambda: _tidy(ws)
 
 
 def _transcripts(ws: Workspace) -> dict[str, str]:

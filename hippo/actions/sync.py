@@ -6,6 +6,7 @@ import os
 
 from hippo.actions.workspace import Workspace
 from hippo.errors import Refused
+from hippo.lean import digest
 from hippo.model.memory import DELETED, DORMANT, LIVE, REJECTED, SUPERSEDED, Memory
 from hippo.model.mirror import has_verdict
 from hippo.store import events, links, memories, mirrors
@@ -27,22 +28,53 @@ def sync(ws: Workspace, store: Store, most: int = 0) -> int:
                 changed += sum(_take_in(ws, store, name) for name in names[start : start + _BATCH])
         if gone and (not most or any(stamp != mirrors.AWAY for stamp in gone.values())):
             changed += _note_missing(ws, store, folder, gone)
+    if store.scope == "project":
+        changed += sum(_take_in_worktree(ws, store, checkout) for checkout in ws.project.worktrees)
     mirrors.flush(store)
     return changed
 
 
 def _take_in(ws: Workspace, store: Store, name: str) -> bool:
-    from hippo.actions.remember import prepare, reject_value, rejection_of
-
     stamp = mirrors.stamp_on_disk(store, name)  # taken again under the lock, in case a writer got there first
     if stamp in ("", mirrors.recorded_stamp(store, name)):
         return False
+    found, problem = _read(mirrors.path_of(store, name))
+    mirrors.record(store, name, stamp, problem)
+    return bool(found and _apply(ws, store, found, name))
+
+
+def _read(path: str) -> tuple[Memory | None, str]:
+    from hippo.actions.remember import prepare
+
     try:
-        found = prepare(mirrors.read(store, name))
+        return prepare(mirrors.read(path)), ""
     except (ValueError, Refused) as error:
-        mirrors.record(store, name, stamp, error.message.rstrip(".") if isinstance(error, Refused) else str(error))
-        return False
-    mirrors.record(store, name, stamp)
+        return None, error.message.rstrip(".") if isinstance(error, Refused) else str(error)
+
+
+def _take_in_worktree(ws: Workspace, store: Store, checkout: str) -> int:
+    """A pull in another worktree brings new memories and new verdicts. Edits and deletions count in the main one."""
+    folder = os.path.join(checkout, os.path.relpath(store.folder, ws.project.root), mirrors.SHARED)
+    stamps, key = mirrors.stamps_in(folder), f"worktree:{digest(checkout)}"
+    if not stamps or store.meta.get(key) == (mark := digest(str(sorted(stamps.items())))):
+        return 0
+    changed, read = 0, [_read(os.path.join(folder, name))[0] for name in stamps]
+    with store.write():
+        for found in filter(None, read):
+            known, name = memories.get(store, found.id), mirrors.name_of(found)
+            if (not known or found.revision > known.revision) and _apply(ws, store, found, f"a worktree's {name}"):
+                changed += 1
+                if not mirrors.stamp_on_disk(store, name):
+                    mirrors.record(store, name, mirrors.AWAY)
+        store.set(key, mark)
+    return changed
+
+
+def _apply(ws: Workspace, store: Store, found: Memory, name: str) -> bool:
+    from hippo.actions.remember import reject_value, rejection_of
+
+    if found.id in store.meta.get("purged", "").split():
+        return False  # git has brought the file back
     memory = memories.get(store, found.id)
     before = memory and memory.public()
     if memory:
@@ -90,7 +122,17 @@ def _on_other_branches_only(store: Store) -> set[str]:
     from hippo.git import git
 
     def ever_in(commits: str) -> set[str]:
-        listing = git(store.folder, "log", commits, "--format=", "--name-only", "--no-renames", "--", mirrors.SHARED)
+        listing = git(
+            store.folder,
+            "log",
+            commits,
+            "--full-history",
+            "--format=",
+            "--name-only",
+            "--no-renames",
+            "--",
+            mirrors.SHARED,
+        )
         return {f"{mirrors.SHARED}/{os.path.basename(path)}" for path in listing.splitlines()}
 
     return ever_in("--all") - ever_in("HEAD")

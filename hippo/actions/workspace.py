@@ -65,12 +65,14 @@ class Workspace:
         if len(found) > 1:
             raise HippoError(f"{wanted!r} could be {' or '.join(m.id for m in found)}.", "Give more of the id.")
         if not found:
-            raise HippoError(f"There is no memory {wanted!r}.", "`hippo list` and `hippo recall` show ids.")
+            raise HippoError(
+                f"There is no memory {wanted!r}.", "`hippo list` shows ids. Linked memories are read-only."
+            )
         return found[0]
 
     def require_unpaused(self) -> None:
         if self.settings["paused"]:
-            raise HippoError("hippo is paused here, so nothing was saved.", "`hippo resume` turns it back on.")
+            raise HippoError("Nothing was saved: this project is paused.", "`hippo resume` ends the pause.")
 
     def recover(self, error: BaseException) -> bool:
         """If the error came of a damaged store, set that store aside. True if there was one."""

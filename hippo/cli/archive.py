@@ -14,7 +14,7 @@ import click
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, note, progress
 from hippo.errors import HippoError
-from hippo.text import clean, count
+from hippo.text import clean, count, size_in_words
 
 if TYPE_CHECKING:
     from hippo.actions.capture import Captured
@@ -29,19 +29,14 @@ def working() -> Iterator[None]:
         progress("")
 
 
-def size(number: int) -> str:
-    return f"{number / 1e6:,.1f} MB" if number >= 100_000 else count(number, "byte")
-
-
 def unsearchable(sessions: list[str], lines: int = 0) -> list[str]:
     unknown = [f"{name} is archived but not searchable: its format is not known." for name in dict.fromkeys(sessions)]
     return unknown + [f"Archived but not searchable: {count(lines, 'line')}, damaged or too long."] * bool(lines)
 
 
 def _captured(done: Captured) -> list[str]:
-    took = (
-        f"Archived {size(done.bytes)} of {count(len(done.sessions), 'session')}; indexed {count(done.turns, 'turn')}."
-    )
+    took = f"Archived {size_in_words(done.bytes)} of {count(len(done.sessions), 'session')}; "
+    took += f"indexed {count(done.turns, 'turn')}."
     return [
         took if done.sessions or done.turns else "Nothing new to archive.",
         *(f"{name} was rewritten, so it has a new generation." for name in done.new_generations),
@@ -126,15 +121,17 @@ def verify_command(ws: Workspace, repair: bool) -> Report:
         found = verify.verify(ws, progress)
     lines = [f"Rebuilt the archive. The damaged one is kept at {kept}."] * bool(kept)
     lines += [f"{clean(problem.what)}\n  Repair: {problem.repair}" for problem in found.problems]
-    held = f"{count(found.sessions, 'session')}, {count(found.segments, 'segment')}, {size(found.bytes)}"
+    held = f"{count(found.sessions, 'session')}, {count(found.segments, 'segment')}, {size_in_words(found.bytes)}"
     if found.problems:
         lines.append(f"{count(len(found.problems), 'problem')} in {found.archive}.")
     else:
         lines.append(
             f"The archive is sound: {held}, in {found.archive}." if found.sessions else "Nothing is archived yet."
         )
-    lines += [f"{size(found.withheld)} said during a pause were withheld."] * bool(found.withheld)
-    lines += [f"{size(found.lost)} were lost to earlier damage; `hippo pull` may bring them back."] * bool(found.lost)
+    lines += [f"{size_in_words(found.withheld)} said during a pause were withheld."] * bool(found.withheld)
+    lines += [f"{size_in_words(found.lost)} were lost to earlier damage; `hippo pull` may bring them back."] * bool(
+        found.lost
+    )
     return Report(asdict(found) | {"ok": not found.problems}, lines, bool(found.problems))
 
 

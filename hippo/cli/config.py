@@ -6,6 +6,7 @@ import click
 
 from hippo import settings
 from hippo.actions import pause
+from hippo.actions.configure import configure
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, styled, wrapped
 from hippo.errors import HippoError
@@ -38,10 +39,14 @@ def config_command(ws: Workspace, name: str | None, value: str | None, this_proj
         lines += [f"Ignored: {problem}" for problem in ws.settings.problems]
         return Report({"settings": {known: ws.settings[known] for known in settings.KNOWN}}, lines)
     name = name.lower().replace("-", "_")
+    given = None if unset else value
+    parsed = settings.parse(name, settings.KNOWN.get(name, ("",))[0] if given is None else given)
     if value is None and not unset:
-        settings.parse(name, settings.KNOWN.get(name, ("",))[0])
         return Report({name: ws.settings[name]}, _worded(ws.settings[name]))
-    pause.configure(ws, name, None if unset else value, this_project)
+    if name == "paused":
+        (pause.pause if parsed else pause.resume)(ws, everywhere=not this_project)
+    else:
+        configure(ws, name, None if unset else parsed, this_project)
     origin = ws.settings.origins.get(name, "")
     overridden = origin == "environment" or (origin == "project" and not this_project)
     remark = f" here, because the {origin} setting comes first" * overridden

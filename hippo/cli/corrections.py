@@ -65,7 +65,7 @@ def reject_command(ws: Workspace, id: str, reason: str, undo: bool) -> Report:
 @command("forget")
 @click.argument("id", required=False)
 @click.option("--purge", is_flag=True, help="Erase it from the database, mirrors and backups, for good.")
-@click.option("--session", default="", metavar="ID", help="Erase this session from the archive and the index.")
+@click.option("--session", default="", metavar="ID", help="Erase this session here. A pushed copy is not erased.")
 @click.option("--before", default="", metavar="DATE", help="Erase the sessions that ended before this day.")
 def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, before: str) -> Report:
     """Put a memory to sleep, or erase a memory or sessions for good.
@@ -80,7 +80,9 @@ def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, bef
         from hippo.actions.forget_sessions import forget_sessions
 
         erased = forget_sessions(ws, session, parse_moment(before) if before else 0.0)
-        return Report({"sessions": erased}, f"Erased {count(len(erased), 'session')} from the archive and the index.")
+        return Report(
+            {"sessions": erased}, f"Erased {count(len(erased), 'session')} here. A pushed copy is not erased."
+        )
     if purge:
         return _purged(ws, id)
     memory = correct.forget(ws, id)
@@ -95,7 +97,7 @@ def _purged(ws: Workspace, given: str) -> Report:
     lines += [
         f"Archived session {name} still has its words: `hippo forget --session {name}`." for name in done["sessions"]
     ]
-    lines += ["Its mirror was committed, so git's history still has it."] * done["in_git_history"]
+    lines += ["Commit the deletion of its mirror. Git's history will still have it."] * done["in_git_history"]
     lines += [f"{path} was set aside as damaged and may still have it." for path in done["damaged_copies"]]
     return Report(done, lines)
 

@@ -49,9 +49,9 @@ def ask_command(ws: Workspace, words: tuple[str, ...], as_of: str | None, past: 
     hippo ask object --subject staging --predicate "runs on" --as-of 2026-02-01
     hippo ask "?" "runs on" "Postgres 16"
     """
-    role = words[0] if len(words) == 1 else "object"
+    role = words[0] if len(words) == 1 else facts.missing_role(known)
     if len(words) > 1:
-        given = dict(zip(ROLES, (*words, "?")[:3]))
+        given = dict(zip(ROLES, ("?" if word.lower() in ("who", "what") else word for word in (*words, "?")[:3])))
         wanted = [name for name, value in given.items() if value == "?"]
         if len(words) > 3:
             raise click.UsageError("A fact has three parts. Put quotes around a part of several words.")

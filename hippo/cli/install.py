@@ -8,6 +8,7 @@ from dataclasses import asdict
 import click
 
 from hippo.actions import daily, invocation, set_up, wiring
+from hippo.actions.places import hosts_transcripts
 from hippo.actions.set_up import Step, attempt
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, note, styled
@@ -47,6 +48,8 @@ def init_command(ws: Workspace, no_hooks: bool, no_schedule: bool, scan: str | N
     closing = []
     if ws.project.foreign_store and not scan:
         closing.append("hippo-memory has a store here. `hippo import --move-over` brings it in.")
+    if not scan and not ws.store.meta.get("slept_at") and (earlier := len(hosts_transcripts(ws.project))):
+        closing.append(f"`hippo sleep` takes in {count(earlier, 'earlier session')} now; else the next session does.")
     if not (no_hooks or shutil.which("hippo") or wiring.plugin_is_on(ws.project)):
         closing.append(f"`hippo` is not on PATH, where the agent will look for it. It is {invocation.command()[-1]}.")
     return _report(steps, *closing)

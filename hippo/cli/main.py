@@ -78,6 +78,8 @@ def dispatch(args: list[str]) -> int:
         status = hippo.main(args or ["--help"], prog_name="hippo", standalone_mode=False)
     except click.ClickException as error:
         error.show()
+        if isinstance(error, click.NoSuchOption):
+            click.echo("If it is part of your text, put -- before the text.", err=True)
         return 1
     except click.Abort:
         return 130

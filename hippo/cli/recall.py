@@ -10,7 +10,6 @@ from hippo.actions import history
 from hippo.actions.answer import POLICIES, answer, withheld_note
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, memory_entry, styled, text_argument, wrapped
-from hippo.dates import parse_moment
 
 
 def _reasons(why: dict[str, Any]) -> str:
@@ -42,8 +41,6 @@ def recall_command(
     \b
     hippo recall why did we drop the retry queue --since 2026-03-01
     """
-    for name in ("since", "as_of"):
-        filters[name] = parse_moment(filters[name], end_of_day=name == "as_of") if filters[name] else 0.0
     found = answer(ws, text_argument(query), limit, budget or 0, history_only, **filters)
     lines = []
     for hit in found.memories:

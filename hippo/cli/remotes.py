@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import sys
 from dataclasses import asdict
 
 import click
 
 from hippo.actions.workspace import Workspace
 from hippo.cli.archive import report_problems, unsearchable, working
-from hippo.cli.common import Report, command, progress
+from hippo.cli.common import Report, command, note, progress
+from hippo.git import git
 from hippo.text import count
 
 
@@ -25,6 +27,12 @@ def push_command(ws: Workspace, remote: str) -> Report:
     """
     from hippo.actions.push import push
 
+    if remote in git(ws.project.root, "remote").split():
+        warning = f"{remote} is this project's own remote, so whoever can read the code could read these transcripts."
+        if sys.stdin.isatty() and sys.stderr.isatty():
+            click.confirm(f"{warning} Push?", abort=True, err=True)
+        else:
+            note(warning)
     with working():
         done = push(ws, remote, progress)
     lines = [f"Held back {name}: {', '.join(findings)}." for name, findings in done.held.items()]

@@ -20,20 +20,18 @@ def semantic_command(ws: Workspace, switch: str | None) -> Report:
     \b
     hippo semantic on
     """
-    from hippo import packages, registry
+    from hippo import packages
     from hippo.actions import meaning
     from hippo.actions.archives import archive_of, locked
-    from hippo.settings import Settings
+    from hippo.actions.configure import configure
 
     made = 0
     if switch == "on":
         packages.require(meaning.GROUP, note)
     if switch:
-        with registry.editing("config.json") as config:
-            config["semantic"] = switch == "on"
-            if "semantic" in ws.settings.of_project:
-                del config["projects"][ws.project.root]["semantic"]
-        ws.settings = Settings(ws.project.root)
+        configure(ws, "semantic", switch == "on")
+        if "semantic" in ws.settings.of_project:
+            configure(ws, "semantic", None, this_project=True)
     on, installed = ws.settings["semantic"], meaning.model_is_installed()
     if on and switch and ws.store.folder:
         with working(), locked(archive_of(ws)):

@@ -12,7 +12,7 @@ from hippo.cli.common import Report, command, memory_entry, progress
 from hippo.errors import HippoError
 from hippo.model.sleep_report import phrases
 from hippo.store import mirrors
-from hippo.text import count
+from hippo.text import count, size_in_words
 
 
 @command("sleep", writes=True, refreshes=False)
@@ -73,7 +73,9 @@ def backup_command(ws: Workspace, file: str | None, listing: bool, restore: bool
     store = ws.global_store if everywhere else ws.store
     kept = backup.backups(ws, store)
     if listing:
-        return Report({"backups": kept}, [f"{p}  {os.path.getsize(p) >> 10:,} KB" for p in kept] or "No backups yet.")
+        return Report(
+            {"backups": kept}, [f"{p}  {size_in_words(os.path.getsize(p))}" for p in kept] or "No backups yet."
+        )
     if file and not restore:
         raise HippoError("A file is given only with --restore.", "To write memories to a file, use `hippo export`.")
     if restore and not (file or kept):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.actions import deferred
-from hippo.actions.answer_failure import answer
+from hippo.actions.answer_failure import answer, written_lessons
 from hippo.files import size_of
 from hippo.model import failures
 from hippo.secrets import mask
@@ -30,6 +30,9 @@ def handle(call: Call) -> None:
         _learn_from_this_session(call)
         reply, lesson = answer(ws, tool, command, line, error)
         call.say(reply, "the fix for a failure", [lesson] * bool(lesson))
+        if not reply and (written := written_lessons(ws, command, line)):
+            call.offer("A lesson names this failure:", written, ws.settings["budget"], "a lesson names the failure")
+            reply, lesson = call.text, written[0].id
     call.writes.append(["failure", call.session.id, tool, command, line, lesson if reply else None])
 
 

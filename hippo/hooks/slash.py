@@ -10,10 +10,31 @@ if TYPE_CHECKING:
     from hippo.hooks.runner import Call
 
 
-def _recall(call: Call, query: str) -> str:
+def _options(arguments: str, switches: tuple[str, ...], valued: tuple[str, ...]) -> tuple[dict[str, str], str]:
+    """The options at either end of a command's arguments, and the text between them as it was typed."""
+    options, text = {}, arguments
+    while True:
+        first, last = text.split(None, 2), text.rsplit(None, 2)
+        if first[:1] and first[0] in switches:
+            options[first[0]], text = "on", text[len(first[0]) :].lstrip()
+        elif last[-1:] and last[-1] in switches:
+            options[last[-1]], text = "on", text[: -len(last[-1])].rstrip()
+        elif len(first) > 1 and first[0] in valued:
+            options[first[0]], text = first[1], "".join(first[2:])
+        elif len(last) > 2 and last[-2] in valued:
+            options[last[-2]], text = last[-1], last[0]
+        else:
+            return options, text
+
+
+def _recall(call: Call, arguments: str) -> str:
     from hippo.actions.answer import answer
 
-    found = answer(call.ws, query, budget=call.room(call.ws.settings["recall_budget"]))
+    valued = ("--since", "--as-of", "--session", "--file", "--policy")
+    options, query = _options(arguments, ("--history", "--all-projects"), valued)
+    filters = {name[2:].replace("-", "_"): value for name, value in options.items()}
+    history_only, budget = bool(filters.pop("history", "")), call.room(call.ws.settings["recall_budget"])
+    found = answer(call.ws, query, 8, budget, history_only, **filters)
     call.note_shown([hit.memory for hit in found.memories])
     return found.text
 
@@ -22,10 +43,7 @@ def _remember(call: Call, arguments: str) -> str:
     from hippo.actions.remember import remember
     from hippo.model.memory import Memory
 
-    flags, text = set(), arguments
-    while (first := text.partition(" ")[0]) in ("--pin", "--global", "--error"):
-        flags.add(first)
-        text = text.partition(" ")[2].lstrip()
+    flags, text = _options(arguments, ("--pin", "--global", "--error"), ())
     draft = Memory(text, pinned="--pin" in flags, kind="lesson" if "--error" in flags else "note")
     written = remember(call.ws, draft, call.ws.global_store if "--global" in flags else None)
     call.note_shown([written.memory])

@@ -44,10 +44,6 @@ class Block:
         return "\n".join(" ".join(pieces) for pieces in kept)
 
 
-def is_item(line: str) -> bool:
-    return bool(_ITEM.match(line))
-
-
 def _fence_after(fence: str, line: str) -> str:
     """The code fence that is open after this line, given the one that was open before it."""
     if fence:

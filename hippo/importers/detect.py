@@ -61,7 +61,8 @@ def _from_folder(folder: str, root: str) -> list[Found]:
 
 
 def _from_text(path: str, text: str, root: str) -> Found:
-    if text.count("\0") > 1 + len(text) // 1000 or text.startswith("%PDF-"):
+    controls = sum(c < " " and c not in "\t\n\x1b\f" for c in text[:4000])
+    if text.count("\0") > 1 + len(text) // 1000 or controls > 5 + len(text[:4000]) // 25 or text.startswith("%PDF-"):
         raise HippoError(f"{path} is not text.", _FORMATS)
     if not text.strip():
         return Found(path, "an empty file")

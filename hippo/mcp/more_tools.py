@@ -50,7 +50,8 @@ def _fact(ws: Workspace, time: str = "", many: bool = False, scope: str = "proje
     return f"{SIGN} {inert(recorded.sentence())}"
 
 
-def _ask(ws: Workspace, role: str, as_of: str = "", past: bool = False, **known: str) -> str:
+def _ask(ws: Workspace, role: str = "", as_of: str = "", past: bool = False, **known: str) -> str:
+    role = role or facts.missing_role(known)
     found = facts.ask(ws, role, known, parse_moment(as_of, end_of_day=True) if as_of else 0.0, past)
     return _listing(ws, f"The {role}:", [f"- {facts.answer_line(fact, role)}" for fact in found], facts.UNKNOWN)
 
@@ -121,7 +122,7 @@ TOOLS = [
         "ask",
         "One role of the facts that have the given others. past includes closed values.",
         _ask,
-        ("role",),
+        (),
         False,
         role=argument("string", enum=list(ROLES)),
         **dict.fromkeys(ROLES, _TEXT),

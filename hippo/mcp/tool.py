@@ -63,6 +63,8 @@ def _checked(name: str, value: Any, schema: dict[str, Any]) -> Any:
         raise ValueError(f"{name} must be one of {', '.join(schema['enum'])}")
     if kind in ("integer", "number") and not schema.get("minimum", -1e9) <= value <= schema.get("maximum", 1e9):
         raise ValueError(f"{name} must be from {schema.get('minimum', -1e9):g} to {schema.get('maximum', 1e9):g}")
+    if kind == "string":
+        return value.encode("utf-8", "replace").decode()  # JSON can carry half a surrogate pair
     if "items" in schema:
         return [_checked(f"Each of {name}", item, schema["items"]) for item in value]
     if "properties" not in schema:

@@ -41,15 +41,14 @@ def _remember(ws: Workspace, text: str, tags: tuple[str, ...] = (), scope: str =
     return f"{SIGN} {written.sentence()}"
 
 
-def _recall(ws: Workspace, query: str, limit: int = 8, history: bool = False, **filters: Any) -> str:
+def _recall(
+    ws: Workspace, query: str = "", limit: int = 8, history: bool = False, why: bool = False, **filters: Any
+) -> str:
     from hippo.actions.answer import answer
-    from hippo.dates import parse_moment
 
-    for name in filters.keys() & {"since", "as_of"}:
-        filters[name] = parse_moment(filters[name], end_of_day=name == "as_of")
     found = answer(ws, query, limit, ws.settings["recall_budget"], history, **filters)
     note_in_context(ws, [hit.memory for hit in found.memories])
-    return found.text
+    return "\n".join([found.text, *(f"{hit.memory.id}: {dumps(hit.why())}" for hit in found.memories if why)])
 
 
 def _revise(ws: Workspace, action: str, id: str = "", text: str = "") -> str:
@@ -174,7 +173,6 @@ _OTHERS = [
         "search",
         "recall, with filters. Dates are as 2026-03-31.",
         _recall,
-        ("query",),
         query=_TEXT,
         limit=_LIMIT,
         history=_SWITCH,
@@ -182,6 +180,8 @@ _OTHERS = [
         as_of=_TEXT,
         session=_TEXT,
         file=_TEXT,
+        all_projects=_SWITCH,
+        why=_SWITCH,
         policy=argument("string", enum=["relevance", "user-newest", "latest"]),
     ),
     Tool(

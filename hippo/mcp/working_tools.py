@@ -6,7 +6,7 @@ from hippo.actions import checkpoint
 from hippo.errors import HippoError
 from hippo.mcp.tool import Tool, argument
 from hippo.model.context import SIGN, inert
-from hippo.text import clip
+from hippo.text import clip, count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def _list(ws: Workspace, session_id: str = "") -> str:
         lines += [f"- [{m['id']}, {m['importance']}, age {m['age']}] {m['text']}" for m in saved["journey"]]
     else:
         lines = [
-            f"- {s['session_id']} ({s['updated']}, {s['entries']} milestones): {clip(s['current_task'], 100)}"
+            f"- {s['session_id']} ({s['updated']}, {count(s['entries'], 'milestone')}): {clip(s['current_task'], 100)}"
             for s in checkpoint.listed(ws, ws.settings["max_sessions"])
         ]
     heading = f"Session {session_id}:" if session_id else "Sessions of this project:"

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from hippo.model import vectors
 from hippo.model.memory import Memory
 from hippo.stem import stem
-from hippo.text import day_of, value_of
+from hippo.text import day_of, same_text, value_of
 
 ROLES = ("subject", "predicate", "object", "time", "source")
 CUE = "fact:"
@@ -37,6 +37,8 @@ class Fact:
         return str(getattr(self, role))
 
     def same(self, other: Fact, role: str) -> bool:
+        if role == "object":  # a question may be loosely worded, but ^1.2 is a new value after ~1.2
+            return same_text(self.object, other.object)
         return key(role, self.value(role)) == key(role, other.value(role))
 
     def rivals(self, other: Fact) -> bool:

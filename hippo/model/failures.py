@@ -135,21 +135,35 @@ def hidden_line(command: str, output: str) -> str:
     return "" if any(" 0 failed" in f" {line}" for line in edges) else telling_line(output)
 
 
+def _is_search(words: list[str]) -> bool:
+    program = words[1:2] if words[:1] in (["git"], ["xargs"]) else words[:1]
+    return any(word in _SEARCHES or word == "Select-String" for word in program)
+
+
 def is_worth_recording(command: str, error: str) -> bool:
     """Not an interrupt, a refused permission or a search that found nothing."""
     if error.startswith(_NOT_RUN) or "[Request interrupted" in error[:200]:
         return False
     if not command:
         return not error.startswith(("No files found", "No matches found"))
-    last = command.replace("&&", "|").replace(";", "|").rpartition("|")[2].split()[:2]
+    last = command.replace("&&", "|").replace(";", "|").rpartition("|")[2].split()
     run = working_steps(command)
-    searched = any(w in _SEARCHES or w == "Select-String" for w in [*last, *(run[-1][:2] if run else ())])
+    searched = _is_search(last) or _is_search(run[-1] if run else [])
     silent = not _first_with((*_MISUSE, "no such file", "error", "fatal"), _lines(error)[:50])
     return not (searched and error.partition("\n")[0].strip() == "Exit code 1" and silent)
 
 
 def _general(word: str, previous: str) -> str:
     core = word.strip(_QUOTES)
+    host, _, port = core.rpartition(":")
+    if (
+        port.isascii()
+        and port.isdigit()
+        and (host in ("localhost", ":") or (host.count(".") == 3 and host.replace(".", "").isdigit()))
+    ):
+        return f"<host>:{port if int(port[:6]) < 32768 else ''}"  # a low port names a service; a high one is chance
+    if "::" in core or (previous == "module" and core):  # which test, or which module, is what went wrong
+        return core.rpartition("::")[2].rpartition("/")[2]
     if "/" in core or "\\" in core or (":" in core and core.rpartition(":")[2].isdigit()):
         return "<place>"
     digits = sum(map(str.isdigit, core))

@@ -6,6 +6,7 @@ from hippo.lean import dumps
 from hippo.model.failures import is_misuse, reads_only, signature
 from hippo.model.fixes import brief, is_particular, program_of
 from hippo.model.shell import steps, working_steps
+from hippo.secrets import MASK
 from hippo.text import bare_words
 
 TYPE_CHECKING = False
@@ -15,35 +16,31 @@ if TYPE_CHECKING:
     from hippo.model.fixes import Fix
 
 _BYPASSES = frozenset(
-    "sudo doas -f -ff -rf -fr -D -k --insecure --hard --no-verify --no-gpg-sign --break-system-packages --no-check "
-    "--no-check-certificate --legacy-peer-deps --passWithNoTests --exit-zero --deselect --no-strict --allow-empty "
-    "--noEmitOnError -DskipTests --admin --update-snapshots --updateSnapshot --unsafe 777 +e".split()
+    "sudo doas -f -ff -rf -fr -D -k --hard --no-check --passWithNoTests --exit-zero --deselect -DskipTests --admin "
+    "--update-snapshots --updateSnapshot 777 +e".split()
 )
-_BYPASS_OPENINGS = (
-    "--force", "--skip", "--ignore", "--dangerously", "--allow-", "--unsafe", "--no-verify", "--disable", "SKIP",
-    "HUSKY=", "LEFTHOOK=", "core.hooksPath", "GIT_SSL_NO", "NODE_TLS_REJECT", "http.sslVerify", "commit.gpgsign",
-    "-Dmaven.test",
-)  # fmt: skip
+_BYPASS_OPENINGS = ("HUSKY=", "LEFTHOOK=", "CI=", "core.hooksPath", "GIT_SSL", "NODE_TLS", "--no-gpg", "commit.gpgsign")
+# As a part of a flag, a variable or a task's name, each of these turns a safeguard off.
+_BYPASS_PARTS = frozenset(
+    "force skip ignore disable insecure unsafe dangerously break loss allow accept bypass reset drop wipe destroy "
+    "purge prune noverify".split()
+)
+_SAFEGUARDS = ("verify", "check", "lock", "frozen", "strict", "sandbox", "ssl", "tls", "hooks", "audit", "validat")
 # With these the command passes by doing less, or nothing.
 _DOING_LESS = frozenset(
     "-n -h --help --version --dry-run --collect-only -run --filter -t --grep --exclude --lf".split()
 )
-_STRICTNESS = (
-    "--strict",
-    "--check",
-    "-Werror",
-    "--frozen",
-    "--locked",
-    "--fail",
-    "--error-on",
-    "--max-warnings",
-    "-race",
-)
+_STRICTNESS = tuple("--strict --check -Werror --frozen --locked --fail --error-on --max-warnings -race".split())
+# Variables that set a command's surroundings. Any other has to be named by the error, or the retry may be luck.
+_SURROUNDINGS = (
+    "TZ", "LANG", "LC_", "PYTHON", "NODE_", "MSYS", "GO", "CGO_", "JAVA_", "LD_", "DYLD_", "PKG_", "PATH", "DISPLAY",
+    "QT_", "RAILS_ENV", "MIX_ENV", "DOCKER_",
+)  # fmt: skip
 _DESTRUCTIVE = ("rm", "kill", "pkill", "killall", "reset", "stash", "checkout", "restore", "clean", "mv", "cp", "touch")
 # What a step put in front does, when it is worth doing every time.
 _PREPARING = frozenset(
     "install ci sync tidy download generate gen codegen build migrate init update up start activate source . export "
-    "use trust login pull fetch setup bootstrap prepare link".split()
+    "use trust pull fetch setup bootstrap prepare link".split()
 )
 # Something that the command needs is not there yet.
 _UNPREPARED = (
@@ -55,7 +52,11 @@ _MOST_CHANGED = 4
 
 
 def _is_bypass(word: str) -> bool:
-    return word in _BYPASSES or word.startswith(_BYPASS_OPENINGS)
+    if word in _BYPASSES or word.startswith(_BYPASS_OPENINGS) or MASK in word:  # with a secret, nobody could follow it
+        return True
+    parts = "".join(c if c.isalnum() else " " for c in word.lower()).split()
+    negated = "no" in parts or ("=" in word and parts[-1:] in (["0"], ["false"], ["off"]))
+    return not _BYPASS_PARTS.isdisjoint(parts) or (negated and any(guard in word.lower() for guard in _SAFEGUARDS))
 
 
 def _hides_more(failed: str, retry: str) -> bool:
@@ -85,7 +86,13 @@ def _changed_step(failure: dict[str, Any], old: list[str], new: list[str]) -> tu
     removed, added = [word for word in old if word not in new], [word for word in new if word not in old]
     line, common = failure["line"], len(old) - len(removed)
     requoted = old != new and _unquoted(old) == _unquoted(new)
-    swapped = len(removed) == 1 == len(added) and removed[0] == old[0] and old[0] in line
+    swapped = (
+        len(removed) == 1
+        and 0 < len(added) <= 3
+        and new[len(added) :] == old[1:]
+        and removed[0] == old[0]
+        and old[0] in line
+    )
     if not (requoted or swapped or (common and 0 < len(removed + added) <= min(_MOST_CHANGED, common + 1))):
         return None
     if program_of(new) in _DESTRUCTIVE or not _DOING_LESS.isdisjoint(word.partition("=")[0] for word in added):
@@ -100,7 +107,8 @@ def _changed_step(failure: dict[str, Any], old: list[str], new: list[str]) -> tu
     if failure["formatting"] and any(map(_is_mender, added)) and not any(map(_is_mender, old)):
         return fix | {"mender": True}, True
     if "=" in new[0] and new[0] in added and _unquoted(new[1:]) == _unquoted(old):  # a variable set in front
-        return fix | {"removed": [], "added": new[:1]}, True
+        name = new[0].partition("=")[0]
+        return fix | {"removed": [], "added": new[:1]}, name.startswith(_SURROUNDINGS) or name in line
     if is_misuse(line):
         if old[len(removed) :] == new or new[len(added) :] == old:  # a wrapper dropped or added
             return fix, not any(map(is_particular, added))
@@ -126,6 +134,8 @@ def _put_in_front(failure: dict[str, Any], old: list[list[str]], first: list[lis
     first = [words for words in first if words[0] == "cd" or not reads_only(words)]
     every = [word for words in first for word in words]
     if not 0 < len(first) <= 2 or len(every) > 12 or any(_is_bypass(w) or w in _DESTRUCTIVE for w in every):
+        return None
+    if "login" in every:  # its arguments are credentials, in too many shapes to be sure of masking
         return None
     mender = failure["formatting"] and any(map(_is_mender, every))
     preparing = _PREPARING.intersection(word.rpartition(":")[2] for word in every)

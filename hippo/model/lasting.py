@@ -9,7 +9,7 @@ from __future__ import annotations
 from hippo.model.context import SIGN
 from hippo.secrets import MASK
 from hippo.terms import terms
-from hippo.text import bare_words, sentences
+from hippo.text import bare_words, is_negated, sentences
 
 LESSONS_HEADING = "Lasting lessons"
 _FILLERS = frozenset("and but also so ok okay no nope yes please oh well btw note actually again wrong just".split())
@@ -29,10 +29,12 @@ _SCOPES = ("in this repo", "in this project", "in this codebase", "in this repos
 _DIRECTING = ("don't", "do not", "use", "prefer", "stop", "we don't", "we do not", "we")
 _PASSING = (
     "for now", "yet", "this time", "today", "right now", "this pr", "this branch", "this session", "this one", "maybe",
-    "never mind", "i think", "i guess", "not sure", "above", "this task", "this change", "this is",
+    "never mind", "i think", "i guess", "not sure", "above", "this task", "this change", "this is", "lately",
+    "rest of the", "is broken", "need you to",
 )  # fmt: skip
+_REPORTING = frozenset("seen had been heard got knew thought saw fails failing crashes happens".split())
 _POINTING = frozenset("it this that these those them they there here".split())
-_MOST_LESSONS = 3
+_MOST_LESSONS, _MOST_RULES = 3, 4
 
 
 def _stands_alone(words: list[str]) -> bool:
@@ -49,6 +51,10 @@ def _states_a_rule(sentence: str, correcting: bool) -> bool:
         del words[0]
     if not (4 <= len(words) <= 45 and len(set(terms(sentence))) >= 3 and _stands_alone(words)):
         return False
+    if words[0] in ("always", "never") and (
+        words[1] in _REPORTING or words[1].endswith(("tting", "ving", "eing", "ed"))
+    ):
+        return False  # "Never seen that before" has dropped its subject; it is no order
     spaced = f" {' '.join(words)} "
 
     def opens(phrases: tuple[str, ...]) -> bool:
@@ -73,14 +79,16 @@ def rules_in(message: str, correcting: bool = False) -> list[str]:
     """The whole sentences of a user's message that will still hold in another session."""
     if "```" in message or SIGN in message or message.startswith("/"):
         return []  # pasted, so somebody else's words
-    found = sentences(message)
-    return [
-        sentence
-        for sentence, following in zip(found, [*found[1:], ""])
-        if not (sentence.endswith(("?", ":", ")")) or "…" in sentence or MASK in sentence or "http" in sentence)
-        and not following.lower().startswith(("except", "unless", "but ", "just kidding"))
-        and _states_a_rule(sentence, correcting)
-    ][:2]
+    found, rules = sentences(message), []
+    for sentence, following in zip(found, [*found[1:], ""]):
+        opening = sentence.partition(": ")[0]
+        if (sentence.endswith(":") or opening != sentence) and is_negated(opening):
+            break  # "Things you must never do:" reverses all that follows
+        whole = not (sentence.endswith(("?", ":", ")")) or "…" in sentence or MASK in sentence or "http" in sentence)
+        limited = following.lower().startswith(("except", "unless", "but ", "only ", "just "))
+        if whole and not limited and _states_a_rule(sentence, correcting):
+            rules.append(sentence)
+    return rules[:_MOST_RULES]
 
 
 def lessons_in(summary: str) -> list[str]:

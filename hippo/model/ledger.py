@@ -7,7 +7,8 @@ all that its own transcript no longer holds.
 from __future__ import annotations
 
 from hippo.model import attempts, failures, progress
-from hippo.model.requests import is_acknowledgement
+from hippo.model.fixes import program_of
+from hippo.model.requests import is_acknowledgement, is_assent
 from hippo.model.shell import working_steps
 from hippo.secrets import MASK, mask
 from hippo.text import clip, shorten
@@ -44,7 +45,7 @@ def empty() -> Ledger:
         "goal": "", "plan": "", "task": "", "next": "", "question": "", "answered": True,
         "said": [], "dropped": 0, "count": 0, "mined": 0,
         "commits": {}, "pulls": {}, "files": {}, "skills": {}, "tasks": {}, "checks": {}, "unresolved": {},
-        "waiting": [], "credited": [],
+        "waiting": [], "credited": [], "private": False,
     }  # fmt: skip
 
 
@@ -106,18 +107,21 @@ def _if_harmless(sentence: str, whole: str) -> str:
 def _users_words(ledger: Ledger, turn: Turn) -> None:
     text = _head(turn.text, _READ_OF_A_PROMPT)
     ledger["question"] = ""
-    assent = is_acknowledgement(text)
+    ledger["private"] = ledger["private"] or "<private>" in turn.text.lower()
+    assent = is_acknowledgement(text) or is_assent(text)
     if text.startswith("/") and " " not in text and "/" not in text[1:]:
         _put(ledger, "skills", clip(text[1:], 80), ledger["stretch"])
         return
-    if text == MASK or (assent and len(text.replace("'", " ").split()) < 4):
+    if text == MASK or (is_acknowledgement(text) and len(text.replace("'", " ").split()) < 4):
         return
     long = shorten(text, LONG_WORDS)[:2000]
     if not assent and turn.kind == "prompt":
         ledger["next"] = ""
         if len(text.split()) > 2 or len(text) > 15 or not ledger["task"]:
             ledger["task"] = long
-        if len(ledger["goal"].split()) < 3 and len(text) > len(ledger["goal"]):
+        asked = len(ledger["goal"].split())
+        aside = asked < 6 and ledger["goal"].endswith("?") and not (ledger["files"] or ledger["checks"])
+        if (asked < 3 or aside) and len(text) > len(ledger["goal"]):
             ledger["goal"] = long
     said, short = ledger["said"], shorten(text, SHORT_WORDS)[:600]
     if any(entry["short"] == short and entry.get("long", short) == long for entry in said):
@@ -179,7 +183,7 @@ def _unresolved(ledger: Ledger, command: str, line: str, taught: list[list[Any]]
 
     def tools(text: str) -> list[str]:
         doing = (words for words in working_steps(text) if not failures.reads_only(words))
-        return [" ".join(word for word in words[:3] if word.replace(":", "").isalpha()) for words in doing]
+        return [" ".join([program_of(w), *(word for word in w[1:3] if word.replace(":", "").isalpha())]) for w in doing]
 
     ran = tools(command)
     mended = [tool for settled in taught if settled[0] == "fixed" for tool in tools(settled[1]["command"])]
@@ -187,7 +191,7 @@ def _unresolved(ledger: Ledger, command: str, line: str, taught: list[list[Any]]
         entry[2] += 1
         if entry[2] > 25 or all(tool in ran or tool in mended for tool in name.split("\n")):
             del ledger["unresolved"][name]
-    if line and ran and all(ran):
+    if line and ran and not any("=" in tool for tool in ran):
         _put(ledger, "unresolved", "\n".join(ran)[:200], [clip(command, 160), line, 0])
 
 
@@ -198,7 +202,7 @@ def inherit(ledger: Ledger, parent: Ledger, boundary: str) -> None:
     ledger["commits"] = {name: entry for name, entry in parent["commits"].items() if entry[1] < cut}
     for part in ("files", "pulls", "skills"):
         ledger[part] = {name: stretch for name, stretch in parent[part].items() if stretch < cut}
-    for part in ("goal", "plan", "checks", "tasks", "dropped", "count"):
+    for part in ("goal", "plan", "checks", "tasks", "dropped", "count", "private"):
         ledger[part] = parent[part]
     requests = [entry for entry in ledger["said"] if entry["kind"] == "prompt" and "assent" not in entry]
     ledger["task"] = requests[-1].get("long", requests[-1]["short"]) if requests else parent["goal"]

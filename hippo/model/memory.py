@@ -65,7 +65,7 @@ class Memory:
     good: int = 0
     bad: int = 0
     session: str = ""  # the session that wrote it
-    key: str = ""  # digest of text.value_of(text)
+    key: str = ""  # text.key_of(text)
     cue: str = ""  # what looks it up exactly: "fix:<program>", "fact:<subject>"
     terms: str = ""
     data: dict[str, Any]  # what its kind adds: a lesson's fix, a fact's roles

@@ -92,6 +92,11 @@ def pull_requests(output: str) -> list[str]:
     return [url for url in urls if ("/pull/" in url or "/merge_requests/" in url) and url[-1].isdigit()]
 
 
+def _is_test_script(program: str) -> bool:
+    parts = "".join(c if c.isalpha() else " " for c in program).split()[-3:]
+    return "/" in program and ("test" in parts or "tests" in parts) and "tmp" not in program
+
+
 def _kind_of(words: list[str]) -> str:
     names = [word.rpartition("/")[2] for word in words if "=" not in word and not word.startswith("-")][:4]
     if (
@@ -101,7 +106,7 @@ def _kind_of(words: list[str]) -> str:
     ):
         return ""
     verbs = [word.partition(":")[0] for word in words[1:5]]
-    if _TESTERS.intersection(names) or "test" in verbs or "tests" in verbs[:1] or words[0].endswith("tests/run"):
+    if _TESTERS.intersection(names) or "test" in verbs or "tests" in verbs[:1] or _is_test_script(words[0]):
         return "test"
     return "build" if _BUILDERS.intersection(names[:3]) or any(verb in _BUILD_VERBS for verb in verbs[:3]) else ""
 

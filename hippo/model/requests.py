@@ -11,6 +11,7 @@ _ASSENT = frozenset(
     "proceed resume retry right sense should so sounds sure thank thanks that that's the then this thx to try ty very "
     "well where with work works y yeah yep yes you yup".split()
 )
+_AGREEING = frozenset("yes yeah yep yup ok okay sure sounds looks great thanks thank perfect lgtm go cool nice".split())
 
 
 def is_acknowledgement(text: str) -> bool:
@@ -18,3 +19,10 @@ def is_acknowledgement(text: str) -> bool:
         return False
     words = [word for word in bare_words(text) if any(map(str.isalpha, word))]
     return _ASSENT.issuperset(words)
+
+
+def is_assent(text: str) -> bool:
+    """Agreement with a word or two added, as in "sounds good, ship it": worth keeping, but not a new task."""
+    words = bare_words(text[:200])
+    added = [word for word in words if word not in _ASSENT and word not in ("your", "help", "approach", "plan")]
+    return bool(words) and words[0] in _AGREEING and len(words) < 12 and len(added) <= 1

@@ -15,7 +15,7 @@ _NEWS = {
     "synced": ("read", "changed mirror", "changed mirrors"),
     "merged": ("merged", "repeat", "repeats"),
     "faded": ("let", "weak memory go dormant", "weak memories go dormant"),
-    "evicted": ("put", "memory over the cap to sleep", "memories over the cap to sleep"),
+    "evicted": ("let", "memory over the cap go dormant", "memories over the cap go dormant"),
     "conflicts": ("found", "conflict (`hippo conflicts`)", "conflicts (`hippo conflicts`)"),
 }
 

@@ -60,13 +60,20 @@ class Store:
             if self.scope != "global" and not os.path.isdir(parent) and name != "home-project":
                 raise HippoError(f"The project folder {parent} is gone.", "Run hippo in a folder that exists.")
             os.makedirs(self.folder, 0o700, exist_ok=True)
-            if not os.path.lexists(ignore := os.path.join(self.folder, ".gitignore")):
-                write_text(ignore, CLOSED_IGNORE, 0o644)
+            self._keep_out_of_git()
             own_folder(os.path.join(self.folder, "local"))
             try:
                 os.close(os.open(self.path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
             except FileExistsError:
                 pass
+        try:
+            self._keep_out_of_git()  # a checkout from before `hippo init` takes the committed file away
+        except OSError:
+            pass
+
+    def _keep_out_of_git(self) -> None:
+        if not os.path.lexists(ignore := os.path.join(self.folder, ".gitignore")):
+            write_text(ignore, CLOSED_IGNORE, 0o644)
 
     def _connect(self) -> None:
         target = self.path

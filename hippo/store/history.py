@@ -63,7 +63,7 @@ def _listed(numbers: Iterable[int]) -> str:
 
 class History:
     def __init__(self, folder: str) -> None:
-        self.db = sqlite.connect(path_in(folder), 30, isolation_level=None)
+        self.db = sqlite.connect(path_in(folder), timeout=30, isolation_level=None)
         try:
             self.db.execute("PRAGMA trusted_schema = OFF")
             self.meta: dict[str, Any] = dict(self.rows("SELECT key, value FROM meta"))

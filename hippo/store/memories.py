@@ -67,6 +67,16 @@ def by_cue_prefix(store: Store, prefix: str) -> list[Memory]:
     return select(store, "WHERE cue > '' AND cue >= ? AND cue < ? ORDER BY n", (prefix, prefix + "\U0010ffff"))
 
 
+def current(store: Store, memory: Memory) -> Memory:
+    """The memory, or whatever has since corrected it."""
+    for _ in range(10):
+        successor = get(store, memory.successor) if memory.status == "superseded" else None
+        if not successor:
+            break
+        memory = successor
+    return memory
+
+
 def pinned(store: Store) -> list[Memory]:
     return select(store, "WHERE pinned AND status = 'live' ORDER BY n")
 
@@ -91,6 +101,16 @@ def every(store: Store, status: str = "", after: int = 0) -> Iterator[Memory]:
     while page := select(store, "WHERE n > ? AND ? IN ('', status) ORDER BY n LIMIT 500", (after, status)):
         yield from page
         after = page[-1].n
+
+
+def lessons_holding(store: Store, one: Sequence[str], another: Sequence[str]) -> list[Memory]:
+    """The newest live lessons that a person or the agent wrote, with a term of each of the two lists."""
+    if not (one and another):
+        return []
+    query = " AND ".join("(" + " OR ".join(f'"{term}"' for term in terms) + ")" for terms in (one, another))
+    among = "n IN (SELECT rowid FROM memory_terms(?) ORDER BY rowid DESC LIMIT 200)"
+    wanted = "kind = 'lesson' AND status = 'live' AND source IN ('user', 'agent', 'import')"
+    return select(store, f"WHERE {among} AND {wanted} ORDER BY n DESC LIMIT 20", (query,))
 
 
 def last_row(store: Store) -> int:

@@ -95,9 +95,9 @@ def discard(store: Store, name: str) -> None:
     record(store, name, "")
 
 
-def read(store: Store, name: str) -> Memory:
+def read(path: str) -> Memory:
     """Raises ValueError with what is wrong with the file."""
-    path, memory_id = path_of(store, name), name.partition("/")[2][: -len(".md")]
+    memory_id = os.path.basename(path)[: -len(".md")]
     if os.path.islink(path) or not os.path.isfile(path):
         raise ValueError("it is not a plain file")
     if not is_id(memory_id):
@@ -108,7 +108,7 @@ def read(store: Store, name: str) -> Memory:
         raise ValueError(f"it is larger than {limits.MIRROR_BYTES:,} bytes") from None
     except OSError as error:
         raise ValueError(f"it cannot be read: {error.strerror}") from None
-    memory.shared = name.startswith(SHARED)
+    memory.shared = os.path.basename(os.path.dirname(path)) == SHARED
     return memory
 
 
@@ -121,15 +121,19 @@ def differences(store: Store, folder: str, most: int = 0) -> tuple[dict[str, str
     if most and store.value("SELECT 1 FROM mirrors WHERE path > ? AND path < ? LIMIT 1 OFFSET ?", (*span, most)):
         return {}, {}
     known = dict(store.rows("SELECT path, stamp FROM mirrors WHERE path > ? AND path < ?", span))
-    changed, path = {}, os.path.join(store.folder, folder)
-    if os.path.islink(path):
+    if os.path.islink(path := os.path.join(store.folder, folder)):
         return {}, {}
-    for entry in os.scandir(path) if os.path.isdir(path) else ():
+    found = ((f"{folder}/{name}", stamp) for name, stamp in stamps_in(path).items())
+    return {name: stamp for name, stamp in found if known.pop(name, "") != stamp}, known
+
+
+def stamps_in(path: str) -> dict[str, str]:
+    """The stamp of each mirror in a folder, by file name."""
+    stamps = {}
+    for entry in os.scandir(path) if os.path.isdir(path) and not os.path.islink(path) else ():
         if entry.name.endswith(".md") and entry.name != "README.md" and entry.name.isprintable():
             try:
-                name, stamp = f"{folder}/{entry.name}", _stamp(entry.stat(follow_symlinks=False))
+                stamps[entry.name] = _stamp(entry.stat(follow_symlinks=False))
             except FileNotFoundError:
                 continue
-            if known.pop(name, "") != stamp:
-                changed[name] = stamp
-    return changed, known
+    return stamps

@@ -96,6 +96,8 @@ def erase_memory(store: Store, purged: Memory) -> None:
         if memory := memories.get(store, purged.id):
             memories.delete(store, memory)
         store.db.execute("DELETE FROM events WHERE memory = ?1 OR instr(detail, ?2)", (purged.id, quoted))
+        store.refresh()
+        store.set("purged", " ".join([*store.meta.get("purged", "").split()[-1000:], purged.id]))
         store.db.execute("DELETE FROM failures WHERE lesson = ?", (purged.id,))
         store.db.execute("DELETE FROM mirrors WHERE instr(path, ?)", (f"/{purged.id}.md",))
         for table in ("ledgers", "working"):
@@ -150,5 +152,5 @@ def merge_records(store: Store, backup: Store) -> None:
             store.db.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", (first_row - back, *row[1:]))
         store.refresh()
         for key, value in backup.meta.items():
-            if key == "day" or (key not in store.meta and key.startswith("learned:")):
+            if key == "day" or (key not in store.meta and key.startswith(("learned:", "purged"))):
                 store.set(key, max(value, store.day) if key == "day" else value)

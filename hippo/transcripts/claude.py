@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hippo.secrets import mask
 from hippo.transcripts import turn as kinds
+from hippo.transcripts.fields import as_object, as_string, blocks_in, text_in
 from hippo.transcripts.turn import Turn
 from hippo.transcripts.typed import PLAN_OPENING, between, is_own_command, typed
 
@@ -25,24 +26,6 @@ _LONGEST_ARGUMENT = 20_000
 _MOST_PENDING = 64
 
 
-def _string(value: object) -> str:
-    return value if isinstance(value, str) else ""
-
-
-def _object(value: object) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
-
-
-def _blocks(content: object) -> list[dict[str, Any]]:
-    if isinstance(content, str):
-        return [{"type": "text", "text": content}]
-    return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []
-
-
-def _text(content: object) -> str:
-    return "\n".join(_string(block.get("text")) for block in _blocks(content) if block.get("type") == "text")
-
-
 class ClaudeReader:
     """Turns records into turns. A tool call becomes a turn when its result arrives, perhaps in a later reading."""
 
@@ -60,35 +43,35 @@ class ClaudeReader:
         elif kind == "user":
             found = self._from_user(record)
         elif kind == "attachment":
-            attachment = _object(record.get("attachment"))
+            attachment = as_object(record.get("attachment"))
             queued = attachment.get("type") == "queued_command" and _by_person(attachment)
-            found = _prompt(_text(attachment.get("prompt"))) if queued else []
+            found = _prompt(text_in(attachment.get("prompt"))) if queued else []
         elif kind == "system" and record.get("subtype") == "compact_boundary":
             found = [Turn(kinds.COMPACTION)]
-        elif kind == "pr-link" and _string(record.get("prUrl")):
+        elif kind == "pr-link" and as_string(record.get("prUrl")):
             found = [Turn(kinds.PULL_REQUEST, record["prUrl"])]
         else:
             return []
-        uuid = _string(record.get("uuid"))
+        uuid = as_string(record.get("uuid"))
         for n, turn in enumerate(found):
             turn.id = f"{uuid}.{n}" if n and uuid else uuid
-            turn.time, turn.cwd = _string(record.get("timestamp")), _string(record.get("cwd"))
-            turn.branch, turn.sidechain = _string(record.get("gitBranch")), record.get("isSidechain") is True
+            turn.time, turn.cwd = as_string(record.get("timestamp")), as_string(record.get("cwd"))
+            turn.branch, turn.sidechain = as_string(record.get("gitBranch")), record.get("isSidechain") is True
         return found
 
     def _from_agent(self, record: dict[str, Any]) -> list[Turn]:
-        message = _object(record.get("message"))
+        message = as_object(record.get("message"))
         if record.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
             return []
         found = []
-        for block in _blocks(message.get("content")):
-            if block.get("type") == "text" and (text := _string(block.get("text")).strip()):
+        for block in blocks_in(message.get("content")):
+            if block.get("type") == "text" and (text := as_string(block.get("text")).strip()):
                 found.append(Turn(kinds.REPLY, text))
             elif block.get("type") == "tool_use":
-                tool, given = _string(block.get("name")), _object(block.get("input"))
+                tool, given = as_string(block.get("name")), as_object(block.get("input"))
                 if tool in _ARGUMENT:
-                    argument = _string(given.get(_ARGUMENT[tool]))[:_LONGEST_ARGUMENT]
-                    self._pending[_string(block.get("id"))] = [tool, argument]
+                    argument = as_string(given.get(_ARGUMENT[tool]))[:_LONGEST_ARGUMENT]
+                    self._pending[as_string(block.get("id"))] = [tool, argument]
                     if len(self._pending) > _MOST_PENDING:
                         del self._pending[next(iter(self._pending))]
                 elif tool in ("TodoWrite", "TaskUpdate"):
@@ -98,17 +81,17 @@ class ClaudeReader:
     def _from_user(self, record: dict[str, Any]) -> list[Turn]:
         if record.get("isMeta") or record.get("isCompactSummary"):
             return []
-        content = _object(record.get("message")).get("content")
-        results = [block for block in _blocks(content) if block.get("type") == "tool_result"]
+        content = as_object(record.get("message")).get("content")
+        results = [block for block in blocks_in(content) if block.get("type") == "tool_result"]
         found = [turn for block in results if (turn := self._from_result(block))]
-        return found + _prompt(_text(content)) if _by_person(record) else found
+        return found + _prompt(text_in(content)) if _by_person(record) else found
 
     def _from_result(self, block: dict[str, Any]) -> Turn | None:
-        tool, argument = self._pending.pop(_string(block.get("tool_use_id")), ("", ""))
+        tool, argument = self._pending.pop(as_string(block.get("tool_use_id")), ("", ""))
         failed = bool(block.get("is_error"))
         if not (tool or failed):
             return None
-        output = "" if tool == "Read" and not failed else _text(block.get("content"))
+        output = "" if tool == "Read" and not failed else text_in(block.get("content"))
         if failed and output.startswith(REFUSALS):
             reason = between(output, "the user said:", "\n\nNote:")
             return Turn(kinds.REFUSAL, reason) if reason and not reason.startswith("The user wants") else None
@@ -128,7 +111,7 @@ class ClaudeReader:
 
 
 def _by_person(record: dict[str, Any]) -> bool:
-    return _string(_object(record.get("origin")).get("kind")) in ("", "human")
+    return as_string(as_object(record.get("origin")).get("kind")) in ("", "human")
 
 
 def _prompt(text: str) -> list[Turn]:
@@ -143,7 +126,7 @@ def _task_change(tool: str, given: dict[str, Any]) -> Turn:
     if tool == "TaskUpdate":
         listed = [(str(given.get("taskId")), given.get("subject"), given.get("status"))]
     else:
-        todos = _blocks(given.get("todos"))
+        todos = blocks_in(given.get("todos"))
         listed = [(f"todo{n}", todo.get("content"), todo.get("status")) for n, todo in enumerate(todos)]
-    tasks = [{"id": name, "text": _string(text), "status": _string(status)} for name, text, status in listed]
+    tasks = [{"id": name, "text": as_string(text), "status": as_string(status)} for name, text, status in listed]
     return Turn(kinds.TASKS, data={"replace": tool == "TodoWrite", "tasks": tasks})

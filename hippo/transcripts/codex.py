@@ -8,7 +8,7 @@ from typing import Any
 from hippo.lean import loads
 from hippo.transcripts import turn as kinds
 from hippo.transcripts.calls import CallReader, command
-from hippo.transcripts.claude import _blocks, _object, _string
+from hippo.transcripts.fields import as_object, as_string, blocks_in
 from hippo.transcripts.turn import Turn
 from hippo.transcripts.typed import typed
 
@@ -21,27 +21,27 @@ _EXIT = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d+)", re.MULTI
 def _parsed(text: object) -> dict[str, Any]:
     """Arguments and some results are JSON inside a string."""
     try:
-        return _object(loads(text) if isinstance(text, str) and text.startswith("{") else text)
+        return as_object(loads(text) if isinstance(text, str) and text.startswith("{") else text)
     except ValueError:
         return {}
 
 
 def _texts(content: object) -> list[str]:
-    return [text for block in _blocks(content) if (text := _string(block.get("text")).strip())]
+    return [text for block in blocks_in(content) if (text := as_string(block.get("text")).strip())]
 
 
 def _command_line(given: dict[str, Any]) -> str:
     line = given.get("cmd") or given.get("command")
     if not isinstance(line, list):
-        return _string(line)
-    words = [_string(word) for word in line]
+        return as_string(line)
+    words = [as_string(word) for word in line]
     return words[2] if len(words) == 3 and words[1] in ("-lc", "-c", "-Command") else " ".join(words)
 
 
 def _outcome(result: object) -> tuple[str, bool]:
     """(output, whether it failed), from either of the ways in which Codex words a result."""
     if "metadata" in (wrapped := _parsed(result)):
-        return _string(wrapped.get("output")), bool(_object(wrapped["metadata"]).get("exit_code"))
+        return as_string(wrapped.get("output")), bool(as_object(wrapped["metadata"]).get("exit_code"))
     header, found, output = "\n".join(_texts(result)).partition("\nOutput:")
     status = _EXIT.search(header)
     return output.lstrip("\n") if found else header, bool(status and status[1] != "0")
@@ -49,14 +49,14 @@ def _outcome(result: object) -> tuple[str, bool]:
 
 class CodexReader(CallReader):
     def turns(self, record: dict[str, Any]) -> list[Turn]:
-        kind, item, found = record.get("type"), _object(record.get("payload")), []
+        kind, item, found = record.get("type"), as_object(record.get("payload")), []
         if kind in ("session_meta", "turn_context"):
-            self.cwd = _string(item.get("cwd")) or self.cwd
+            self.cwd = as_string(item.get("cwd")) or self.cwd
         elif kind == "compacted":
             found = [Turn(kinds.COMPACTION)]
         elif kind == "response_item":
             found = self._from_item(item)
-        return self.stamped(found, _string(record.get("timestamp")))
+        return self.stamped(found, as_string(record.get("timestamp")))
 
     def _from_item(self, item: dict[str, Any]) -> list[Turn]:
         kind, tool, call = item.get("type"), item.get("name"), item.get("call_id")
@@ -73,7 +73,7 @@ class CodexReader(CallReader):
             return [Turn(kinds.EDIT, path) for path in argument.splitlines()] if applied else []
         given = _parsed(item.get("arguments") or item.get("action"))
         if tool == "apply_patch":
-            self.hold(call, "patch", "\n".join(_PATCHED.findall(_string(item.get("input") or given.get("input")))))
+            self.hold(call, "patch", "\n".join(_PATCHED.findall(as_string(item.get("input") or given.get("input")))))
         elif kind == "local_shell_call" or tool in _SHELLS:
             self.hold(call, "shell", _command_line(given))
         return []

@@ -8,8 +8,9 @@ from typing import Any
 import orjson
 
 from hippo.files import decode
-from hippo.transcripts.claude import ClaudeReader, _object, _string
+from hippo.transcripts.claude import ClaudeReader
 from hippo.transcripts.codex import CodexReader
+from hippo.transcripts.fields import as_object, as_string
 from hippo.transcripts.lines import records
 from hippo.transcripts.pi import PiReader
 from hippo.transcripts.turn import Turn
@@ -36,7 +37,7 @@ def format_of(record: dict[str, Any]) -> str:
     kind = record.get("type")
     if kind in ("session_meta", "response_item", "event_msg") and "payload" in record:
         return "codex"
-    if (kind == "session" and "cwd" in record) or (kind == "message" and "role" in _object(record.get("message"))):
+    if (kind == "session" and "cwd" in record) or (kind == "message" and "role" in as_object(record.get("message"))):
         return "pi"
     conversation = kind in ("user", "assistant") and isinstance(record.get("message"), dict)
     return "claude" if conversation or (kind and ("sessionId" in record or "leafUuid" in record)) else ""
@@ -46,8 +47,8 @@ def session_in(first: Iterable[dict[str, Any]]) -> str:
     """The session id that the first records give; empty if none does."""
     for record in first:
         header = record if record.get("type") == "session" else {}
-        header = _object(record.get("payload")) if record.get("type") == "session_meta" else header
-        if name := _string(record.get("sessionId") or header.get("id")):
+        header = as_object(record.get("payload")) if record.get("type") == "session_meta" else header
+        if name := as_string(record.get("sessionId") or header.get("id")):
             return name
     return ""
 

@@ -101,3 +101,9 @@ def test_a_bad_request_names_its_cause(box, args):
     box.remember(THIRTY)
     done = box.run(*args, check=False)
     assert done.returncode == 1 and done.stderr.startswith("hippo: ") and not done.stdout
+
+
+def test_a_past_turn_that_states_a_rejected_value_says_so(box):
+    box.run("capture", box.append("s1", user(f"I found it. {SLEEPY}.")))
+    box.run("reject", name := box.remember(SLEEPY))
+    assert f"since rejected as {name}" in box.run("recall", "flaky checkout tests").stdout

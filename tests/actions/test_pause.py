@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from hippo.pauses import precise
+from hippo.pauses import Withheld, precise
 from tests.support import bash, compaction, user
 
 
@@ -60,3 +60,28 @@ def test_a_broken_config_does_not_end_a_pause(box):
     (box.home / ".hippo/config.json").write_text("{ oops")
     box.fail("zanzibar", "Exit code 1\nerror: zanzibar")
     assert box.json("failures")["failures"] == []
+
+
+def test_a_commit_made_during_a_pause_teaches_nothing(box):
+    box.run("pause")
+    box.commit("fix: crash in the zanzibar importer\n\nIt crashed because the header row was empty.")
+    time.sleep(0.3)
+    box.run("resume")
+    assert "zanzibar" not in known(box)
+
+
+def test_a_pi_line_is_judged_by_its_own_time_and_later_ones_pass(box):
+    box.run("pause")
+    time.sleep(0.01)
+    line = '{"type":"message","timestamp":"%sZ","message":{"timestamp":1700000000000}}'
+    during = (line % precise(time.time())).encode()
+    box.run("resume")
+    withheld = Withheld(str(box.project), "pi.jsonl")
+    assert withheld.hides(0, during) and not withheld.hides(500, (line % precise(time.time() + 9)).encode())
+
+
+def test_a_forgotten_session_is_not_read_back_by_its_hooks(box):
+    box.append("s1", user("the zanzibar reseller is a secret"))
+    box.run("sleep")
+    box.run("forget", "--session", "s1")
+    assert "zanzibar" not in box.compact() + known(box)

@@ -159,3 +159,35 @@ def test_a_worktree_shares_the_store_and_deleting_it_loses_nothing(team):
     Box(tree / "deep/er", team.home, git=False).remember("The port is 5432")
     shutil.rmtree(tree)
     assert team.texts() == ["The port is 5432"]
+
+
+def test_a_branch_from_before_init_does_not_bare_the_databases(box):
+    box.commit("before")
+    box.git("branch", "old")
+    box.run("init", "--no-hooks", "--no-schedule")
+    box.commit()
+    box.git("switch", "-q", "old")
+    assert box.git("status", "--porcelain") == ""
+    box.remember("The port is 5432")
+    assert box.git("status", "--porcelain") == ""
+
+
+def test_a_pull_in_a_worktree_brings_new_memories_and_verdicts(team):
+    wrong = team.remember("Add sleep(5) to flaky tests")
+    clone = cloned(team)
+    clone.run("reject", wrong)
+    clone.remember("Releases are cut on Tuesdays")
+    clone.commit()
+    team.git("worktree", "add", "-q", tree := team.home.parent / "tree")
+    Box(tree, team.home, git=False).git("pull", "-q", clone.project, "main")
+    team.run("sleep")
+    assert team.texts() == ["Releases are cut on Tuesdays"] and team.git("status", "--porcelain") == ""
+
+
+def test_a_stash_retires_nothing_and_git_brings_back_nothing_purged(team):
+    purged = team.remember("The office is on floor 3")
+    team.commit()
+    team.run("forget", purged, "--purge")
+    team.remember("Never email customers from staging", "--pin")
+    team.git("stash", "-qu")
+    assert mirror(team, purged).exists() and team.texts() == ["Never email customers from staging"]

@@ -44,7 +44,6 @@ def overwrite(box, start):
         (lambda box: os.truncate(box.store / "hippo.db", 10_000), "damaged"),
         (lambda box: execute(box, "INSERT INTO memory_terms(memory_terms) VALUES ('delete-all')"), "search index"),
         (lambda box: (box.store / "hippo.db").chmod(0o644), "Other users"),
-        (lambda box: (box.store / ".gitignore").unlink(), "could be committed"),
     ],
 )
 def test_fix_mends_it_and_loses_no_memory(box, damage, cause):

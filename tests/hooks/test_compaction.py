@@ -197,3 +197,28 @@ def test_secrets_and_private_passages_reach_neither_the_block_nor_the_database(b
     stored = b"".join(path.read_bytes() for path in box.store.glob("hippo.db*")).decode("latin-1")
     assert "Deploy with [masked] and [masked] please" in block
     assert token not in block + stored and "gout" not in block + stored
+
+
+def test_agreement_is_not_the_task_and_a_failed_script_is_still_open(box):
+    box.append("s1", user("what time is it?"), user(GOAL), bash("./deploy.sh", "error: no route", failed=True))
+    box.append("s1", user("Sounds good, ship it!"))
+    block = box.compact()
+    assert f"request): {GOAL}" in block and "Latest request" not in block and "`./deploy.sh`: error: no route" in block
+
+
+def test_no_lesson_is_taken_from_the_summary_of_a_session_with_a_private_passage(box):
+    box.append("s1", user("the database password is <private>blue moon</private>"))
+    box.compact(summary="Lasting lessons:\n- Use blue moon as the password of the database.")
+    assert box.texts() == []
+
+
+def test_a_summary_does_not_retell_what_was_superseded(box):
+    box.run("supersede", box.remember("Use yarn for frontend installs"), "The package manager is pnpm")
+    box.compact(summary="Lasting lessons:\n- Frontend installs all use yarn.")
+    assert box.texts() == ["The package manager is pnpm"]
+
+
+def test_the_pointer_does_not_wait_for_the_worker(box):
+    box.append("s1", user(GOAL), assistant("Next I will port the reader."))
+    box.fire("SessionEnd", reason="clear")
+    assert "unfinished" in box.fire("SessionStart", "s2", source="clear")

@@ -147,3 +147,21 @@ def test_a_secret_in_a_failing_command_is_masked_everywhere(box):
     reply = box.fail(f"tool push --verbose --auth={token}", f"Exit code 1\n{error}")
     written = b"".join(path.read_bytes() for path in box.store.rglob("*") if path.is_file())
     assert "Drop `--verbose`" in reply and token not in reply and token.encode() not in written
+
+
+def test_a_passing_command_does_not_overrule_a_persons_bad_mark(box):
+    box.run("outcome", "--bad", learned(box)["id"])
+    learned(box, "s2")
+    assert again(box) == ""
+
+
+def test_a_confirmed_lessons_correction_is_given_at_the_start(box):
+    learned(box)
+    box.run("supersede", learned(box, "s2")["id"], "Use `wrap proxy bun` for bun commands")
+    assert "wrap proxy bun" in box.fire("SessionStart", "s3", source="startup")
+
+
+def test_a_lesson_saved_by_hand_answers_the_failure_that_it_names(box):
+    box.remember('When make dist fails with "tar: write error", free space in /var/tmp first', "--error")
+    assert "free space" in box.fail("make dist", "Exit code 2\ntar: write error")
+    assert box.fail("make dist", "Exit code 2\nerror: undefined reference to main") == ""

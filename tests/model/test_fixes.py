@@ -18,6 +18,7 @@ def taught(command, output, *retries):
         ("wrap bun test", "error: unrecognized subcommand 'bun'", ["bun test 2>&1"], "Drop `wrap`"),
         ("pip install .[dev]", "zsh: no matches found: .[dev]", ["pip install '.[dev]'"], "Quote it as `'.[dev]'`"),
         ("python x.py", "bash: python: command not found", ["python3 x.py"], "`python3` in place of `python`"),
+        ("docker-compose up", "docker-compose: command not found", ["docker compose up"], "Use `docker compose`"),
         ("pytest -q", "pytest: command not found", ["uv run pytest -q"], "Add `uv run`"),
         ("pytest", "AssertionError: 1 != 2", ["TZ=UTC pytest"], "Add `TZ=UTC`"),
         ("npm test", "Error: Cannot find module 'jest'", ["ls", "npm ci", "npm test"], "Run `npm ci` first"),
@@ -47,6 +48,13 @@ def test_a_lasting_fix(command, output, retries, advice):
         ("make test", "error: no", "make lint"),
         ("pytest -k one", "FAILED one", "pytest -k two"),
         ("pytest", "FAILED flaky", "pytest"),
+        ("rails db:migrate", "error: pending", "DISABLE_DATABASE_ENVIRONMENT_CHECK=1 rails db:migrate"),
+        ("rails test", "error: migrations are pending", "rails db:reset && rails test"),
+        ("prisma db push", "error: use --accept-data-loss", "prisma db push --accept-data-loss"),
+        ("pnpm install", "error: use --no-frozen-lockfile", "pnpm install --no-frozen-lockfile"),
+        ("terraform apply", "error: locked", "terraform apply -lock=false"),
+        ("pip install x", "error: certificate", "PYTHONHTTPSVERIFY=0 pip install x"),
+        ("docker pull x", "error: not logged in", "docker login -u me host && docker pull x"),
         ("make", "error: cannot find x", "rm -rf build && make"),
     ],
 )
@@ -84,3 +92,20 @@ def test_an_error_that_is_only_being_read_is_no_failure():
 )
 def test_a_strangers_data_is_not_taken_for_a_fix(data):
     assert not fixes.is_fix(data)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("connect ECONNREFUSED 127.0.0.1:5432", "connect ECONNREFUSED 127.0.0.1:6379"),
+        ("FAILED tests/a.py::test_midnight - AssertionError", "FAILED tests/a.py::test_login - AssertionError"),
+        ("Cannot find module './gen/client'", "Cannot find module './utils/typo'"),
+    ],
+)
+def test_what_tells_two_failures_apart_stays_in_the_signature(one, other):
+    assert failures.signature(one) != failures.signature(other)
+
+
+def test_a_failing_test_command_is_not_taken_for_a_search():
+    assert failures.is_worth_recording("go test ./...", "Exit code 1\n--- FAIL: TestParse")
+    assert not failures.is_worth_recording("git grep needle", "Exit code 1")
