@@ -36,6 +36,9 @@ def _payload() -> dict[str, Any]:
 def run(event: str, route: str = "plugin") -> NoReturn:
     try:
         gc.disable()  # the process is over before its garbage matters
+        from hippo import quick_import
+
+        quick_import.install()
         from hippo.hooks import runner
 
         payload = _payload()

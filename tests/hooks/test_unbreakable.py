@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -136,3 +137,17 @@ def test_a_session_that_died_is_caught_up_by_the_worker_at_the_next_start(box):
     assert "--name-only" in box.texts()[0]
     box.run("sleep")  # waits for the worker
     assert not (box.store / "worker.wanted").exists() and box.errors() == ""
+
+
+def test_a_module_that_changed_since_it_was_compiled_is_compiled_again(box):
+    plugin = box.home / "plugin"
+    for name in ("hippo", "hooks"):
+        shutil.copytree(ROOT / name, plugin / name, ignore=shutil.ignore_patterns("__pycache__"))
+    source = plugin / "hippo/hooks/pre_compact.py"
+
+    def said():
+        return box.hook("PreCompact", box.payload("PreCompact"), CLAUDE_PLUGIN_ROOT=str(plugin)).stdout
+
+    assert said() == said() != b""
+    source.write_text(source.read_text().replace("the exact next step", "a changed sentence, longer than it was"))
+    assert b"a changed sentence" in said()

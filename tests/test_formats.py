@@ -1,0 +1,62 @@
+"""Every store that a release has written opens whole."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from hippo.store import database, schema
+from tests.support import ROOT, Box
+
+LIVE = {
+    "Never push to main",
+    "Answer in British English",
+    "The gateway timeout is 60 seconds",
+    "staging runs on Postgres 16",
+    '`gh pr diff --stat` fails with "unknown flag: --stat". Use `--name-only` in place of `--stat`: '
+    "`gh pr diff --name-only` works.",
+}
+
+
+@pytest.fixture(params=range(1, len(schema.MIGRATIONS) + 1))
+def old(request, home, monkeypatch):
+    subprocess.run(["tar", "xzf", ROOT / f"tests/fixtures/format-{request.param}.tar.gz"], cwd=home.parent, check=True)
+    monkeypatch.setenv("HIPPO_HOME", str(home / ".hippo"))
+    return Box(home.parent / "shop", home)
+
+
+def test_all_of_it_is_there(old):
+    assert set(old.texts()) == LIVE and len(old.texts("--status", "all")) == 8
+    assert "it hides a race" in old.run("remember", "add sleep(5) to flaky tests", check=False).stderr
+    assert old.json("ask", "staging", "runs on")["answer"] == "Postgres 16"
+    assert "--name-only" in old.fail("gh pr diff 7 --stat", "Exit code 1\nunknown flag: --stat", "s2")
+    restored = old.compact("s1")
+    assert all(text in restored for text in ("Parquet", "Backfill March", "Schema agreed", "src/export.py"))
+    assert old.json("recall", "zstd", "--history")["history"][0]["session"] == "s1"
+    old.run("sleep")
+    old.run("verify")
+    old.run("doctor")
+
+
+def test_the_mirrors_alone_are_enough(old):
+    shutil.rmtree(old.home / ".hippo/data")
+    (old.store / "hippo.db").unlink()
+    assert set(old.texts()) == LIVE
+
+
+def test_the_backup_and_the_archive_alone_are_enough(old):
+    old.run("sleep")  # it has moved, and that is noted while the store is still there
+    shutil.rmtree(old.store)
+    old.run("index")
+    assert set(old.texts()) == LIVE and old.json("recall", "zstd", "--history")["history"]
+
+
+def test_a_migration_is_applied_whole_or_not_at_all(old, monkeypatch):
+    step = ("CREATE TABLE later(x)", "INSERT INTO later SELECT id FROM memories")
+    monkeypatch.setattr(database, "MIGRATIONS", (*schema.MIGRATIONS, (*step, "not SQL")))
+    assert old.run("list", check=False).returncode == 1
+    monkeypatch.setattr(database, "MIGRATIONS", (*schema.MIGRATIONS, step))
+    assert set(old.texts()) == LIVE
+    store = database.Store(str(old.store))
+    assert (store.meta["format"], store.value("SELECT count(*) FROM later")) == (len(schema.MIGRATIONS) + 1, 7)
+    store.close()
