@@ -42,7 +42,7 @@ __all__ = ["digest", "dumps", "loads", "loads_first", "sqlite"]
 
 
 class _Decoding:
-    strict, object_hook, object_pairs_hook = False, None, None
+    strict, object_hook, object_pairs_hook, array_hook = False, None, None, None
     parse_float, parse_int, parse_constant = float, int, float
 
 

@@ -8,7 +8,6 @@ import sys
 from hippo import log, packages
 from hippo.actions.sync import sync
 from hippo.actions.workspace import Workspace
-from hippo.background import LONGEST_WAIT
 from hippo.errors import Busy
 from hippo.project import Project
 
@@ -17,9 +16,9 @@ def _sleep(ws: Workspace) -> None:
     if not packages.available():
         sync(ws, ws.store)  # a clone's memories need no package, so they do not wait for the build, or fail with it
         packages.require()
-    from hippo.actions.sleep import sleep
+    from hippo.actions.sleep import sleep_if_wanted
 
-    sleep(ws, wait=LONGEST_WAIT)
+    sleep_if_wanted(ws)
 
 
 def work(root: str) -> None:

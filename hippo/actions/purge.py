@@ -16,7 +16,7 @@ def purge(ws: Workspace, given: str) -> dict[str, Any]:
     """Erase a memory from the database, mirrors and backups, and say where its words still are."""
     memory = ws.find(given)
     store = ws.store_of(memory)
-    with one_at_a_time(ws, -1):  # or a sleep could be making a backup that still has it
+    with one_at_a_time(ws):  # or a sleep could be making a backup that still has it
         meaning.drop_memory(ws, store, memory)
         with store.write():
             for folder in (mirrors.SHARED, mirrors.LOCAL):

@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from filelock import FileLock, Timeout
 
@@ -18,10 +19,11 @@ from hippo.actions.learn_commits import learn_commits
 from hippo.actions.learn_words import keep_rules, unmined_rules
 from hippo.actions.refresh import refresh
 from hippo.actions.workspace import Workspace
-from hippo.background import WANTED
+from hippo.background import LONGEST_WAIT, WANTED
 from hippo.errors import Busy
 from hippo.files import remove, size_of
 from hippo.model import sleep_report
+from hippo.project import global_folder
 from hippo.store import events, memories, mirrors, sessions, upkeep
 from hippo.store.database import is_damage
 
@@ -29,34 +31,47 @@ Progress = Callable[[str], None]
 
 
 @contextmanager
-def one_at_a_time(ws: Workspace, seconds: float) -> Iterator[None]:
+def one_at_a_time(ws: Workspace, seconds: float = -1) -> Iterator[None]:
     """The project's sleep lock, which dies with its holder."""
     try:
-        with FileLock(os.path.join(ws.store.folder, "sleep.lock"), timeout=seconds):
-            remove(os.path.join(ws.store.folder, WANTED))  # whatever was asked for until now is about to be done
+        with FileLock(os.path.join(ws.store.folder or global_folder(), "sleep.lock"), timeout=seconds):
             yield
     except Timeout:
         raise Busy("Another sleep is still running.", "Try again when it is done.") from None
 
 
-def sleep(ws: Workspace, dry_run: bool = False, progress: Progress | None = None, wait: float = -1) -> dict[str, int]:
+def sleep(ws: Workspace, dry_run: bool = False, progress: Progress | None = None) -> dict[str, int]:
     """Returns counts of what was, or would be, done. If a step fails the others still run, and then it is raised."""
     if ws.settings["paused"]:
         return {}
     if dry_run:
         return _preview(ws)
-    with one_at_a_time(ws, wait):
-        done: Counter[str] = Counter()
-        failure: Exception | None = None
-        for step in _steps(ws, progress):
-            try:
-                done.update(step())
-            except Exception as error:
-                if is_damage(error) and ws.recover(error):
-                    done.update(refresh(ws))
-                log.record("worker", ws.project.root, error)
-                failure = failure or error
-        _report(ws, +done, succeeded=failure is None)
+    with one_at_a_time(ws):
+        return _sleep(ws, progress)
+
+
+def sleep_if_wanted(ws: Workspace) -> None:
+    """For the worker, whose work another sleep may have done while it was starting."""
+    marker = os.path.join(ws.project.folder, WANTED)
+    if os.path.lexists(marker) and not ws.settings["paused"]:
+        with one_at_a_time(ws, LONGEST_WAIT):
+            if os.path.lexists(marker):
+                _sleep(ws, None)
+
+
+def _sleep(ws: Workspace, progress: Progress | None) -> dict[str, int]:
+    remove(os.path.join(ws.project.folder, WANTED))  # whatever was asked for until now is about to be done
+    done: Counter[str] = Counter()
+    failure: Exception | None = None
+    for step in _steps(ws, progress):
+        try:
+            done.update(step())
+        except Exception as error:
+            if is_damage(error) and ws.recover(error):
+                done.update(refresh(ws))
+            log.record("worker", ws.project.root, error)
+            failure = failure or error
+    _report(ws, +done, succeeded=failure is None)
     if failure:
         raise failure
     return dict(+done)
@@ -69,7 +84,7 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
         yield lambda: {"notes": len(import_notes(ws))}
         yield lambda: {"commits": len(learn_commits(ws))}
     for store in ws.stores():
-        yield lambda store=store: consolidate(ws, store)  # type: ignore[misc]
+        yield partial(consolidate, ws, store)
     yield lambda: {"archived": capture.catch_up(ws, progress)["sessions"]}
     yield lambda: _tidy(ws)
 

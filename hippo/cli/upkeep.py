@@ -80,7 +80,7 @@ def backup_command(ws: Workspace, file: str | None, listing: bool, restore: bool
         raise HippoError("A file is given only with --restore.", "To write memories to a file, use `hippo export`.")
     if restore and not (file or kept):
         raise HippoError("There is no backup of this store.", "Each sleep makes one.")
-    with one_at_a_time(ws, -1):
+    with one_at_a_time(ws):
         if not restore:
             path = backup.back_up(ws, store, even_if_unchanged=True)
             return Report({"backup": path}, f"Backed up to {path}")
