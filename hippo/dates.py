@@ -10,6 +10,11 @@ from hippo.errors import HippoError
 def parse_moment(given: str, end_of_day: bool = False) -> float:
     """Seconds since the epoch for an ISO date or time. A bare date is the start, or end, of that local day."""
     text = given.strip()
+    if len(text) == 24 and text[-1] == "Z":  # as in every record of a transcript
+        try:
+            return datetime.fromisoformat(text[:-1] + "+00:00").timestamp()
+        except ValueError:
+            pass
     head, dot, tail = text.replace("Z", "+00:00").partition(".")
     try:
         moment = datetime.fromisoformat(head + tail.lstrip("0123456789"))  # Python 3.9 is strict about fractions

@@ -39,9 +39,17 @@ def _ascii_terms(word: str) -> tuple[str, ...]:
     if len(word) > 2 * LONGEST_TERM:
         return ()
     parts = [part.casefold() for piece in word.split("_") for part in _humps(piece) if part]
-    if len(parts) > 1:
-        parts.append("".join(parts))
-    return tuple(stem(part[:LONGEST_TERM]) for part in parts if part not in STOP_WORDS)
+    if len(parts) == 1:
+        return _stemmed(parts[0])
+    found: list[str] = []
+    for part in filter(None, [*parts, "".join(parts)]):
+        # The parts of identifiers are ordinary words, most of which have been stemmed already.
+        found += (part.isascii() and _known.get(part.encode())) or _stemmed(part)
+    return tuple(found)
+
+
+def _stemmed(word: str) -> tuple[str, ...]:
+    return () if word in STOP_WORDS else (stem(word[:LONGEST_TERM]),)
 
 
 def _humps(word: str) -> list[str]:

@@ -40,13 +40,13 @@ def one_at_a_time(ws: Workspace, seconds: float = -1) -> Iterator[None]:
         raise Busy("Another sleep is still running.", "Try again when it is done.") from None
 
 
-def sleep(ws: Workspace, dry_run: bool = False, progress: Progress | None = None) -> dict[str, int]:
+def sleep(ws: Workspace, dry_run: bool = False, progress: Progress | None = None, wait: float = -1) -> dict[str, int]:
     """Returns counts of what was, or would be, done. If a step fails the others still run, and then it is raised."""
     if ws.settings["paused"]:
         return {}
     if dry_run:
         return _preview(ws)
-    with one_at_a_time(ws):
+    with one_at_a_time(ws, wait):
         return _sleep(ws, progress)
 
 
