@@ -21,6 +21,9 @@ def main() -> None:
         serve()
     else:
         gc.disable()  # importing makes many objects and no garbage; it is turned back on when a command starts
+        from hippo import quick_import
+
+        quick_import.install()
         from hippo.cli.boundary import run_command
 
         sys.exit(run_command(args))

@@ -23,8 +23,8 @@ _COMPILED = f".{sys.implementation.cache_tag}.pyc"
 
 
 class _Finder:
-    def __init__(self, magic: bytes) -> None:
-        self._magic = magic
+    def __init__(self, magic: bytes, elsewhere: str | None) -> None:
+        self._magic, self._elsewhere = magic, elsewhere
 
     def find_spec(self, name: str, _path: object = None, _target: object = None) -> ModuleSpec | None:
         if not name.startswith("hippo."):
@@ -33,9 +33,10 @@ class _Finder:
         package = name.count(".") == 1 and os.path.isdir(path)
         folder, _, module = (f"{path}{os.sep}__init__" if package else path).rpartition(os.sep)
         source = f"{folder}{os.sep}{module}.py"
+        cache = self._elsewhere + folder if self._elsewhere else f"{folder}{os.sep}__pycache__"
         try:
             facts = os.stat(source)
-            file = os.open(f"{folder}{os.sep}__pycache__{os.sep}{module}{_COMPILED}", os.O_RDONLY)
+            file = os.open(f"{cache}{os.sep}{module}{_COMPILED}", os.O_RDONLY)
         except OSError:
             return None
         compiled = os.read(file, 1 << 16)
@@ -57,5 +58,5 @@ class _Finder:
 
 
 def install() -> None:
-    if os.name == "posix" and not sys.pycache_prefix:
-        sys.meta_path.insert(0, _Finder(sys.modules["_frozen_importlib_external"].MAGIC_NUMBER))
+    if os.name == "posix":
+        sys.meta_path.insert(0, _Finder(sys.modules["_frozen_importlib_external"].MAGIC_NUMBER, sys.pycache_prefix))

@@ -11,6 +11,7 @@ _DERIVED = (
     ),
     (("icate", "ic"), ("ative", ""), ("alize", "al"), ("iciti", "ic"), ("ical", "ic"), ("ful", ""), ("ness", "")),
 )  # fmt: skip
+_STEPS = [(tuple(dict(step)), step) for step in _DERIVED]
 _RESIDUES = (
     "ement", "ance", "ence", "able", "ible", "ment", "ant", "ent", "ism", "ate", "iti", "ous", "ive", "ize", "ise",
     "ion", "al", "er", "ic", "ou",
@@ -52,12 +53,11 @@ def stem(word: str) -> str:
     word = _uninflected(word)
     if word.endswith("y") and "v" in _shape(word[:-1]):
         word = word[:-1] + "i"
-    for step in _DERIVED:
-        for ending, replacement in step:
-            if word.endswith(ending):
-                if _measure(word[: -len(ending)]):
-                    word = word[: -len(ending)] + replacement
-                break
+    for endings, step in _STEPS:
+        if word.endswith(endings):
+            ending, replacement = next(pair for pair in step if word.endswith(pair[0]))
+            if _measure(word[: -len(ending)]):
+                word = word[: -len(ending)] + replacement
     if word.endswith(_RESIDUES):
         ending = next(ending for ending in _RESIDUES if word.endswith(ending))
         base = word[: -len(ending)]

@@ -28,6 +28,7 @@ class Answer:
         self.memories: list[Hit] = []
         self.withheld: list[Hit] = []
         self.turns: list[dict[str, Any]] = []
+        self.turn_lines: list[str] = []
         self.omitted = 0
         self.text = ""
 
@@ -83,16 +84,15 @@ def _fit(found: Answer, budget: int) -> None:
     matched, note = len(found.memories) + len(found.turns), withheld_note(found)
     budget -= len(note) + 2
     lines = [context.line(hit.memory) for hit in found.memories]
-    share = max(2 * budget // 3, budget - sum(len(history.line(turn)) + 1 for turn in found.turns) - 150)
+    turn_lines = [history.line(turn) for turn in found.turns]
+    share = max(2 * budget // 3, budget - sum(len(line) + 1 for line in turn_lines) - 150)
     first, kept = context.block("Memories:", lines, share if found.turns else budget, "raise the budget")
     if not kept:
         first, kept = context.block("Memories:", lines, budget, "raise the budget")
     found.memories = [found.memories[at] for at in kept]
     heading = "From past conversations (`hippo show REF` opens one):"
-    second, kept = context.block(
-        heading, [history.line(t) for t in found.turns], budget - len(first), "raise the budget"
-    )
-    found.turns = [found.turns[at] for at in kept]
+    second, kept = context.block(heading, turn_lines, budget - len(first), "raise the budget")
+    found.turns, found.turn_lines = [found.turns[at] for at in kept], [turn_lines[at] for at in kept]
     found.omitted = matched - len(found.memories) - len(found.turns)
     nothing = "What matches does not fit the budget." if matched else "Nothing in memory or history matches that."
     found.text = "\n".join(filter(None, [first or second or f"{context.SIGN} {nothing}", first and second, note]))

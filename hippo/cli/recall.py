@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from hippo.actions import history
 from hippo.actions.answer import POLICIES, answer, withheld_note
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, memory_entry, styled, text_argument, wrapped
@@ -47,7 +46,7 @@ def recall_command(
         lines += [memory_entry(hit.memory), *[styled(wrapped(_reasons(hit.why())), dim=True)] * why]
     if found.turns:
         lines += [""] * bool(lines) + [styled("From past conversations (`hippo show REF` opens one):", bold=True)]
-        lines += ["-" + wrapped(history.line(turn)[2:])[1:] for turn in found.turns]
+        lines += ["-" + wrapped(line[2:])[1:] for line in found.turn_lines]
     remarks = [withheld_note(found), f"{found.omitted} more did not fit the budget." * bool(found.omitted)]
     data = {
         "memories": [hit.memory.public() | {"score": round(hit.score, 3), "why": hit.why()} for hit in found.memories],

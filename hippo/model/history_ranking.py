@@ -75,13 +75,19 @@ def own_scores(words: Sequence[Word], mean_length: float, roles: Sequence[float]
 def in_context(words: Sequence[Word], rows: Iterable[int]) -> dict[int, float]:
     """BM25 in which each word counts where it matches best: in the turn, or at a discount within two turns of it."""
     near, far = NEARBY
-    scores = dict.fromkeys(rows, 0.0)
+    scores, shares = dict.fromkeys(rows, 0.0), {0: 1.0, -1: near, 1: near, -2: far, 2: far}
+    reached: dict[int, list[tuple[int, float]]] = {}  # for each turn, the rows that its words count for, and how much
+    for row in scores:
+        for step, share in shares.items():
+            reached.setdefault((row >> TRAIT_BITS) + step, []).append((row, share))
     for word in words:
-        get = word.impacts.get
-        for row in scores:
-            at = row >> TRAIT_BITS
-            beside, further = max(get(at - 1, 0.0), get(at + 1, 0.0)), max(get(at - 2, 0.0), get(at + 2, 0.0))
-            scores[row] += word.weight * max(get(at, 0.0), near * beside, far * further)
+        best: dict[int, float] = {}
+        for at in word.impacts.keys() & reached.keys():
+            for row, share in reached[at]:
+                if (impact := share * word.impacts[at]) > best.get(row, 0.0):
+                    best[row] = impact
+        for row, impact in best.items():
+            scores[row] += word.weight * impact
     return scores
 
 

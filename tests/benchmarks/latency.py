@@ -2,8 +2,9 @@
 
     python -m tests.benchmarks.latency DATA_FOLDER [MEMORIES...]
 
-The store holds pairs of real sentences, and the prompts are real. Arms are interleaved and medians compared. The
-worker runs as it does in use. The read-only plugin folder is a copy that holds no compiled files and can take none.
+The store holds pairs of real sentences, and the prompts are real. Each run follows a bare start of its own, because a
+shared machine's speed drifts; the figure is the median of those ratios. The worker runs as it does in use. The
+read-only plugin folder is a copy that holds no compiled files and can take none.
 """
 
 import ctypes
@@ -20,7 +21,8 @@ from tests.benchmarks.boxes import cli_command, hook_command, import_texts, meas
 from tests.benchmarks.corpus import projects, real_sentences, table, turns_of
 from tests.support import ROOT
 
-ROUNDS = 41
+ROUNDS = 61
+BARE = [sys.executable, "-I", "-S", "-c", "pass"], b"", {}
 
 
 def frozen_copy(box):
@@ -48,7 +50,7 @@ def arms(box, server, rng, asked):
 
     frozen = frozen_copy(box)
     return {
-        "bare Python": lambda n: ([sys.executable, "-I", "-S", "-c", "pass"], b"", {}),
+        "bare Python": lambda n: BARE,
         "UserPromptSubmit": lambda n: hook("UserPromptSubmit", prompt=rng.choice(asked)),
         "the same, read-only plugin": lambda n: hook("UserPromptSubmit", root=frozen, prompt=rng.choice(asked)),
         "the same, resident": resident,
@@ -68,6 +70,16 @@ def arms(box, server, rng, asked):
     }
 
 
+def seconds(box, arm, n):
+    time.sleep(0.02)
+    started = time.perf_counter()
+    if process := arm(n):
+        command, stdin, env = process[0], process[1], os.environ | process[2]
+        started = time.perf_counter()
+        subprocess.run(command, input=stdin, env=env, cwd=box.project, capture_output=True, check=True)
+    return time.perf_counter() - started
+
+
 def run(size, sentences, asked, longest):
     rng, times, peaks = random.Random(1), {}, {}
     with scratch_box(worker=True) as box:
@@ -84,13 +96,8 @@ def run(size, sentences, asked, longest):
             for n in range(ROUNDS):
                 box.append("long", longest[len(longest) - 5 * (ROUNDS - n) :][:5])
                 for name, arm in timed.items():
-                    started = time.perf_counter()
-                    if process := arm(n):
-                        command, stdin, env = process[0], process[1], os.environ | process[2]
-                        started = time.perf_counter()
-                        subprocess.run(command, input=stdin, env=env, cwd=box.project, capture_output=True, check=True)
-                    times.setdefault(name, []).append(time.perf_counter() - started)
-                    time.sleep(0.03)
+                    bare, taken = seconds(box, lambda n: BARE, n), seconds(box, arm, n)
+                    times.setdefault(name, []).append((taken, taken / bare))
                 box.run("sleep")  # the next round starts with the worker done, as a person's next prompt would
             for name, arm in timed.items():
                 if (process := arm(ROUNDS)) and "read-only" not in name:
@@ -101,7 +108,7 @@ def run(size, sentences, asked, longest):
         assert "Release step" in box.prompt("hello", "proof") and len(box.compact("long")) > 200
         assert not list((box.home / "plugin").rglob("*.pyc"))
         box.run("sleep")
-    return {name: median(each) for name, each in times.items()}, peaks
+    return {name: [*map(median, zip(*each))] for name, each in times.items()}, peaks
 
 
 def main(folder, *sizes):
@@ -114,7 +121,7 @@ def main(folder, *sizes):
     rows = [
         [
             name,
-            *(f"{t[name] * 1000:.0f} ms, {t[name] / t['bare Python']:.2f}×" for t, _ in results),
+            *(f"{t[name][0] * 1000:.0f} ms, {t[name][1]:.2f}×" for t, _ in results),
             results[-1][1].get(name, ""),
         ]
         for name in results[0][0]
