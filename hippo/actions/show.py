@@ -48,12 +48,15 @@ def _described(store: Store, memory: Memory, setting: int) -> tuple[dict[str, An
     past = events.latest(store, 10, memory=memory.id)
     mirror = mirrors.path_of(store, mirrors.name_of(memory))
     data = memory.public() | {name: round(value, 3) for name, value in standing.items()}
+    ageing = f"it halves in {standing['half_life']:.0f} days with a prompt"
+    if memory.pinned or memory.scope == "global":
+        ageing = f"a {'pinned' if memory.pinned else 'global'} memory does not fade"
     lines = [
         line(memory)[2:],
         "",
         f"kind       {memory.kind}, from {memory.source}" + "".join(f" #{tag}" for tag in memory.tags),
         f"status     {memory.status}{f' ({memory.reason})' * bool(memory.reason)} {memory.successor}".rstrip(),
-        "strength   {strength:.2f}; it halves in {half_life:.0f} days with a prompt".format(**standing),
+        f"strength   {standing['strength']:.2f}; {ageing}",
         f"retention  {standing['retention']:.2f} = 0.4 × importance {memory.importance:.2f} + 0.3 × reliability "
         f"{memory.reliability:.2f} + 0.3 × utility {standing['utility']:.2f}"
         + "; protected from fading"

@@ -63,3 +63,12 @@ def test_slash_recall_takes_options(box):
     arguments = "--history walrus --since 2026-05-01"
     told = box.fire("UserPromptExpansion", command_name="hippo:recall", command_args=arguments)
     assert "new walrus" in told and "old walrus" not in told and "noon" not in told
+
+
+def test_show_promises_no_fading_where_there_is_none(box):
+    def shown(*args):
+        return box.run("show", box.remember(*args)).stdout
+
+    assert "it halves in 30 days" in shown("Deploys go out on Tuesdays")
+    assert "a pinned memory does not fade" in shown("Never deploy on a Friday", "--pin")
+    assert "a global memory does not fade" in shown("Answer in British English", "--global")
