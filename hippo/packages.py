@@ -30,6 +30,7 @@ GROUPS: dict[str, dict[str, str]] = {
         "sqlite_utils": "sqlite-utils>=3.36,<5",
     },
     "semantic": {
+        "huggingface_hub": "huggingface-hub>=0.23,<3",
         "numpy": "numpy>=2,<3",
         "safetensors": "safetensors>=0.4,<1",
         "tokenizers": "tokenizers>=0.20,<2",

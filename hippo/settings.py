@@ -39,7 +39,7 @@ KNOWN: dict[str, tuple[Any, str]] = {
     "archive": (True, "Archive and index transcripts"),
     "backfill": (True, "On first use, take in the transcripts that Claude Code already has for the project"),
     "watch_roots": ("", "Folders for `hippo watch`, separated as in PATH"),
-    "semantic": (False, "Also search by meaning, with a local model"),
+    "semantic": (False, "Also search by meaning, with local models"),
     "paused": (False, "Read, save and inject nothing; `hippo pause` sets it"),
     "worker": (True, "Let hooks start the background worker; when off, its work waits for `hippo sleep`"),
 }

@@ -1,8 +1,10 @@
-"""Search by meaning, the `semantic` extra. With the setting off or the extra absent, all of it does nothing."""
+"""The `semantic` extra: making vectors, and finding turns by them. With it off or absent, all of it does nothing."""
 
 from __future__ import annotations
 
-from hippo.lean import digest, sqlite
+from hippo.actions import models
+from hippo.errors import HippoError
+from hippo.lean import sqlite
 from hippo.model.history_ranking import idf
 from hippo.store import history, memories
 from hippo.store.history import History
@@ -11,14 +13,9 @@ from hippo.terms import terms
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
 
     from hippo.actions.workspace import Workspace
-    from hippo.model.memory import Memory
-    from hippo.store.database import Store
 
-GROUP = "semantic"
-MODEL = "wordllama l2_supercat 256"
 _BLOCK = 1_000
 _MOST_COMPARED = 200_000  # turns, the last indexed; older ones are found by their words
 _NEAREST = 100
@@ -26,40 +23,36 @@ _UNRELATED = 0.2
 _DATE_WORD = 0.3
 
 
-def model() -> Any:
-    """The module that makes and compares vectors; None if the extra is not installed."""
-    if not model_is_installed():
-        return None
-    from hippo import embedding
-
-    return embedding
-
-
 def catch_up(ws: Workspace, progress: Callable[[str], object] | None = None) -> int:
-    """Make the vectors that are missing, and return how many. With none missing, the model is not loaded."""
+    """Make the vectors that are missing, and return how many. With none missing, no model is loaded."""
     if not ws.settings["semantic"] or not ws.store.folder:
         return 0
-    from hippo import log, packages
-    from hippo.errors import HippoError
+    from hippo import log, packages, sentence_files
+    from hippo.actions.memory_meaning import embed_memories
     from hippo.store import indexing, vectors
 
     try:
-        if not model_is_installed():
-            packages.require(GROUP)
-    except HippoError as error:  # the search by words must go on
+        if not models.are_installed():
+            packages.require(models.GROUP)
+        if any(map(memories.last_row, ws.stores())):
+            sentence_files.require()
+    except HippoError as error:  # the search must go on with what there is
         log.record("semantic", ws.project.root, error)
+    if not (model := models.for_history()):
         return 0
     if not history.exists(ws.store.folder):
         indexing.create(ws.store.folder)
     with History(ws.store.folder) as index:
-        vectors.use_model(index, MODEL)
-        return _embed_turns(index, progress) + _embed_memories(index, ws.store)
-
-
-def model_is_installed() -> bool:
-    from hippo import packages
-
-    return packages.available(GROUP)
+        vectors.use_model(index, vectors.TURNS, model.NAME)
+        made = _embed_turns(index, progress)
+    for store in ws.stores():
+        try:
+            made += embed_memories(store, progress)
+        except (FileExistsError, sqlite.DatabaseError) as error:  # every project's worker writes the global store's
+            if isinstance(error, sqlite.DatabaseError) and history.needs_rebuilding(error):
+                history.discard(store.folder)
+            log.record("semantic", ws.project.root, error)
+    return made
 
 
 def _embed_turns(index: History, progress: Callable[[str], object] | None) -> int:
@@ -72,33 +65,12 @@ def _embed_turns(index: History, progress: Callable[[str], object] | None) -> in
     made = 0
     for batch in vectors.turns_without(index, _BLOCK):
         rows, texts = zip(*batch)
-        vectors.add_block(index, rows[0], rows[-1], array("q", rows).tobytes(), model().embed(texts))
+        vectors.add_block(index, rows[0], rows[-1], array("q", rows).tobytes(), models.for_history().embed(texts))
         made += len(rows)
         if progress and made > _BLOCK:
             progress(f"Making vectors: {made:,} turns")
     vectors.mark_embedded(index)
     return made
-
-
-def _vectors_of(texts: dict[str, str]) -> dict[str, bytes]:
-    data = model().embed(list(texts.values())) if texts else b""
-    size = len(data) // max(1, len(texts))
-    return {name: data[at * size : (at + 1) * size] for at, name in enumerate(texts)}
-
-
-def _texts(store: Store) -> dict[int, str]:
-    return {memory.n: memory.text for memory in memories.every(store)}
-
-
-def _embed_memories(index: History, store: Store) -> int:
-    """Only the project's own are kept: a global memory's vector would be left behind when another project purged it."""
-    from hippo.store import vectors
-
-    texts, kept = {digest(text): text for text in _texts(store).values()}, vectors.memory_digests(index)
-    if texts.keys() != kept:
-        added = _vectors_of({name: text for name, text in texts.items() if name not in kept})
-        vectors.change_memories(index, added, kept - texts.keys())
-    return len(texts.keys() - kept)
 
 
 def _telling_words(index: History, query: str, dates: set[str]) -> dict[str, float]:
@@ -116,12 +88,12 @@ def closeness(
     index: History, query: str, dates: set[str], rows: list[int], within: list[int] | None
 ) -> tuple[dict[int, float], dict[int, float]]:
     """For these turns and the nearest of all: the cosine, and by how many standard deviations it is above the mean."""
-    if index.meta.get("model") != MODEL or not (maker := model()):
-        return {}, {}
     from array import array
 
     from hippo.store import vectors
 
+    if not (maker := models.for_history()) or index.meta.get(vectors.TURNS) != maker.NAME:
+        return {}, {}
     wanted, numbers, cosines = maker.embed_weighted(_telling_words(index, query, dates)), array("q"), []
     for some, data in vectors.blocks(index, within):
         numbers.frombytes(some)
@@ -136,40 +108,3 @@ def closeness(
     nearest = [row for row, cosine in by_row.items() if cosine >= bar][: 2 * _NEAREST]
     found = {row: by_row[row] for row in [*rows, *nearest] if row in by_row}
     return found, {row: (cosine - mean) / deviation for row, cosine in found.items()}
-
-
-def similar_memories(ws: Workspace, store: Store, query: str, limit: int) -> dict[int, float]:
-    """The cosine with the query of the nearest memories of any status, by row; empty unless `semantic` is ready.
-
-    It is for deliberate recall only. It does NOT fit the prompt hook: loading the model takes about 300 ms.
-    """
-    if not ws.settings["semantic"] or limit <= 0 or not (texts := _texts(store)) or not (maker := model()):
-        return {}
-    from hippo.store import vectors
-
-    kept: dict[str, bytes] = {}
-    try:
-        if store.folder and history.exists(store.folder):
-            with History(store.folder) as index:
-                kept = vectors.of_memories(index) if index.meta.get("model") == MODEL else {}
-    except sqlite.DatabaseError:
-        pass  # the next sleep rebuilds it
-    names = {n: digest(text) for n, text in texts.items()}
-    kept |= _vectors_of({name: texts[n] for n, name in names.items() if name not in kept})
-    cosines = dict(zip(names, maker.cosines(maker.embed([query]), b"".join(kept[name] for name in names.values()))))
-    return {n: cosines[n] for n in sorted(cosines, key=cosines.__getitem__, reverse=True)[:limit]}
-
-
-def drop_memory(ws: Workspace, store: Store, memory: Memory) -> None:
-    """Erase a purged memory's vector, whether or not `semantic` is still on."""
-    if store.scope != "project" or not history.exists(ws.project.folder):
-        return
-    from hippo.store import vectors
-
-    try:
-        with History(ws.project.folder) as index:
-            vectors.change_memories(index, {}, {digest(memory.text)})
-    except sqlite.DatabaseError as error:
-        if not history.needs_rebuilding(error):
-            raise
-        history.discard(ws.project.folder)

@@ -5,7 +5,8 @@ from __future__ import annotations
 import glob
 from typing import Any
 
-from hippo.actions import backup, history, meaning
+from hippo.actions import backup, history
+from hippo.actions.memory_meaning import drop_memory
 from hippo.actions.sleep import one_at_a_time
 from hippo.actions.workspace import Workspace
 from hippo.git import git
@@ -17,7 +18,7 @@ def purge(ws: Workspace, given: str) -> dict[str, Any]:
     memory = ws.find(given)
     store = ws.store_of(memory)
     with one_at_a_time(ws):  # or a sleep could be making a backup that still has it
-        meaning.drop_memory(ws, store, memory)
+        drop_memory(store, memory)
         with store.write():
             for folder in (mirrors.SHARED, mirrors.LOCAL):
                 mirrors.discard(store, f"{folder}/{memory.id}.md")

@@ -61,7 +61,7 @@ def _repairs(stores: list[Store], query: str) -> dict[str, tuple[str, str]]:
 
 
 def _add_meaning(ws: Workspace, stores: list[Store], text: str, query: Query, hits: list[Hit]) -> None:
-    from hippo.actions.meaning import similar_memories
+    from hippo.actions.memory_meaning import similar_memories
 
     for store in stores:
         cosines = similar_memories(ws, store, text, _CANDIDATES)

@@ -7,6 +7,7 @@ import click
 from hippo.actions.workspace import Workspace
 from hippo.cli.archive import working
 from hippo.cli.common import Report, command, note, progress
+from hippo.errors import HippoError
 from hippo.text import count
 
 
@@ -15,24 +16,28 @@ from hippo.text import count
 def semantic_command(ws: Workspace, switch: str | None) -> Report:
     """Turn search by meaning on or off, or say how it stands.
 
-    Turning it on installs a small local model, once. The setting holds for every project.
+    Turning it on installs two small local models, once. The setting holds for every project.
 
     \b
     hippo semantic on
     """
-    from hippo import packages
-    from hippo.actions import meaning
+    from hippo import packages, sentence_files
+    from hippo.actions import meaning, models
     from hippo.actions.archives import archive_of, locked
     from hippo.actions.configure import configure
 
-    made = 0
+    made, lack = 0, "The model for memories is not downloaded, so it finds few synonyms. `hippo semantic on` gets it."
     if switch == "on":
-        packages.require(meaning.GROUP, note)
+        packages.require(models.GROUP, note)
+        try:
+            sentence_files.require(note)
+        except HippoError as error:  # the model for history is there, and is worth having
+            lack = str(error)
     if switch:
         configure(ws, "semantic", switch == "on")
         if "semantic" in ws.settings.of_project:
             configure(ws, "semantic", None, this_project=True)
-    on, installed = ws.settings["semantic"], meaning.model_is_installed()
+    on, installed, whole = ws.settings["semantic"], models.are_installed(), sentence_files.are_ready()
     if on and switch and ws.store.folder:
         with working(), locked(archive_of(ws)):
             made = meaning.catch_up(ws, progress)
@@ -40,5 +45,7 @@ def semantic_command(ws: Workspace, switch: str | None) -> Report:
     if switch and on != (switch == "on"):
         lines.append("HIPPO_SEMANTIC in the environment overrides the setting.")
     elif on and not installed:
-        lines.append("Its model is not installed, so only words are matched. `hippo semantic on` installs it.")
-    return Report({"semantic": on, "installed": installed, "model": meaning.MODEL, "vectors_made": made}, lines)
+        lines.append("Its models are not installed, so only words are matched. `hippo semantic on` installs them.")
+    elif on and not whole:
+        lines.append(lack)
+    return Report({"semantic": on, "installed": installed, "sentence_model": whole, "vectors_made": made}, lines)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 INTERRUPT_BAR = 3.9
 ANSWER_BAR = 2.9
-MEANING_BAR = 0.36  # the cosine that answers with no word in common
+MEANING_BAR = 0.38  # the cosine that answers with no word in common
 _MEANING, _UNRELATED = 8.0, 0.15  # what a cosine is worth, beyond that of texts with nothing in common
 HEAVIEST = 7.0  # past this, a word is only one that the table happens to lack
 _USUAL_STORE = 300
@@ -134,5 +134,6 @@ def withheld_because(hit: Hit, size: int) -> str:
 
 def answers(hit: Hit, size: int) -> bool:
     """Is it worth showing to someone who asked? It is if it holds most of the query, or a telling part."""
-    by_words = hit.relevance - _worth(hit.meaning)
-    return hit.coverage >= 0.6 or max(by_words / ANSWER_BAR, hit.meaning / MEANING_BAR) >= crowding(size)
+    by_words, crowd = hit.relevance - _worth(hit.meaning), crowding(size)
+    # The best chance cosine rises faster with the store's size than the best chance match of words does.
+    return hit.coverage >= 0.6 or by_words >= ANSWER_BAR * crowd or hit.meaning >= MEANING_BAR * crowd**1.5

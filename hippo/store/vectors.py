@@ -7,17 +7,22 @@ from collections.abc import Iterator, Sequence
 from hippo.model.numbering import TOOL, TRANSCRIPT_SHIFT, rows_of
 from hippo.store.history import History
 
+# The rows of `meta` that name the model of each kind of vector.
+TURNS, MEMORIES = "model", "memory_model"
 
-def use_model(index: History, name: str) -> None:
+
+def use_model(index: History, kind: str, name: str) -> None:
     """Vectors of two models cannot be compared, so another model's are dropped."""
-    if index.meta.get("model") != name:
-        with index.db:
-            index.db.execute("BEGIN IMMEDIATE")
-            index.db.execute("DELETE FROM vectors")
-            index.db.execute("DELETE FROM memory_vectors")
+    if index.meta.get(kind) == name:
+        return
+    with index.db:
+        index.db.execute("BEGIN IMMEDIATE")
+        index.db.execute("PRAGMA secure_delete = ON")  # or a later purge would miss them in the free pages
+        index.db.execute(f"DELETE FROM {'vectors' if kind == TURNS else 'memory_vectors'}")
+        index.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (kind, name))
+        if kind == TURNS:
             index.db.execute("DELETE FROM meta WHERE key = 'embedded'")
-            index.db.execute("INSERT OR REPLACE INTO meta VALUES ('model', ?)", (name,))
-        index.meta.pop("embedded", None)
+            index.meta.pop("embedded", None)
 
 
 def turns_without(index: History, batch: int) -> Iterator[list[tuple[int, str]]]:

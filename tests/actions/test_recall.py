@@ -2,7 +2,7 @@
 
 import pytest
 
-from hippo.actions import correct, meaning
+from hippo.actions import correct, memory_meaning
 from hippo.actions.recall import recall
 from hippo.actions.remember import remember, remember_all
 from hippo.actions.search import offers, weigh
@@ -129,7 +129,7 @@ def test_the_old_words_lead_to_their_replacement(ws):
 
 def test_a_close_meaning_answers_and_a_distant_one_does_not(ws, ids, monkeypatch):
     rows = {memories.get(ws.store, ids["invoice"]).n: 0.6, memories.get(ws.store, ids["port"]).n: 0.1}
-    monkeypatch.setattr(meaning, "similar_memories", lambda *_: rows)
+    monkeypatch.setattr(memory_meaning, "similar_memories", lambda *_: rows)
     assert recalled(ws, "bill amounts") == []
     monkeypatch.setenv("HIPPO_SEMANTIC", "1")
     ws.settings = Settings(ws.project.root)

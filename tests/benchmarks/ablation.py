@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.ablation DATA_FOLDER
 
-The rows on meaning need the `semantic` extra.
+The row on meaning needs the `semantic` extra, and downloads its sentence model.
 """
 
 import os
@@ -13,7 +13,8 @@ from functools import lru_cache
 from pathlib import Path
 from unittest import mock
 
-from hippo.actions import meaning, recall, search
+from hippo import sentence_files
+from hippo.actions import meaning, models, recall, search
 from hippo.actions.muse import Association, spread
 from hippo.model import ranking, vectors
 from hippo.settings import Settings
@@ -77,7 +78,7 @@ def variants():
     yield "with spreading along related links", mock.patch.object(recall, "search", spreading)
     yield "with hypervectors of terms", with_hypervectors(lambda text: vectors.encode(search.terms(text)))
     yield "with hypervectors of trigrams", with_hypervectors(trigram_vector)
-    if meaning.model():
+    if models.are_installed():
         yield "with meaning (`semantic`)", mock.patch.dict(os.environ, HIPPO_SEMANTIC="1")
 
 
@@ -103,6 +104,7 @@ def main(folder):
                 with patched:
                     ws.settings = Settings(ws.project.root)
                     meaning.catch_up(ws)
+                    assert not ws.settings["semantic"] or sentence_files.are_ready()
                     false[name, size] = sum(bool(recall.recall(ws, query)[0]) for query in unrelated)
                     for kind in sets if size >= RANKED_AT else ():
                         found = [reciprocal_rank(ws, query, wanted) for query, wanted in sets[kind]]
