@@ -21,10 +21,11 @@ from hippo.text import clean, day_of
 
 
 class Report:
-    """What a command returns: `data` for `--json`, `lines` for a person, and whether to exit 1."""
+    """What a command returns: `data` for `--json`, `lines` for a person, `errors` for stderr, and whether to exit 1."""
 
     def __init__(self, data: dict[str, Any], lines: str | Iterable[str], failed: bool = False) -> None:
         self.data, self.lines, self.failed = data, [lines] if isinstance(lines, str) else lines, failed
+        self.errors: list[str] = []
 
 
 def command(
@@ -76,6 +77,8 @@ def _print(report: Report, as_json: bool) -> None:
     else:
         for line in report.lines:
             click.echo(line)
+    for line in report.errors:
+        note(line)
     if report.failed:
         raise click.exceptions.Exit(1)
 

@@ -116,7 +116,17 @@ def _report(results: list[Imported], dry_run: bool, closing: list[str] | None = 
         "memories": [{"id": m.id, "text": m.text, "status": m.status} for result in results for m in result.stored],
     }
     lines = [line for result in results for line in _lines(result, dry_run)] + (closing or [])
-    return Report(data, map(clean, lines), failed=bool(data["problems"]))
+    report = Report(data, map(clean, lines), failed=bool(data["problems"]))
+    for result in (result for result in results if result.problems):
+        report.errors += map(clean, [f"hippo: could not read, in {result.found.path}:", *_listed(result.problems)])
+    report.errors += ["Mend those and import again: what is already in is not added twice."] * report.failed
+    return report
+
+
+def _listed(named: list[tuple[str, str]]) -> Iterator[str]:
+    yield from (f"  {place}: {clip(why, 300)}" for place, why in named[:_SHOWN])
+    if len(named) > _SHOWN:
+        yield f"  … and {len(named) - _SHOWN:,} more; --json lists them all."
 
 
 def _lines(result: Imported, dry_run: bool) -> Iterator[str]:
@@ -132,12 +142,7 @@ def _lines(result: Imported, dry_run: bool) -> Iterator[str]:
         *[f"{len(result.problems):,} could not be read"] * bool(result.problems),
     ]
     yield "; ".join(parts) + "."
-    for named in (result.barred, result.problems):
-        yield from (f"  {place}: {clip(why, 300)}" for place, why in named[:_SHOWN])
-        if len(named) > _SHOWN:
-            yield f"  … and {len(named) - _SHOWN:,} more; --json lists them all."
-    if result.problems and result.stored:
-        yield "Mend those and import again: what is already in is not added twice."
+    yield from _listed(result.barred)
     yield from result.found.remarks
 
 

@@ -72,7 +72,7 @@ def test_a_later_export_brings_its_verdicts(box):
 def test_a_bad_line_is_named_and_the_rest_is_imported(box, line, cause):
     done = box.run("import", write(box, {"text": "first"}, line, {"text": "last"}), check=False)
     assert done.returncode == 1
-    assert "line 2: " in done.stdout and cause in done.stdout
+    assert "line 2: " in done.stderr and cause in done.stderr
     assert sorted(box.texts()) == ["first", "last"]
 
 
