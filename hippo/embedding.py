@@ -33,7 +33,13 @@ def tokenizer_at(path: str) -> Any:
 
 
 def token_ids(tokenizer: Any, text: str) -> list[int]:
-    return list(tokenizer.encode(one_line(clean(text[:_LONGEST_TEXT])), add_special_tokens=False).ids)
+    """No tokens for another script. To these models all such texts look alike, so they get the zero vector."""
+    text = one_line(clean(text[:_LONGEST_TEXT]))
+    if not text.isascii():
+        latin = [c < "\u0250" for c in text if c.isalnum()]
+        if 4 * sum(latin) <= 3 * len(latin):
+            return []
+    return list(tokenizer.encode(text, add_special_tokens=False).ids)
 
 
 @lru_cache(maxsize=1)

@@ -64,15 +64,21 @@ RULES: dict[str, tuple[tuple[str, ...], str]] = {
         r"(?i)authorization[\"']?[:=] ?[\"']?(?:basic|token|bearer) (?P<secret>[\w.~+/=-]{8,})",
     ),
     "cookie": (("cookie:",), r"(?i)cookie: ?[\w.-]{1,60}=(?P<secret>[^\n\"']{8,})"),
+    "cookie argument": (
+        ("--cookie", "curl "),
+        r"(?:--cookie[ =]|curl [^\n;&|]{0,200}?(?<= )-b ?)(?P<quote>[\"'])?[\w.-]{1,60}="
+        r"(?P<secret>(?(quote)[^\n\"']{8,}|[^\s\"']{8,}))",
+    ),
     "URL password": (
         ("://",),
         r"://(?:[^\s:/@]{0,100}:(?!\d{1,5}/)|(?=[A-Za-z0-9_]{24,200}@))(?P<secret>[^\s\"']{1,200})@(?=[\w\[])",
     ),
     "command-line password": (
-        ("curl ", "mysql", "sshpass", " login ", "redis-cli", "pass:", "configure set"),
+        ("curl ", "mysql", "sshpass", " login ", "mongo", "redis-cli", "pass:", "configure set", "_authtoken "),
         r"(?:curl [^\n]{0,200}?(?:-u|--user)[ =][\"']?[^\s:]{1,60}:|mysql\w{0,6} [^\n]{0,200}?(?<= )-p|sshpass -p ?"
-        r"| login [^\n;&|]{0,200}?(?<= )-p ?|redis-cli [^\n;&|]{0,200}?(?<= )-a |-pass(?:in|out)? pass:"
-        r"|configure set \w{0,20}(?:secret|token)\w{0,20} )" + _VALUE,
+        r"|(?: login|mongo(?:sh|dump|restore|export|import)) [^\n;&|]{0,200}?(?<= )-p ?|:_authToken "
+        r"|redis-cli [^\n;&|]{0,200}?(?<= )-a |-pass(?:in|out)? pass:|configure set \w{0,20}(?:secret|token)\w{0,20} )"
+        + _VALUE,
     ),
     "environment variable": (
         ("password=", "passwd=", "secret=", "token=", "secret_key=", "api_key=", "access_key="),
@@ -145,7 +151,9 @@ def _may_match(name: str, lowered: str) -> bool:
     if name == "URL password":
         return "@" in lowered
     if name == "command-line password":
-        return any(sign in lowered for sign in (" -p", " -u", "--user", " -a ", "configure set"))
+        return any(sign in lowered for sign in (" -p", " -u", "--user", " -a ", "configure set", "_authtoken "))
+    if name == "cookie argument":
+        return "--cookie" in lowered or " -b" in lowered
     if name == "flag":
         return any(word in lowered for word in ("password ", "token ", "secret ", "api-key "))
     return name != "assignment" or "=" in lowered or ":" in lowered

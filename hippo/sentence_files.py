@@ -6,7 +6,7 @@ import os
 import time
 
 from hippo.errors import HippoError
-from hippo.files import read_text, remove, size_of, write_text
+from hippo.files import read_text, remove, write_text
 from hippo.project import runtime_folder
 from hippo.text import clip, one_line
 
@@ -28,11 +28,12 @@ def folder() -> str:
 
 
 def _stamp() -> str:
-    return repr([(wanted, size_of(os.path.join(folder(), name))) for name, wanted in DIGESTS.items()])
+    facts = {wanted: os.stat(os.path.join(folder(), name)) for name, wanted in DIGESTS.items()}
+    return repr([(wanted, found.st_size, found.st_mtime_ns) for wanted, found in facts.items()])
 
 
 def are_ready() -> bool:
-    """They have been checked, and have kept their size since."""
+    """They have been checked, and not written to since."""
     try:
         return read_text(os.path.join(folder(), "checked")) == _stamp()
     except OSError:
@@ -57,13 +58,14 @@ def _download(name: str) -> None:
 
 
 def require(progress: Callable[[str], object] | None = None) -> None:
-    """Download what is missing or damaged. With no `progress`, a recent failure is not tried again."""
-    if are_ready():
+    """Download what is missing or damaged. With no `progress`, an earlier check or a recent failure stands."""
+    if are_ready() and not progress:
         return
     note = os.path.join(folder(), "failed")
     if not progress and os.path.exists(note) and 0 <= time.time() - os.stat(note).st_mtime < _RETRY_AFTER:
         raise HippoError(read_text(note))
     os.makedirs(folder(), 0o700, exist_ok=True)
+    remove(os.path.join(folder(), "checked"))
     try:
         for name in (name for name in DIGESTS if not _is_sound(name)):
             if progress:

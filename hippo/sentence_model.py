@@ -20,7 +20,7 @@ __all__ = ["NAME", "cosines", "embed"]
 NAME = "all-MiniLM-L6-v2"
 _LAYERS, _HEADS, _WIDTH = 6, 12, 384
 _TOGETHER = 16
-_PAD, _OPEN, _CLOSE = 0, 101, 102
+_UNKNOWN, _OPEN, _CLOSE = 100, 101, 102  # the tokens before these are padding and spares
 _MOST_TOKENS = 126  # with the two marks, the length that it was trained on
 
 
@@ -59,7 +59,7 @@ def _gelu(x: Any) -> Any:
 def _vectors(texts: Sequence[str]) -> Any:
     """The texts' tokens go through the layers as one matrix, to read each weight once. Only attention parts them."""
     tokenizer, weights = _model()
-    ids = [[_OPEN, *[n for n in token_ids(tokenizer, text) if n != _PAD][:_MOST_TOKENS], _CLOSE] for text in texts]
+    ids = [[_OPEN, *[n for n in token_ids(tokenizer, text) if n > _UNKNOWN][:_MOST_TOKENS], _CLOSE] for text in texts]
     cuts = numpy.cumsum([len(each) for each in ids])[:-1]
     words, places, types = (weights[f"embeddings.{of}_embeddings.weight"] for of in ("word", "position", "token_type"))
     x = _normed(numpy.vstack([words[each] + places[: len(each)] for each in ids]) + types[0], "embeddings")
@@ -69,7 +69,7 @@ def _vectors(texts: Sequence[str]) -> Any:
         x = _normed(x + _linear(attended, f"{layer}.attention.output.dense"), f"{layer}.attention.output")
         widened = _gelu(_linear(x, f"{layer}.intermediate.dense"))
         x = _normed(x + _linear(widened, f"{layer}.output.dense"), f"{layer}.output")
-    return numpy.vstack([each.mean(axis=0) for each in numpy.split(x, cuts)])
+    return numpy.vstack([each.mean(axis=0) * (len(each) > 2) for each in numpy.split(x, cuts)])
 
 
 def embed(texts: Sequence[str]) -> bytes:

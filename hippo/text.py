@@ -34,6 +34,12 @@ def clip(text: str, length: int) -> str:
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 
 
+def word_count(text: str) -> int:
+    """In a script that is written without spaces, two letters count as a word."""
+    unspaced = sum(c >= "\u2e80" or "\u0e00" <= c < "\u0f00" for c in text if c.isalpha()) if not text.isascii() else 0
+    return max(len(text.split()), unspaced // 2)
+
+
 def bare_words(text: str) -> list[str]:
     """Lower-case words without the punctuation around them."""
     return [word for raw in text.lower().replace("’", "'").split() if (word := raw.strip(_EDGES))]

@@ -22,6 +22,7 @@ SAMPLES = {
     "SendGrid key": ("", "S" + f"G.{R[:22]}.{R[:43]}", ""),
     "Vault token": ("", "hv" + f"s.{R[:24]}", ""),
     "cookie": ("-H 'Cookie: session=", R[:20], "'"),
+    "cookie argument": ("curl -s -b session=", R[:20], " --fail host"),
     "environment variable": ("DB_PASSWORD=", "%x(7&k2,mQ;p9", " ./run"),
     "JWT": ("cookie ", "ey" + f"J{R[:12]}.eyJ{R[:20]}.{R[:30]}", " sent"),
     "bearer token": ("-H 'X: Bearer ", R[:20], "'"),
@@ -49,8 +50,10 @@ def test_each_rule_masks_its_sample_and_no_more(rule):
         f'\\"password\\": \\"{R}\\"', f"SECRET_KEY='{R}'", f"docker login -u bob -p {R[:8]} host",
         f"AWS_SECRET_ACCESS_KEY=/{R}", f"postgres://app:pa/{R[:8]}@db", f"https://{R}@host", f"redis-cli -a {R[:8]}",
         f"aws configure set aws_secret_access_key {R}", f"openssl rsa -passin pass:{R[:8]}",
+        f'curl --cookie "theme=dark; sid={R}" host', f"mongosh -u app -p {R[:8]}",
+        f"npm config set //host/:_authToken {R}",
     ],
-    ids=range(17),
+    ids=range(20),
 )  # fmt: skip
 def test_other_spellings(text):
     assert R[:8] not in mask(text)
@@ -62,7 +65,7 @@ def test_other_spellings(text):
         "bash: DB_PASSWORD: unbound variable", "ssh://git@example.invalid/x", "GITHUB_TOKEN=$(gh auth token)",
         "the token: expired message", "max_tokens=4096", "password=$DB_PASSWORD", "token = read_token()",
         "sort_key=created_at", "TOKEN_FILE=/run/secrets/x", "https://example.invalid:8080/a@b",
-        "a task-list-of-very-many-things-2",
+        "a task-list-of-very-many-things-2", "curl -b cookies.txt host", "git checkout -b theme=something-dark",
         "commit 4be91c7d2a4be91c7d2a4be91c7d2a4be91c7d2a", "Bearer authentication is used", "if password == other:",
     ],
 )  # fmt: skip

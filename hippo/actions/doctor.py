@@ -8,8 +8,8 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from hippo import __version__, packages
-from hippo.actions import doctor_store, doctor_wiring
+from hippo import __version__, log, packages, sentence_files
+from hippo.actions import doctor_store, doctor_wiring, models
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.lean import sqlite
@@ -50,6 +50,7 @@ def _findings(ws: Workspace) -> list[Finding]:
         "python": _python,
         "packages": _packages,
         "settings": _settings,
+        "semantic": _semantic,
         "store": doctor_store.project_store,
         "global store": doctor_store.global_store,
         "wiring": doctor_wiring.routes,
@@ -96,6 +97,23 @@ def _packages(_: Workspace) -> Iterator[Finding]:
         yield Finding("packages", PROBLEM, failure, remedy, lambda: packages.require(progress=str))
     else:
         yield Finding("packages", NOTE, "They are being installed in the background. Hooks work meanwhile.")
+
+
+def _install_models() -> None:
+    packages.require(models.GROUP, str)
+    sentence_files.require(str)
+
+
+def _semantic(ws: Workspace) -> Iterator[Finding]:
+    if not ws.settings["semantic"]:
+        return
+    if models.are_installed() and sentence_files.are_ready():
+        yield Finding("semantic", OK, "both models are installed")
+        return
+    lack = "The model for memories is missing." if models.are_installed() else "It is on, but not installed."
+    error = log.last_errors(ws.project.root).get("semantic", {}).get("error", "")
+    remedy = "`hippo semantic on` installs it, and `hippo semantic off` does without."
+    yield Finding("semantic", PROBLEM if error else NOTE, f"{lack} {error}".strip(), remedy, _install_models)
 
 
 def _settings(ws: Workspace) -> Iterator[Finding]:

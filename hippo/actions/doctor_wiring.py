@@ -120,6 +120,7 @@ def _sleep(ws: Workspace) -> None:
 
 def activity(ws: Workspace) -> Iterator[Finding]:
     successes, errors = _successes(ws), log.last_errors(ws.project.root)
+    errors.pop("semantic", None)  # it has a check of its own
     # A rebuilt store has forgotten its successes, and the errors from before it were those of the damaged one.
     rebuilt = max((os.stat(path).st_ctime + 1 for path in set_aside_in(ws.project.folder)), default=0.0)
     for name in dict.fromkeys([*wiring.EVENTS, *successes, *errors]):

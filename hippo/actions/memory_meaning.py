@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hippo.store.database import Store
 
 _BATCH = 200
+_UNRELATED = 0.1  # the median cosine of a query with English memories is under this
 _MOST_ON_THE_SPOT = 50  # the newest of those that the worker has not reached; the others are found by their words
 
 
@@ -69,25 +70,29 @@ def similar_memories(ws: Workspace, store: Store, query: str, limit: int) -> dic
         if store.folder and history.exists(store.folder):
             with History(store.folder) as index:
                 kept = vectors.of_memories(index) if index.meta.get(vectors.MEMORIES) == model.NAME else {}
-    except sqlite.DatabaseError:
-        pass  # the next sleep rebuilds it
+    except sqlite.DatabaseError as error:
+        if history.needs_rebuilding(error) and not store.read_only:
+            history.discard(store.folder)  # or a sleep, which reads only the digests, would never notice
     names = {n: digest(text) for n, text in texts.items()}
     newest = sorted(n for n, name in names.items() if name not in kept)[-_MOST_ON_THE_SPOT:]
     kept |= _vectors_of(model, {names[n]: texts[n] for n in newest})
     rows = [n for n, name in names.items() if name in kept]
     cosines = dict(zip(rows, model.cosines(model.embed([query]), b"".join(kept[names[n]] for n in rows))))
-    return {n: cosines[n] for n in sorted(cosines, key=cosines.__getitem__, reverse=True)[:limit]}
+    # In a language that the model hardly knows, every text is near every other. Only what stands out counts.
+    usual = max(0.0, sorted(cosines.values())[(len(cosines) - 1) // 2] - _UNRELATED) if len(cosines) > 3 else 0.0
+    return {n: cosines[n] - usual for n in sorted(cosines, key=cosines.__getitem__, reverse=True)[:limit]}
 
 
 def drop_memory(store: Store, memory: Memory) -> None:
-    """Erase a purged memory's vector, whether or not `semantic` is still on."""
+    """Erase a purged memory's vector, and any of an earlier wording, whether or not `semantic` is still on."""
     if not history.exists(store.folder):
         return
     from hippo.store import vectors
 
     try:
         with History(store.folder) as index:
-            vectors.change_memories(index, {}, {digest(memory.text)})
+            others = {digest(text) for text in _texts(store).values() if text != memory.text}
+            vectors.change_memories(index, {}, vectors.memory_digests(index) - others)
     except sqlite.DatabaseError as error:
         if not history.needs_rebuilding(error):
             raise

@@ -22,7 +22,7 @@ def semantic_command(ws: Workspace, switch: str | None) -> Report:
     hippo semantic on
     """
     from hippo import packages, sentence_files
-    from hippo.actions import meaning, models
+    from hippo.actions import index, meaning, models
     from hippo.actions.archives import archive_of, locked
     from hippo.actions.configure import configure
 
@@ -39,7 +39,9 @@ def semantic_command(ws: Workspace, switch: str | None) -> Report:
             configure(ws, "semantic", None, this_project=True)
     on, installed, whole = ws.settings["semantic"], models.are_installed(), sentence_files.are_ready()
     if on and switch and ws.store.folder:
-        with working(), locked(archive_of(ws)):
+        with working(), locked(archive := archive_of(ws)):
+            if not index.is_current(ws, archive):
+                index.update(ws, archive, progress)
             made = meaning.catch_up(ws, progress)
     lines = [f"Search by meaning is {'on' if on else 'off'}." + f" Made {count(made, 'vector')}." * bool(made)]
     if switch and on != (switch == "on"):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.lean import digest
-from hippo.model.shell import working_steps
+from hippo.model.shell import steps, working_steps
 from hippo.text import clean, clip, one_line
 
 # The command itself was wrong, or the machine was not set up for it. No edit to the project's code mends these.
@@ -14,7 +14,7 @@ _MISUSE = (
     "missing script", "script not found", "no rule to make target", "is not a git command", "no matches found:",
     "no module named", "externally-managed", "bad interpreter", "bad substitution", "permission denied",
     "ignored by one of your", "is not set", "is not installed", "not logged in", "flag provided but not defined",
-    "no task named", "unknown json field", "unbound variable",
+    "no task named", "unknown json field", "unbound variable", ": is unknown", "requires parameter",
 )  # fmt: skip
 _TROUBLE = (
     "error", "fatal", "exception", "panic:", "fail", "cannot ", "can't ", "could not", "couldn't", "unable to",
@@ -24,6 +24,7 @@ _TROUBLE = (
 _ECHOES = (
     "exited with code", "exit status", "task failed", "elifecycle", "a complete log", "errors were emitted",
     "traceback (most recent", "failed: git", "0 errors", "0 fail", "--error-on", "exit code",
+    "--help' for", "--help' or", "--help` for", '--help" for',
 )  # fmt: skip
 _VERDICTS = (
     "fail\t",
@@ -106,7 +107,8 @@ def telling_line(output: str) -> str:
     plain = [line for line in lines if _says_something(line)]
     edges = plain if len(plain) < 10 else [*plain[:6], *plain[-3:]]
     failing_test = next((line for line in plain if line.startswith(_FAILING_TEST)), "")
-    line = failing_test or _first_with(_MISUSE, edges) or _first_with(_TROUBLE, plain) or (lines[-1] if lines else "")
+    line = failing_test or _first_with(_MISUSE, edges) or _first_with(_TROUBLE, plain)
+    line = line or "".join((plain or lines)[-1:])
     if line.endswith(":") and line in lines[:-1]:  # a heading: what it is about comes next
         line = f"{line} {lines[lines.index(line) + 1]}"
     return clip(line or output.partition("\n")[0], 240)
@@ -129,6 +131,8 @@ def hidden_line(command: str, output: str) -> str:
     if not (verdict or _first_with(_MISUSE, edges)):
         return ""
     run = working_steps(command)
+    if any(last.joiner == "||" and last.words != [":"] and not reads_only(last.words) for last in steps(command)[-1:]):
+        return ""  # a fallback did the work
     if all(map(reads_only, run)):  # an error that is being read is not one that has happened
         own = _first_with(_MISUSE, lines[:1]) if len(lines) < 4 or output.lower().count("usage:") else ""
         return clip(own, 240) if not own.partition(":")[0].isdigit() else ""

@@ -8,10 +8,10 @@ from __future__ import annotations
 
 from hippo.model import attempts, failures, progress
 from hippo.model.fixes import program_of
-from hippo.model.requests import is_acknowledgement, is_assent
+from hippo.model.requests import is_acknowledgement, is_assent, names_no_subject
 from hippo.model.shell import working_steps
 from hippo.secrets import MASK, mask
-from hippo.text import clip, shorten
+from hippo.text import clip, shorten, word_count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -117,11 +117,11 @@ def _users_words(ledger: Ledger, turn: Turn) -> None:
     long = shorten(text, LONG_WORDS)[:2000]
     if not assent and turn.kind == "prompt":
         ledger["next"] = ""
-        if len(text.split()) > 2 or len(text) > 15 or not ledger["task"]:
+        if word_count(text) > 2 or len(text) > 15 or not ledger["task"]:
             ledger["task"] = long
-        asked = len(ledger["goal"].split())
-        aside = asked < 6 and ledger["goal"].endswith("?") and not (ledger["files"] or ledger["checks"])
-        if (asked < 3 or aside) and len(text) > len(ledger["goal"]):
+        asked = word_count(ledger["goal"])
+        aside = asked < 6 and ledger["goal"].endswith(("?", "？")) and not (ledger["files"] or ledger["checks"])
+        if (names_no_subject(ledger["goal"]) or aside) and word_count(text) >= asked:
             ledger["goal"] = long
     said, short = ledger["said"], shorten(text, SHORT_WORDS)[:600]
     if any(entry["short"] == short and entry.get("long", short) == long for entry in said):

@@ -1,6 +1,7 @@
 """All but the last two tests use a stand-in model, which knows two topics."""
 
 import hashlib
+import os
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -10,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from hippo import sentence_files
-from hippo.actions import history, models
+from hippo.actions import history, memory_meaning, models
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.store import vectors
@@ -127,6 +128,53 @@ def test_only_the_published_files_are_accepted_however_they_came(monkeypatch):
     assert sentence_files.are_ready()
     (folder / "weights").write_bytes(b"cut")
     assert not sentence_files.are_ready()
+    (folder / "weights").write_bytes(b"right")
+    sentence_files.require(str)
+    (folder / "weights").write_bytes(b"wrong")
+    os.utime(folder / "weights", (1, 1))
+    assert not sentence_files.are_ready()
+
+
+def test_doctor_tells_of_a_missing_model_for_as_long_as_it_is_missing(box, embedded):
+    box.remember("The doctor comes on Fridays")
+    box.run("semantic", "on")
+    box.run("sleep")
+    assert box.run("doctor", check=False).returncode == 1
+    box.run("semantic", "off")
+    assert "semantic" not in box.run("doctor").stdout
+
+
+def test_a_damaged_index_does_not_stop_it_from_being_turned_on(box, embedded):
+    take(box, "s1", user("the car broke"))
+    (box.store / "history.db").write_bytes(b"not a database" * 999)
+    box.run("semantic", "on")
+    assert recalled(box, "automobile") == ["the car broke"]
+
+
+def test_damaged_vectors_are_made_again(box, embedded, monkeypatch):
+    monkeypatch.setattr(memory_meaning, "_MOST_ON_THE_SPOT", 1)
+    name = box.remember("The doctor comes on Fridays")
+    box.remember("Tests need TZ=UTC")
+    box.run("semantic", "on")
+    with History(str(box.store)) as index:
+        ((page,),) = index.rows("SELECT rootpage FROM sqlite_master WHERE name = 'memory_vectors'")
+    with (box.store / "history.db").open("r+b") as file:
+        file.seek(4096 * (page - 1))
+        file.write(b"\xff" * 4096)
+    box.run("recall", "physician")
+    box.run("sleep")
+    assert [memory["id"] for memory in box.json("recall", "physician")["memories"]] == [name]
+
+
+def test_a_purge_takes_the_vector_of_an_earlier_wording_too(box, embedded):
+    name = box.remember("The doctor comes on Fridays")
+    box.run("semantic", "on")
+    box.run("semantic", "off")
+    mirror = box.store / "memories" / f"{name}.md"
+    mirror.write_text(mirror.read_text().replace("Fridays", "Wednesdays"))
+    box.run("forget", name, "--purge")
+    with History(str(box.store)) as index:
+        assert vectors.of_memories(index) == {}
 
 
 def test_forgetting_a_session_takes_its_vectors(box, embedded, monkeypatch):
@@ -175,7 +223,11 @@ def test_the_real_sentence_model_finds_a_memory_that_shares_no_word(box):
         pytest.skip(said)
     assert [memory["id"] for memory in box.json("recall", "how credentials are protected")["memories"]] == [name]
     assert box.json("recall", "a good recipe for lentil soup \ud83d")["memories"] == []
+    for text in ("Не выкатывать релизы по пятницам", "ห้ามดีพลอยวันศุกร์", "周五不要部署"):
+        box.remember(text)
+    for query in ("рецепт борща со сметаной", "แมวชอบกินปลา", "我的猫喜欢吃鱼", "😀"):
+        assert box.json("recall", query)["memories"] == []
     model = models.for_memories()
-    texts = ["The cat sat on the mat", "A kitten is resting on a rug", "Déployez le vendredi 🙂 " * 200]
+    texts = ["The cat sat on the mat", "A kitten is resting on a rug", "Déployez le vendredi " * 200]
     # As ONNX Runtime computes them from the same weights.
-    assert model.cosines(model.embed(texts[:1]), model.embed(texts)) == pytest.approx([1, 0.609, 0.063], abs=0.01)
+    assert model.cosines(model.embed(texts[:1]), model.embed(texts)) == pytest.approx([1, 0.609, 0.032], abs=0.01)

@@ -3,6 +3,8 @@
 import json
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from hippo.actions.follow import follow
 from tests.support import assistant, bash, call, compaction, edit, fake_token, user
 
@@ -222,3 +224,11 @@ def test_the_pointer_does_not_wait_for_the_worker(box):
     box.append("s1", user(GOAL), assistant("Next I will port the reader."))
     box.fire("SessionEnd", reason="clear")
     assert "unfinished" in box.fire("SessionStart", "s2", source="clear")
+
+
+@pytest.mark.parametrize("request_", ["把导出器从CSV迁移到Parquet", "upgrade django", "fix #1234"])
+def test_a_first_request_of_few_spaces_is_still_the_goal(box, request_):
+    box.append(
+        "s1", user("hello Claude"), user("commit this"), user(request_), user("and what time is it in Tokyo right now")
+    )
+    assert f"Goal (the first request): {request_}\n" in box.compact("s1")

@@ -109,3 +109,19 @@ def test_what_tells_two_failures_apart_stays_in_the_signature(one, other):
 def test_a_failing_test_command_is_not_taken_for_a_search():
     assert failures.is_worth_recording("go test ./...", "Exit code 1\n--- FAIL: TestParse")
     assert not failures.is_worth_recording("git grep needle", "Exit code 1")
+
+
+def test_advice_to_read_the_help_is_not_the_telling_line():
+    advice = "curl: try 'curl --help' or 'curl --manual' for more information"
+    for line in (
+        "curl: option --bogus: is unknown",
+        "curl: option --max-time: requires parameter",
+        "curl: no URL given",
+    ):
+        assert failures.telling_line(f"Exit code 2\n{line}\n{advice}") == line
+
+
+def test_a_fallback_that_did_the_work_hides_no_failure():
+    output = "fatal: unable to auto-detect email address\n[main 4be91c7] Add exporter"
+    assert not failures.hidden_line("git commit -m x 2>&1 || git -c user.email=a commit -m x", output)
+    assert failures.hidden_line("git commit -m x 2>&1 || true", output)
