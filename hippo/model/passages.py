@@ -14,7 +14,7 @@ _LINE = 240
 _MOST_LINES = 6
 _TROUBLE = re.compile(
     r"error|fail|fatal|panic|exception|denied|not found|no such|cannot|can't|could not|unable to|undefined|refused|"
-    r"timed out|invalid|unknown|unexpected|✗|✘"
+    r"rejected|timed out|invalid|unknown|unexpected|✗|✘"
 )
 # A pipe hides the exit code, but `cat` and `grep` print the word "error" too: success needs a line that opens so.
 _PLAIN_TROUBLE = re.compile(
@@ -62,7 +62,9 @@ def _cut(text: str, length: int) -> str:
 
 def command_text(command: str, output: str, failed: bool) -> str:
     lines = [_cut(line, _LINE) for line in telling_lines(output, failed)]
-    return "\n".join([f"$ {_cut(command.strip(), _COMMAND)}", "→ failed" if failed else "→ ok", *lines])
+    troubled = any(not line.startswith("[") for line in lines)  # a line in brackets names a new commit
+    outcome = "failed" if failed else "exit 0, but" if troubled else "ok"
+    return "\n".join([f"$ {_cut(command.strip(), _COMMAND)}", f"→ {outcome}", *lines])
 
 
 def file_path(path: str, root: str) -> str:

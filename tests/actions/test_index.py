@@ -40,7 +40,7 @@ def test_what_is_kept_of_a_conversation(box):
         "$ pytest tests/heron\n→ failed\nE  KeyError: 'beak'",
         "edited src/heron.py",
         "read /etc/hosts",
-        "$ pytest | tail -1\n→ ok\nFAILED tests/heron.py::wings",
+        "$ pytest | tail -1\n→ exit 0, but\nFAILED tests/heron.py::wings",
         "$ git commit -m 'Mend the beak'\n→ ok\n[main 1a2b3c4] Mend the beak",
         "The beak was missing.",
     ]

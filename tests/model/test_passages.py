@@ -26,3 +26,8 @@ def test_pieces_lose_nothing():
     for text in ("word " * PIECE, "字" * (2 * PIECE + 1)):
         assert max(map(len, prose(text))) <= PIECE
         assert "".join(prose(text)).replace(" ", "") == text.replace(" ", "")
+
+
+def test_a_rejected_push_keeps_its_reason():
+    output = "Exit code 1\n ! [rejected] main -> main (non-fast-forward)\nerror: failed to push some refs"
+    assert "non-fast-forward" in command_text("git push", output, True)
