@@ -110,3 +110,11 @@ def test_the_event_log_is_bounded(ws, monkeypatch):
         events.add(ws.store, n, "stored")
     upkeep.prune(ws.store, ws.now)
     assert [event["time"] for event in events.latest(ws.store)] == list(range(24, 14, -1))
+
+
+def test_a_backup_whose_only_session_the_store_has_too_is_restored(box):
+    box.remember("Deploys go out on Tuesdays")
+    box.fire("SessionStart", "s1", source="startup")
+    box.run("backup")
+    box.run("backup", "--restore")
+    assert box.texts() == ["Deploys go out on Tuesdays"]
