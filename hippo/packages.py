@@ -107,6 +107,12 @@ def _note_use(group: str, own: str) -> None:
         pass
 
 
+def raise_recent_failure(note: str, seconds: float) -> None:
+    """Spare a download that has just failed: raise again the error that it left in this file."""
+    if os.path.exists(note) and 0 <= time.time() - os.stat(note).st_mtime < seconds:
+        raise HippoError(read_text(note))
+
+
 def require(group: str = CORE, progress: Callable[[str], object] | None = None) -> None:
     """Make the group importable, building it if need be. With no `progress`, a recent failure is not tried again."""
     if available(group):
@@ -117,10 +123,10 @@ def require(group: str = CORE, progress: Callable[[str], object] | None = None) 
             "HIPPO_PYTHON lacks hippo's packages.", f"Unset it, or install them there: pip install {wanted}"
         )
     note = _failure_note(group)
-    if not progress and os.path.exists(note) and 0 <= time.time() - os.stat(note).st_mtime < _RETRY_AFTER:
-        raise HippoError(read_text(note))
     if progress:
         progress(f"hippo: installing its {group} packages, once…")
+    else:
+        raise_recent_failure(note, _RETRY_AFTER)
     from hippo.installer import install
 
     try:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-import time
 
 from hippo.errors import HippoError
 from hippo.files import read_text, remove, write_text
+from hippo.packages import raise_recent_failure
 from hippo.project import runtime_folder
 from hippo.text import clip, one_line
 
@@ -59,11 +59,11 @@ def _download(name: str) -> None:
 
 def require(progress: Callable[[str], object] | None = None) -> None:
     """Download what is missing or damaged. With no `progress`, an earlier check or a recent failure stands."""
-    if are_ready() and not progress:
-        return
     note = os.path.join(folder(), "failed")
-    if not progress and os.path.exists(note) and 0 <= time.time() - os.stat(note).st_mtime < _RETRY_AFTER:
-        raise HippoError(read_text(note))
+    if not progress:
+        if are_ready():
+            return
+        raise_recent_failure(note, _RETRY_AFTER)
     os.makedirs(folder(), 0o700, exist_ok=True)
     remove(os.path.join(folder(), "checked"))
     try:

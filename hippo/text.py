@@ -34,9 +34,14 @@ def clip(text: str, length: int) -> str:
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 
 
+def is_unspaced(word: str) -> bool:
+    """Does it start in a script that is written without spaces, such as Chinese or Thai?"""
+    return word >= "\u2e80" or "\u0e00" <= word < "\u0f00"
+
+
 def word_count(text: str) -> int:
     """In a script that is written without spaces, two letters count as a word."""
-    unspaced = sum(c >= "\u2e80" or "\u0e00" <= c < "\u0f00" for c in text if c.isalpha()) if not text.isascii() else 0
+    unspaced = 0 if text.isascii() else sum(is_unspaced(c) for c in text if c.isalpha())
     return max(len(text.split()), unspaced // 2)
 
 

@@ -13,6 +13,7 @@ from hippo.terms import terms
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
     from hippo.actions.workspace import Workspace
 
@@ -32,8 +33,7 @@ def catch_up(ws: Workspace, progress: Callable[[str], object] | None = None) -> 
     from hippo.store import indexing, vectors
 
     try:
-        if not models.are_installed():
-            packages.require(models.GROUP)
+        packages.require(models.GROUP)
         if any(map(memories.last_row, ws.stores())):
             sentence_files.require()
     except HippoError as error:  # the search must go on with what there is
@@ -44,7 +44,7 @@ def catch_up(ws: Workspace, progress: Callable[[str], object] | None = None) -> 
         indexing.create(ws.store.folder)
     with History(ws.store.folder) as index:
         vectors.use_model(index, vectors.TURNS, model.NAME)
-        made = _embed_turns(index, progress)
+        made = _embed_turns(index, model, progress)
     for store in ws.stores():
         try:
             made += embed_memories(store, progress)
@@ -55,7 +55,7 @@ def catch_up(ws: Workspace, progress: Callable[[str], object] | None = None) -> 
     return made
 
 
-def _embed_turns(index: History, progress: Callable[[str], object] | None) -> int:
+def _embed_turns(index: History, model: Any, progress: Callable[[str], object] | None) -> int:
     from array import array
 
     from hippo.store import vectors
@@ -65,7 +65,7 @@ def _embed_turns(index: History, progress: Callable[[str], object] | None) -> in
     made = 0
     for batch in vectors.turns_without(index, _BLOCK):
         rows, texts = zip(*batch)
-        vectors.add_block(index, rows[0], rows[-1], array("q", rows).tobytes(), models.for_history().embed(texts))
+        vectors.add_block(index, rows[0], rows[-1], array("q", rows).tobytes(), model.embed(texts))
         made += len(rows)
         if progress and made > _BLOCK:
             progress(f"Making vectors: {made:,} turns")

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from hippo.actions.workspace import Workspace
     from hippo.model.memory import Memory
     from hippo.store.database import Store
 
@@ -51,17 +50,12 @@ def embed_memories(store: Store, progress: Callable[[str], object] | None) -> in
     return len(missing)
 
 
-def similar_memories(ws: Workspace, store: Store, query: str, limit: int) -> dict[int, float]:
-    """The cosine with the query of the nearest memories of any status, by row; empty unless `semantic` is ready.
+def similar_memories(store: Store, query: str, limit: int) -> dict[int, float]:
+    """The cosine with the query of the nearest memories of any status, by row; empty if no model is installed.
 
     It is for deliberate recall only: loading a model takes many times the prompt hook's whole run.
     """
-    if (
-        not ws.settings["semantic"]
-        or limit <= 0
-        or not (texts := _texts(store))
-        or not (model := models.for_memories())
-    ):
+    if not (texts := _texts(store)) or not (model := models.for_memories()):
         return {}
     from hippo.store import vectors
 
@@ -91,8 +85,9 @@ def drop_memory(store: Store, memory: Memory) -> None:
 
     try:
         with History(store.folder) as index:
-            others = {digest(text) for text in _texts(store).values() if text != memory.text}
-            vectors.change_memories(index, {}, vectors.memory_digests(index) - others)
+            if kept := vectors.memory_digests(index):
+                others = {digest(text) for text in _texts(store).values() if text != memory.text}
+                vectors.change_memories(index, {}, kept - others)
     except sqlite.DatabaseError as error:
         if not history.needs_rebuilding(error):
             raise

@@ -64,7 +64,7 @@ def _add_meaning(ws: Workspace, stores: list[Store], text: str, query: Query, hi
     from hippo.actions.memory_meaning import similar_memories
 
     for store in stores:
-        cosines = similar_memories(ws, store, text, _CANDIDATES)
+        cosines = similar_memories(store, text, _CANDIDATES)
         found = {hit.memory.n: hit for hit in hits if hit.memory.scope == store.scope}
         for memory in memories.by_rows(store, cosines.keys() - found.keys()):
             found[memory.n] = ranking.Hit(memory, query, store.day, ws.settings["half_life"], ws.now)

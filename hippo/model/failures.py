@@ -108,7 +108,7 @@ def telling_line(output: str) -> str:
     edges = plain if len(plain) < 10 else [*plain[:6], *plain[-3:]]
     failing_test = next((line for line in plain if line.startswith(_FAILING_TEST)), "")
     line = failing_test or _first_with(_MISUSE, edges) or _first_with(_TROUBLE, plain)
-    line = line or "".join((plain or lines)[-1:])
+    line = line or (plain or lines or [""])[-1]
     if line.endswith(":") and line in lines[:-1]:  # a heading: what it is about comes next
         line = f"{line} {lines[lines.index(line) + 1]}"
     return clip(line or output.partition("\n")[0], 240)
@@ -121,6 +121,12 @@ def reads_only(words: list[str]) -> bool:
     return program in READERS and "-i" not in words[:3] and not any(word in (">", ">>") for word in words)
 
 
+def _ends_in_a_fallback(command: str) -> bool:
+    """Its last step, after `||`, does work of its own. `|| true` and `|| echo` only swallow the exit code."""
+    found = steps(command)
+    return bool(found) and found[-1].joiner == "||" and found[-1].words != [":"] and not reads_only(found[-1].words)
+
+
 def hidden_line(command: str, output: str) -> str:
     """The telling line of a command that exited 0 only because a pipe or a later step hid its failure."""
     if not output or not any(sign in command for sign in "|;"):
@@ -130,9 +136,9 @@ def hidden_line(command: str, output: str) -> str:
     verdict = any(line.lower().startswith(_VERDICTS) or line == "FAIL" or " failed" in line[:24] for line in edges)
     if not (verdict or _first_with(_MISUSE, edges)):
         return ""
+    if _ends_in_a_fallback(command):
+        return ""
     run = working_steps(command)
-    if any(last.joiner == "||" and last.words != [":"] and not reads_only(last.words) for last in steps(command)[-1:]):
-        return ""  # a fallback did the work
     if all(map(reads_only, run)):  # an error that is being read is not one that has happened
         own = _first_with(_MISUSE, lines[:1]) if len(lines) < 4 or output.lower().count("usage:") else ""
         return clip(own, 240) if not own.partition(":")[0].isdigit() else ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hippo.model import lifecycle
+from hippo.text import is_unspaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ _MONTH = 30 * 86_400
 
 def weight(term: str, rarity: float, holders: float) -> float:
     """What a shared term says, by its rarity in general and how many of this store's memories hold it."""
-    if term >= "\u2e80" or "\u0e00" <= term < "\u0f00":  # pairs of characters overlap, so a word gives several
+    if is_unspaced(term):  # pairs of characters overlap, so a word gives several
         rarity = min(rarity, 0.6 * HEAVIEST)
     elif len(term) < 2 or (term.isdigit() and (len(term) < 3 or (len(term) == 4 and term[:2] == "20"))):
         rarity = min(rarity, 2.0)

@@ -18,7 +18,7 @@ from hippo.actions import meaning, models, recall, search
 from hippo.actions.muse import Association, spread
 from hippo.model import ranking, vectors
 from hippo.settings import Settings
-from tests.benchmarks.corpus import fill, labelled, projects, real_sentences, scratch_project, share, table
+from tests.benchmarks.corpus import fill, filler, labelled, scratch_project, share, table
 
 KINDS = ("keyword", "typo", "paraphrase", "synonym")
 SIZES = (20, 500, 10_000)
@@ -89,14 +89,13 @@ def reciprocal_rank(ws, query, wanted):
 
 def main(folder):
     cases = questions()
-    filler = real_sentences(path for paths in projects(folder).values() for path in paths)
-    random.Random(1).shuffle(filler)
+    others = filler(folder, random.Random(1))
     lessons, prompts = labelled(folder)
     unrelated = [case["prompt"] for case in prompts if case["kind"] == "chat"]
     ranks, false = {}, {}
     for size in SIZES:
         with scratch_project() as ws:
-            ids = fill(ws, [*(text for text, _ in cases), *lessons.values(), *filler][:size])
+            ids = fill(ws, [*(text for text, _ in cases), *lessons.values(), *others][:size])
             named = dict(zip(lessons, ids[len(cases) :]))
             sets = {kind: [(asked[kind], {name}) for (_, asked), name in zip(cases, ids)] for kind in KINDS}
             sets["lessons"] = [(p["prompt"], {named.get(n) for n in p["lessons"]}) for p in prompts if p["lessons"]]

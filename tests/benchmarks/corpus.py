@@ -35,6 +35,13 @@ def real_sentences(paths):
     return sorted({sentence for text in replies for sentence in sentences(text) if 40 < len(sentence) < 200})
 
 
+def filler(folder, rng):
+    """The sentences of all the sessions, shuffled, to bring a store up to size."""
+    found = real_sentences(path for paths in projects(folder).values() for path in paths)
+    rng.shuffle(found)
+    return found
+
+
 def labelled(folder):
     """The lessons by name, and prompts with the names of the lessons that they call for."""
     files = (Path(folder) / "retrieval" / name for name in ("lessons.json", "prompts.json"))

@@ -15,16 +15,15 @@ from unittest import mock
 from hippo import embedding, sentence_files, sentence_model
 from hippo.actions import meaning, models
 from tests.benchmarks.ablation import RANKED_AT, questions
-from tests.benchmarks.corpus import labelled, projects, real_sentences, scratch_project, table
+from tests.benchmarks.corpus import filler, labelled, scratch_project, table
 from tests.benchmarks.retrieval import apart, locomo, run
 
 
 def synonyms(model, folder):
     """The mean reciprocal rank."""
     cases = questions()
-    filler = real_sentences(path for paths in projects(folder).values() for path in paths)
-    random.Random(1).shuffle(filler)
-    vectors = model.embed([*(text for text, _ in cases), *labelled(folder)[0].values(), *filler][:RANKED_AT])
+    others = filler(folder, random.Random(1))
+    vectors = model.embed([*(text for text, _ in cases), *labelled(folder)[0].values(), *others][:RANKED_AT])
     cosines = (model.cosines(model.embed([asked["synonym"]]), vectors) for _, asked in cases)
     return mean(1 / sum(cosine >= each[at] for cosine in each) for at, each in enumerate(cosines))
 

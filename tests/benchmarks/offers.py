@@ -9,7 +9,7 @@ from collections import Counter
 
 from hippo.actions.search import offers
 from tests.benchmarks.ablation import questions
-from tests.benchmarks.corpus import fill, labelled, projects, real_sentences, scratch_project, share, table
+from tests.benchmarks.corpus import fill, filler, labelled, scratch_project, share, table
 
 LOG = "".join(f"2026-03-02 10:{n:02}:07 INFO worker-{n % 4} heartbeat ok, lag {n * 13} ms\n" for n in range(50))
 
@@ -41,13 +41,12 @@ def main(folder):
     related += [("held out", asked["paraphrase"], [text]) for text, asked in own]
     unrelated = [case for case in prompts if not case["lessons"]]
     texts = [*lessons.values(), *(text for text, _ in own)]
-    filler = real_sentences(path for paths in projects(folder).values() for path in paths)
     rng = random.Random(1)
     rng.shuffle(texts)
-    rng.shuffle(filler)
+    others = filler(folder, rng)
     small = (measure(texts[at : at + 20], related, unrelated) for at in range(0, len(texts) - 19, 20))
     counts = {20: sum(small, Counter())}
-    counts |= {size: measure([*texts, *filler][:size], related, unrelated) for size in (500, 2_000, 10_000)}
+    counts |= {size: measure([*texts, *others][:size], related, unrelated) for size in (500, 2_000, 10_000)}
     table(
         ["Memories", "Found", "Above a log", "Below a log", "Found, held out", "False", "On acknowledgements"],
         [
