@@ -24,8 +24,8 @@ _TROUBLE = (
 _ECHOES = (
     "exited with code", "exit status", "task failed", "elifecycle", "a complete log", "errors were emitted",
     "traceback (most recent", "failed: git", "0 errors", "0 fail", "--error-on", "exit code",
-    "--help' for", "--help' or", "--help` for", '--help" for',
 )  # fmt: skip
+_SEE_THE_HELP = ("--help' for", "--help' or", "--help` for", '--help" for')
 _VERDICTS = (
     "fail\t",
     "--- fail",
@@ -93,7 +93,11 @@ def is_misuse(line: str) -> bool:
 
 
 def _says_something(line: str) -> bool:
-    return len(line) > 7 and not line.startswith(("$ ", "> ", "warning:")) and not _first_with(_ECHOES, [line])
+    return (
+        len(line) > 7
+        and not line.startswith(("$ ", "> ", "warning:"))
+        and not _first_with(_ECHOES + _SEE_THE_HELP, [line])
+    )
 
 
 def telling_line(output: str) -> str:
@@ -108,7 +112,7 @@ def telling_line(output: str) -> str:
     edges = plain if len(plain) < 10 else [*plain[:6], *plain[-3:]]
     failing_test = next((line for line in plain if line.startswith(_FAILING_TEST)), "")
     line = failing_test or _first_with(_MISUSE, edges) or _first_with(_TROUBLE, plain)
-    line = line or (plain or lines or [""])[-1]
+    line = line or next((last for last in reversed(lines) if not _first_with(_SEE_THE_HELP, [last])), "")
     if line.endswith(":") and line in lines[:-1]:  # a heading: what it is about comes next
         line = f"{line} {lines[lines.index(line) + 1]}"
     return clip(line or output.partition("\n")[0], 240)

@@ -125,3 +125,7 @@ def test_a_fallback_that_did_the_work_hides_no_failure():
     output = "fatal: unable to auto-detect email address\n[main 4be91c7] Add exporter"
     assert not failures.hidden_line("git commit -m x 2>&1 || git -c user.email=a commit -m x", output)
     assert failures.hidden_line("git commit -m x 2>&1 || true", output)
+
+
+def test_a_passing_line_is_not_quoted_as_the_reason():
+    assert failures.telling_line("ok  \tshop/validation\t(cached)\nFAIL") == "FAIL"
