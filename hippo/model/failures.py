@@ -131,6 +131,14 @@ def _ends_in_a_fallback(command: str) -> bool:
     return bool(found) and found[-1].joiner == "||" and found[-1].words != [":"] and not reads_only(found[-1].words)
 
 
+def _is_diagnostic(line: str) -> bool:
+    """`file.go:41:9: …`, as compilers and linters write it. Go's do not say "error"."""
+    place, _, said = line[:400].partition(": ")
+    name, *numbers = place.rsplit(":", 2)
+    located = len(numbers) == 2 and "".join(numbers).isdigit() and "." in name and " " not in name
+    return located and bool(said) and not said.lower().startswith(("warning", "note"))
+
+
 def hidden_line(command: str, output: str) -> str:
     """The telling line of a command that exited 0 only because a pipe or a later step hid its failure."""
     if not output or not any(sign in command for sign in "|;"):
@@ -138,7 +146,7 @@ def hidden_line(command: str, output: str) -> str:
     lines = _lines(output)
     edges = lines if len(lines) < 8 else [*lines[:3], *lines[-4:]]
     verdict = any(line.lower().startswith(_VERDICTS) or line == "FAIL" or " failed" in line[:24] for line in edges)
-    if not (verdict or _first_with(_MISUSE, edges)):
+    if not (verdict or _first_with(_MISUSE, edges) or any(map(_is_diagnostic, edges))):
         return ""
     if _ends_in_a_fallback(command):
         return ""

@@ -129,3 +129,10 @@ def test_a_fallback_that_did_the_work_hides_no_failure():
 
 def test_a_passing_line_is_not_quoted_as_the_reason():
     assert failures.telling_line("ok  \tshop/validation\t(cached)\nFAIL") == "FAIL"
+
+
+def test_a_compilers_complaint_behind_a_pipe_is_a_failure():
+    complaint = "cli/resume.go:41:9: id.Value is not a type"
+    assert failures.hidden_line("go build ./... 2>&1 | head -50", f"# shop/cli\n{complaint}") == complaint
+    assert not failures.hidden_line("make 2>&1 | tail", "main.c:4:9: warning: unused variable 'x'")
+    assert not failures.hidden_line("cat build.log | head", complaint)
