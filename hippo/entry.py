@@ -21,7 +21,7 @@ def main() -> None:
         serve()
     else:
         gc.disable()  # importing makes many objects and no garbage; it is turned back on when a command starts
-        from hippo import quick_import
+        from hippo.runtime import quick_import
 
         quick_import.install()
         from hippo.cli.boundary import run_command

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.lean import sqlite
+from hippo.runtime.lean import sqlite
 
 
 class HippoError(Exception):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hippo.errors import HippoError
-from hippo.lean import loads
+from hippo.runtime.lean import loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

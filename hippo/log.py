@@ -8,8 +8,8 @@ import time
 from hippo import limits
 from hippo.errors import HippoError
 from hippo.files import read_text, size_of
-from hippo.lean import dumps, loads
 from hippo.project import runtime_folder
+from hippo.runtime.lean import dumps, loads
 from hippo.secrets import mask
 
 TYPE_CHECKING = False

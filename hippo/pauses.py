@@ -9,9 +9,9 @@ from __future__ import annotations
 import os
 
 from hippo.files import read_object, size_of, write_text
-from hippo.lean import digest, loads
 from hippo.project import global_folder
-from hippo.text import iso
+from hippo.runtime.lean import digest, loads
+from hippo.words.text import iso
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

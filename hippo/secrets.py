@@ -6,7 +6,7 @@ Every pattern starts at a literal and either bounds its repeats or consumes them
 
 from __future__ import annotations
 
-from hippo.text import clean
+from hippo.words.text import clean
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,18 +5,19 @@ from __future__ import annotations
 import os
 import sys
 
-from hippo import log, packages
-from hippo.actions.sync import sync
+from hippo import log
+from hippo.actions.memories.sync import sync
 from hippo.actions.workspace import Workspace
 from hippo.errors import Busy
 from hippo.project import Project
+from hippo.runtime import packages
 
 
 def _sleep(ws: Workspace) -> None:
     if not packages.available():
         sync(ws, ws.store)  # a clone's memories need no package, so they do not wait for the build, or fail with it
         packages.require()
-    from hippo.actions.sleep import sleep_if_wanted
+    from hippo.actions.upkeep.sleep import sleep_if_wanted
 
     sleep_if_wanted(ws)
 

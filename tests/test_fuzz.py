@@ -5,14 +5,15 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hippo import lean
-from hippo.actions.remember import prepare
+from hippo.actions.memories.remember import prepare
 from hippo.errors import HippoError
 from hippo.hooks import runner
 from hippo.mcp import server, tools
 from hippo.mcp.calls import Calls
-from hippo.model import handover, ledger, mirror, working
-from hippo.model.memory import Memory
+from hippo.model.memories import mirror
+from hippo.model.memories.memory import Memory
+from hippo.model.sessions import handover, ledger, working
+from hippo.runtime import lean
 from hippo.transcripts.claude import ClaudeReader
 from hippo.transcripts.lines import records
 from tests.support import assistant, bash, call, compaction, edit, user

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from hippo import __version__, installer, packages
+from hippo import __version__
 from hippo.errors import HippoError
+from hippo.runtime import installer, packages
 from tests.host.release import INDEX_ENV, copy_of_plugin
 from tests.support import HOOKS, ROOT, Box
 

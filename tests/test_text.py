@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hippo.stem import stem
-from hippo.terms import terms
-from hippo.text import same_text, shorten, value_of
+from hippo.words.stem import stem
+from hippo.words.terms import terms
+from hippo.words.text import same_text, shorten, value_of
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ import time
 
 from hippo.errors import Busy, HippoError
 from hippo.files import read_text, remove, write_text
-from hippo.lean import digest, dumps, loads
 from hippo.project import hippo_home
+from hippo.runtime.lean import digest, dumps, loads
 from hippo.store import events, sessions
 
 TYPE_CHECKING = False
@@ -42,7 +42,7 @@ def _make(ws: Workspace, name: str, *given: Any) -> None:
             store.set("day", store.day + 1)
             store.set("today", given[0])
     else:
-        from hippo.actions.learn import make_write
+        from hippo.actions.learning.fixes import make_write
 
         make_write(ws, name, *given)
 

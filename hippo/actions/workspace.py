@@ -10,11 +10,11 @@ from hippo.project import DATABASE, Project, global_folder
 from hippo.settings import Settings
 from hippo.store import memories
 from hippo.store.database import Store, is_damage
-from hippo.text import clip
+from hippo.words.text import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.model.memory import Memory
+    from hippo.model.memories.memory import Memory
 
 
 class Workspace:

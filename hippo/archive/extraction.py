@@ -13,14 +13,14 @@ from typing import Any, NamedTuple
 from hippo.archive.manifest import MAIN, Manifest
 from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Damaged, Repository
-from hippo.dates import parse_moment
 from hippo.errors import HippoError
-from hippo.lean import digest
-from hippo.model import passages
-from hippo.model.numbering import ASSISTANT, KEY_DIGITS, NARRATION, ROLES, USER
+from hippo.model.history import passages
+from hippo.model.history.numbering import ASSISTANT, KEY_DIGITS, NARRATION, ROLES, USER
+from hippo.runtime.lean import digest
 from hippo.transcripts import turn as kinds
 from hippo.transcripts.formats import AnyReader
 from hippo.transcripts.turn import Turn
+from hippo.words.dates import parse_moment
 
 _FILE_VERBS = {kinds.EDIT: "edited", kinds.READ: "read"}
 _BATCH_BYTES = 500_000

@@ -7,9 +7,9 @@ import os
 from hippo.archive.repository import Repository
 from hippo.errors import HippoError
 from hippo.git import git
-from hippo.lean import digest
+from hippo.runtime.lean import digest
 from hippo.secrets import mask
-from hippo.text import clip
+from hippo.words.text import clip
 
 BRANCHES = "refs/heads/hippo/"
 

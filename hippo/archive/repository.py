@@ -20,7 +20,7 @@ from hippo.errors import HippoError
 from hippo.files import read_object, remove, write_text
 from hippo.git import REDIRECTING
 from hippo.secrets import mask
-from hippo.text import clip
+from hippo.words.text import clip
 
 MAIN = "refs/heads/main"
 REPAIR = "Run `hippo verify`."

@@ -12,8 +12,8 @@ from typing import IO, cast
 from hippo import limits
 from hippo.archive.manifest import LOST, MAIN, NAME, SEGMENT_BYTES, WITHHELD, Manifest, Segment, end_of
 from hippo.archive.repository import Commit
-from hippo.lean import digest
 from hippo.pauses import Withheld
+from hippo.runtime.lean import digest
 from hippo.transcripts.formats import session_in
 from hippo.transcripts.lines import records
 

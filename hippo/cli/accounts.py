@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import click
 
-from hippo.actions import accounts
+from hippo.actions.views import accounts
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command
-from hippo.text import clean, iso
+from hippo.words.text import clean, iso
 
 
 @command("status", quick=True)

@@ -14,10 +14,10 @@ import click
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, note, progress
 from hippo.errors import HippoError
-from hippo.text import clean, count, size_in_words
+from hippo.words.text import clean, count, size_in_words
 
 if TYPE_CHECKING:
-    from hippo.actions.capture import Captured
+    from hippo.actions.past.capture import Captured
 
 
 @contextmanager
@@ -61,8 +61,8 @@ def capture_command(ws: Workspace, files: tuple[str, ...]) -> Report:
     \b
     hippo capture ~/.codex/sessions/2026/03/02/rollout-*.jsonl
     """
-    from hippo.actions.capture import capture, with_subagents
-    from hippo.actions.watch import transcripts_under
+    from hippo.actions.past.capture import capture, with_subagents
+    from hippo.actions.past.watch import transcripts_under
 
     paths = [found for path in files for found in (transcripts_under(path) if os.path.isdir(path) else [path])]
     if not paths:
@@ -86,7 +86,7 @@ def watch_command(ws: Workspace, roots: tuple[str, ...], interval: float, once: 
     \b
     hippo watch ~/.pi/agent/sessions/--home-me-shop--
     """
-    from hippo.actions import watch
+    from hippo.actions.past import watch
 
     folders = watch.roots(ws, roots)
     if once:
@@ -114,7 +114,7 @@ def verify_command(ws: Workspace, repair: bool) -> Report:
     \b
     hippo verify --repair
     """
-    from hippo.actions import verify
+    from hippo.actions.past import verify
 
     with working():
         kept = verify.repair(ws, progress) if repair else ""
@@ -142,7 +142,7 @@ def index_command(ws: Workspace) -> Report:
     \b
     hippo index
     """
-    from hippo.actions.index import rebuild
+    from hippo.actions.past.index import rebuild
 
     with working():
         done = rebuild(ws, progress)
@@ -161,7 +161,7 @@ def derive_command(ws: Workspace, session: str, graph: bool) -> Report:
     \b
     hippo derive --session 3f9a1c2e --graph
     """
-    from hippo.actions.derive import derive
+    from hippo.actions.past.derive import derive
 
     with working():
         done = derive(ws, session, graph, progress)

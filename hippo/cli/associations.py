@@ -17,7 +17,7 @@ def muse_command(ws: Workspace, query: tuple[str, ...], limit: int) -> Report:
     \b
     hippo muse flaky checkout tests
     """
-    from hippo.actions.muse import muse
+    from hippo.actions.memories.muse import muse
 
     found = muse(ws, text_argument(query), limit)
     lines = [f"{memory_entry(one.memory)}\n{styled(wrapped(one.route()), dim=True)}" for one in found]
@@ -32,7 +32,7 @@ def dream_command(ws: Workspace, limit: int) -> Report:
     \b
     hippo dream --limit 3
     """
-    from hippo.actions.dream import dream
+    from hippo.actions.memories.dream import dream
 
     found = dream(ws, limit)
     lines = [
@@ -52,7 +52,7 @@ def bridge_command(ws: Workspace, verdict: str, ids: tuple[str, str]) -> Report:
     \b
     hippo bridge accept m3f9a1c2e m77b0d415
     """
-    from hippo.actions.dream import decide
+    from hippo.actions.memories.dream import decide
 
     said = decide(ws, *ids, verdict == "accept")
     return Report({"ids": [ws.find(given).id for given in ids], "accepted": verdict == "accept"}, said)
@@ -66,7 +66,7 @@ def assist_command(ws: Workspace, message: tuple[str, ...]) -> Report:
     \b
     hippo assist "From now on we deploy on Tuesdays"
     """
-    from hippo.actions.assist import assist
+    from hippo.actions.memories.assist import assist
 
     advice = assist(ws, text_argument(message))
     return Report(advice.public(), advice.lines())

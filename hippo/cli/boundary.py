@@ -6,9 +6,9 @@ import io
 import os
 import sys
 
-from hippo import packages
 from hippo.errors import explain
 from hippo.project import LEFTOVER_HOOKS
+from hippo.runtime import packages
 
 
 def _say(text: str) -> None:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import click
 
-from hippo.actions import checkpoint
+from hippo.actions.context import checkpoint
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command
 from hippo.errors import HippoError
-from hippo.text import clip, count
+from hippo.words.text import clip, count
 
 
 @click.group("checkpoint")

@@ -11,13 +11,13 @@ from typing import Any
 
 import click
 
-from hippo.actions.refresh import refresh
+from hippo.actions.upkeep.refresh import refresh
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.model.context import marks
-from hippo.model.memory import Memory
+from hippo.model.memories.memory import Memory
 from hippo.project import locate
-from hippo.text import clean, day_of
+from hippo.words.text import clean, day_of
 
 
 class Report:

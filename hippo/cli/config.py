@@ -5,8 +5,8 @@ from __future__ import annotations
 import click
 
 from hippo import settings
-from hippo.actions import pause
-from hippo.actions.configure import configure
+from hippo.actions.setup import pause
+from hippo.actions.setup.configure import configure
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, styled, wrapped
 from hippo.errors import HippoError

@@ -6,14 +6,14 @@ import os
 
 import click
 
-from hippo.actions import correct
+from hippo.actions.memories import correct
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, memory_entry, styled, text_argument
-from hippo.dates import parse_moment
 from hippo.errors import HippoError
 from hippo.git import git
 from hippo.store import mirrors
-from hippo.text import clip, count
+from hippo.words.dates import parse_moment
+from hippo.words.text import clip, count
 
 
 @command("outcome")
@@ -77,7 +77,7 @@ def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, bef
     if sum(map(bool, (id, session, before))) != 1:
         raise HippoError("Say what to forget.", "Give a memory's id, or --session, or --before: one of the three.")
     if not id:
-        from hippo.actions.forget_sessions import forget_sessions
+        from hippo.actions.upkeep.forget_sessions import forget_sessions
 
         erased = forget_sessions(ws, session, parse_moment(before) if before else 0.0)
         return Report(
@@ -90,7 +90,7 @@ def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, bef
 
 
 def _purged(ws: Workspace, given: str) -> Report:
-    from hippo.actions.purge import purge
+    from hippo.actions.upkeep.purge import purge
 
     done = purge(ws, given)
     lines = [f"{done['id']} is erased from the database, the mirrors and the backups."]
@@ -121,7 +121,7 @@ def conflicts_command(ws: Workspace) -> Report:
     \b
     hippo conflicts
     """
-    from hippo.actions.conflicts import conflicts
+    from hippo.actions.memories.conflicts import conflicts
 
     found = conflicts(ws)
     lines = [f"{styled(why, bold=True)}\n{memory_entry(one)}\n{memory_entry(other)}\n" for one, other, why in found]

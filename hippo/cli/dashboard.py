@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hippo import packages
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import command, note
 from hippo.errors import HippoError
+from hippo.runtime import packages
 
 if TYPE_CHECKING:
     from hippo.dashboard.gate import Gate

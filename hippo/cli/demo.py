@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.actions.demo import play
+from hippo.actions.setup.demo import play
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, styled, wrapped
 

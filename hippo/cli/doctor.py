@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from hippo.actions.doctor import examine
+from hippo.actions.setup.doctor import examine
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, styled
 from hippo.model.finding import FIXED, NOTE, OK, PROBLEM, worded

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import click
 
-from hippo.actions import facts
+from hippo.actions.memories import facts
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command
-from hippo.dates import parse_moment
-from hippo.model.facts import ROLES
-from hippo.text import clean
+from hippo.model.memories.facts import ROLES
+from hippo.words.dates import parse_moment
+from hippo.words.text import clean
 
 
 @command("fact", writes=True, quick=True)

@@ -9,7 +9,7 @@ import click
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, styled, wrapped
 from hippo.store import failures, memories
-from hippo.text import clip, count, day_of, iso
+from hippo.words.text import clip, count, day_of, iso
 
 
 def _entry(ws: Workspace, failure: dict[str, Any]) -> str:

@@ -7,13 +7,14 @@ from dataclasses import asdict
 
 import click
 
-from hippo.actions import daily, invocation, set_up, wiring
 from hippo.actions.places import hosts_transcripts
-from hippo.actions.set_up import Step, attempt
+from hippo.actions.setup import daily, invocation, wiring
+from hippo.actions.setup import init as set_up
+from hippo.actions.setup.init import Step, attempt
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, note, styled
 from hippo.project import Project
-from hippo.text import clean, count
+from hippo.words.text import clean, count
 
 _COLOURS = {"done": "green", "failed": "red"}
 _AGENT = click.argument("agent", type=click.Choice(["claude-code"]), default="claude-code")

@@ -6,7 +6,7 @@ import click
 
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, memory_entry, styled, text_argument
-from hippo.model.memory import KINDS, STATUSES, Memory
+from hippo.model.memories.memory import KINDS, STATUSES, Memory
 from hippo.store import memories
 
 
@@ -31,7 +31,7 @@ def remember_command(
     \b
     hippo remember "Integration tests need TZ=UTC" --error --tag tests
     """
-    from hippo.actions.remember import remember
+    from hippo.actions.memories.remember import remember
 
     draft = Memory(
         text_argument(text), kind="lesson" if error else "note", pinned=pin, tags=tags, importance=importance
@@ -71,6 +71,6 @@ def show_command(ws: Workspace, reference: str) -> Report:
     \b
     hippo show m3f9a1c2e
     """
-    from hippo.actions.show import show
+    from hippo.actions.context.show import show
 
     return Report(*show(ws, reference))

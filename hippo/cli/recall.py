@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from hippo.actions.answer import POLICIES, answer, withheld_note
+from hippo.actions.context.answer import POLICIES, answer, withheld_note
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, memory_entry, styled, text_argument, wrapped
 
@@ -67,7 +67,7 @@ def context_command(ws: Workspace, query: tuple[str, ...], auto: bool, budget: i
     \b
     hippo context --auto
     """
-    from hippo.actions.brief import brief, work_in_progress
+    from hippo.actions.context.brief import brief, work_in_progress
 
     told = brief(ws, [text_argument(query), *(work_in_progress(ws) if auto else ())], budget or ws.settings["budget"])
     return Report({"text": told.text, "memories": [memory.public() for memory in told.offered]}, told.parts)

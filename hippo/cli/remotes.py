@@ -11,7 +11,7 @@ from hippo.actions.workspace import Workspace
 from hippo.cli.archive import report_problems, unsearchable, working
 from hippo.cli.common import Report, command, note, progress
 from hippo.git import git
-from hippo.text import count
+from hippo.words.text import count
 
 
 @command("push", refreshes=False)
@@ -25,7 +25,7 @@ def push_command(ws: Workspace, remote: str) -> Report:
     \b
     hippo push git@example.com:me/shop-history.git
     """
-    from hippo.actions.push import push
+    from hippo.actions.past.push import push
 
     if remote in git(ws.project.root, "remote").split():
         warning = f"{remote} is this project's own remote, so whoever can read the code could read these transcripts."
@@ -48,7 +48,7 @@ def pull_command(ws: Workspace, remote: str) -> Report:
     \b
     hippo pull git@example.com:me/shop-history.git
     """
-    from hippo.actions.pull import pull
+    from hippo.actions.past.pull import pull
 
     with working():
         done = pull(ws, remote, progress)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from hippo.actions import scopes
+from hippo.actions.memories import scopes
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, memory_entry, text_argument
 from hippo.errors import HippoError

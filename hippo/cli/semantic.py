@@ -8,7 +8,7 @@ from hippo.actions.workspace import Workspace
 from hippo.cli.archive import working
 from hippo.cli.common import Report, command, note, progress
 from hippo.errors import HippoError
-from hippo.text import count
+from hippo.words.text import count
 
 
 @command("semantic")
@@ -21,10 +21,12 @@ def semantic_command(ws: Workspace, switch: str | None) -> Report:
     \b
     hippo semantic on
     """
-    from hippo import packages, sentence_files
-    from hippo.actions import index, meaning, models
-    from hippo.actions.archives import archive_of, locked
-    from hippo.actions.configure import configure
+    from hippo.actions.past import index, meaning
+    from hippo.actions.past.archives import archive_of, locked
+    from hippo.actions.setup.configure import configure
+    from hippo.runtime import packages
+    from hippo.semantic import choice as models
+    from hippo.semantic import sentence_files
 
     made, lack = 0, "The model for memories is not downloaded, so it finds few synonyms. `hippo semantic on` gets it."
     if switch == "on":

@@ -10,10 +10,10 @@ from typing import Any
 
 import click
 
-from hippo.actions import move_over
-from hippo.actions.refresh import refresh
-from hippo.actions.remember import prepare
-from hippo.actions.transfer import Imported, export, take_in, target
+from hippo.actions.memories.import_export import Imported, export, take_in, target
+from hippo.actions.memories.remember import prepare
+from hippo.actions.setup import move_over
+from hippo.actions.upkeep.refresh import refresh
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, wrapped
 from hippo.errors import HippoError
@@ -21,10 +21,10 @@ from hippo.files import write_text
 from hippo.importers import detect
 from hippo.importers.hippocampus import default_path as hippocampus_path
 from hippo.model.context import marks
-from hippo.model.memory import Memory
+from hippo.model.memories.memory import Memory
 from hippo.project import hippo_home
 from hippo.store.database import Store
-from hippo.text import clean, clip, count
+from hippo.words.text import clean, clip, count
 
 _SHOWN = 10
 

@@ -6,13 +6,13 @@ import os
 
 import click
 
-from hippo.actions import backup
+from hippo.actions.upkeep import backup
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, memory_entry, progress
 from hippo.errors import HippoError
 from hippo.model.sleep_report import phrases
 from hippo.store import mirrors
-from hippo.text import count, size_in_words
+from hippo.words.text import count, size_in_words
 
 
 @command("sleep", writes=True, refreshes=False)
@@ -23,7 +23,7 @@ def sleep_command(ws: Workspace, dry_run: bool) -> Report:
     \b
     hippo sleep --dry-run
     """
-    from hippo.actions.sleep import sleep
+    from hippo.actions.upkeep.sleep import sleep
 
     ws.create = not dry_run
     done = sleep(ws, dry_run, progress)
@@ -45,7 +45,7 @@ def learn_command(ws: Workspace, from_git: bool, days: int, dry_run: bool) -> Re
     \b
     hippo learn --git --days 30
     """
-    from hippo.actions.learn_commits import learn_commits
+    from hippo.actions.learning.commits import learn_commits
 
     learned = learn_commits(ws, days, dry_run)
     verb = "Would learn" if dry_run else "Learned"
@@ -68,7 +68,7 @@ def backup_command(ws: Workspace, file: str | None, listing: bool, restore: bool
     \b
     hippo backup --restore
     """
-    from hippo.actions.sleep import one_at_a_time
+    from hippo.actions.upkeep.sleep import one_at_a_time
 
     store = ws.global_store if everywhere else ws.store
     kept = backup.backups(ws, store)

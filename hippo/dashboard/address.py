@@ -7,7 +7,7 @@ from datetime import date
 from urllib.parse import parse_qsl, urlencode
 
 from hippo.errors import HippoError
-from hippo.text import clean, clip
+from hippo.words.text import clean, clip
 
 LONGEST = 2_000
 

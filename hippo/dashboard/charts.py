@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from hippo.actions.view_ageing import Card
+from hippo.actions.views.ageing import Card
 
 _CURVE_POINTS = 24
 

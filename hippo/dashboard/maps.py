@@ -7,10 +7,10 @@ from collections import Counter
 from typing import Any
 from unicodedata import east_asian_width
 
-from hippo.actions.view_map import Link, Topic
+from hippo.actions.views.map import Link, Topic
 from hippo.dashboard.layout import arrange, sunflower
 from hippo.dashboard.wording import plain
-from hippo.model.memory import KINDS, Memory
+from hippo.model.memories.memory import KINDS, Memory
 
 _STRETCH = 2.0  # a label is wider than it is high, so the discs that keep labels apart are drawn out sideways
 _ROOMY_UP_TO = 28  # memories; so few get longer labels

@@ -5,17 +5,20 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from hippo.actions import view_ageing, view_map, view_memories, view_sessions
-from hippo.actions.viewer import Viewer
+from hippo.actions.views import ageing as view_ageing
+from hippo.actions.views import map as view_map
+from hippo.actions.views import memories as view_memories
+from hippo.actions.views import sessions as view_sessions
+from hippo.actions.views.viewer import Viewer
 from hippo.dashboard import charts, maps
 from hippo.dashboard.address import Address, Malformed, Missing
 from hippo.dashboard.wording import long_day, short_day
 from hippo.mcp.tools import announced_characters
-from hippo.model.history_ranking import POLICIES
-from hippo.model.lifecycle import PROTECTED_IMPORTANCE
-from hippo.model.memory import KINDS, SOURCES, STATUSES
-from hippo.terms import terms
-from hippo.text import count
+from hippo.model.history.ranking import POLICIES
+from hippo.model.memories.lifecycle import PROTECTED_IMPORTANCE
+from hippo.model.memories.memory import KINDS, SOURCES, STATUSES
+from hippo.words.terms import terms
+from hippo.words.text import count
 
 Values = dict[str, Any]
 _DEEPEST = 8

@@ -15,7 +15,7 @@ from datasette.app import Datasette
 from datasette.plugins import pm
 
 from hippo import log
-from hippo.actions.viewer import Viewer, places
+from hippo.actions.views.viewer import Viewer, places
 from hippo.dashboard import wording
 from hippo.dashboard.address import Address, Missing
 from hippo.dashboard.gate import App

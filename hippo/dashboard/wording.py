@@ -10,12 +10,12 @@ from typing import Any
 
 from markupsafe import Markup, escape
 
-from hippo.dates import parse_moment
 from hippo.model.context import marks
-from hippo.model.distrust import looks_injected
-from hippo.model.excerpts import excerpt
-from hippo.terms import terms
-from hippo.text import clean, clip, count, shorten
+from hippo.model.history.excerpts import excerpt
+from hippo.model.language.distrust import looks_injected
+from hippo.words.dates import parse_moment
+from hippo.words.terms import terms
+from hippo.words.text import clean, clip, count, shorten
 
 _CODE = re.compile(r"(?<!`)`([^`\n]{1,300})`(?!`)")
 _WORD = re.compile(r"(\w+)")

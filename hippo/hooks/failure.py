@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from hippo.actions import deferred
-from hippo.actions.answer_failure import answer, written_lessons
+from hippo.actions.context.answer_failure import answer, written_lessons
 from hippo.files import size_of
-from hippo.model import failures
+from hippo.model.commands import failures
 from hippo.secrets import mask
 from hippo.store import sessions
-from hippo.text import clip
 from hippo.transcripts.typed import is_own_command
+from hippo.words.text import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,12 +40,12 @@ def _learn_from_this_session(call: Call) -> None:
     """The fix may have been found a minute ago, and be nowhere yet but in the transcript."""
     followed = [(call.session.id, call.session.transcript)]
     if agent := call.field("agent_id")[:100]:
-        from hippo.actions.follow import subagent_of
+        from hippo.actions.learning.follow import subagent_of
 
         followed += [subagent_of(*followed[0], agent)] * agent.isalnum()
     for name, transcript in followed:
         if size_of(transcript) > sessions.ledger_offset(call.ws.store, name):
-            from hippo.actions.follow import follow
+            from hippo.actions.learning.follow import follow
 
             writes = follow(call.ws, name, transcript, seconds=0.3)[1]
             if any(write[-1] for write in writes):

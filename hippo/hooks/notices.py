@@ -15,7 +15,7 @@ def warn_of_missing_packages(call: Call) -> None:
     """The build runs in the background, so its failure may first be seen at a prompt."""
     if call.session.context.get("warned") or not os.path.exists(os.path.join(runtime_folder(), "core.failed")):
         return
-    from hippo.packages import last_failure
+    from hippo.runtime.packages import last_failure
 
     if failure := last_failure():
         call.notices.append(failure)

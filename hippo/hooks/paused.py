@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from hippo import pauses
-from hippo.lean import dumps
 from hippo.model.context import SIGN
+from hippo.runtime.lean import dumps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

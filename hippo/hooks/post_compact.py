@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from hippo.model.handover import tally
+from hippo.model.sessions.handover import tally
 from hippo.store import sessions
-from hippo.text import count
+from hippo.words.text import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ def handle(call: Call) -> None:
     if working := sessions.working(ws.store, session.id):
         saved["milestone"] = len(working["journey"])
     if ws.settings["learn"] and "lasting lessons" in summary.lower():
-        from hippo.actions.learn_words import keep_summary_lessons
+        from hippo.actions.learning.rules import keep_summary_lessons
 
         saved["new lesson"] = keep_summary_lessons(ws, session.transcript, summary)
     parts = ["the task"] * bool((ledger and ledger["goal"]) or (working and working["task"]))

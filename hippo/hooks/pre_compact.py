@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.actions.follow import follow
+from hippo.actions.learning.follow import follow
 from hippo.model.context import SIGN
 
 TYPE_CHECKING = False

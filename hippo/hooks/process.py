@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def _payload() -> dict[str, Any]:
     from hippo import limits
     from hippo.errors import HippoError
-    from hippo.lean import loads
+    from hippo.runtime.lean import loads
 
     raw = sys.stdin.buffer.read(limits.HOOK_INPUT_BYTES + 1)
     if len(raw) > limits.HOOK_INPUT_BYTES:
@@ -36,7 +36,7 @@ def _payload() -> dict[str, Any]:
 def run(event: str, route: str = "plugin") -> NoReturn:
     try:
         gc.disable()  # the process is over before its garbage matters
-        from hippo import quick_import
+        from hippo.runtime import quick_import
 
         quick_import.install()
         from hippo.hooks import runner

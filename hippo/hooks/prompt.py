@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from hippo.actions.inject import for_prompt, matches_for
+from hippo.actions.context.inject import for_prompt, matches_for
 from hippo.hooks.notices import warn_of_missing_packages
-from hippo.text import day_of
 from hippo.transcripts.typed import typed
+from hippo.words.text import day_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 
 from hippo.actions import deferred
-from hippo.actions.inject import Injection
+from hippo.actions.context.inject import Injection
 from hippo.actions.workspace import Workspace
 from hippo.errors import Busy, HippoError
-from hippo.lean import digest, dumps
 from hippo.project import locate
+from hippo.runtime.lean import digest, dumps
 from hippo.store import sessions
 
 TYPE_CHECKING = False

@@ -28,7 +28,7 @@ def _options(arguments: str, switches: tuple[str, ...], valued: tuple[str, ...])
 
 
 def _recall(call: Call, arguments: str) -> str:
-    from hippo.actions.answer import answer
+    from hippo.actions.context.answer import answer
 
     valued = ("--since", "--as-of", "--session", "--file", "--policy")
     options, query = _options(arguments, ("--history", "--all-projects"), valued)
@@ -40,8 +40,8 @@ def _recall(call: Call, arguments: str) -> str:
 
 
 def _remember(call: Call, arguments: str) -> str:
-    from hippo.actions.remember import remember
-    from hippo.model.memory import Memory
+    from hippo.actions.memories.remember import remember
+    from hippo.model.memories.memory import Memory
 
     flags, text = _options(arguments, ("--pin", "--global", "--error"), ())
     draft = Memory(text, pinned="--pin" in flags, kind="lesson" if "--error" in flags else "note")
@@ -51,7 +51,7 @@ def _remember(call: Call, arguments: str) -> str:
 
 
 def _doctor(call: Call, _: str) -> str:
-    from hippo.actions.doctor import examine, worded
+    from hippo.actions.setup.doctor import examine, worded
 
     call.wants_worker = True  # it builds the packages, if they are missing
     return "\n".join([f"{SIGN} Doctor:", *worded(examine(call.ws))])[: call.room(9000)]

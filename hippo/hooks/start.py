@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.actions import greet
+from hippo.actions.context import greet
 from hippo.hooks.notices import warn_of_missing_packages
 from hippo.model.context import SIGN
 

@@ -11,8 +11,8 @@ from hippo.errors import HippoError
 from hippo.files import decode, read_text
 from hippo.importers import hippo_memory, hippocampus, jsonl, markdown
 from hippo.importers.found import Found
-from hippo.lean import loads
 from hippo.project import DATABASE
+from hippo.runtime.lean import loads
 
 _FORMATS = "hippo imports JSON Lines, Markdown, text, and stores of hippo-memory and hippocampus-mcp."
 STANDARD_INPUT = "-"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from hippo.model.memory import Memory
+from hippo.model.memories.memory import Memory
 
 Link = tuple[str, str, str, float]  # a, b, relation, weight; the ids are the source's
 

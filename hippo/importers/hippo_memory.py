@@ -10,14 +10,14 @@ import tempfile
 from typing import Any
 
 from hippo import limits
-from hippo.dates import parse_moment
 from hippo.errors import HippoError
 from hippo.files import read_text, size_of
 from hippo.importers.found import Found
-from hippo.lean import digest, loads
-from hippo.model import mirror
-from hippo.model.memory import DORMANT, DOUBTFUL, FORGOTTEN, REJECTED, SUPERSEDED, Memory, is_id
+from hippo.model.memories import mirror
+from hippo.model.memories.memory import DORMANT, DOUBTFUL, FORGOTTEN, REJECTED, SUPERSEDED, Memory, is_id
 from hippo.project import APPLICATION_ID, DATABASE
+from hippo.runtime.lean import digest, loads
+from hippo.words.dates import parse_moment
 
 FORMAT = "hippo-memory"
 LAYERS = ("episodic", "semantic", "buffer")

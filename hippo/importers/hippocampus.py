@@ -8,9 +8,9 @@ from typing import Any
 
 from hippo.errors import HippoError
 from hippo.importers.found import Found
-from hippo.model.memory import DORMANT, FADED, Memory
+from hippo.model.memories.memory import DORMANT, FADED, Memory
 from hippo.project import locate, user_home
-from hippo.text import count
+from hippo.words.text import count
 
 FORMAT = "hippocampus-mcp"
 

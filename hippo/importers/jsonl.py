@@ -7,12 +7,12 @@ from datetime import datetime, timezone
 from json import JSONDecodeError
 from typing import Any
 
-from hippo.dates import parse_moment
 from hippo.errors import HippoError
 from hippo.importers.found import Found, Link
-from hippo.lean import loads
-from hippo.model.memory import DORMANT, FORGOTTEN, REJECTED, SOURCES, STATUSES, Memory, is_id
-from hippo.model.mirror import LEGACY_KEY
+from hippo.model.memories.memory import DORMANT, FORGOTTEN, REJECTED, SOURCES, STATUSES, Memory, is_id
+from hippo.model.memories.mirror import LEGACY_KEY
+from hippo.runtime.lean import loads
+from hippo.words.dates import parse_moment
 
 FORMAT = "JSON Lines"
 _DATES = ("created", "valid_from", "valid_to")

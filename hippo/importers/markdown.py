@@ -10,8 +10,8 @@ from itertools import groupby
 
 from hippo.importers.blocks import BULLET, CODE, HEADING, PARAGRAPH, ROW, STEP, Block, blocks
 from hippo.importers.found import Found
-from hippo.model.memory import Memory
-from hippo.text import bare_words, clean, is_negated, sentences, shorten
+from hippo.model.memories.memory import Memory
+from hippo.words.text import bare_words, clean, is_negated, sentences, shorten
 
 FORMAT = "Markdown or text"
 _WHOLE = 1200  # what belongs together stays one memory up to this size, which a prompt's budget can still take

@@ -76,7 +76,7 @@ class Calls:
         ws = self._workspace(_PATIENCE)
         ws.session = self._session(ws)
         if self._unhooked and ws.store.folder and not ws.settings["paused"]:
-            from hippo.actions.sync import sync
+            from hippo.actions.memories.sync import sync
 
             sync(ws, ws.store, _QUICK_SCAN)  # no session start has sent the worker to look at the mirrors
         return tools.run(ws, name, arguments)

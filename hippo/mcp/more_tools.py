@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from hippo.actions import accounts, facts, scopes
-from hippo.actions.assist import assist
-from hippo.actions.dream import decide, dream
-from hippo.actions.inject import note_in_context
-from hippo.actions.muse import muse
+from hippo.actions.context.inject import note_in_context
+from hippo.actions.memories import facts, scopes
+from hippo.actions.memories.assist import assist
+from hippo.actions.memories.dream import decide, dream
+from hippo.actions.memories.muse import muse
+from hippo.actions.views import accounts
 from hippo.actions.workspace import Workspace
-from hippo.dates import parse_moment
 from hippo.mcp.tool import Tool, argument
 from hippo.model.context import SIGN, block, inert, line, memory_block
-from hippo.model.facts import ROLES
+from hippo.model.memories.facts import ROLES
+from hippo.words.dates import parse_moment
 
 
 def _listing(ws: Workspace, heading: str, lines: list[str], nothing: str) -> str:

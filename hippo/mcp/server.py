@@ -6,9 +6,9 @@ import os
 import sys
 
 from hippo import __version__, limits
-from hippo.lean import dumps, loads
 from hippo.mcp import tools
 from hippo.mcp.calls import Calls
+from hippo.runtime.lean import dumps, loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.errors import HippoError
-from hippo.text import clip
+from hippo.words.text import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from hippo import limits
-from hippo.actions.inject import note_in_context
+from hippo.actions.context.inject import note_in_context
 from hippo.errors import HippoError
-from hippo.lean import dumps
 from hippo.mcp import working_tools
 from hippo.mcp.tool import Tool, argument
 from hippo.model.context import SIGN, inert, line
-from hippo.model.memory import Memory
-from hippo.text import clean, clip
+from hippo.model.memories.memory import Memory
+from hippo.runtime.lean import dumps
+from hippo.words.text import clean, clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ WITH_HOOKS = " In long work, call save_memory at each milestone; hooks restore i
 
 
 def _remember(ws: Workspace, text: str, tags: tuple[str, ...] = (), scope: str = "project", **flags: Any) -> str:
-    from hippo.actions.remember import remember
+    from hippo.actions.memories.remember import remember
 
     draft = Memory(text, "agent", tags=tuple(tags), pinned=flags.get("pin", False))
     draft.kind, draft.importance = "lesson" if flags.get("error") else "note", flags.get("importance", draft.importance)
@@ -44,7 +44,7 @@ def _remember(ws: Workspace, text: str, tags: tuple[str, ...] = (), scope: str =
 def _recall(
     ws: Workspace, query: str = "", limit: int = 8, history: bool = False, why: bool = False, **filters: Any
 ) -> str:
-    from hippo.actions.answer import answer
+    from hippo.actions.context.answer import answer
 
     found = answer(ws, query, limit, ws.settings["recall_budget"], history, **filters)
     note_in_context(ws, [hit.memory for hit in found.memories])
@@ -52,7 +52,7 @@ def _recall(
 
 
 def _revise(ws: Workspace, action: str, id: str = "", text: str = "") -> str:
-    from hippo.actions import correct
+    from hippo.actions.memories import correct
 
     if action in ("good", "bad"):
         judged = correct.outcome(ws, id.replace(",", " ").split(), action == "good")
@@ -73,7 +73,7 @@ def _revise(ws: Workspace, action: str, id: str = "", text: str = "") -> str:
 
 
 def _show(ws: Workspace, reference: str) -> str:
-    from hippo.actions.show import show
+    from hippo.actions.context.show import show
 
     return "\n".join([SIGN, *map(inert, show(ws, reference)[1])])
 
@@ -87,7 +87,7 @@ def _list(ws: Workspace, status: str = "live", tag: str = "", limit: int = 20) -
 
 
 def _conflicts(ws: Workspace) -> str:
-    from hippo.actions.conflicts import conflicts
+    from hippo.actions.memories.conflicts import conflicts
 
     pairs = [f"{why}:\n{line(one)}\n{line(other)}" for one, other, why in conflicts(ws)[:20]]
     return "\n".join([f"{SIGN} {'Settle each with revise.' if pairs else 'No memories conflict.'}", *pairs])
@@ -104,7 +104,7 @@ def _failures(ws: Workspace, limit: int = 15) -> str:
 
 
 def _share(ws: Workspace, id: str) -> str:
-    from hippo.actions.correct import share
+    from hippo.actions.memories.correct import share
 
     return f"{SIGN} The mirror of {share(ws, id).id} is in .hippo/memories/."
 

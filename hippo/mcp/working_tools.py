@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from hippo.actions import checkpoint
+from hippo.actions.context import checkpoint
 from hippo.errors import HippoError
 from hippo.mcp.tool import Tool, argument
 from hippo.model.context import SIGN, inert
-from hippo.text import clip, count
+from hippo.words.text import clip, count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from hippo.text import count, day_of
+from hippo.words.text import count, day_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from hippo.model.memory import Memory
+    from hippo.model.memories.memory import Memory
 
 SIGN = "[hippo]"  # opens all that hippo says, so that it can be known when it comes back
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hippo.lean import dumps, loads
-from hippo.text import count
+from hippo.runtime.lean import dumps, loads
+from hippo.words.text import count
 
 # what was done: (verb, singular, plural). Only what changes memories is news; archiving happens every time.
 _NEWS = {

@@ -7,8 +7,8 @@ import time
 
 from hippo.errors import Busy, HippoError
 from hippo.files import own_folder, size_of, write_text
-from hippo.lean import sqlite
 from hippo.project import APPLICATION_ID, DATABASE
+from hippo.runtime.lean import sqlite
 from hippo.store.schema import MIGRATIONS
 
 TYPE_CHECKING = False

@@ -5,7 +5,7 @@ An event names memories by id and does not repeat their text, so that a purge ha
 
 from __future__ import annotations
 
-from hippo.lean import dumps, loads
+from hippo.runtime.lean import dumps, loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

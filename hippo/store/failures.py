@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.lean import dumps, loads
+from hippo.runtime.lean import dumps, loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from hippo.files import remove, size_of
-from hippo.lean import sqlite
-from hippo.model.numbering import TRANSCRIPT_SHIFT, USER, rows_of
+from hippo.model.history.numbering import TRANSCRIPT_SHIFT, USER, rows_of
+from hippo.runtime.lean import sqlite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

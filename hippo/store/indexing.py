@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hippo.files import NO_FOLLOW
-from hippo.model.numbering import MOST_TURNS, REPEATED, number
+from hippo.model.history.numbering import MOST_TURNS, REPEATED, number
 from hippo.store.history import FORMAT, History, discard, path_in
-from hippo.terms import terms
+from hippo.words.terms import terms
 
 _SCHEMA = f"""
 PRAGMA journal_mode = WAL;

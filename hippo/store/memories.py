@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import os
 
-from hippo.lean import dumps, loads
-from hippo.model.memory import FIELDS, Memory
+from hippo.model.memories.memory import FIELDS, Memory
+from hippo.runtime.lean import dumps, loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ import os
 from hippo import limits
 from hippo.errors import HippoError
 from hippo.files import own_folder, read_text, remove, write_text
-from hippo.model import mirror
-from hippo.model.memory import Memory, is_id
+from hippo.model.memories import mirror
+from hippo.model.memories.memory import Memory, is_id
 from hippo.store import memories
 
 TYPE_CHECKING = False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.model.memory import FIELDS, Memory
+from hippo.model.memories.memory import FIELDS, Memory
 from hippo.store.database import Store
 from hippo.store.links import DECLINED
 

@@ -6,7 +6,7 @@ import os
 
 from hippo import limits
 from hippo.files import remove
-from hippo.lean import dumps, loads, sqlite
+from hippo.runtime.lean import dumps, loads, sqlite
 from hippo.store import memories
 from hippo.store.database import Store, is_damage
 
@@ -14,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from hippo.model.memory import Memory
+    from hippo.model.memories.memory import Memory
 
 
 def _utilities(store: Store) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from hippo.model.numbering import TOOL, TRANSCRIPT_SHIFT, rows_of
+from hippo.model.history.numbering import TOOL, TRANSCRIPT_SHIFT, rows_of
 from hippo.store.history import History
 
 # The rows of `meta` that name the model of each kind of vector.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from hippo.lean import loads
+from hippo.runtime.lean import loads
 from hippo.transcripts import turn as kinds
 from hippo.transcripts.calls import CallReader, command
 from hippo.transcripts.fields import as_object, as_string, blocks_in

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo import limits
-from hippo.lean import loads_first
+from hippo.runtime.lean import loads_first
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

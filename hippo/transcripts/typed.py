@@ -55,7 +55,7 @@ def is_own_command(command: str) -> bool:
         return False
     if ".hippo/" in command or ".hippo\\" in command:
         return True
-    from hippo.model.shell import steps
+    from hippo.model.commands.shell import steps
 
     for step in steps(command):
         words = [word.strip("\"'") for word in step.words if "=" not in word]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hippo.actions import checkpoint
+from hippo.actions.context import checkpoint
 from hippo.errors import HippoError
 from hippo.settings import Settings
 from hippo.store import sessions

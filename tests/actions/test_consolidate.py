@@ -2,11 +2,11 @@
 
 import pytest
 
-from hippo.actions import correct
-from hippo.actions.conflicts import conflicts
-from hippo.actions.consolidate import consolidate
-from hippo.actions.remember import remember
-from hippo.model.memory import Memory
+from hippo.actions.memories import correct
+from hippo.actions.memories.conflicts import conflicts
+from hippo.actions.memories.consolidate import consolidate
+from hippo.actions.memories.remember import remember
+from hippo.model.memories.memory import Memory
 from hippo.store import links, memories
 
 NOTHING = {"merged": 0, "faded": 0, "evicted": 0, "conflicts": 0}

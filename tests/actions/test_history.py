@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hippo.actions import history, matching
-from hippo.dates import parse_moment
+from hippo.actions.past import matching
+from hippo.actions.past import search as history
 from hippo.errors import HippoError
+from hippo.words.dates import parse_moment
 from tests.archive.support import other_machine, recalled, take
 from tests.support import ROOT, assistant, bash, edit, user
 

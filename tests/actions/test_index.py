@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from hippo.actions import index
+from hippo.actions.past import index
 from hippo.archive import extraction
 from hippo.store import indexing
 from tests.archive.support import recalled, take

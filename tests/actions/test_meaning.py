@@ -10,10 +10,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from hippo import sentence_files
-from hippo.actions import history, memory_meaning, models
+from hippo.actions.memories import meaning as memory_meaning
+from hippo.actions.past import search as history
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
+from hippo.semantic import choice as models
+from hippo.semantic import sentence_files
 from hippo.store import vectors
 from hippo.store.history import History
 from tests.archive.support import recalled, take
@@ -43,7 +45,7 @@ def embedded(monkeypatch):
     monkeypatch.setattr(models, "for_history", lambda: stand_in)
     monkeypatch.setattr(models, "are_installed", lambda: True)
     monkeypatch.setattr(sentence_files, "_download", _offline)
-    monkeypatch.setattr("hippo.packages.require", lambda *given, **named: None)
+    monkeypatch.setattr("hippo.runtime.packages.require", lambda *given, **named: None)
     return seen
 
 
@@ -188,7 +190,7 @@ def test_forgetting_a_session_takes_its_vectors(box, embedded, monkeypatch):
 
 def test_without_the_extra_words_still_work_and_the_lack_is_told(box, monkeypatch):
     monkeypatch.setenv("HIPPO_SEMANTIC", "1")
-    monkeypatch.setattr("hippo.packages.available", lambda group="core": group == "core")
+    monkeypatch.setattr("hippo.runtime.packages.available", lambda group="core": group == "core")
     take(box, "s1", user("the car broke"))
     assert recalled(box, "car") == ["the car broke"]
     assert "not installed" in box.run("semantic").stdout
@@ -198,7 +200,7 @@ def test_without_the_extra_words_still_work_and_the_lack_is_told(box, monkeypatc
 def test_off_it_imports_nothing_of_the_extra(box):
     take(box, "s1", user("the car broke"))
     program = "import sys; from hippo.cli.boundary import run_command as run; run(['sleep']); run(['recall', 'car'])"
-    program += "; sys.exit('numpy' in sys.modules or 'hippo.embedding' in sys.modules)"
+    program += "; sys.exit('numpy' in sys.modules or 'hippo.semantic.static_model' in sys.modules)"
     assert (
         subprocess.run([sys.executable, "-c", f"import sys; sys.path.append({str(ROOT)!r}); {program}"]).returncode == 0
     )

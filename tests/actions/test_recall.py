@@ -2,12 +2,13 @@
 
 import pytest
 
-from hippo.actions import correct, memory_meaning
-from hippo.actions.recall import recall
-from hippo.actions.remember import remember, remember_all
-from hippo.actions.search import offers, weigh
+from hippo.actions.memories import correct
+from hippo.actions.memories import meaning as memory_meaning
+from hippo.actions.memories.recall import recall
+from hippo.actions.memories.remember import remember, remember_all
+from hippo.actions.memories.search import offers, weigh
 from hippo.errors import HippoError
-from hippo.model.memory import Memory
+from hippo.model.memories.memory import Memory
 from hippo.settings import Settings
 from hippo.store import memories
 

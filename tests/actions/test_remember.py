@@ -2,10 +2,10 @@
 
 import pytest
 
-from hippo.actions import correct
-from hippo.actions.remember import remember, remember_all
+from hippo.actions.memories import correct
+from hippo.actions.memories.remember import remember, remember_all
 from hippo.errors import Refused
-from hippo.model.memory import Memory
+from hippo.model.memories.memory import Memory
 from hippo.store import events, links, memories
 
 KNOWN = "The exporter writes its manifest last, so a partial export is easy to detect"

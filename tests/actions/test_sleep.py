@@ -6,7 +6,7 @@ import sqlite3
 import pytest
 
 from hippo import limits
-from hippo.actions.backup import back_up, backups
+from hippo.actions.upkeep.backup import back_up, backups
 from hippo.actions.workspace import Workspace
 from hippo.store import events, upkeep
 from tests.support import Box, assistant, bash, user

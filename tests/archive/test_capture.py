@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from hippo.actions import capture
+from hippo.actions.past import capture
 from hippo.archive import sources
 from tests.archive.support import archive_of, every_object, git, manifest, paths, rebuilt, recalled, take
 from tests.support import ROOT, assistant, fake_token, user

@@ -13,10 +13,13 @@ from functools import lru_cache
 from pathlib import Path
 from unittest import mock
 
-from hippo import sentence_files
-from hippo.actions import meaning, models, recall, search
-from hippo.actions.muse import Association, spread
-from hippo.model import ranking, vectors
+from hippo.actions.memories import recall, search
+from hippo.actions.memories.muse import Association, spread
+from hippo.actions.past import meaning
+from hippo.model.memories import hypervectors as vectors
+from hippo.model.memories import ranking
+from hippo.semantic import choice as models
+from hippo.semantic import sentence_files
 from hippo.settings import Settings
 from tests.benchmarks.corpus import fill, filler, labelled, scratch_project, share, table
 

@@ -9,13 +9,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
-from hippo.actions.consolidate import consolidate
-from hippo.actions.remember import remember_all
+from hippo.actions.memories.consolidate import consolidate
+from hippo.actions.memories.remember import remember_all
 from hippo.actions.workspace import Workspace
-from hippo.model.memory import Memory
+from hippo.model.memories.memory import Memory
 from hippo.project import locate
-from hippo.text import sentences
 from hippo.transcripts.claude import ClaudeReader
+from hippo.words.text import sentences
 
 
 def projects(folder):

@@ -18,8 +18,8 @@ import time
 import urllib.request
 from pathlib import Path
 
-from hippo.actions.remember import remember_all
-from hippo.model.memory import Memory
+from hippo.actions.memories.remember import remember_all
+from hippo.model.memories.memory import Memory
 from hippo.store import memories
 from tests.benchmarks.corpus import projects, real_sentences, scratch_project, table, turns_of
 from tests.benchmarks.replay import HIPPO, fire

@@ -16,9 +16,9 @@ import time
 from pathlib import Path
 from statistics import median, quantiles
 
-from hippo.actions.capture import capture, disk_use
-from hippo.actions.history import search
-from hippo.model.requests import is_acknowledgement
+from hippo.actions.past.capture import capture, disk_use
+from hippo.actions.past.search import search
+from hippo.model.language.requests import is_acknowledgement
 from hippo.store.history import History
 from tests.benchmarks.corpus import projects, scratch_project, table, turns_of
 from tests.support import ROOT

@@ -12,8 +12,10 @@ import time
 from statistics import mean
 from unittest import mock
 
-from hippo import embedding, sentence_files, sentence_model
-from hippo.actions import meaning, models
+from hippo.actions.past import meaning
+from hippo.semantic import choice as models
+from hippo.semantic import sentence_files, sentence_model
+from hippo.semantic import static_model as embedding
 from tests.benchmarks.ablation import RANKED_AT, questions
 from tests.benchmarks.corpus import filler, labelled, scratch_project, table
 from tests.benchmarks.retrieval import apart, locomo, run

@@ -14,11 +14,11 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from hippo.actions.sleep import sleep
+from hippo.actions.upkeep.sleep import sleep
 from hippo.actions.workspace import Workspace
 from hippo.hooks.runner import respond
 from hippo.store import events, memories
-from hippo.text import clip
+from hippo.words.text import clip
 from tests.benchmarks.corpus import projects, scratch_project, table, turns_of
 
 HIPPO = Path(__file__).resolve().parents[2] / "bin/hippo"

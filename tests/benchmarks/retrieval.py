@@ -16,9 +16,9 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import mean
 
-from hippo.actions.capture import capture
-from hippo.actions.history import search
-from hippo.dates import parse_moment
+from hippo.actions.past.capture import capture
+from hippo.actions.past.search import search
+from hippo.words.dates import parse_moment
 from tests.benchmarks.corpus import scratch_project, table
 from tests.support import compaction
 

@@ -1,4 +1,4 @@
-"""Rebuild hippo/word_counts.txt from gzipped Claude Code transcripts, a folder for each project.
+"""Rebuild hippo/words/word_counts.txt from gzipped Claude Code transcripts, a folder for each project.
 
 python -m tests.benchmarks.word_counts DATA_FOLDER
 """
@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from math import log
 from pathlib import Path
 
-from hippo.rarity import UNSEEN
-from hippo.terms import terms
+from hippo.words.rarity import UNSEEN
+from hippo.words.terms import terms
 from tests.benchmarks.corpus import projects, turns_of
 
 # The transcripts are English, so without these "de la" or "как это" would pass for two rare words in common.
@@ -53,7 +53,7 @@ def main(folder):
         if term.isalpha() and len(term) < 16:
             by_rarity[min(UNSEEN - 0.1, round(rarity, 1))].append(term)
     lines = [f"{rarity:.1f} {' '.join(sorted(by_rarity[rarity]))} \n" for rarity in sorted(by_rarity)]
-    Path("hippo/word_counts.txt").write_text("".join(lines), encoding="utf-8")
+    Path("hippo/words/word_counts.txt").write_text("".join(lines), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -5,10 +5,10 @@ from itertools import combinations
 
 import pytest
 
-from hippo.actions.consolidate import consolidate
-from hippo.actions.remember import remember_all
+from hippo.actions.memories.consolidate import consolidate
+from hippo.actions.memories.remember import remember_all
 from hippo.dashboard.layout import arrange
-from hippo.model.memory import Memory
+from hippo.model.memories.memory import Memory
 
 
 @pytest.mark.parametrize("many", [1, 2, 25, 60])

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from hippo.actions.viewer import Viewer, places
+from hippo.actions.views.viewer import Viewer, places
 from hippo.store import memories
 
 MENU = ("/", "/map", "/timeline", "/standing", "/history", "/failures", "/context")

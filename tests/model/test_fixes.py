@@ -2,7 +2,7 @@
 
 import pytest
 
-from hippo.model import attempts, failures, fixes
+from hippo.model.commands import attempts, failures, fixes
 
 
 def taught(command, output, *retries):

@@ -4,13 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hippo.actions.remember import prepare
-from hippo.model import lifecycle, surprise, vectors
-from hippo.model.contradiction import contradiction
-from hippo.model.distrust import looks_injected
-from hippo.model.likeness import contains, near_identical, restates
-from hippo.model.memory import Memory
-from hippo.rarity import UNSEEN, rarity
+from hippo.actions.memories.remember import prepare
+from hippo.model.language.distrust import looks_injected
+from hippo.model.memories import hypervectors as vectors
+from hippo.model.memories import lifecycle, surprise
+from hippo.model.memories.contradiction import contradiction
+from hippo.model.memories.likeness import contains, near_identical, restates
+from hippo.model.memories.memory import Memory
+from hippo.words.rarity import UNSEEN, rarity
 
 
 @given(st.integers(0, 12))

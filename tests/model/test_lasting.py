@@ -2,7 +2,7 @@
 
 import pytest
 
-from hippo.model.lasting import rules_in
+from hippo.model.language.rules import rules_in
 
 
 @pytest.mark.parametrize(

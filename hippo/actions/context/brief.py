@@ -1,0 +1,34 @@
+"""The context for a piece of work, on request: for scripts, and for agents that have no hooks."""
+
+from __future__ import annotations
+
+import os
+
+from hippo.actions.context import greet
+from hippo.actions.context.inject import Injection, for_prompt
+from hippo.actions.memories.recall import recall
+from hippo.actions.workspace import Workspace
+from hippo.git import git
+from hippo.store import sessions
+
+_MOST_FILES = 20
+
+
+def work_in_progress(ws: Workspace) -> list[str]:
+    """A query for the branch, and one for each changed file."""
+    changed = git(ws.project.checkout, "status", "--porcelain", "--no-renames", "--untracked-files=all").splitlines()
+    paths = [os.path.splitext(line[3:].strip('"'))[0] for line in changed if ".hippo/" not in line]
+    branch = ws.project.branch.rpartition("/")[2]
+    return [branch] * (branch not in ("", "main", "master")) + [
+        "/".join(p.split("/")[-2:]) for p in paths[:_MOST_FILES]
+    ]
+
+
+def brief(ws: Workspace, queries: list[str], budget: int) -> Injection:
+    """What a new session is told, with the memories that answer the queries. It strengthens nothing."""
+    injection = Injection(ws, sessions.new("", ws.now), "context")
+    hits = [hit for query in queries if query.strip() for hit in recall(ws, query, 5)[0]]
+    matches = {hit.memory.id: hit.memory for hit in sorted(hits, key=lambda hit: -hit.score) if not hit.memory.pinned}
+    for_prompt(injection, list(matches.values()), budget)
+    greet.standing_knowledge(injection, budget)
+    return injection

@@ -1,0 +1,167 @@
+"""A session's checkpoint: the working memory that the agent saves, with the ledger that hippo keeps."""
+
+from __future__ import annotations
+
+from hippo.errors import HippoError
+from hippo.model.sessions import handover
+from hippo.model.sessions import working as rules
+from hippo.store import events, sessions
+from hippo.words.text import clip, iso
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from hippo.actions.workspace import Workspace
+    from hippo.model.sessions.ledger import Ledger
+    from hippo.store.database import Store
+
+LONGEST_FIELD = 2000
+_fleeting: dict[str, Store] = {}
+
+
+def _shelf(ws: Workspace) -> Store:
+    """Where working memory is kept: with `persist` off, only in this process."""
+    if ws.settings["persist"]:
+        return ws.store
+    from hippo.store.database import Store
+
+    return _fleeting.get(ws.project.root) or _fleeting.setdefault(ws.project.root, Store(""))
+
+
+def _prompts(ws: Workspace, session: str) -> int:
+    known = sessions.get(ws.store, session)
+    return known.prompts if known else 0
+
+
+def _field(name: str, text: str) -> str:
+    from hippo.secrets import mask
+
+    if len(text) > LONGEST_FIELD:
+        raise HippoError(f"The {name} has {len(text):,} characters; the limit is {LONGEST_FIELD:,}.", "Shorten it.")
+    return mask(text).strip()
+
+
+def save(
+    ws: Workspace,
+    session: str,
+    task: str | None = None,
+    next_step: str | None = None,
+    milestone: dict[str, str] | None = None,
+    project_dir: str = "",
+) -> dict[str, Any]:
+    """What is given replaces what was there; a milestone (importance, detail, summary) joins the journey."""
+    from hippo.words.text import one_line, shorten
+
+    ws.require_unpaused()
+    if task is None and next_step is None and not milestone:
+        raise HippoError("There is nothing to save.", "Give a task, a next step or a milestone.")
+    given = {name: _field(name, text) for name, text in (("task", task), ("next_step", next_step)) if text is not None}
+    if milestone:
+        detail, summary = (_field(name, milestone.get(name, "")) for name in ("detail", "summary"))
+        if not (detail or summary):
+            raise HippoError("The milestone is empty.", "Give its detail and a one-line summary.")
+        summary = one_line(summary) or shorten(detail, 12)
+        milestone = {
+            "importance": milestone.get("importance", rules.MINOR),
+            "detail": detail or summary,
+            "summary": summary,
+        }
+    shelf, prompts, added = _shelf(ws), _prompts(ws, session), None
+    with shelf.write():
+        working = sessions.working(shelf, session) or rules.empty()
+        working["ticks"] += not prompts
+        working.update(given, saved=ws.now, project_dir=_field("project_dir", project_dir) or working["project_dir"])
+        working["set_at"] = prompts if given else working["set_at"]
+        if milestone:
+            added = rules.add(working, milestone, prompts, ws.settings)
+        sessions.save_working(shelf, session, working, ws.settings["max_sessions"])
+        events.add(shelf, ws.now, "stored", session, why="working memory")
+    return {"session_id": session, "entry_id": added, "entries": len(rules.journey(working, prompts, ws.settings))}
+
+
+def working_of(ws: Workspace, session: str) -> dict[str, Any]:
+    return sessions.working(_shelf(ws), session) or rules.empty()
+
+
+def hand_over(ws: Workspace, session: str, ledger: Ledger | None, budget: int) -> str:
+    if not ledger:
+        from hippo.model.sessions.ledger import empty
+
+        ledger = empty()
+    working, prompts = working_of(ws, session), _prompts(ws, session)
+    journey = rules.journey(working, prompts, ws.settings)
+    return handover.render(ledger, working, journey, budget, stale=prompts - working["set_at"] > 2)
+
+
+def load(ws: Workspace, session: str, budget: int = 1 << 30) -> dict[str, Any]:
+    """The checkpoint as data; `text` is its hand-over, empty if nothing is known of the session."""
+    from hippo.actions import deferred
+    from hippo.actions.learning.follow import follow
+
+    known = sessions.get(ws.store, session)
+    ledger, writes = follow(ws, session, known.transcript if known and not ws.settings["paused"] else "", seconds=5)
+    if writes:
+        deferred.commit(ws, writes)
+    working = working_of(ws, session)
+    return {
+        "session_id": session,
+        "current_task": working["task"] or ledger["task"],
+        "next_step": working["next_step"] or ledger["next"],
+        "journey": rules.journey(working, _prompts(ws, session), ws.settings),
+        "goal": ledger["goal"],
+        "branch": ledger["branch"],
+        "said": [entry.get("long", entry["short"]) for entry in ledger["said"]],
+        "commits": [{"id": name, "subject": subject} for name, (subject, _) in ledger["commits"].items()],
+        "files": list(ledger["files"]),
+        "text": hand_over(ws, session, ledger, budget),
+    }
+
+
+def listed(ws: Workspace, limit: int = 20) -> list[dict[str, Any]]:
+    """The sessions that have a checkpoint, newest first."""
+    saved = sessions.all_working(_shelf(ws))
+    times = {name: working["saved"] for name, working in saved.items()}
+    times |= {known.id: max(known.touched, times.get(known.id, 0)) for known in sessions.latest(ws.store, 5 * limit)}
+    found = []
+    for name in sorted(times, key=times.__getitem__, reverse=True):
+        working, ledger = saved.get(name, rules.empty()), sessions.ledger(ws.store, name)
+        if name in saved or (ledger and ledger["goal"]):
+            task = working["task"] or (ledger["goal"] if ledger else "")
+            entries = len(rules.journey(working, _prompts(ws, name), ws.settings))
+            found.append({"session_id": name, "updated": iso(times[name]), "current_task": task, "entries": entries})
+    return found[:limit]
+
+
+def resolve(ws: Workspace, given: str) -> str:
+    """A session's id from the start of it; with nothing given, this session, or else the latest."""
+    names = [entry["session_id"] for entry in listed(ws, 1000 if given else 1)]
+    if not given:
+        return ws.session or (names[0] if names else "default")
+    fitting = [name for name in names if name.startswith(given)]
+    if given not in names and len(fitting) > 1:
+        raise HippoError(f"{clip(given, 40)!r} fits {len(fitting)} sessions.", "Give more of the id.")
+    return fitting[0] if given not in names and fitting else given
+
+
+def delete(ws: Workspace, session: str, entry: str = "") -> dict[str, Any]:
+    """Delete one milestone, or the session's whole checkpoint. The archive keeps the transcript."""
+    from hippo.model.sessions.ledger import empty
+
+    shelf = _shelf(ws)
+    with shelf.write():
+        working, ledger = sessions.working(shelf, session), sessions.ledger(ws.store, session)
+        if entry:
+            kept = [milestone for milestone in (working or rules.empty())["journey"] if milestone["id"] != entry]
+            if not working or len(kept) == len(working["journey"]):
+                raise HippoError(
+                    f"That session has no milestone {clip(entry, 40)!r}.", "Listing the session shows ids."
+                )
+            sessions.save_working(shelf, session, working | {"journey": kept}, ws.settings["max_sessions"])
+        elif not (working or ledger):
+            raise HippoError(f"There is no checkpoint of session {clip(session, 60)!r}.", "List them to see ids.")
+        else:
+            sessions.delete_working(shelf, session)
+            if ledger:  # the offset stays, or the next hook would read it all back in
+                sessions.save_ledger(ws.store, session, empty() | {"offset": ledger["offset"], "seal": ledger["seal"]})
+    return {"session_id": session, "deleted": entry or session}

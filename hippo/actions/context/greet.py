@@ -1,0 +1,108 @@
+"""What a session is told at its start, and after a compaction."""
+
+from __future__ import annotations
+
+import os
+
+from hippo.files import size_of
+from hippo.model.context import SIGN, inert
+from hippo.store import memories, sessions
+from hippo.words.text import clip, iso
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.actions.context.inject import Injection
+    from hippo.model.sessions.ledger import Ledger
+
+_RECENT = 3 * 86400
+_MOST_LESSONS = 5
+_PINS_IN_HAND_OVER = 1500
+
+
+def standing_knowledge(injection: Injection, budget: int) -> None:
+    """The working identity, and the lessons that two sessions have confirmed, so that the mistake is not made."""
+    ws, before = injection.ws, len(injection.text)
+    if len(ws.stores()) > 1:
+        from hippo.actions.memories.scopes import identity
+
+        room = min(budget, ws.settings["identity_budget"])
+        injection.offer("How this user works, in every project:", injection.unseen(identity(ws)), room, "identity")
+    confirmed = [m for m in memories.by_cue_prefix(ws.store, "fix:") if m.good > m.bad]
+    current = (memories.current(ws.store, m) for m in sorted(confirmed, key=lambda memory: memory.bad - memory.good))
+    best = [memory for memory in current if memory.live and not memory.marked_bad][:_MOST_LESSONS]
+    room = min(budget - (len(injection.text) - before), ws.settings["start_budget"])
+    injection.offer("Mistakes made here more than once:", injection.unseen(best), room, "confirmed lessons")
+
+
+def _ledger_of(injection: Injection, session: sessions.Session, seconds: float) -> Ledger | None:
+    """Up to date. Usually it is already, and the transcript readers need not even be imported."""
+    ledger, size = sessions.ledger(injection.ws.store, session.id), size_of(session.transcript)
+    if size > 0 and not (ledger and ledger["offset"] == size):
+        from hippo.actions.learning.follow import follow
+
+        ledger, writes = follow(injection.ws, session.id, session.transcript, seconds)
+        injection.writes += writes
+    return ledger
+
+
+def restore(injection: Injection) -> None:
+    """The hand-over. An automatic compaction can come mid-turn, with no prompt to follow, so it brings the pins too."""
+    from hippo.actions.context.checkpoint import hand_over
+    from hippo.actions.context.inject import offer_pins, pins
+
+    ws, session = injection.ws, injection.session
+    ledger = _ledger_of(injection, session, 0.8)
+    budget = injection.room(ws.settings["restore_budget"])
+    if session.context.pop("trigger", "") == "auto":
+        offer_pins(injection, pins(ws), min(_PINS_IN_HAND_OVER, budget // 4))
+    standing_knowledge(injection, budget // 8)
+    injection.say(hand_over(ws, session.id, ledger, budget - len(injection.text) - 1), "hand-over")
+
+
+def _is_running(session: sessions.Session) -> bool:
+    if session.ended or not session.host.isdigit() or os.name == "nt":  # on Windows, signal 0 is not harmless
+        return False
+    try:
+        os.kill(int(session.host), 0)
+    except (OSError, OverflowError):
+        return False
+    return True
+
+
+def point_to_unfinished(injection: Injection) -> None:
+    """Two lines on the last session that did any work, if it left some undone. Its state stays its own."""
+    ws = injection.ws
+    for other in sessions.latest(ws.store, 6):
+        if other.id == injection.session.id or ws.now - other.touched > _RECENT or _is_running(other):
+            continue
+        ledger, saved = _ledger_of(injection, other, 0.2), sessions.working(ws.store, other.id)
+        if not (saved or (ledger and ledger["goal"])):
+            continue
+        from hippo.model.sessions.handover import is_unfinished
+
+        if is_unfinished(ledger, saved):
+            topic = clip((saved and saved["task"]) or (ledger and ledger["goal"]) or "saved work", 80)
+            name = other.id[:8] if len(other.id) == 36 else other.id
+            if name.replace("-", "").replace("_", "").isalnum():
+                pointer = f'{SIGN} An earlier session left work unfinished: "{inert(topic)}"'
+                injection.say(f"{pointer}\nIf the user goes back to it, run `hippo checkpoint show {name}`.", "pointer")
+        return
+
+
+def inherit_context(injection: Injection, idle_seconds: object) -> None:
+    """A fork starts with its parent's context window, but the host says only how long ago the parent last spoke.
+
+    If that does not single out one session, the fork is told the pins again, which is better than not at all.
+    """
+    ws = injection.ws
+    injection.begin_context()
+    if not isinstance(idle_seconds, (int, float)) or not 0 <= idle_seconds < ws.now:
+        return
+    earliest, latest = iso(ws.now - idle_seconds - 3), iso(ws.now - idle_seconds + 3)
+    parents = [
+        other
+        for other in sessions.latest(ws.store, 10)
+        if (ledger := sessions.ledger(ws.store, other.id)) and earliest <= ledger["time"] <= latest
+    ]
+    if len(parents) == 1:
+        injection.session.context["shown"] = parents[0].context.get("shown", [])

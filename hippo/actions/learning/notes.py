@@ -1,0 +1,141 @@
+"""Taking in what is new in the notes that Claude Code itself keeps for the project."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+
+from hippo import limits, pauses
+from hippo.actions.memories.import_export import retired_twin, target
+from hippo.actions.memories.remember import STORED, prepare, remember_all
+from hippo.actions.workspace import Workspace
+from hippo.errors import HippoError, Refused
+from hippo.files import read_text
+from hippo.importers import markdown
+from hippo.model.context import SIGN
+from hippo.model.memories.memory import DORMANT, FADED, LIVE, SUPERSEDED, Memory
+from hippo.project import claude_folder, claude_slug
+from hippo.runtime.lean import digest, dumps, loads
+from hippo.store import events, links, memories, mirrors
+from hippo.store.database import Store
+from hippo.words.terms import terms
+
+_STAMP, _SEEN = "learned:notes-stamp", "learned:notes"
+_INDEX_LINE = re.compile(r"\s*[-*] \[[^\]]*\]\(([^()]+\.md)\)")
+_OWN_LINE = re.compile(r"\[(?:m[0-9a-f]{8}|mem_[0-9a-f]+), \d{4}-\d\d-\d\d")
+_ALIKE = 0.4
+Seen = dict[str, dict[str, str]]  # file: {digest of a passage: the id of the memory made of it, or ""}
+
+
+def import_notes(ws: Workspace, dry_run: bool = False) -> list[Memory]:
+    """The memories that were, or would be, newly stored. A passage is taken once, so a purged one stays away."""
+    files = _note_files(ws.project.root)
+    stamp = digest(repr([(path, status.st_mtime_ns, status.st_size) for path, status in files.items()]))
+    if not files or stamp == ws.store.meta.get(_STAMP) or ws.settings["paused"]:
+        return []
+    with target(ws.store, dry_run) as store:
+        before: Seen = loads(store.meta.get(_SEEN, "{}"))
+        known = {passage: memory for passages in before.values() for passage, memory in passages.items()}
+        now: Seen = {}
+        new: dict[str, list[Memory]] = {}
+        for path, status in files.items():
+            name = os.path.basename(path)
+            try:
+                drafts = _drafts(store, path)
+            except (OSError, HippoError):
+                now[name] = before.get(name, {})
+                continue
+            now[name] = {passage: known.get(passage, "") for passage in drafts}
+            if not pauses.Withheld(ws.project.root, "").hides_time(status.st_mtime):
+                stored = _store(ws, store, {passage: d for passage, d in drafts.items() if passage not in known})
+                now[name] |= {passage: memory.id for passage, memory in stored.items()}
+                new[name] = list(stored.values())
+        kept = {passage for passages in now.values() for passage in passages}
+        with store.write():
+            for name, passages in before.items():
+                gone = memories.by_ids(store, (m for passage, m in passages.items() if m and passage not in kept))
+                _retire(ws, store, gone, new.get(name, []), only=len(passages) == len(now.get(name, ())) == 1)
+            store.set(_SEEN, dumps(now))
+            store.set(_STAMP, stamp)
+        mirrors.flush(store)
+    return [memory for stored_from_file in new.values() for memory in stored_from_file]
+
+
+def _note_files(root: str) -> dict[str, os.stat_result]:
+    slug = claude_slug(root)
+    folder = slug if len(slug) <= 200 else slug[:200] + "-*"  # a longer one is cut and given a hash
+    found = {}
+    for path in sorted(glob.glob(os.path.join(glob.escape(claude_folder()), "projects", folder, "memory", "*.md"))):
+        if os.path.isfile(path):
+            found[path] = os.stat(path)
+    return found
+
+
+def _drafts(store: Store, path: str) -> dict[str, Memory]:
+    """The passages of one file by their digests, without the index's pointers and what hippo itself said."""
+
+    def is_pointer(line: str) -> bool:
+        link = _INDEX_LINE.match(line)
+        return bool(link and os.path.exists(os.path.join(os.path.dirname(path), link[1])))
+
+    lines, quoting = [], False
+    for line in read_text(path, 4 * limits.MIRROR_BYTES).replace("\0", "").split("\n"):
+        quoting = SIGN in line or bool(_OWN_LINE.search(line)) or (quoting and line.startswith("  "))
+        lines.append("" if quoting or is_pointer(line) else line)
+    found = markdown.read(path, "\n".join(lines), "notes")
+    return {
+        digest(draft.text, 5): draft
+        for place, draft in found.drafts
+        if not (place in found.unheaded and _is_echo(store, found.unheaded[place]))
+    }
+
+
+def _is_echo(store: Store, text: str) -> bool:
+    """Is this one of hippo's memories, live or retired, copied under a heading?"""
+    try:
+        twins = memories.by_key(store, prepare(Memory(text, "notes")).key)
+    except Refused:
+        return False
+    return any(twin.source != "notes" for twin in twins) or bool(retired_twin(store, text))
+
+
+def _store(ws: Workspace, store: Store, drafts: dict[str, Memory]) -> dict[str, Memory]:
+    for draft in drafts.values():
+        if _was_only_edited_away(store, draft):  # the note has gone back to its earlier words
+            draft.id, draft.created = memories.new_id(store), ws.now
+    written = zip(remember_all(ws, drafts.values(), store), drafts)
+    return {passage: result.memory for result, passage in written if result.outcome == STORED}
+
+
+def _was_only_edited_away(store: Store, draft: Memory) -> bool:
+    try:
+        twins = memories.by_key(store, prepare(draft).key)
+    except Refused:
+        return False
+    successors = memories.by_ids(store, (twin.successor for twin in twins if twin.status == SUPERSEDED))
+    return bool(twins) and len(successors) == len(twins) and all(m.source == "notes" for m in successors)
+
+
+def _retire(ws: Workspace, store: Store, gone: list[Memory], new: list[Memory], only: bool) -> None:
+    """An edited passage is superseded by its new text. One that was cut, perhaps just for room, only fades."""
+    for old in gone:
+        if old.retired or old.pinned or old.source != "notes":
+            continue
+        likeness, heir = max(((_likeness(old, m), m.id) for m in new), default=(0.0, ""))
+        if heir and (only or likeness >= _ALIKE):
+            old.status, old.reason, old.successor, old.valid_to = SUPERSEDED, "", heir, ws.now
+            old.revision += 1
+            links.add(store, heir, old.id, links.SUPERSEDES)
+        elif old.status == LIVE:
+            old.status, old.reason = DORMANT, FADED
+        memories.update(store, old)
+        events.add(store, ws.now, "judged", memory=old.id, why=f"{old.status}: Claude Code's note changed")
+
+
+def _likeness(one: Memory, other: Memory) -> float:
+    """The share of terms in common, apart from a heading that both have."""
+    title, colon, _ = one.text.partition(": ")
+    heading = len(title) if colon and other.text.startswith(title + colon) else 0
+    mine, theirs = set(terms(one.text[heading:])), set(terms(other.text[heading:]))
+    return len(mine & theirs) / max(1, len(mine | theirs))

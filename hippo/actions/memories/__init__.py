@@ -1,0 +1,1 @@
+"""Saving, finding, correcting and ageing memories."""

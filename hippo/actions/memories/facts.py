@@ -1,0 +1,159 @@
+"""Recording facts, each a memory with roles and a span of validity, and asking about them."""
+
+from __future__ import annotations
+
+from hippo.actions.memories.remember import FOLDED, Written, remember
+from hippo.actions.memories.scopes import Readable
+from hippo.actions.workspace import Workspace
+from hippo.errors import HippoError
+from hippo.model.context import inert, marks
+from hippo.model.memories import facts
+from hippo.model.memories.facts import CUE, ROLES, Fact
+from hippo.model.memories.memory import LIVE, REJECTED, SUPERSEDED, Memory
+from hippo.secrets import findings, mask
+from hippo.store import events, links, memories, mirrors
+from hippo.store.database import Store
+from hippo.words.dates import parse_moment
+from hippo.words.text import day_of, one_line
+
+LONGEST_VALUE = 500
+UNKNOWN = "No fact answers that."
+
+
+def _checked(role: str, value: str) -> str:
+    if len(value) > LONGEST_VALUE:
+        raise HippoError(f"A fact's {role} holds at most {LONGEST_VALUE} characters.", "Use `hippo remember` for more.")
+    if not (value := one_line(mask(value))):
+        raise HippoError(f"The fact's {role} is empty.", "Give a word or a few.")
+    return value
+
+
+def _all(store: Store) -> list[Fact]:
+    return [fact for fact in facts.among(memories.by_cue_prefix(store, CUE)) if fact.memory.status != REJECTED]
+
+
+def _restated(memory: Memory) -> float:
+    moment = memory.data.get("restated")
+    return moment if isinstance(moment, float) else 0.0
+
+
+class Recorded:
+    def __init__(self, written: Written, closed: list[Fact]) -> None:
+        self.written, self.closed = written, closed
+
+    def sentence(self) -> str:
+        memory = self.written.memory
+        ended = f" It held until {day_of(memory.valid_to)}, when {memory.successor} took over." * (not memory.live)
+        closed = (f" It closes {fact.memory.id} ({fact.object})." for fact in self.closed)
+        return self.written.sentence() + ended + "".join(closed)
+
+
+def record(
+    ws: Workspace,
+    roles: dict[str, str],
+    time: float = 0.0,
+    many: bool = False,
+    by: str = "user",
+    everywhere: bool = False,
+) -> Recorded:
+    """`roles` has a subject, a predicate and an object, and may have a source. `time` is when it began to hold."""
+    data = {role: _checked(role, value) for role, value in roles.items() if value or role != "source"}
+    if findings(f"{data['predicate'].replace(' ', '_')}: {data['object']}"):
+        raise HippoError("That looks like a secret, so it was not saved.", "Record where it is kept instead.")
+    if not 0 <= time <= ws.now + 1:
+        raise HippoError("A fact cannot begin in the future, or before 1970.", "Give the day on which it became true.")
+    draft = Memory(" ".join(data[role] for role in ROLES[:3]), by, kind="fact", valid_from=time or ws.now)
+    draft.data, draft.cue = dict(data), CUE + facts.key("subject", data["subject"])
+    store = ws.global_store if everywhere else ws.store
+    with store.write():
+        new = Fact(draft)
+        alike = [fact for fact in _all(store) if fact.same(new, "predicate")]
+        if many or any(fact.many and not fact.memory.retired for fact in alike):
+            draft.data["many"] = new.many = True
+        others = [
+            f for f in alike if f.same(new, "subject") and (not f.memory.retired or f.memory.status == SUPERSEDED)
+        ]
+        held = [fact for fact in others if fact.memory.held_at(draft.valid_from)]
+        if known := next((fact.memory for fact in held if fact.same(new, "object")), None):
+            recorded = Recorded(Written(known, FOLDED), [])
+            known.data |= {"many": True} if new.many else {}
+            if time > max(known.valid_from, _restated(known)):
+                known.data["restated"] = time
+            if not known.retired:
+                known.status, known.reason, known.day = LIVE, "", store.day
+            memories.update(store, known)
+        else:
+            recorded = _insert(ws, store, new, others, held)
+            for old in recorded.closed:  # it was also said to hold at a later date, so it came back
+                if draft.valid_from < (again := _restated(old.memory)) <= ws.now:
+                    record(ws, {role: old.value(role) for role in ROLES[:3]}, again, False, by, everywhere)
+    mirrors.flush(store)
+    return recorded
+
+
+def _insert(ws: Workspace, store: Store, new: Fact, others: list[Fact], held: list[Fact]) -> Recorded:
+    """Put a value in its place in time: it ends the one that held, and is ended by the next, if that is known."""
+    began = new.memory.valid_from
+    closed = [] if new.many else held
+    for fact in closed:
+        new.memory.pinned |= fact.memory.pinned and fact.memory.live
+        fact.memory.status = SUPERSEDED
+        memories.update(store, fact.memory, mirror=False)  # so that the new value is not taken for a conflict
+    later = [f.memory for f in others if f.memory.valid_from > began and (not new.many or f.same(new, "object"))]
+    if following := min(later, key=lambda memory: memory.valid_from, default=None):
+        new.memory.status, new.memory.successor, new.memory.valid_to = SUPERSEDED, following.id, following.valid_from
+    written = remember(ws, new.memory, store)
+    if following:
+        links.add(store, following.id, written.memory.id, links.SUPERSEDES)
+    for old in (fact.memory for fact in closed):
+        old.reason, old.successor, old.valid_to, old.revision = "", written.memory.id, began, old.revision + 1
+        memories.update(store, old)
+        links.add(store, old.successor, old.id, links.SUPERSEDES)
+        events.add(store, ws.now, "judged", ws.session, old.id, why=f"closed by the new value in {old.successor}")
+    return Recorded(written, closed)
+
+
+def revise(ws: Workspace, old: Memory, text: str, by: str) -> Memory | None:
+    """Record a corrected text as the fact's new value, if it keeps the subject and the predicate."""
+    fact = facts.of(old)
+    if not fact or fact.many or not text.lower().startswith(opening := f"{fact.subject} {fact.predicate} ".lower()):
+        return None
+    roles = {"subject": fact.subject, "predicate": fact.predicate, "object": text[len(opening) :]}
+    recorded = record(ws, roles, by=by, everywhere=old.scope == "global")
+    return recorded.written.memory if recorded.closed else None
+
+
+def ask(ws: Workspace, role: str, known: dict[str, str], as_of: float = 0.0, past: bool = False) -> list[Fact]:
+    """The facts that bind every known value to its role, newest first. It never answers from a merely similar one."""
+    known = {name: _checked(name, value) for name, value in known.items() if value}
+    for name in (role, *known):
+        if name not in ROLES:
+            raise HippoError(f"There is no role {name[:40]!r}.", f"Ask for one of {', '.join(ROLES)}.")
+    if not known or role in known:
+        raise HippoError(f"Asking for the {role} takes the value of another role.", "Give a subject, for one.")
+    if "time" in known:
+        known["time"] = day_of(parse_moment(known["time"]))
+    with Readable(ws) as stores:
+        found = [fact for store in stores for fact in _all(store) if not fact.memory.marked_bad]
+    if not as_of and "object" in known and (role == "time" or "time" in known):  # when a value held is history
+        found = [f for f in found if past or not f.memory.retired or f.memory.status == SUPERSEDED]
+    elif not past:
+        found = [f for f in found if (f.memory.held_at(as_of) if as_of else not f.memory.retired)]
+    found = [fact for fact in found if all(fact.binds(name, value) for name, value in known.items())]
+    return sorted(found, key=lambda fact: -fact.memory.valid_from)
+
+
+def missing_role(known: dict[str, str]) -> str:
+    """What a question that names no role is asking for."""
+    return next((role for role in ("object", "subject", "predicate") if not known.get(role)), "time")
+
+
+def answer_line(fact: Fact, role: str) -> str:
+    memory = fact.memory
+    span = f"{fact.time} to {day_of(memory.valid_to)}" if memory.valid_to else f"since {fact.time}"
+    notes = ", ".join([memory.id, span, f"from {fact.source}", *marks(memory)])
+    return inert(f"{fact.answer(role)}  ({memory.text}; {notes})")
+
+
+def public(fact: Fact, role: str) -> dict[str, object]:
+    return fact.memory.public() | {"answer": fact.answer(role), "roles": {name: fact.value(name) for name in ROLES}}

@@ -1,0 +1,74 @@
+"""Finding the memories that are most like a given one, and linking it to them."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from hippo.model.memories.contradiction import contradiction
+from hippo.model.memories.memory import Memory
+from hippo.store import links, memories
+from hippo.store.database import Store
+from hippo.words.rarity import rarity
+
+RELATED_FROM = 0.2
+_RIVAL_FROM = 0.3
+_LINKS = 3
+_PROBES = 6
+_POSTINGS = 60
+_CANDIDATES = 6
+_CACHED = 15_000
+
+
+class Neighbours:
+    """It keeps what it has read, so a pass over a whole store reads each term once. Later writes are not seen."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._postings: dict[str, list[int]] = {}
+        self._weights: dict[str, float] = {}
+        self._read: dict[int, tuple[Memory, float]] = {}
+
+    def _weigh(self, terms: set[str]) -> float:
+        for term in terms.difference(self._weights):
+            self._weights[term] = rarity(term)
+        return sum(map(self._weights.__getitem__, terms))
+
+    def of(self, memory: Memory) -> list[tuple[Memory, float]]:
+        """The nearest memories of any status, nearest first, each with the share of rare terms in common."""
+        if len(self._read) > _CACHED or len(self._postings) > 3 * _CACHED:
+            self._read.clear()
+            self._postings.clear()
+        terms = set(memory.terms.split()[:200])
+        own_row = memory.n if memory.scope == self._store.scope else 0
+        for term in terms.difference(self._postings):
+            self._postings[term] = memories.postings(self._store, term, _POSTINGS)
+        lists = (self._postings[term] for term in sorted(terms))
+        votes: Counter[int] = Counter()
+        for rows in sorted((rows for rows in lists if rows and rows != [own_row]), key=len)[:_PROBES]:
+            votes.update(rows)
+        del votes[own_row]
+        best = sorted(votes, key=votes.__getitem__, reverse=True)[:_CANDIDATES]
+        if unread := [row for row in best if row not in self._read]:
+            for other in memories.by_rows(self._store, unread):
+                self._read[other.n] = other, self._weigh(set(other.terms.split()))
+        mass, found = self._weigh(terms), []
+        for other, other_mass in (self._read[row] for row in best if row in self._read):
+            shared = terms.intersection(other.terms.split())
+            if len(shared) > 1 or len(terms) < 4:
+                found.append((other, sum(map(self._weights.__getitem__, shared)) / (mass * other_mass) ** 0.5))
+        return sorted(found, key=lambda pair: -pair[1])
+
+
+def rivals(memory: Memory, near: list[tuple[Memory, float]]) -> list[tuple[Memory, str]]:
+    """The live neighbours that contradict a memory, and how."""
+    close = (other for other, likeness in near if other.live and (likeness >= _RIVAL_FROM or len(other.text) < 80))
+    return [(other, why) for other in close if (why := contradiction(other, memory))]
+
+
+def link(store: Store, memory: Memory, near: list[tuple[Memory, float]], against: list[tuple[Memory, str]]) -> None:
+    opposed = {other.id for other, _ in against}
+    for name in opposed:
+        links.add(store, memory.id, name, links.CONFLICTS)
+    related = [pair for pair in near if pair[1] >= RELATED_FROM and not pair[0].retired and pair[0].id not in opposed]
+    for other, likeness in related[:_LINKS]:
+        links.add(store, memory.id, other.id, links.RELATED, round(likeness, 2))

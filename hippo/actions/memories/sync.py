@@ -1,0 +1,164 @@
+"""Reading mirrors back: hand edits, deletions, and what a pull or another branch brought."""
+
+from __future__ import annotations
+
+import os
+
+from hippo.actions.workspace import Workspace
+from hippo.errors import Refused
+from hippo.model.memories.memory import DELETED, DORMANT, LIVE, REJECTED, SUPERSEDED, Memory
+from hippo.model.memories.mirror import has_verdict
+from hippo.runtime.lean import digest
+from hippo.store import events, links, memories, mirrors
+from hippo.store.database import Store
+
+_CONTENT = ("text", "summary", "kind", "tags", "importance", "pinned", "cue", "data", "key", "terms", "untrusted")
+_VERDICT = ("status", "reason", "successor", "valid_to")
+_BATCH = 250
+
+
+def sync(ws: Workspace, store: Store, most: int = 0) -> int:
+    """Take in what changed on disk, then write what changed in the database. Returns how many memories changed."""
+    changed = 0
+    for folder in (mirrors.SHARED, mirrors.LOCAL):
+        newer, gone = mirrors.differences(store, folder, most)
+        names = sorted(newer)
+        for start in range(0, len(names), _BATCH):
+            with store.write():
+                changed += sum(_take_in(ws, store, name) for name in names[start : start + _BATCH])
+        if gone and (not most or any(stamp != mirrors.AWAY for stamp in gone.values())):
+            changed += _note_missing(ws, store, folder, gone)
+    if store.scope == "project":
+        changed += sum(_take_in_worktree(ws, store, checkout) for checkout in ws.project.worktrees)
+    mirrors.flush(store)
+    return changed
+
+
+def _take_in(ws: Workspace, store: Store, name: str) -> bool:
+    stamp = mirrors.stamp_on_disk(store, name)  # taken again under the lock, in case a writer got there first
+    if stamp in ("", mirrors.recorded_stamp(store, name)):
+        return False
+    found, problem = _read(mirrors.path_of(store, name))
+    mirrors.record(store, name, stamp, problem)
+    return bool(found and _apply(ws, store, found, name))
+
+
+def _read(path: str) -> tuple[Memory | None, str]:
+    from hippo.actions.memories.remember import prepare
+
+    try:
+        return prepare(mirrors.read(path)), ""
+    except (ValueError, Refused) as error:
+        return None, error.message.rstrip(".") if isinstance(error, Refused) else str(error)
+
+
+def _take_in_worktree(ws: Workspace, store: Store, checkout: str) -> int:
+    """A pull in another worktree brings new memories and new verdicts. Edits and deletions count in the main one."""
+    folder = os.path.join(checkout, os.path.relpath(store.folder, ws.project.root), mirrors.SHARED)
+    stamps, key = mirrors.stamps_in(folder), f"worktree:{digest(checkout)}"
+    if not stamps or store.meta.get(key) == (mark := digest(str(sorted(stamps.items())))):
+        return 0
+    changed, read = 0, [_read(os.path.join(folder, name))[0] for name in stamps]
+    with store.write():
+        for found in filter(None, read):
+            known, name = memories.get(store, found.id), mirrors.name_of(found)
+            if (not known or found.revision > known.revision) and _apply(ws, store, found, f"a worktree's {name}"):
+                changed += 1
+                if not mirrors.stamp_on_disk(store, name):
+                    mirrors.record(store, name, mirrors.AWAY)
+        store.set(key, mark)
+    return changed
+
+
+def _apply(ws: Workspace, store: Store, found: Memory, name: str) -> bool:
+    from hippo.actions.memories.remember import reject_value, rejection_of
+
+    if found.id in store.meta.get("purged", "").split():
+        return False  # git has brought the file back
+    memory = memories.get(store, found.id)
+    before = memory and memory.public()
+    if memory:
+        _merge(memory, found)
+    else:
+        memory = found
+        memory.created = memory.created or ws.now
+        memory.valid_from, memory.day = memory.valid_from or memory.created, store.day
+    if memory.live and (barring := rejection_of(store, memory)) and barring.revision >= memory.revision:
+        memory.status, memory.reason = REJECTED, barring.reason
+    if not memory.live and memory.retired:
+        memory.valid_to = memory.valid_to or ws.now
+    if memory.public() == before:
+        memories.update(store, memory, mirror=False)
+        return False
+    (memories.update if before else memories.insert)(store, memory, mirror=False)
+    if memory.status == REJECTED:
+        reject_value(ws, store, memory, mirror=False)
+    if memory.status == SUPERSEDED and memory.successor:
+        links.add(store, memory.successor, memory.id, links.SUPERSEDES)
+    events.add(store, ws.now, "stored", memory=memory.id, why=f"{'changed' if before else 'found'} in {name}")
+    return True
+
+
+def _merge(memory: Memory, found: Memory) -> None:
+    """The file's words win. Its status wins unless it predates a verdict, as the mirror on an old branch does."""
+    for field in _CONTENT:
+        setattr(memory, field, getattr(found, field))
+    memory.shared |= found.shared
+    if found.revision < memory.revision:
+        if memory.reason != DELETED:
+            return
+    elif has_verdict(found) and not has_verdict(memory) and found.revision == memory.revision:
+        memory.revision += 1  # retired by hand: the same mirror without that edit must not undo it
+    memory.revision = max(memory.revision, found.revision)
+    if has_verdict(found) or memory.retired:
+        for field in _VERDICT:
+            setattr(memory, field, getattr(found, field))
+    if memory.status == LIVE:
+        memory.reason, memory.successor, memory.valid_to = "", "", 0.0
+
+
+def _on_other_branches_only(store: Store) -> set[str]:
+    """The mirrors that some commit has, but none in the history of this branch."""
+    from hippo.git import git
+
+    def ever_in(commits: str) -> set[str]:
+        listing = git(
+            store.folder,
+            "log",
+            commits,
+            "--full-history",
+            "--format=",
+            "--name-only",
+            "--no-renames",
+            "--",
+            mirrors.SHARED,
+        )
+        return {f"{mirrors.SHARED}/{os.path.basename(path)}" for path in listing.splitlines()}
+
+    return ever_in("--all") - ever_in("HEAD")
+
+
+def _note_missing(ws: Workspace, store: Store, folder: str, gone: dict[str, str]) -> int:
+    """A deleted mirror puts its memory to sleep until the file is back. A branch that never had it changes nothing."""
+    elsewhere = _on_other_branches_only(store) if folder == mirrors.SHARED else set()
+    changed = 0
+    with store.write():
+        for name in gone:
+            if mirrors.stamp_on_disk(store, name):
+                continue
+            memory = memories.get(store, os.path.basename(name)[: -len(".md")])
+            # One that was away and is now on no branch at all went with a deleted branch: that is no verdict either.
+            away = name in elsewhere or (gone[name] == mirrors.AWAY and not _deleted_here(store, name))
+            mirrors.record(store, name, mirrors.AWAY if memory and away else "")
+            if memory and not away and not memory.retired and name == mirrors.name_of(memory):
+                memory.status, memory.reason, memory.valid_to = DORMANT, DELETED, ws.now
+                memories.update(store, memory, mirror=False)
+                events.add(store, ws.now, "judged", memory=memory.id, why=f"dormant: {name} was deleted")
+                changed += 1
+    return changed
+
+
+def _deleted_here(store: Store, name: str) -> bool:
+    from hippo.git import git
+
+    return bool(git(store.folder, "log", "-1", "--format=%h", "HEAD", "--", name))

@@ -1,0 +1,1 @@
+"""The archive of transcripts and its search index."""

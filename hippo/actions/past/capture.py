@@ -1,0 +1,161 @@
+"""Taking transcripts into the archive and the index: those named, and those that the hooks have seen."""
+
+from __future__ import annotations
+
+import os
+import stat
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from hippo.actions import places
+from hippo.actions.past import index, meaning
+from hippo.actions.past.archives import Meter, Progress, archive_of, beside, forgotten_in, locked, snapshot_of
+from hippo.actions.workspace import Workspace
+from hippo.archive.manifest import Manifest
+from hippo.archive.repository import REPAIR, Damaged, Repository
+from hippo.archive.sources import copy_new_bytes, identify, open_source
+from hippo.errors import HippoError
+from hippo.files import size_of
+from hippo.pauses import Withheld, precise
+from hippo.store import history, sessions
+from hippo.words.text import count
+
+_UNREADABLE = (OSError, EOFError, zlib.error)  # the last two are a damaged .gz
+
+
+@dataclass
+class Captured:
+    sessions: list[str] = field(default_factory=list)  # those that had new bytes
+    bytes: int = 0
+    turns: int = 0
+    new_generations: list[str] = field(default_factory=list)
+    unsearchable: list[str] = field(default_factory=list)
+    unread: int = 0
+    forgotten: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def _stamp(path: str) -> list[int]:
+    """Empty for anything but a plain file: opening a pipe would wait for ever."""
+    try:
+        facts = os.stat(path)
+    except (OSError, ValueError):
+        return []
+    return [facts.st_mtime_ns, facts.st_size, facts.st_ino] if stat.S_ISREG(facts.st_mode) else []
+
+
+def with_subagents(paths: Iterable[str]) -> list[str]:
+    found = []
+    for path in paths:
+        found.append(path)
+        if path.endswith(".jsonl") and os.path.isdir(path[: -len(".jsonl")]):
+            found += places.subagent_transcripts(path)
+    return found
+
+
+def changed(archive: Repository, paths: Iterable[str]) -> list[str]:
+    """Those that have been written to since they were last captured."""
+    seen = archive.state().get("sources", {}) if archive.head() else {}
+    return [path for path in paths if (stamp := _stamp(path)) and seen.get(path, {}).get("stamp") != stamp]
+
+
+def capture(ws: Workspace, paths: Iterable[str], progress: Progress = None) -> Captured:
+    """Archive and index these transcripts. One that cannot be read is reported, and does not stop the others."""
+    ws.require_unpaused()
+    archive, done = archive_of(ws), Captured()
+    stamps = {path: _stamp(path) for path in map(os.path.abspath, paths)}
+    with locked(archive, create=bool(stamps)):
+        if stamps:
+            _copy(ws, archive, stamps, done, progress)
+        indexed = index.update(ws, archive, progress)
+        archive.tidy()
+        if archive.head() and "learned:archive" not in ws.store.meta:
+            ws.store.set("learned:archive", 1)  # tells a search that finds no index that there should be one
+        meaning.catch_up(ws, progress)
+    done.turns, done.unsearchable, done.unread = indexed.turns, indexed.unsearchable, indexed.unread
+    done.problems += [f"{problem} Run `hippo verify`." for problem in indexed.problems]
+    return done
+
+
+def _copy(ws: Workspace, archive: Repository, stamps: dict[str, list[int]], done: Captured, progress: Progress) -> None:
+    forgotten, seen = forgotten_in(archive), archive.state().get("sources", {})
+    if not archive.head() and any("manifest" in facts for facts in seen.values()):
+        raise Damaged("The archive has lost its branch.", REPAIR)
+    meter = Meter(progress, "Archiving", sum(stamp[1] for stamp in stamps.values() if stamp))
+    manifests: dict[str, Manifest] = {}
+    with snapshot_of(archive) as snapshot, archive.committing(f"Capture {count(len(stamps), 'transcript')}") as commit:
+        for path, stamp in sorted(stamps.items(), key=lambda item: item[1]):
+            try:
+                if not stamp:
+                    raise OSError("it is not a file")
+                manifest = Manifest(*identify(path), precise(stamp[0] / 1e9) + "Z")
+                if manifest.session in forgotten:
+                    done.forgotten.append(manifest.session)
+                    seen[path] = {"stamp": stamp}
+                    continue
+                if manifest.path in snapshot.files and manifest.path not in manifests:
+                    manifest = snapshot.manifest(manifest.path)
+                manifest = manifests.setdefault(manifest.path, manifest)
+                generations, withheld = len(manifest.generations), Withheld(ws.project.root, path)
+                with open_source(path) as file:
+                    stored = copy_new_bytes(file, manifest, withheld, commit, meter.advance)
+            except BrokenPipeError:
+                raise  # git's failure, not the source's
+            except Damaged as error:
+                done.problems.append(str(error))
+                continue
+            except _UNREADABLE as error:
+                done.problems.append(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.")
+                continue
+            seen[path] = {"stamp": stamp} | ({"manifest": manifest.path} if manifest.generations else {})
+            done.bytes += stored
+            done.sessions += [manifest.session] * bool(stored and manifest.session not in done.sessions)
+            done.new_generations += [manifest.session] * (0 < generations < len(manifest.generations))
+    archive.note(sources={path: facts for path, facts in seen.items() if os.path.exists(path)})
+
+
+def catch_up(ws: Workspace, progress: Progress = None) -> dict[str, int]:
+    """Capture what is new in the sessions that the hooks have seen, and on first use all that Claude Code has.
+
+    When nothing is new it reads a few small files and starts no process.
+    """
+    done = Captured()
+    if not ws.store.folder or ws.settings["paused"]:
+        return {"sessions": 0, "bytes": 0, "turns": 0}
+    archive, paths = archive_of(ws), []
+    backfill = ws.settings["archive"] and ws.settings["backfill"] and not archive.state().get("backfilled")
+    if ws.settings["archive"] and changed(archive, with_subagents(sessions.transcripts(ws.store).values())):
+        paths = list(places.followed_transcripts(ws).values())  # asks git whether the store can be trusted
+    paths = changed(archive, with_subagents([*paths, *(places.hosts_transcripts(ws.project) if backfill else ())]))
+    if paths or not index.is_current(ws, archive):
+        done = capture(ws, paths, progress)
+    elif ws.settings["semantic"]:
+        with locked(archive):
+            meaning.catch_up(ws, progress)
+    if backfill:
+        with locked(archive, create=True):
+            archive.note(backfilled=True)
+    if done.problems:
+        from hippo import log
+
+        log.record("archive", ws.project.root, HippoError(done.problems[0]))
+    return {"sessions": len(done.sessions), "bytes": done.bytes, "turns": done.turns}
+
+
+def forgotten_sessions(ws: Workspace) -> set[str]:
+    return forgotten_in(archive_of(ws))
+
+
+def disk_use(ws: Workspace) -> dict[str, int]:
+    """Bytes taken by the archive, its index and the backups."""
+
+    def weight(folder: str) -> int:
+        return sum(max(0, size_of(os.path.join(at, name))) for at, _, names in os.walk(folder) for name in names)
+
+    archive, path = archive_of(ws), history.path_in(ws.project.folder)
+    return {
+        "archive": weight(archive.path),
+        "index": sum(max(0, size_of(path + suffix)) for suffix in ("", "-wal")),
+        "backups": weight(beside(archive, "backups")),
+    }

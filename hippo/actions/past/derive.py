@@ -1,0 +1,121 @@
+"""Writing what can be derived from the archive back into it. The same bytes always give the same files."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from hashlib import sha1
+from typing import Any
+
+from hippo.actions.past.archives import Meter, Progress, archive_of, locked, snapshot_of
+from hippo.actions.past.search import ref_of
+from hippo.actions.workspace import Workspace
+from hippo.archive.extraction import Job, extract
+from hippo.archive.manifest import MAIN, Manifest, end_of, session_of
+from hippo.archive.reading import Snapshot
+from hippo.archive.repository import REPAIR, Damaged
+from hippo.errors import HippoError
+from hippo.model.history.key_ideas import Said, key_ideas, timeline
+from hippo.model.history.numbering import ROLES, USER
+from hippo.model.history.reversals import Decision, decisions_in, link_reversals
+from hippo.words.rarity import rarity
+from hippo.words.text import clip, iso, one_line
+
+_GRAPH = "derived/decisions"
+
+
+@dataclass
+class Derived:
+    archive: str
+    sessions: int = 0
+    changed: int = 0
+    pages: list[str] = field(default_factory=list)  # those that were asked for
+    decisions: list[dict[str, Any]] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def derive(ws: Workspace, session: str = "", graph: bool = False, progress: Progress = None) -> Derived:
+    """With `session` alone, only the sessions whose ids start so are derived; the graph always needs them all."""
+    archive = archive_of(ws)
+    done, decisions = Derived(archive.path), list[Decision]()
+    if not archive.head():
+        return done
+    with locked(archive), snapshot_of(archive) as snapshot, archive.committing("Derive") as commit:
+
+        def write(path: str, text: str) -> None:
+            data = text.encode("utf-8", "replace")
+            if snapshot.files.get(path) != sha1(b"blob %d\0%s" % (len(data), data), usedforsecurity=False).hexdigest():
+                commit.write(path, data)
+                done.changed += 1
+
+        paths = [path for path in snapshot.paths() if path.split("/")[2] == MAIN]
+        if not any(session_of(path).startswith(session) for path in paths) and session:
+            raise HippoError(f"There is no session {clip(session, 60)!r}.", "`hippo recall --history` shows sessions.")
+        manifests = [snapshot.manifest(path) for path in paths if graph or session_of(path).startswith(session)]
+        meter = Meter(progress, "Deriving", sum(end_of(g) for manifest in manifests for g in manifest.generations))
+        for manifest in manifests:
+            try:
+                said, name = list(_passages(snapshot, manifest, meter)), manifest.session
+            except Damaged as error:
+                done.problems.append(str(error))
+                continue
+            pages = {
+                "ideas": _page(
+                    f"Key ideas of {name}", [f"{s.role}: {s.text} ({s.ref})" for s in key_ideas(said, rarity)]
+                ),
+                "timeline": _page(
+                    f"Timeline of {name}", [f"{_when(s.time)} {s.text} ({s.ref})" for s in timeline(said)]
+                ),
+            }
+            for page, text in pages.items():
+                write(f"derived/{name}/{page}.md", text)
+            done.sessions += 1
+            done.pages += pages.values() if session and name.startswith(session) else ()
+            decisions += decisions_in(name, said) if graph else ()
+        if graph:
+            done.decisions, page = _graph(decisions)
+            write(f"{_GRAPH}.json", json.dumps(done.decisions, indent=1) + "\n")
+            write(f"{_GRAPH}.md", page)
+            done.pages.append(page)
+    return done
+
+
+def _passages(snapshot: Snapshot, manifest: Manifest, meter: Meter) -> Iterator[Said]:
+    seen, previous = set(), (0, "")
+    for batch in extract(snapshot, [Job(manifest, generation, {}) for generation in range(len(manifest.generations))]):
+        if batch.problem:
+            raise Damaged(batch.problem, REPAIR)
+        meter.advance(batch.size)
+        for key, role, kind, time, _, _, end, text in batch.passages():
+            goes_on = role == USER and end and (end, kind) == previous  # the rest of something pasted
+            if key not in seen and not goes_on:
+                yield Said(
+                    kind, ROLES[role], iso(time) if time else "", ref_of(manifest.session, key) if text else "", text
+                )
+            seen.add(key)
+            previous = end, kind
+
+
+def _when(time: str) -> str:
+    return f"{time[:10]} {time[11:16]}Z" if time else "undated"
+
+
+def _page(title: str, items: list[str]) -> str:
+    """Markdown in which a transcript's words cannot become a tag, a picture or a line of their own."""
+    lines = (one_line(item).removesuffix(" ()").replace("<", "\\<").replace("![", "!\\[") for item in items)
+    return f"# {title}\n\n" + ("".join(f"- {line}\n" for line in lines) or "Nothing was found.\n")
+
+
+def _graph(decisions: list[Decision]) -> tuple[list[dict[str, Any]], str]:
+    # A fork repeats its original's decisions, under the same key.
+    distinct = {(decision.ref.partition(":")[2], decision.text): decision for decision in decisions}
+    ordered = sorted(distinct.values(), key=lambda decision: decision.time)
+    link_reversals(ordered, rarity)
+    items = [
+        f"{_when(d.time)} {d.role}: {d.text} ({d.ref})"
+        + f"; reverses {d.reverses}" * bool(d.reverses)
+        + f"; REVERSED by {d.reversed_by}" * bool(d.reversed_by)
+        for d in ordered
+    ]
+    return list(map(asdict, ordered)), _page("Decisions", items)

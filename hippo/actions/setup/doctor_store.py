@@ -1,0 +1,158 @@
+"""The doctor's checks of a store: integrity, permissions, mirrors, and what git sees of it."""
+
+from __future__ import annotations
+
+import glob
+import os
+import shlex
+import stat
+from collections.abc import Iterator
+from functools import partial
+
+from hippo.actions.memories.sync import sync
+from hippo.actions.upkeep.refresh import refresh
+from hippo.actions.workspace import Workspace
+from hippo.errors import Busy, HippoError
+from hippo.files import size_of
+from hippo.git import git
+from hippo.model.finding import NOTE, OK, PROBLEM, Finding
+from hippo.project import DATABASE, global_folder
+from hippo.runtime import packages
+from hippo.runtime.lean import sqlite
+from hippo.store import memories, mirrors, upkeep
+from hippo.store.database import Store, is_damage
+from hippo.words.text import count
+
+_MOST_NAMED = 20
+_DATABASES = [name + end for name in (DATABASE, "history.db") for end in ("", "-wal")]
+
+
+def project_store(ws: Workspace) -> Iterator[Finding]:
+    folder = ws.project.folder
+    if not os.path.lexists(folder):
+        yield Finding("store", NOTE, f"There is none yet. The first memory or session makes {folder}.")
+        return
+    if not os.path.isdir(folder):
+        raise HippoError(f"{folder} is not a folder, so the store has nowhere to go.", "Move it away.")
+    yield from _in_git(ws)
+    yield from _store(ws, "store", folder)
+
+
+def global_store(ws: Workspace) -> Iterator[Finding]:
+    if os.path.exists(os.path.join(global_folder(), DATABASE)):
+        yield from _store(ws, "global store", global_folder())
+
+
+def set_aside_in(folder: str) -> list[str]:
+    """The damaged databases that were set aside here, oldest first."""
+    found = glob.glob(os.path.join(glob.escape(folder), f"{DATABASE}.damaged-*"))
+    return sorted(path for path in found if not path.endswith(("-wal", "-shm")))
+
+
+def _store(ws: Workspace, check: str, folder: str) -> Iterator[Finding]:
+    def opened() -> Store:
+        return ws.store if check == "store" else ws.global_store
+
+    def rebuild() -> None:
+        store = opened()  # which itself sets aside a file that is damaged from its first page on
+        if upkeep.integrity_problems(store):
+            store.set_aside()
+        _bring_up_to_date(ws, store)
+
+    blocked = list(_unwritable(check, folder))
+    yield from blocked
+    yield from _exposed(check, folder)
+    if damage := _damage(folder):
+        remedy = "`hippo doctor --fix` sets it aside, and rebuilds it from the backup and the mirrors."
+        yield Finding(check, PROBLEM, f"{os.path.join(folder, DATABASE)} is damaged: {damage}", remedy, rebuild)
+        return
+    if blocked:
+        return
+    store = opened()
+    try:
+        if not upkeep.index_is_sound(store):
+            repair = partial(upkeep.rebuild_index, store)
+            yield Finding(check, PROBLEM, "Its search index does not match its memories.", repair=repair)
+            return
+        _bring_up_to_date(ws, store)
+    except Busy:
+        yield Finding(check, NOTE, "Another process is writing to it, so its mirrors were not read.")
+    live = count(memories.counts(store).get("live", 0), "live memory", "live memories")
+    yield Finding(check, OK, f"{store.path} is sound, with {live}")
+    for path in set_aside_in(folder)[-_MOST_NAMED:]:
+        said = f"A damaged database was set aside as {path}, and the store rebuilt from the backup and the mirrors."
+        yield Finding(check, NOTE, said, "Delete it once you miss nothing.")
+    yield from _mirrors(store)
+
+
+def _damage(folder: str) -> str:
+    """Looked at without writing: opening it as usual would set it aside before anybody had been told."""
+    if size_of(os.path.join(folder, DATABASE)) <= 0:
+        return ""
+    try:
+        store = Store(folder, read_only=True, patience=5)
+        try:
+            return "; ".join(upkeep.integrity_problems(store))
+        finally:
+            store.close()
+    except HippoError:  # half made, older or newer: the usual opening finishes the work, or says why it cannot
+        return ""
+    except sqlite.DatabaseError as error:
+        return str(error) if is_damage(error) else ""
+
+
+def _bring_up_to_date(ws: Workspace, store: Store) -> None:
+    """What any command does first. It finishes whatever a kill cut short, which is therefore no finding."""
+    try:
+        if packages.available():
+            refresh(ws)
+    except (HippoError, OSError, sqlite.Error):  # it takes both stores, and the other one has its own check
+        pass
+    if not store.meta.get("fresh"):
+        sync(ws, store)
+
+
+def _modes(folder: str, *names: str) -> Iterator[tuple[str, int]]:
+    for name in names:
+        try:
+            yield (path := os.path.normpath(os.path.join(folder, name))), os.lstat(path).st_mode
+        except FileNotFoundError:  # a write-ahead log comes and goes
+            continue
+
+
+def _unwritable(check: str, folder: str) -> Iterator[Finding]:
+    for path, mode in _modes(folder, os.curdir, mirrors.SHARED, mirrors.LOCAL, *_DATABASES):
+        if stat.S_ISLNK(mode):
+            if path != folder or check == "store":  # the user's own folder may be linked to wherever they like
+                remedy = "Remove the link: hippo does not write through one."
+                yield Finding(check, PROBLEM, f"{path} is a symbolic link.", remedy)
+        elif not os.access(path, os.R_OK | os.W_OK) and os.path.exists(path):
+            remedy = "`hippo doctor --fix` mends its mode; if it is another user's, take it over with chown."
+            repair = partial(os.chmod, path, mode | (0o700 if stat.S_ISDIR(mode) else 0o600))
+            yield Finding(check, PROBLEM, f"{path} cannot be written.", remedy, repair)
+
+
+def _exposed(check: str, folder: str) -> Iterator[Finding]:
+    for path, mode in _modes(folder, *_DATABASES) if os.name != "nt" else ():
+        # 777 is what a file system without modes shows, such as a Windows drive under WSL.
+        if mode & 0o077 and mode & 0o777 != 0o777:
+            yield Finding(check, PROBLEM, f"Other users can read {path}.", repair=partial(os.chmod, path, 0o600))
+
+
+def _mirrors(store: Store) -> Iterator[Finding]:
+    problems = mirrors.problems(store)
+    for name, problem in problems[:_MOST_NAMED]:
+        said = f"{mirrors.path_of(store, name)} is left alone, because {problem}."
+        yield Finding("mirrors", PROBLEM, said, "Mend the file, or delete it; the next command reads it again.")
+    if len(problems) > _MOST_NAMED:
+        yield Finding("mirrors", PROBLEM, f"So are {len(problems) - _MOST_NAMED:,} more.", "Mend those first.")
+    if not problems and store.scope == "project":
+        yield Finding("mirrors", OK, "every file can be read")
+
+
+def _in_git(ws: Workspace) -> Iterator[Finding]:
+    folder, root = ws.project.folder, ws.project.root
+    tracked = git(root, "ls-files", "--", *(os.path.join(folder, name) for name in _DATABASES))
+    if tracked:
+        remedy = f"It may hold private text. Run `git rm --cached {shlex.join(tracked.splitlines()[:6])}` and commit."
+        yield Finding("git", PROBLEM, f"git tracks {tracked.splitlines()[0]}.", remedy)

@@ -1,0 +1,188 @@
+"""hippo's hooks in Claude Code's settings, for use without the plugin: adding, removing and finding them."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from hippo.actions.setup import invocation
+from hippo.actions.setup.foreign_files import editing_json, read_json
+from hippo.errors import HippoError
+from hippo.project import LEFTOVER_HOOKS, Project, claude_folder, user_home
+
+EVENTS = ("SessionStart", "UserPromptSubmit", "PreCompact", "PostCompact", "PostToolUseFailure", "SessionEnd")
+SERVER = "hippo"
+_COMMON = ("hook_event_name", "session_id", "transcript_path", "cwd")
+# The events that the running MCP server can answer, with their fields. It is not up at launch or at exit.
+_RESIDENT = {
+    "UserPromptSubmit": ("prompt",),
+    "PreCompact": ("trigger",),
+    "PostCompact": ("trigger", "compact_summary"),
+    "PostToolUseFailure": ("tool_name", "tool_input.command", "error", "tool_use_id", "is_interrupt", "agent_id"),
+}
+_GONE = '{"systemMessage": "hippo could not start. Install it again and run `hippo init`, or remove it in /hooks."}'
+_OWN = re.compile(r"(bin/hippo|hippo/__main__\.py)'? --hook \w+")
+_LEFTOVER = re.compile(
+    rf"\s*(\S*[/\\])?hippo(\.cmd)? (({'|'.join(sorted(LEFTOVER_HOOKS))}|sleep|capture)(\s|$)|context .*--pinned-only)"
+)
+Hook = dict[str, Any]
+
+
+def settings_path() -> str:
+    return os.path.join(claude_folder(), "settings.json")
+
+
+def servers_path() -> str:
+    """Where Claude Code keeps the user's MCP servers."""
+    return os.path.join(os.environ.get("CLAUDE_CONFIG_DIR") or user_home(), ".claude.json")
+
+
+def settings_paths(project: Project) -> list[str]:
+    """The files that apply to a project. A later one overrides an earlier."""
+    local = (os.path.join(project.checkout, ".claude", name) for name in ("settings.json", "settings.local.json"))
+    return list(dict.fromkeys([settings_path(), *local]))
+
+
+def plugin_is_on(project: Project) -> bool:
+    switches: dict[str, Any] = {}
+    for path in settings_paths(project):
+        try:
+            enabled = read_json(path).get("enabledPlugins")
+        except (HippoError, OSError):  # Claude Code passes over such a file too
+            continue
+        switches |= enabled if isinstance(enabled, dict) else {}
+    return any(on for name, on in switches.items() if name.startswith("hippo@"))
+
+
+def is_own(hook: Hook) -> bool:
+    return (hook.get("server"), hook.get("tool")) == (SERVER, "hook") or bool(_OWN.search(str(hook.get("command"))))
+
+
+def is_leftover(hook: Hook) -> bool:
+    """Did hippo-memory put it there? Its older releases called `hippo sleep`, which a user of ours may too."""
+    found = _LEFTOVER.match(command := str(hook.get("command")))
+    return bool(found and (found[4] not in ("sleep", "capture") or "--log-file" in command or "--last-" in command))
+
+
+def _groups(settings: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    events = settings.get("hooks")
+    for event, groups in events.items() if isinstance(events, dict) else ():
+        for group in groups if isinstance(groups, list) else ():
+            if isinstance(group, dict) and isinstance(group.get("hooks"), list):
+                yield event, group
+
+
+def hooks_in(settings: dict[str, Any], wanted: Callable[[Hook], bool]) -> list[tuple[str, Hook]]:
+    return [
+        (e, hook)
+        for e, group in _groups(settings)
+        for hook in group["hooks"]
+        if isinstance(hook, dict) and wanted(hook)
+    ]
+
+
+def _take_out(settings: dict[str, Any], wanted: Callable[[Hook], bool]) -> int:
+    """Remove these hooks, and only those groups and lists that this leaves empty."""
+    removed = 0
+    for event, group in list(_groups(settings)):
+        kept = [hook for hook in group["hooks"] if not (isinstance(hook, dict) and wanted(hook))]
+        if len(kept) == len(group["hooks"]):
+            continue
+        removed += len(group["hooks"]) - len(kept)
+        group["hooks"] = kept
+        if not kept:
+            settings["hooks"][event].remove(group)
+        if not settings["hooks"][event]:
+            del settings["hooks"][event]
+    if removed and not settings["hooks"]:
+        del settings["hooks"]
+    return removed
+
+
+def remove_hooks(path: str, wanted: Callable[[Hook], bool]) -> int:
+    with editing_json(path) as settings:
+        return _take_out(settings, wanted)
+
+
+def _hook(event: str, resident: bool) -> Hook:
+    if resident and event in _RESIDENT:
+        given = {name.rpartition(".")[2]: f"${{{name}}}" for name in (*_COMMON, *_RESIDENT[event])}
+        return {"type": "mcp_tool", "server": SERVER, "tool": "hook", "input": given, "timeout": 10}
+    # Python and sh exit 2 for a missing script, and 2 would block the user's prompt.
+    otherwise = f" || echo {shlex.quote(_GONE)}" * (event == "SessionStart")
+    command = f"{shlex.join(invocation.command())} --hook {event} 2>/dev/null{otherwise}; exit 0"
+    return {"type": "command", "command": command, "timeout": 10}
+
+
+def install(resident: bool = False) -> bool:
+    """Wire every event, in place of any earlier wiring of ours. False if that is how it already was."""
+    path, wanted = settings_path(), [(event, _hook(event, resident)) for event in EVENTS]
+    with editing_json(path) as settings:
+        events = settings.get("hooks", {})
+        if not isinstance(events, dict) or not all(isinstance(events.get(event, []), list) for event in EVENTS):
+            raise HippoError(f'"hooks" in {path} is not an object of lists.', "Mend it; hippo has not changed it.")
+        changed = _register_server() if resident else _unregister_server()
+        if sorted(hooks_in(settings, is_own), key=repr) == sorted(wanted, key=repr):
+            return changed
+        _take_out(settings, is_own)
+        for event, hook in wanted:
+            settings.setdefault("hooks", {}).setdefault(event, []).append({"hooks": [hook]})
+    return True
+
+
+def uninstall() -> bool:
+    return bool(remove_hooks(settings_path(), is_own)) | _unregister_server()
+
+
+def _is_own_server(server: object) -> bool:
+    args = server.get("args") if isinstance(server, dict) else None
+    return isinstance(args, list) and args[-1:] == ["mcp"] and str(args[-2:][0]).endswith(("/hippo", "/__main__.py"))
+
+
+def server_is_registered() -> bool:
+    try:
+        servers = read_json(servers_path()).get("mcpServers")
+    except HippoError:
+        return False
+    return isinstance(servers, dict) and _is_own_server(servers.get(SERVER))
+
+
+def _register_server() -> bool:
+    program, *args = invocation.command(with_shell=os.name != "nt")
+    server = {"type": "stdio", "command": program, "args": [*args, "mcp"], "alwaysLoad": True}
+    with editing_json(servers_path()) as config:
+        servers = config.setdefault("mcpServers", {})
+        if not isinstance(servers, dict) or (SERVER in servers and not _is_own_server(servers[SERVER])):
+            raise HippoError(
+                f"{servers_path()} already has another MCP server named {SERVER}.",
+                f"Remove it with `claude mcp remove {SERVER}`, or leave out --resident.",
+            )
+        changed: bool = servers.get(SERVER) != server
+        servers[SERVER] = server
+    return changed
+
+
+def _unregister_server() -> bool:
+    if not server_is_registered():
+        return False
+    with editing_json(servers_path()) as config:
+        del config["mcpServers"][SERVER]
+        if not config["mcpServers"]:
+            del config["mcpServers"]
+    return True
+
+
+def is_resident() -> bool:
+    return any(hook.get("type") == "mcp_tool" for _, hook in hooks_in(read_json(settings_path()), is_own))
+
+
+def missing_files(hook: Hook) -> list[str]:
+    """The files that one of our command hooks would run, and that are gone."""
+    try:
+        words = shlex.split(str(hook.get("command", "")).rpartition(" --hook ")[0])
+    except ValueError:
+        return []
+    return [word for word in words if os.path.isabs(word) and not os.path.exists(word)]

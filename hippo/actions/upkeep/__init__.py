@@ -1,0 +1,1 @@
+"""Sleep, backups, recovery and erasing."""

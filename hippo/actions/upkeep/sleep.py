@@ -1,0 +1,166 @@
+"""Sleep: the one maintenance pass. Each step is safe to repeat and to kill, and costs little when nothing is new."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from filelock import FileLock, Timeout
+
+from hippo import log
+from hippo.actions import deferred, places
+from hippo.actions.learning.commits import learn_commits
+from hippo.actions.learning.follow import follow, subagent_of
+from hippo.actions.learning.notes import import_notes
+from hippo.actions.learning.rules import keep_rules, unmined_rules
+from hippo.actions.memories.consolidate import consolidate
+from hippo.actions.past import capture
+from hippo.actions.upkeep import backup
+from hippo.actions.upkeep.refresh import refresh
+from hippo.actions.workspace import Workspace
+from hippo.background import LONGEST_WAIT, WANTED
+from hippo.errors import Busy
+from hippo.files import remove, size_of
+from hippo.model import sleep_report
+from hippo.project import global_folder
+from hippo.store import events, memories, mirrors, sessions, upkeep
+from hippo.store.database import is_damage
+
+Progress = Callable[[str], None]
+
+
+@contextmanager
+def one_at_a_time(ws: Workspace, seconds: float = -1) -> Iterator[None]:
+    """The project's sleep lock, which dies with its holder."""
+    try:
+        with FileLock(os.path.join(ws.store.folder or global_folder(), "sleep.lock"), timeout=seconds):
+            yield
+    except Timeout:
+        raise Busy("Another sleep is still running.", "Try again when it is done.") from None
+
+
+def sleep(ws: Workspace, dry_run: bool = False, progress: Progress | None = None, wait: float = -1) -> dict[str, int]:
+    """Returns counts of what was, or would be, done. If a step fails the others still run, and then it is raised."""
+    if ws.settings["paused"]:
+        return {}
+    if dry_run:
+        return _preview(ws)
+    with one_at_a_time(ws, wait):
+        return _sleep(ws, progress)
+
+
+def sleep_if_wanted(ws: Workspace) -> None:
+    """For the worker, whose work another sleep may have done while it was starting."""
+    marker = os.path.join(ws.project.folder, WANTED)
+    if os.path.lexists(marker) and not ws.settings["paused"]:
+        with one_at_a_time(ws, LONGEST_WAIT):
+            if os.path.lexists(marker):
+                _sleep(ws, None)
+
+
+def _sleep(ws: Workspace, progress: Progress | None) -> dict[str, int]:
+    remove(os.path.join(ws.project.folder, WANTED))  # whatever was asked for until now is about to be done
+    done: Counter[str] = Counter()
+    failure: Exception | None = None
+    for step in _steps(ws, progress):
+        try:
+            done.update(step())
+        except Exception as error:
+            if is_damage(error) and ws.recover(error):
+                done.update(refresh(ws))
+            log.record("worker", ws.project.root, error)
+            failure = failure or error
+    _report(ws, +done, succeeded=failure is None)
+    if failure:
+        raise failure
+    return dict(+done)
+
+
+def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], dict[str, int]]]:
+    yield lambda: refresh(ws)
+    yield lambda: _catch_up(ws)
+    if ws.settings["learn"]:
+        yield lambda: {"notes": len(import_notes(ws))}
+        yield lambda: {"commits": len(learn_commits(ws))}
+    for store in ws.stores():
+        yield partial(consolidate, ws, store)
+    yield lambda: {"archived": capture.catch_up(ws, progress)["sessions"]}
+    yield lambda: _tidy(ws)
+
+
+def _transcripts(ws: Workspace) -> dict[str, str]:
+    """Each ledger's name and transcript. On first use that includes the sessions from before hippo."""
+    found = places.followed_transcripts(ws)
+    if ws.settings["backfill"] and not ws.store.meta.get("learned:backfill"):
+        earlier = sorted(places.hosts_transcripts(ws.project), key=os.path.getmtime)
+        found = {os.path.basename(path)[: -len(".jsonl")]: path for path in earlier} | found
+    for name in capture.forgotten_sessions(ws) & found.keys():
+        del found[name]
+    for session, transcript in list(found.items()):
+        for path in places.subagent_transcripts(transcript):
+            agent = os.path.basename(path)[: -len(".jsonl")].removeprefix("agent-")
+            found[subagent_of(session, transcript, agent)[0]] = path
+    return found
+
+
+def _catch_up(ws: Workspace) -> dict[str, int]:
+    """Read what the hooks have not, which is all of the end of a session that died."""
+    offsets, last = sessions.ledger_offsets(ws.store), memories.last_row(ws.store)
+    for name, path in _transcripts(ws).items():
+        if size_of(path) != offsets.get(name, 0):
+            writes = follow(ws, name, path)[1]
+            if "/" not in name and not sessions.get(ws.store, name):
+                before_hippo = sessions.new(name, os.path.getmtime(path))
+                before_hippo.transcript, before_hippo.ended = path, before_hippo.touched
+                with ws.store.write():
+                    sessions.add(ws.store, before_hippo.row())
+            deferred.make_all(ws, writes)
+    for name in sessions.with_unmined_words(ws.store):
+        keep_rules(ws, name)
+    if not ws.store.meta.get("learned:backfill"):
+        with ws.store.write():
+            ws.store.set("learned:backfill", 1)
+    sources = Counter(memory.source for memory in memories.every(ws.store, after=last))
+    return {"fixes": sources["failure"], "rules": sources["transcript"]}
+
+
+def _tidy(ws: Workspace) -> dict[str, int]:
+    for store in ws.stores():
+        mirrors.flush(store)
+        upkeep.prune(store, ws.now)
+        if memories.last_row(store) - store.meta.get("merged_at", 0) > 200:
+            upkeep.merge_index(store)
+        backup.back_up(ws, store)
+    return {}
+
+
+def _report(ws: Workspace, done: Counter[str], succeeded: bool) -> None:
+    store = ws.store
+    with store.write():
+        store.refresh()
+        store.set("sleep_report", sleep_report.added(store.meta.get("sleep_report", ""), done) or None)
+        if succeeded:
+            store.set("slept_at", ws.now)
+        if said := sleep_report.phrases(done):
+            events.add(store, ws.now, "slept", why=", ".join(said))
+
+
+def _preview(ws: Workspace) -> dict[str, int]:
+    """A count of fixes or rules is at most so many: the write path may still fold or refuse some."""
+    done: Counter[str] = Counter()
+    for name, path in _transcripts(ws).items():
+        ledger, writes = follow(ws, name, path)
+        done["archived"] += bool(writes) and ws.settings["archive"]
+        if ws.settings["learn"]:
+            done["fixes"] += sum(found[0] == "fixed" and found[3] for write in writes for found in write[-1])
+            done["rules"] += len(unmined_rules(ledger))
+    if ws.settings["learn"]:
+        done.update(notes=len(import_notes(ws, dry_run=True)), commits=len(learn_commits(ws, dry_run=True)))
+    for store in ws.stores():
+        done.update(consolidate(ws, store, dry_run=True))
+        for folder in (mirrors.SHARED, mirrors.LOCAL) if store.folder else ():
+            done["synced"] += len(mirrors.differences(store, folder)[0])
+    return dict(+done)

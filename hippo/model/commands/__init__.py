@@ -1,0 +1,1 @@
+"""Shell commands, how they ended, and the fixes for those that failed."""

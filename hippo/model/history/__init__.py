@@ -1,0 +1,1 @@
+"""What the index keeps of a turn, and how turns are ranked."""

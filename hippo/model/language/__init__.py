@@ -1,0 +1,1 @@
+"""Reading people's sentences: requests, rules, periods and commit messages."""

@@ -1,0 +1,113 @@
+"""What is worth keeping from a session's words: the user's standing rules and decisions, and a summary's lessons.
+
+"Always", "never" and "remember" alone find mostly chatter, so a sentence has to state a rule in so many words, and
+make sense with nothing around it.
+"""
+
+from __future__ import annotations
+
+from hippo.model.context import SIGN
+from hippo.secrets import MASK
+from hippo.words.terms import terms
+from hippo.words.text import bare_words, is_negated, sentences
+
+LESSONS_HEADING = "Lasting lessons"
+_FILLERS = frozenset("and but also so ok okay no nope yes please oh well btw note actually again wrong just".split())
+_OPENINGS = (
+    "always", "never", "remember that", "remember we", "we use", "we always", "we never", "we don't use",
+    "we do not use", "we prefer", "we decided", "we've decided", "we have decided", "we agreed", "we chose",
+    "we no longer", "we only use", "we should always", "we should never", "we must always", "we must never",
+    "you should always", "you should never", "you must always", "you must never", "i always want", "i never want",
+    "don't ever", "do not ever", "decision", "i decided", "i've decided", "our convention", "the convention",
+    "the rule is",
+)  # fmt: skip
+_ANYWHERE = (
+    "from now on", "going forward", "as a rule", "wherever we can", "is our convention",
+    "for future reference",
+)  # fmt: skip
+_SCOPES = ("in this repo", "in this project", "in this codebase", "in this repository", "every time", "anymore")
+_DIRECTING = ("don't", "do not", "use", "prefer", "stop", "we don't", "we do not", "we")
+_PASSING = (
+    "for now", "yet", "this time", "today", "right now", "this pr", "this branch", "this session", "this one", "maybe",
+    "never mind", "i think", "i guess", "not sure", "above", "this task", "this change", "this is", "lately",
+    "rest of the", "is broken", "need you to",
+)  # fmt: skip
+_REPORTING = frozenset("seen had been heard got knew thought saw fails failing crashes happens".split())
+_POINTING = frozenset("it this that these those them they there here".split())
+_MOST_LESSONS, _MOST_RULES = 3, 4
+
+
+def _stands_alone(words: list[str]) -> bool:
+    spaced = f" {' '.join(words)} "
+    for scope in (*_SCOPES, "remember that", "decided that", "agreed that"):
+        spaced = spaced.replace(f" {scope} ", " ")
+    return _POINTING.isdisjoint(spaced.split()[:5]) and not any(f" {phrase} " in spaced for phrase in _PASSING)
+
+
+def _states_a_rule(sentence: str, correcting: bool) -> bool:
+    words = bare_words(sentence)
+    corrects = correcting or (words[:1] in (["no"], ["nope"], ["wrong"]))
+    while words and words[0] in _FILLERS:
+        del words[0]
+    if not (4 <= len(words) <= 45 and len(set(terms(sentence))) >= 3 and _stands_alone(words)):
+        return False
+    if words[0] in ("always", "never") and (
+        words[1] in _REPORTING or words[1].endswith(("tting", "ving", "eing", "ed"))
+    ):
+        return False  # "Never seen that before" has dropped its subject; it is no order
+    spaced = f" {' '.join(words)} "
+
+    def opens(phrases: tuple[str, ...]) -> bool:
+        return spaced.startswith(tuple(f" {phrase} " for phrase in phrases))
+
+    scoped = any(f" {scope} " in spaced for scope in _SCOPES)
+    contrasts = any(sign in sentence.lower() for sign in (" instead of ", ", not ", " rather than ", ", use "))
+    return (
+        opens(_OPENINGS)
+        or sentence.lower().startswith("remember:")
+        or any(f" {phrase} " in spaced for phrase in _ANYWHERE)
+        or (
+            scoped
+            and (opens(_DIRECTING) or opens(_SCOPES[:4]))
+            and any(f" {d} " in spaced for d in (*_DIRECTING, *_OPENINGS))
+        )
+        or (corrects and contrasts and opens(_DIRECTING))
+    )
+
+
+def rules_in(message: str, correcting: bool = False) -> list[str]:
+    """The whole sentences of a user's message that will still hold in another session."""
+    if "```" in message or SIGN in message or message.startswith("/"):
+        return []  # pasted, so somebody else's words
+    found, rules = sentences(message), []
+    for sentence, following in zip(found, [*found[1:], ""]):
+        opening = sentence.partition(": ")[0]
+        if (sentence.endswith(":") or opening != sentence) and is_negated(opening):
+            break  # "Things you must never do:" reverses all that follows
+        whole = not (sentence.endswith(("?", ":", ")")) or "…" in sentence or MASK in sentence or "http" in sentence)
+        limited = following.lower().startswith(("except", "unless", "but ", "only ", "just "))
+        if whole and not limited and _states_a_rule(sentence, correcting):
+            rules.append(sentence)
+    return rules[:_MOST_RULES]
+
+
+def lessons_in(summary: str) -> list[str]:
+    """The bullets under the heading that PreCompact asked the summariser for."""
+    lines = [line.strip() for line in summary.rpartition("</analysis>")[2].split("\n")]
+    titles = [line.strip("#*_:.0123456789 ").lower() for line in lines]
+    if LESSONS_HEADING.lower() not in titles:
+        return []
+    found: list[str] = []
+    for line in lines[len(titles) - titles[::-1].index(LESSONS_HEADING.lower()) :]:
+        marker, _, text = line.partition(" ")
+        if marker in ("-", "*", "•") or (marker[:-1].isdigit() and not text.rstrip("*").endswith(":")):
+            found.append(text.partition("</summary>")[0].strip())
+        elif line:
+            break
+    worth = (text for text in found if 4 <= len(text.split()) <= 60 and bare_words(text)[:1] != ["none"])
+    # One that quotes a memory's id is hippo's own output coming back.
+    return [text for text in worth if SIGN not in text and not _cites_a_memory(text)][:_MOST_LESSONS]
+
+
+def _cites_a_memory(text: str) -> bool:
+    return any(len(w) == 9 and w[0] == "m" and set(w[1:]) <= set("0123456789abcdef") for w in bare_words(text))

@@ -1,0 +1,1 @@
+"""A memory, and the rules for ranking, comparing and ageing one."""

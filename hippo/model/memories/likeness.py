@@ -1,0 +1,63 @@
+"""Do two texts say the same? The answer is no whenever a negation, a number or a name could be lost."""
+
+from __future__ import annotations
+
+from hippo.words.terms import terms
+from hippo.words.text import is_negated, sentences
+
+_FILLER = frozenset(("a", "an", "the", "please", "just", "simply", "really", "also", "basically", "actually"))
+_OPENINGS = (("note", "that"), ("remember", "that"), ("remember", "to"), ("remember",), ("note",), ("important",))
+_CONTRACTED = {"can't": "can not", "cannot": "can not", "won't": "will not"}
+# The index leaves these out as stop words, and each can turn a sentence round.
+_TURNING = frozenset(("before", "after", "only", "all", "some", "until", "if", "on", "off", "more", "from"))
+
+
+def wording(text: str) -> tuple[str, ...]:
+    """The words in order, without case, filler or the punctuation around them. A flag's case counts."""
+    found: list[str] = []
+    for at, raw in enumerate(text.replace("’", "'").split()):
+        word = raw.lstrip("\"'`*(“‘").rstrip("\"'`*).,;:!”")
+        plain = word if word.startswith("-") else word.casefold()
+        if plain in _CONTRACTED or plain.endswith("n't"):
+            found += _CONTRACTED.get(plain, f"{plain[:-3]} not").split()
+        elif plain in _FILLER:
+            named = raw.startswith(("`", '"', "'")) or (at > 0 and word == "A") or (plain == "just" and at < 2)
+            found += [plain] * named  # `just` is a program too, and plan A is not the plan
+        else:
+            found.append(plain or raw)
+    opening = next((opening for opening in _OPENINGS if tuple(found[: len(opening)]) == opening), ())
+    return tuple(found[len(opening) :])
+
+
+def near_identical(one: str, other: str) -> bool:
+    words = wording(one)
+    return bool(words) and words == wording(other)
+
+
+def contains(whole: str, part: str) -> bool:
+    """Does `whole` open with all of `part`, sentence for sentence? Further in, what comes before may qualify it."""
+    outer, inner = sentences(whole), sentences(part)
+    return 0 < len(inner) <= len(outer) and all(near_identical(a, b) for a, b in zip(outer, inner))
+
+
+def _particulars(text: str) -> list[str]:
+    """Numbers, names, negations and other words that turn the sense, in order."""
+    found = []
+    for sentence in sentences(text):
+        for at, raw in enumerate(sentence.split()):
+            word = raw.strip("\"'`*().,;:!?“”")
+            plain = word.isalpha() and (word == word.capitalize() if at == 0 else word.islower())
+            if is_negated(word):
+                found.append("not")
+            elif word and (raw.startswith("`") or not plain or word.lower() in _TURNING):
+                found.append(word if word.startswith("-") else word.casefold())
+    return found
+
+
+def restates(text: str, known: str) -> bool:
+    """Does a text keep to the particulars of a known one, and to its order, and put no word in another's place?"""
+    if _particulars(text) != _particulars(known):
+        return False
+    mine, theirs = (list(dict.fromkeys(terms(words))) for words in (text, known))
+    shared = [term for term in mine if term in theirs]
+    return shared == [term for term in theirs if term in mine] and len(shared) in (len(mine), len(theirs))

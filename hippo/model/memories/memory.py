@@ -1,0 +1,111 @@
+"""The memory record, and the one table of what differs between its kinds and sources."""
+
+from __future__ import annotations
+
+from hippo.words.text import iso
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+LIVE, DORMANT, SUPERSEDED, REJECTED = STATUSES = ("live", "dormant", "superseded", "rejected")
+# Why a memory is dormant. The first two are age: they stay on this machine, and `muse` may undo them.
+FADED, EVICTED, FORGOTTEN, MERGED, DELETED, DOUBTFUL = (
+    "faded", "evicted", "forgotten", "merged", "mirror deleted", "doubtful import",
+)  # fmt: skip
+AGED = (FADED, EVICTED)
+
+# kind: its half-life, as a multiple of the setting
+KINDS = {"note": 1.0, "lesson": 2.0, "fact": 2.0}
+# source: (importance, reliability) that its memories start with
+SOURCES = {
+    "user": (0.5, 0.9),  # the CLI and /remember
+    "agent": (0.5, 0.8),  # the MCP tools
+    "import": (0.5, 0.7),
+    "notes": (0.5, 0.7),  # Claude Code's own notes
+    "transcript": (0.5, 0.6),  # the user's corrections and decisions
+    "failure": (0.5, 0.5),  # a fix seen to work
+    "git": (0.3, 0.6),
+    "summary": (0.3, 0.3),  # a lesson that a compaction summary listed
+}
+DELIBERATE = ("user", "agent")
+ID_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789_-")
+
+
+def is_id(text: str) -> bool:
+    """An id names a file, so it is held to characters that cannot lead anywhere else."""
+    return 3 <= len(text) <= 64 and ID_CHARACTERS.issuperset(text) and text[0] != "-"
+
+
+class Memory:
+    """Every annotated field is a column of the store, in this order."""
+
+    n: int = 0  # the row; 0 until stored
+    id: str = ""
+    kind: str = "note"
+    text: str = ""
+    summary: str = ""
+    tags: tuple[str, ...] = ()
+    source: str = "user"
+    importance: float = 0.5
+    reliability: float = 0.9
+    novelty: float = 1.0
+    pinned: bool = False
+    shared: bool = False  # its mirror is in memories/, not local/
+    untrusted: bool = False  # it reads like an injected instruction
+    status: str = LIVE
+    reason: str = ""  # why it is dormant or rejected
+    successor: str = ""  # the id that superseded it, or that it was merged into
+    revision: int = 0  # grows with each verdict, so that an old branch's mirror cannot undo one
+    created: float = 0.0
+    valid_from: float = 0.0
+    valid_to: float = 0.0  # 0 while it holds
+    day: int = 0  # the store's count of days with a prompt, when it was last written or used
+    uses: int = 0
+    good: int = 0
+    bad: int = 0
+    session: str = ""  # the session that wrote it
+    key: str = ""  # text.key_of(text)
+    cue: str = ""  # what looks it up exactly: "fix:<program>", "fact:<subject>"
+    terms: str = ""
+    data: dict[str, Any]  # what its kind adds: a lesson's fix, a fact's roles
+
+    scope = "project"  # not stored: "project", "global" or a linked project's name
+
+    def __init__(self, text: str = "", source: str = "user", **fields: Any) -> None:
+        self.text, self.source, self.data = text, source, {}
+        self.importance, self.reliability = SOURCES[source]
+        self.shared = source in DELIBERATE
+        for name, value in fields.items():
+            if name not in FIELDS:
+                raise TypeError(f"a memory has no field {name!r}")
+            setattr(self, name, value)
+
+    @property
+    def live(self) -> bool:
+        return self.status == LIVE
+
+    @property
+    def retired(self) -> bool:
+        """Out of use by somebody's verdict, not by age."""
+        return not self.live and not (self.status == DORMANT and self.reason in AGED)
+
+    @property
+    def marked_bad(self) -> bool:
+        return self.bad > self.good and not self.pinned
+
+    def held_at(self, moment: float) -> bool:
+        return self.status != REJECTED and self.valid_from <= moment < (self.valid_to or float("inf"))
+
+    def public(self) -> dict[str, Any]:
+        """As `--json`, `export` and the MCP tools give it."""
+        shown = {name: getattr(self, name) for name in FIELDS if name not in _INTERNAL}
+        dates = {name: iso(shown[name]) if shown[name] else None for name in ("created", "valid_from", "valid_to")}
+        return shown | dates | {"tags": list(self.tags), "scope": self.scope}
+
+    def __repr__(self) -> str:
+        return f"Memory({self.id!r}, {self.status}, {self.text[:60]!r})"
+
+
+FIELDS = tuple(Memory.__annotations__)
+_INTERNAL = ("n", "revision", "day", "session", "key", "cue", "terms")

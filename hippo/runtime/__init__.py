@@ -1,0 +1,1 @@
+"""Starting quickly, and finding or installing the packages."""

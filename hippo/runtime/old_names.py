@@ -1,0 +1,131 @@
+"""The module names of 0.1.0, which keep importing. Each gives the very module that has taken its place."""
+
+from __future__ import annotations
+
+import sys
+from importlib import import_module
+from importlib.abc import Loader
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+# old name: new name, both without "hippo."
+MOVED = {
+    "actions.accounts": "actions.views.accounts",
+    "actions.answer": "actions.context.answer",
+    "actions.answer_failure": "actions.context.answer_failure",
+    "actions.archives": "actions.past.archives",
+    "actions.assist": "actions.memories.assist",
+    "actions.backup": "actions.upkeep.backup",
+    "actions.brief": "actions.context.brief",
+    "actions.capture": "actions.past.capture",
+    "actions.checkpoint": "actions.context.checkpoint",
+    "actions.configure": "actions.setup.configure",
+    "actions.conflicts": "actions.memories.conflicts",
+    "actions.consolidate": "actions.memories.consolidate",
+    "actions.correct": "actions.memories.correct",
+    "actions.daily": "actions.setup.daily",
+    "actions.demo": "actions.setup.demo",
+    "actions.derive": "actions.past.derive",
+    "actions.doctor": "actions.setup.doctor",
+    "actions.doctor_store": "actions.setup.doctor_store",
+    "actions.doctor_wiring": "actions.setup.doctor_wiring",
+    "actions.dream": "actions.memories.dream",
+    "actions.facts": "actions.memories.facts",
+    "actions.fade": "actions.memories.fade",
+    "actions.follow": "actions.learning.follow",
+    "actions.foreign_files": "actions.setup.foreign_files",
+    "actions.forget_sessions": "actions.upkeep.forget_sessions",
+    "actions.greet": "actions.context.greet",
+    "actions.history": "actions.past.search",
+    "actions.import_notes": "actions.learning.notes",
+    "actions.index": "actions.past.index",
+    "actions.inject": "actions.context.inject",
+    "actions.invocation": "actions.setup.invocation",
+    "actions.learn": "actions.learning.fixes",
+    "actions.learn_commits": "actions.learning.commits",
+    "actions.learn_words": "actions.learning.rules",
+    "actions.matching": "actions.past.matching",
+    "actions.meaning": "actions.past.meaning",
+    "actions.memory_meaning": "actions.memories.meaning",
+    "actions.models": "semantic.choice",
+    "actions.move_over": "actions.setup.move_over",
+    "actions.muse": "actions.memories.muse",
+    "actions.neighbours": "actions.memories.neighbours",
+    "actions.pause": "actions.setup.pause",
+    "actions.pull": "actions.past.pull",
+    "actions.purge": "actions.upkeep.purge",
+    "actions.push": "actions.past.push",
+    "actions.recall": "actions.memories.recall",
+    "actions.refresh": "actions.upkeep.refresh",
+    "actions.remember": "actions.memories.remember",
+    "actions.schedule": "actions.setup.schedule",
+    "actions.scopes": "actions.memories.scopes",
+    "actions.search": "actions.memories.search",
+    "actions.set_up": "actions.setup.init",
+    "actions.show": "actions.context.show",
+    "actions.sleep": "actions.upkeep.sleep",
+    "actions.sync": "actions.memories.sync",
+    "actions.transfer": "actions.memories.import_export",
+    "actions.verify": "actions.past.verify",
+    "actions.view_ageing": "actions.views.ageing",
+    "actions.view_map": "actions.views.map",
+    "actions.view_memories": "actions.views.memories",
+    "actions.view_sessions": "actions.views.sessions",
+    "actions.viewer": "actions.views.viewer",
+    "actions.watch": "actions.past.watch",
+    "actions.wiring": "actions.setup.wiring",
+    "dates": "words.dates",
+    "embedding": "semantic.static_model",
+    "installer": "runtime.installer",
+    "lean": "runtime.lean",
+    "model.attempts": "model.commands.attempts",
+    "model.commits": "model.language.commits",
+    "model.contradiction": "model.memories.contradiction",
+    "model.distrust": "model.language.distrust",
+    "model.excerpts": "model.history.excerpts",
+    "model.facts": "model.memories.facts",
+    "model.failures": "model.commands.failures",
+    "model.fix_inference": "model.commands.fix_inference",
+    "model.fixes": "model.commands.fixes",
+    "model.handover": "model.sessions.handover",
+    "model.history_ranking": "model.history.ranking",
+    "model.key_ideas": "model.history.key_ideas",
+    "model.lasting": "model.language.rules",
+    "model.ledger": "model.sessions.ledger",
+    "model.lifecycle": "model.memories.lifecycle",
+    "model.likeness": "model.memories.likeness",
+    "model.memory": "model.memories.memory",
+    "model.mirror": "model.memories.mirror",
+    "model.numbering": "model.history.numbering",
+    "model.passages": "model.history.passages",
+    "model.periods": "model.language.periods",
+    "model.progress": "model.sessions.progress",
+    "model.ranking": "model.memories.ranking",
+    "model.requests": "model.language.requests",
+    "model.reversals": "model.history.reversals",
+    "model.shell": "model.commands.shell",
+    "model.spelling": "model.language.spelling",
+    "model.surprise": "model.memories.surprise",
+    "model.vectors": "model.memories.hypervectors",
+    "model.working": "model.sessions.working",
+    "packages": "runtime.packages",
+    "quick_import": "runtime.quick_import",
+    "rarity": "words.rarity",
+    "sentence_files": "semantic.sentence_files",
+    "sentence_model": "semantic.sentence_model",
+    "stem": "words.stem",
+    "terms": "words.terms",
+    "text": "words.text",
+}
+
+
+class _Alias(Loader):
+    def exec_module(self, module: ModuleType) -> None:
+        new_name = MOVED[module.__name__.removeprefix("hippo.")]
+        sys.modules[module.__name__] = import_module(f"hippo.{new_name}")
+
+
+def spec_for(name: str) -> ModuleSpec | None:
+    if name.removeprefix("hippo.") not in MOVED:
+        return None
+    return ModuleSpec(name, _Alias())

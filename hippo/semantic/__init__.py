@@ -1,0 +1,1 @@
+"""The optional local models that compare texts by meaning."""

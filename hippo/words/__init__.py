@@ -1,0 +1,1 @@
+"""Text, search terms, stems and dates."""
