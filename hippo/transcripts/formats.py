@@ -64,7 +64,7 @@ class AnyReader:
     def state(self) -> list[Any] | None:
         return [self.format, self._reader.state()] if self._reader else None
 
-    def turns(self, line: bytes) -> list[Turn]:
+    def turns(self, line: bytes, start: int = 0) -> list[Turn]:
         found, parsed = [], parse(line)
         self.unread += not parsed and line[:1] in (b"{", b"")
         for record in parsed:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from hippo.model.commands.outcome import EXIT_NONZERO, EXIT_ZERO, Outcome, outcome_of
+from hippo.words.dates import moment_of
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -12,33 +15,53 @@ REFUSAL = "refusal"  # the reason that the user gave for refusing a tool call
 ANSWER = "answer"  # the user's choice when the agent asked
 PLAN = "plan"  # a plan that the user approved
 REPLY = "reply"  # the agent's prose
-COMMAND = "command"  # a shell command; `output` and `failed` say how it went
+COMMAND = "command"  # a shell command; `outcome` says how it went
 EDIT = "edit"  # the path of a file that was changed
 READ = "read"  # the path of a file that was read
 TASKS = "tasks"  # nothing; `data` is {"replace": bool, "tasks": [{"id", "text", "status"}]}
 SKILL = "skill"  # the name of a skill that was loaded
 PULL_REQUEST = "pull request"  # its URL
 COMPACTION = "compaction"  # nothing; `id` names the boundary
+REWIND = "rewind"  # nothing; `data` is every [start, end) span of the transcript's bytes that is now undone
 
 USERS_WORDS = (PROMPT, REFUSAL, ANSWER)
 
 
 class Turn:
-    """Text is raw: whoever keeps or shows it masks it first.
+    """Text is raw: whoever keeps or shows it masks it first."""
 
-    `id` is the same wherever a record is repeated or copied; `time` is ISO 8601, or empty.
-    """
-
-    __slots__ = ("branch", "cwd", "data", "failed", "id", "kind", "output", "sidechain", "text", "time")
+    id = ""  # the same wherever a record is repeated or copied
+    time = ""  # ISO 8601, or empty
+    branch = ""
+    cwd = ""
+    sidechain = False  # it belongs to a subagent
+    scripted = False  # a program, not a terminal, drives the session
+    _outcome: Outcome | None = None
 
     def __init__(self, kind: str, text: str = "", output: str = "", failed: bool = False, data: Any = None) -> None:
-        self.kind, self.text, self.output, self.failed, self.data = kind, text, output, failed, data
-        self.id = self.time = self.branch = self.cwd = ""
-        self.sidechain = False
+        self.kind = kind
+        self.text = text
+        self.output = output
+        self.failed = failed  # the host reported an error
+        self.ending = EXIT_NONZERO if failed else EXIT_ZERO  # a reader that knows more says so
+        self.data = data
 
     @property
     def role(self) -> str:
-        return "user" if self.kind in (*USERS_WORDS, PLAN) else "assistant" if self.kind == REPLY else "tool"
+        if self.kind in USERS_WORDS or self.kind == PLAN:
+            return "user"
+        return "assistant" if self.kind == REPLY else "tool"
+
+    @property
+    def moment(self) -> float:
+        """Its time in seconds since the epoch; 0 if the record has none."""
+        return moment_of(self.time)
+
+    @property
+    def outcome(self) -> Outcome:
+        if self._outcome is None:
+            self._outcome = outcome_of(self.text, self.output, self.ending, self.moment)
+        return self._outcome
 
     def __repr__(self) -> str:
         return f"Turn({self.kind!r}, {self.text[:60]!r})"
