@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from hippo.model.commands import failures
+from hippo.model.commands import checks, failures
+from hippo.model.commands.commits import Commit, commits_made
 from hippo.model.commands.shell import working_steps
 from hippo.secrets import mask
 
@@ -28,6 +29,19 @@ class Outcome:
         self.line = line  # the line that tells why it failed
         self.output = output  # the start and end of a failure's output; not stored
         self.time = time  # when it ended; 0 if that is not known
+        self.commits: list[Commit] = []
+
+    @property
+    def check(self) -> str:
+        return checks.check_in(self.command)[0]
+
+    @property
+    def check_command(self) -> str:
+        return checks.check_in(self.command)[1]
+
+    @property
+    def check_status(self) -> str:
+        return self.status
 
     @property
     def steps(self) -> list[list[str]]:
@@ -39,6 +53,12 @@ class Outcome:
 
 
 def outcome_of(command: str, output: str, ending: str, time: float = 0.0) -> Outcome:
+    outcome = _judged(command, output, ending, time)
+    outcome.commits = commits_made(outcome.command, output, outcome.status == PASSED)
+    return outcome
+
+
+def _judged(command: str, output: str, ending: str, time: float) -> Outcome:
     command = mask(command[: _LONGEST_COMMAND + 2000])[:_LONGEST_COMMAND]
     if ending == REFUSED:
         return Outcome(command, NOT_RUN, time=time)
