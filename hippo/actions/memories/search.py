@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.model.language.requests import is_acknowledgement
+from hippo.model.language.requests import is_small_talk
 from hippo.model.memories import ranking
 from hippo.store import memories
 from hippo.words.rarity import rarity
@@ -116,7 +116,7 @@ def _readings(prompt: str) -> list[tuple[str, float]]:
 
 def weigh(ws: Workspace, prompt: str) -> tuple[list[Hit], list[tuple[str, str]]]:
     """The memories worth interrupting this prompt for, best first, and (id, why) of the nearest that are not."""
-    if is_acknowledgement(prompt := prompt.strip()) or not any(map(memories.last_row, ws.stores())):
+    if is_small_talk(prompt := prompt.strip()) or not any(map(memories.last_row, ws.stores())):
         return [], []
     readings = [(terms(_without_folders(text)), discount) for text, discount in _readings(prompt)]
     readings = [(words, discount) for words, discount in readings if len({*words}) > 1 and {*words} - _CHATTER]
