@@ -6,16 +6,18 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    Record = dict[str, Any]  # JSON as another program wrote it
+
 
 def as_string(value: object) -> str:
     return value if isinstance(value, str) else ""
 
 
-def as_object(value: object) -> dict[str, Any]:
+def as_object(value: object) -> Record:
     return value if isinstance(value, dict) else {}
 
 
-def blocks_in(content: object) -> list[dict[str, Any]]:
+def blocks_in(content: object) -> list[Record]:
     if isinstance(content, str):
         return [{"type": "text", "text": content}]
     return [block for block in content if isinstance(block, dict)] if isinstance(content, list) else []

@@ -1,38 +1,53 @@
-"""Reading any agent's transcript in bulk: fast parsing, and choosing the reader by the records themselves."""
+"""Reading any agent's transcript: the reader is chosen by the records themselves. Hooks use it too."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import Any
-
-import orjson
-
-from hippo.files import decode
-from hippo.transcripts.claude import ClaudeReader
-from hippo.transcripts.codex import CodexReader
 from hippo.transcripts.fields import as_object, as_string
 from hippo.transcripts.lines import records
-from hippo.transcripts.pi import PiReader
-from hippo.transcripts.turn import Turn
 
-_READERS: dict[str, Callable[[Any], ClaudeReader | PiReader | CodexReader]] = {
-    "claude": ClaudeReader,
-    "pi": PiReader,
-    "codex": CodexReader,
-}
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import TypedDict
+
+    from hippo.transcripts.calls import CallReader, ReaderState
+    from hippo.transcripts.fields import Record
+    from hippo.transcripts.turn import Turn
+
+    class AnyState(TypedDict):
+        format: str
+        reader: ReaderState
 
 
-def parse(line: bytes) -> list[dict[str, Any]]:
+def _reader_for(name: str, state: ReaderState | None) -> CallReader:
+    if name == "codex":
+        from hippo.transcripts.codex import CodexReader
+
+        return CodexReader(state)
+    if name == "pi":
+        from hippo.transcripts.pi import PiReader
+
+        return PiReader(state)
+    from hippo.transcripts.claude import ClaudeReader
+
+    return ClaudeReader(state)
+
+
+def bulk_parser() -> Callable[[bytes], list[Record]]:
     """As `lines.records`, but quicker. orjson refuses lone surrogates and doubled lines, which go the slow way."""
-    try:
-        record = orjson.loads(line)
-    except orjson.JSONDecodeError:
-        legacy = not line.isascii() and line.decode("utf-8", "ignore").isascii()  # saved again as Windows-1252
-        return records(decode(line).encode() if legacy else line)
-    return [record] if isinstance(record, dict) else []
+    import orjson
+
+    def parse(line: bytes) -> list[Record]:
+        try:
+            record = orjson.loads(line)
+        except orjson.JSONDecodeError:
+            return records(line)
+        return [record] if isinstance(record, dict) else []
+
+    return parse
 
 
-def format_of(record: dict[str, Any]) -> str:
+def format_of(record: Record) -> str:
     """The format that this record gives away; empty if it could be anybody's."""
     kind = record.get("type")
     if kind in ("session_meta", "response_item", "event_msg") and "payload" in record:
@@ -43,7 +58,7 @@ def format_of(record: dict[str, Any]) -> str:
     return "claude" if conversation or (kind and ("sessionId" in record or "leafUuid" in record)) else ""
 
 
-def session_in(first: Iterable[dict[str, Any]]) -> str:
+def session_in(first: Iterable[Record]) -> str:
     """The session id that the first records give; empty if none does."""
     for record in first:
         header = record if record.get("type") == "session" else {}
@@ -54,22 +69,30 @@ def session_in(first: Iterable[dict[str, Any]]) -> str:
 
 
 class AnyReader:
-    """`format` is empty until a record gives it away. `unread` counts the records that are damaged or too long."""
+    """`format` is empty until a record gives it away. `unread` counts the records that are damaged or too long.
 
-    def __init__(self, state: list[Any] | None = None) -> None:
+    A hook, which has no packages, gives `lines.records` as the parser.
+    """
+
+    def __init__(self, state: AnyState | None = None, parse: Callable[[bytes], list[Record]] | None = None) -> None:
         self.unread = 0
-        self.format: str = state[0] if state else ""
-        self._reader = _READERS[self.format](state[1]) if state else None
+        self.format = state["format"] if state else ""
+        self._reader = _reader_for(self.format, state["reader"]) if state else None
+        self._parse = parse or bulk_parser()
 
-    def state(self) -> list[Any] | None:
-        return [self.format, self._reader.state()] if self._reader else None
+    def state(self) -> AnyState | None:
+        return {"format": self.format, "reader": self._reader.state()} if self._reader else None
 
     def turns(self, line: bytes, start: int = 0) -> list[Turn]:
-        found, parsed = [], parse(line)
-        self.unread += not parsed and line[:1] in (b"{", b"")
+        """`start` is the line's offset in the transcript."""
+        parsed = self._parse(line)
+        if not parsed and line[:1] in (b"{", b""):
+            self.unread += 1
+        found = []
         for record in parsed:
             if not self._reader and (name := format_of(record)):
-                self.format, self._reader = name, _READERS[name](None)
+                self.format = name
+                self._reader = _reader_for(name, None)
             if self._reader:
-                found += self._reader.turns(record)
+                found += self._reader.turns(record, start)
         return found

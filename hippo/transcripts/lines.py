@@ -8,7 +8,9 @@ from hippo.runtime.lean import loads_first
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import IO, Any
+    from typing import IO
+
+    from hippo.transcripts.fields import Record
 
 
 def whole_lines(file: IO[bytes], start: int) -> Iterator[tuple[int, int, bytes]]:
@@ -32,7 +34,7 @@ def whole_lines(file: IO[bytes], start: int) -> Iterator[tuple[int, int, bytes]]
         start = end
 
 
-def records(line: bytes) -> list[dict[str, Any]]:
+def records(line: bytes) -> list[Record]:
     """The JSON objects on a line: normally one, sometimes two, and none where it is damaged."""
     text = line.decode("utf-8", "replace")
     found, at = [], text.find("{")

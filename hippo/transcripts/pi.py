@@ -2,29 +2,47 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from hippo.transcripts import turn as kinds
 from hippo.transcripts.calls import CallReader, command
 from hippo.transcripts.fields import as_object, as_string, blocks_in, text_in
 from hippo.transcripts.turn import Turn
 from hippo.transcripts.typed import typed
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.transcripts.fields import Record
+
 _FILE_TOOLS = {"read": kinds.READ, "edit": kinds.EDIT, "write": kinds.EDIT}
 
 
 class PiReader(CallReader):
-    def turns(self, record: dict[str, Any]) -> list[Turn]:
-        kind, found = record.get("type"), []
+    def turns(self, record: Record, start: int = 0) -> list[Turn]:
+        kind = record.get("type")
+        found = []
         if kind == "session":
             self.cwd = as_string(record.get("cwd"))
         elif kind == "compaction":
             found = [Turn(kinds.COMPACTION)]
         elif kind == "message":
             found = self._from_message(as_object(record.get("message")))
+        if self._rewinds(record, found, start):
+            found.insert(0, Turn(kinds.REWIND, data=self.tree.undone()))
         return self.stamped(found, as_string(record.get("timestamp")))
 
-    def _from_message(self, message: dict[str, Any]) -> list[Turn]:
+    def _rewinds(self, record: Record, found: list[Turn], start: int) -> bool:
+        name = as_string(record.get("id"))
+        parent = as_string(record.get("parentId")) or None
+        if not name or "parentId" not in record:
+            return False
+        if found and found[0].kind == kinds.PROMPT:
+            return self.tree.add_prompt(name, parent, start)
+        if record.get("type") in ("message", "compaction"):
+            self.tree.add_work(name, start, by_agent=bool(found))
+        else:
+            self.tree.add(name, parent, start)
+        return False
+
+    def _from_message(self, message: Record) -> list[Turn]:
         role, content = message.get("role"), message.get("content")
         if role == "user":
             return [Turn(kinds.PROMPT, text)] if (text := typed(text_in(content))) else []
@@ -33,7 +51,8 @@ class PiReader(CallReader):
                 as_string(message.get("command")), as_string(message.get("output")), bool(message.get("exitCode"))
             )
         if role == "toolResult":
-            (tool, argument), failed = self.take(message.get("toolCallId")), bool(message.get("isError"))
+            tool, argument = self.take(message.get("toolCallId"))
+            failed = bool(message.get("isError"))
             if tool == "bash":
                 return command(argument, text_in(content), failed)
             return [Turn(_FILE_TOOLS[tool], argument)] if argument and not failed else []

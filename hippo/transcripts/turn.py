@@ -22,6 +22,7 @@ TASKS = "tasks"  # nothing; `data` is {"replace": bool, "tasks": [{"id", "text",
 SKILL = "skill"  # the name of a skill that was loaded
 PULL_REQUEST = "pull request"  # its URL
 COMPACTION = "compaction"  # nothing; `id` names the boundary
+RELAYED = "relayed"  # what the host or another agent wrote where the user's words go
 REWIND = "rewind"  # nothing; `data` is every [start, end) span of the transcript's bytes that is now undone
 
 USERS_WORDS = (PROMPT, REFUSAL, ANSWER)

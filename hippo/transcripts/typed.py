@@ -3,10 +3,22 @@
 from __future__ import annotations
 
 PLAN_OPENING = "Implement the following plan:"
+# These sit inside a person's prompt.
 _WRAPPERS = ("system-reminder", "system_instruction", "ide_opened_file", "ide_selection", "ide_diagnostics")
+# A message that another agent sent is inside one of these, perhaps after a sentence of the host's.
+_RELAY_TAGS = ("teammate-message", "cross-session-message", "agent-message", "peer-message", "subagent_notification")
+# A message that opens with one of these is all the host's. Any other tag is a person's.
+_HOST_TAGS = frozenset(
+    "task-notification agent-notification bash-notification background-task-input background-task-output "
+    "local-command-stdout local-command-stderr local-command-caveat bash-input bash-stdout bash-stderr "
+    "user-prompt-submit-hook session-start-hook post-tool-use-hook ci-monitor-event scheduled-task fork-boilerplate "
+    "mcp-resource-update mcp-polling-update github-webhook-activity tool_use_error environment_context "
+    "user_instructions user_shell_command user_action turn_aborted hook_prompt".split()
+).union(_RELAY_TAGS)
 _MACHINE_OPENINGS = (
-    "Caveat: ", "[Request interrupted", "Operation stopped by hook", "Stop hook feedback", "Unknown skill",
-    "Unknown slash command", "This session is being continued from", "Base directory for this skill", "[hippo]",
+    "Caveat: The messages below", "[Request interrupted", "Operation stopped by hook", "Stop hook feedback",
+    "Unknown skill:", "Unknown slash command", "This session is being continued from", "Base directory for this skill",
+    "[hippo]",
 )  # fmt: skip
 # Commands that steer the host or hippo. Their arguments are not part of the work.
 _HOUSEKEEPING = frozenset(
@@ -27,18 +39,24 @@ def _without_wrappers(text: str) -> str:
 
 
 def _opens_with_host_tag(text: str) -> bool:
-    """The host's tags have a hyphen or an underscore, which sets them apart from pasted HTML and `<private>`."""
     name = text[1:60].partition(">")[0].partition(" ")[0]
-    return text.startswith("<") and not name.isalpha() and name.replace("-", "").replace("_", "").isalpha()
+    return text.startswith("<") and name in _HOST_TAGS
 
 
-def typed(text: str) -> str:
-    """The part of a user message that a person typed; empty if none. A slash command comes with its arguments."""
+def is_relayed(text: str) -> bool:
+    """Whether the host wrote this message around another agent's words, or after loading a tool."""
+    opening, _, rest = text.partition("<")
+    introduced = len(opening) < 200 and opening.rstrip(" ").endswith((":", "\n")) and opening.strip().count("\n") == 0
+    return (introduced and rest.startswith(_RELAY_TAGS)) or text == "Tool loaded."
+
+
+def in_users_place(text: str) -> str:
+    """A user message without the host's tags and notices; empty if that is all. A slash command has its arguments."""
     if "<" in text:
         text = _without_wrappers(text)
         if text.startswith(("<command-name>", "<command-message>")):
-            arguments = between(text, "<command-args>", "</command-args>")
-            text = f"/{between(text, '<command-name>', '</command-name>').lstrip('/')} {arguments}"
+            name = between(text, "<command-name>", "</command-name>").lstrip("/")
+            text = f"/{name} {between(text, '<command-args>', '</command-args>')}"
         elif _opens_with_host_tag(text):
             return ""
     text = text.strip()
@@ -47,6 +65,12 @@ def typed(text: str) -> str:
         if name in _HOUSEKEEPING or name.startswith("hippo:"):
             return ""
     return "" if text.startswith(_MACHINE_OPENINGS) else text
+
+
+def typed(text: str) -> str:
+    """The part of a user message that a person typed; empty if none."""
+    text = in_users_place(text)
+    return "" if is_relayed(text) else text
 
 
 def is_own_command(command: str) -> bool:
