@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 
-from hippo.model.memories.memory import FIELDS, Memory
+from hippo.model.memories.memory import BAD, FIELDS, GOOD, Memory
+from hippo.model.memories.origin import Anchor, Origin
 from hippo.runtime.lean import dumps, loads
+from hippo.words.text import same_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 _SELECT = f"SELECT {', '.join(FIELDS)} FROM memories"
 _WRITTEN = FIELDS[1:]
+_LONGEST_CHAIN = 100  # of successors; hand-edited mirrors may name each other in a ring
 
 
 def _memory(store: Store, row: Sequence[Any]) -> Memory:
@@ -24,13 +27,37 @@ def _memory(store: Store, row: Sequence[Any]) -> Memory:
     fields.update(zip(FIELDS, row))
     memory.tags = tuple(fields["tags"].split("\n")) if fields["tags"] else ()
     memory.data = loads(fields["data"]) if fields["data"] else {}
-    memory.pinned, memory.shared, memory.untrusted = bool(memory.pinned), bool(memory.shared), bool(memory.untrusted)
+    memory.pinned = bool(memory.pinned)
+    memory.shared = bool(memory.shared)
+    memory.untrusted = bool(memory.untrusted)
+    memory.rule = bool(memory.rule)
+    memory.origin = _read_origin(fields["origin"], memory)
+    memory.anchors = tuple(Anchor(**anchor) for anchor in loads(fields["anchors"])) if fields["anchors"] else ()
     memory.scope = store.scope
     return memory
 
 
-def _row(memory: Memory) -> list[Any]:
-    packed = {"tags": "\n".join(memory.tags), "data": dumps(memory.data) if memory.data else ""}
+def _read_origin(stored: str, memory: Memory) -> Origin:
+    if not stored:  # format 1 knew no more than this
+        commit = memory.data.get("commit", "") if memory.source == "git" else ""
+        return Origin(session=memory.session, commit=str(commit))
+    origin = Origin(**loads(stored))
+    origin.turns = tuple(origin.turns)
+    origin.refs = tuple(origin.refs)
+    return origin
+
+
+def _known_fields(record: Origin | Anchor) -> dict[str, object]:
+    return {name: getattr(record, name) for name in record.__slots__ if getattr(record, name)}
+
+
+def _row(memory: Memory) -> list[object]:
+    packed = {
+        "tags": "\n".join(memory.tags),
+        "data": dumps(memory.data) if memory.data else "",
+        "origin": dumps(_known_fields(memory.origin)),
+        "anchors": dumps([_known_fields(anchor) for anchor in memory.anchors]) if memory.anchors else "",
+    }
     return [packed[name] if name in packed else getattr(memory, name) for name in _WRITTEN]
 
 
@@ -59,6 +86,22 @@ def by_key(store: Store, key: str) -> list[Memory]:
     return select(store, "WHERE key = ? ORDER BY n", (key,))
 
 
+def with_text(store: Store, memory: Memory) -> list[Memory]:
+    """The memories of any status that have the same text as this one, which has to have its key."""
+    return [other for other in by_key(store, memory.key) if same_text(other.text, memory.text)]
+
+
+def taught_by(store: Store, turn_id: str) -> list[Memory]:
+    """The memories of any status whose origin has this turn."""
+    return select(store, "WHERE id IN (SELECT memory FROM memory_turns WHERE turn = ?) ORDER BY n", (turn_id,))
+
+
+def about_path(store: Store, path: str) -> list[Memory]:
+    """The live memories that are anchored to a file, under its first name or the one that it was renamed to."""
+    anchored = "id IN (SELECT memory FROM memory_paths WHERE path = ?)"
+    return select(store, f"WHERE {anchored} AND status = 'live' ORDER BY n", (path,))
+
+
 def by_cue(store: Store, cue: str) -> list[Memory]:
     return select(store, "WHERE cue > '' AND cue = ? ORDER BY n", (cue,))
 
@@ -68,13 +111,18 @@ def by_cue_prefix(store: Store, prefix: str) -> list[Memory]:
 
 
 def current(store: Store, memory: Memory) -> Memory:
-    """The memory, or whatever has since corrected it."""
-    for _ in range(10):
-        successor = get(store, memory.successor) if memory.status == "superseded" else None
+    """The memory, or the last of those that have superseded or absorbed it."""
+    for _ in range(_LONGEST_CHAIN):
+        successor = get(store, memory.successor) if memory.replaced else None
         if not successor:
             break
         memory = successor
     return memory
+
+
+def rules(store: Store, limit: int = -1) -> list[Memory]:
+    """The live rules, the most often taught first, then the newest."""
+    return select(store, "WHERE rule AND status = 'live' ORDER BY taught DESC, n DESC LIMIT ?", (limit,))
 
 
 def pinned(store: Store) -> list[Memory]:
@@ -128,25 +176,42 @@ def has_key_prefix(store: Store, prefix: str) -> bool:
 
 def new_id(store: Store) -> str:
     """Random, so that two branches never make the same file."""
-    while store.value("SELECT 1 FROM memories WHERE id = ?", (made := "m" + os.urandom(4).hex(),)):
-        pass
-    return made
+    while True:
+        made = "m" + os.urandom(4).hex()
+        if not store.value("SELECT 1 FROM memories WHERE id = ?", (made,)):
+            return made
 
 
 def insert(store: Store, memory: Memory, mirror: bool = True) -> None:
     sql = f"INSERT INTO memories({', '.join(_WRITTEN)}, unmirrored) VALUES ({'?, ' * len(_WRITTEN)}?)"
-    memory.n, memory.scope = store.db.execute(sql, [*_row(memory), mirror]).lastrowid or 0, store.scope
-    store.db.execute("INSERT INTO memory_terms(rowid, terms) VALUES (?, ?)", (memory.n, memory.terms))
+    memory.n = store.db.execute(sql, [*_row(memory), mirror]).lastrowid or 0
+    memory.scope = store.scope
+    _index_terms(store, memory)
+    _index_paths_and_turns(store, memory)
 
 
 def update(store: Store, memory: Memory, mirror: bool = True) -> None:
-    """Write every field. Read the memory in the same transaction. Pass `mirror=False` if no mirrored field changed."""
+    """Write every field. Read the memory in the same transaction. Pass `mirror=False` if no mirrored field changed.
+
+    To change a status, use `actions.memories.status.set_status`.
+    """
     if store.value("SELECT terms != ? FROM memories WHERE n = ?", (memory.terms, memory.n)):
-        _unindex(store, memory.n)
-        store.db.execute("INSERT INTO memory_terms(rowid, terms) VALUES (?, ?)", (memory.n, memory.terms))
+        _unindex_terms(store, memory)
+        _index_terms(store, memory)
     columns = ", ".join(f"{name} = ?" for name in _WRITTEN)
     sql = f"UPDATE memories SET {columns}, unmirrored = unmirrored OR ? WHERE n = ?"
     store.db.execute(sql, [*_row(memory), mirror, memory.n])
+    _unindex_paths_and_turns(store, memory)
+    _index_paths_and_turns(store, memory)
+
+
+def set_mark(store: Store, memory: Memory, good: bool) -> None:
+    """A bad mark silences a memory however often it helped before, and a good one lifts that."""
+    if good:
+        reinforce(store, memory.id, good=max(1, memory.bad - memory.good))
+    else:
+        reinforce(store, memory.id, bad=max(1, memory.good - memory.bad + 1))
+    store.db.execute("UPDATE memories SET mark = ? WHERE id = ?", (GOOD if good else BAD, memory.id))
 
 
 def reinforce(store: Store, memory_id: str, uses: int = 0, good: int = 0, bad: int = 0) -> None:
@@ -158,13 +223,31 @@ def reinforce(store: Store, memory_id: str, uses: int = 0, good: int = 0, bad: i
     )
 
 
-def _unindex(store: Store, row: int) -> None:
+def _index_terms(store: Store, memory: Memory) -> None:
+    store.db.execute("INSERT INTO memory_terms(rowid, terms) VALUES (?, ?)", (memory.n, memory.terms))
+
+
+def _unindex_terms(store: Store, memory: Memory) -> None:
     sql = "INSERT INTO memory_terms(memory_terms, rowid, terms) SELECT 'delete', n, terms FROM memories WHERE n = ?"
-    store.db.execute(sql, (row,))
+    store.db.execute(sql, (memory.n,))
+
+
+def _index_paths_and_turns(store: Store, memory: Memory) -> None:
+    for anchor in memory.anchors:
+        for path in filter(None, (anchor.path, anchor.renamed_to)):
+            store.db.execute("INSERT OR IGNORE INTO memory_paths VALUES (?, ?)", (path, memory.id))
+    for turn_id in filter(None, memory.origin.turns):
+        store.db.execute("INSERT OR IGNORE INTO memory_turns VALUES (?, ?)", (turn_id, memory.id))
+
+
+def _unindex_paths_and_turns(store: Store, memory: Memory) -> None:
+    store.db.execute("DELETE FROM memory_paths WHERE memory = ?", (memory.id,))
+    store.db.execute("DELETE FROM memory_turns WHERE memory = ?", (memory.id,))
 
 
 def delete(store: Store, memory: Memory) -> None:
-    _unindex(store, memory.n)
+    _unindex_terms(store, memory)
+    _unindex_paths_and_turns(store, memory)
     store.db.execute("DELETE FROM memories WHERE n = ?", (memory.n,))
     store.db.execute("DELETE FROM links WHERE ? IN (a, b)", (memory.id,))
 
@@ -179,7 +262,7 @@ def postings(store: Store, term: str, limit: int) -> list[int]:
 
 
 def unprotected(store: Store, importance: float, day: int) -> Iterator[Memory]:
-    """The standing, without the words, of each live memory that is not pinned, that important or used after `day`."""
+    """The live, unpinned memories under this importance and not used after `day`, with only the fields of ageing."""
     names = ("n", "id", "kind", "importance", "reliability", "day", "uses", "good", "bad")
     clause = "WHERE status = 'live' AND NOT pinned AND importance < ? AND day <= ?"
     for row in store.rows(f"SELECT {', '.join(names)} FROM memories {clause}", (importance, day)):

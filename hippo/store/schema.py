@@ -1,5 +1,7 @@
 """The tables of hippo.db, as a list of migrations. A released migration never changes: add another."""
 
+from hippo.store.memory_schema import MEMORIES_FORMAT_2
+
 # hippo-memory migrates any hippo.db that it finds, unless `memories` has another shape and `meta` holds this row.
 # It also overwrites user_version, which is why our format is a row of `meta`.
 _FORMAT_1 = (
@@ -27,4 +29,6 @@ _FORMAT_1 = (
     "CREATE TABLE events(n INTEGER PRIMARY KEY, time, kind, session, memory, detail)",
 )
 
-MIGRATIONS = (_FORMAT_1,)
+_FORMAT_2 = (*MEMORIES_FORMAT_2,)
+
+MIGRATIONS = (_FORMAT_1, _FORMAT_2)

@@ -6,7 +6,7 @@ from hippo.model.memories.memory import FIELDS, Memory
 from hippo.store.database import Store
 from hippo.store.links import DECLINED
 
-_WORDS = ("text", "summary", "terms", "data", "key")
+_NOT_IN_OUTLINE = ("text", "summary", "terms", "data", "key", "origin", "anchors", "unknown_fields")
 
 
 def hold_still(store: Store) -> None:
@@ -18,7 +18,7 @@ def hold_still(store: Store) -> None:
 
 def outlines(store: Store) -> list[Memory]:
     """Every memory without its words, newest first."""
-    names = [name for name in FIELDS if name not in _WORDS]
+    names = [name for name in FIELDS if name not in _NOT_IN_OUTLINE]
     found = []
     for row in store.rows(f"SELECT {', '.join(names)} FROM memories ORDER BY created DESC, n DESC"):
         memory = Memory.__new__(Memory)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hippo import limits
+from hippo.actions.memories.status import reject_value as reject_value
 from hippo.errors import HippoError, Refused
 from hippo.model.language.distrust import looks_injected
 from hippo.model.memories.memory import DELIBERATE, DORMANT, KINDS, LIVE, REJECTED, SUPERSEDED, Memory, is_id
@@ -188,9 +189,12 @@ def _admit(ws: Workspace, store: Store, wider: list[Store], draft: Memory) -> Wr
     if near:
         _gate(draft, [other for other, _ in near])
     draft.id = draft.id if is_id(draft.id) and not memories.get(store, draft.id) else memories.new_id(store)
-    draft.created = draft.created or ws.now
+    draft.created = draft.created or draft.origin.time or ws.now
     draft.valid_from = draft.valid_from or draft.created
-    draft.day, draft.session = store.day, draft.session or ws.session
+    draft.day = store.day
+    draft.session = draft.session or draft.origin.session or ws.session
+    draft.origin.session = draft.origin.session or draft.session
+    draft.origin.time = draft.origin.time or draft.created
     memories.insert(store, draft)
     written = Written(draft, STORED)
     if near:
@@ -224,15 +228,6 @@ def _gate(draft: Memory, near: list[Memory]) -> None:
             rarity(term) < _RARE for term in set(terms(draft.text)) - {*its_words}
         ):
             raise Refused(f"It adds nothing to {other.id}: its surprise is {level:.2f}, under {surprise.PREDICTABLE}.")
-
-
-def reject_value(ws: Workspace, store: Store, rejected: Memory, mirror: bool = True) -> None:
-    """A rejection holds for every spelling of its value that the store already has."""
-    for other in memories.by_key(store, rejected.key):
-        if other.id != rejected.id and other.status != REJECTED:
-            other.status, other.reason, other.revision = REJECTED, rejected.reason, other.revision + 1
-            other.valid_to = other.valid_to or ws.now
-            memories.update(store, other, mirror)
 
 
 def _fold(ws: Workspace, store: Store, draft: Memory, twin: Memory, deliberate: bool) -> Written:

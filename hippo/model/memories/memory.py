@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hippo.model.memories.origin import Anchor, Origin
 from hippo.words.text import iso
 
 TYPE_CHECKING = False
@@ -9,11 +10,18 @@ if TYPE_CHECKING:
     from typing import Any
 
 LIVE, DORMANT, SUPERSEDED, REJECTED = STATUSES = ("live", "dormant", "superseded", "rejected")
-# Why a memory is dormant. The first two are age: they stay on this machine, and `muse` may undo them.
-FADED, EVICTED, FORGOTTEN, MERGED, DELETED, DOUBTFUL = (
-    "faded", "evicted", "forgotten", "merged", "mirror deleted", "doubtful import",
-)  # fmt: skip
-AGED = (FADED, EVICTED)
+
+# Why a memory is dormant.
+FADED = "faded"
+EVICTED = "evicted"
+FORGOTTEN = "forgotten"
+MERGED = "merged"
+DELETED = "mirror deleted"
+DOUBTFUL = "doubtful import"
+REWOUND = "rewound"  # the user undid the only turn that taught it
+AGED = (FADED, EVICTED)  # these two stay on this machine, and `muse` may undo them
+
+GOOD, BAD = "good", "bad"
 
 # kind: its half-life, as a multiple of the setting
 KINDS = {"note": 1.0, "lesson": 2.0, "fact": 2.0}
@@ -68,12 +76,22 @@ class Memory:
     key: str = ""  # text.key_of(text)
     cue: str = ""  # what looks it up exactly: "fix:<program>", "fact:<subject>"
     terms: str = ""
+    mark: str = ""  # GOOD or BAD: the last mark that a person or the agent gave it
+    rule: bool = False  # it holds for every session, whatever the task
+    taught: int = 1  # how often it was said
+    review: str = ""  # why it awaits a person's review; empty if it does not
+    origin: Origin
+    anchors: tuple[Anchor, ...] = ()
+    unknown_fields: str = ""  # the lines of its mirror's front matter that this version does not know
     data: dict[str, Any]  # what its kind adds: a lesson's fix, a fact's roles
 
     scope = "project"  # not stored: "project", "global" or a linked project's name
 
     def __init__(self, text: str = "", source: str = "user", **fields: Any) -> None:
-        self.text, self.source, self.data = text, source, {}
+        self.text = text
+        self.source = source
+        self.origin = Origin()
+        self.data = {}
         self.importance, self.reliability = SOURCES[source]
         self.shared = source in DELIBERATE
         for name, value in fields.items():
@@ -94,18 +112,58 @@ class Memory:
     def marked_bad(self) -> bool:
         return self.bad > self.good and not self.pinned
 
+    @property
+    def replaced(self) -> bool:
+        """Whether its successor now speaks for it."""
+        return self.status == SUPERSEDED or (self.status == DORMANT and self.reason == MERGED)
+
+    @property
+    def vouched_for(self) -> bool:
+        """Whether somebody chose to keep it, as opposed to hippo learning it unasked."""
+        return self.source in DELIBERATE or self.pinned or self.shared or self.mark == GOOD
+
+    def lift_bad_mark(self) -> None:
+        self.bad = min(self.bad, self.good)
+        if self.mark == BAD:
+            self.mark = ""
+
     def held_at(self, moment: float) -> bool:
         return self.status != REJECTED and self.valid_from <= moment < (self.valid_to or float("inf"))
 
     def public(self) -> dict[str, Any]:
         """As `--json`, `export` and the MCP tools give it."""
-        shown = {name: getattr(self, name) for name in FIELDS if name not in _INTERNAL}
-        dates = {name: iso(shown[name]) if shown[name] else None for name in ("created", "valid_from", "valid_to")}
-        return shown | dates | {"tags": list(self.tags), "scope": self.scope}
+        return {
+            "id": self.id,
+            "kind": self.kind,
+            "text": self.text,
+            "summary": self.summary,
+            "tags": list(self.tags),
+            "source": self.source,
+            "importance": self.importance,
+            "reliability": self.reliability,
+            "novelty": self.novelty,
+            "pinned": self.pinned,
+            "shared": self.shared,
+            "untrusted": self.untrusted,
+            "status": self.status,
+            "reason": self.reason,
+            "successor": self.successor,
+            "created": _date(self.created),
+            "valid_from": _date(self.valid_from),
+            "valid_to": _date(self.valid_to),
+            "uses": self.uses,
+            "good": self.good,
+            "bad": self.bad,
+            "data": self.data,
+            "scope": self.scope,
+        }
 
     def __repr__(self) -> str:
         return f"Memory({self.id!r}, {self.status}, {self.text[:60]!r})"
 
 
+def _date(moment: float) -> str | None:
+    return iso(moment) if moment else None
+
+
 FIELDS = tuple(Memory.__annotations__)
-_INTERNAL = ("n", "revision", "day", "session", "key", "cue", "terms")

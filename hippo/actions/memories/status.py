@@ -1,0 +1,106 @@
+"""The one place where a stored memory's status changes."""
+
+from __future__ import annotations
+
+from hippo.model.memories.memory import DELETED, DORMANT, LIVE, MERGED, REJECTED, REWOUND, SUPERSEDED, Memory
+from hippo.store import events, links, memories
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from hippo.actions.workspace import Workspace
+    from hippo.store.database import Store
+
+
+def set_status(
+    ws: Workspace,
+    store: Store,
+    memory: Memory,
+    status: str,
+    *,
+    why: str,
+    reason: str = "",
+    successor: str = "",
+    valid_to: float = 0.0,
+    revision: int | None = None,
+    mirror: bool = True,
+) -> None:
+    """Change a memory's status and all that follows from it, and save its other fields with it.
+
+    Call it in the transaction that read the memory, and `mirrors.flush` after that. Giving or lifting a verdict raises
+    the revision and rewrites the mirror. Ageing and a deleted mirror do neither, as they stay on this machine.
+
+    `why` is the line for the log; if it is empty, the caller logs the change. A verdict that was made elsewhere brings
+    its own `revision` and `valid_to`, and one that was read from a mirror passes `mirror=False`.
+    """
+    was_retired = memory.retired
+    memory.status = status
+    memory.reason = reason
+    if memory.retired:
+        memory.successor = successor or memory.successor
+        memory.valid_to = valid_to or memory.valid_to or ws.now
+    else:
+        memory.successor = ""
+        memory.valid_to = 0.0
+
+    is_verdict = was_retired or (memory.retired and reason != DELETED)
+    if revision is not None:
+        memory.revision = revision
+    elif is_verdict:
+        memory.revision += 1
+    memories.update(store, memory, mirror=mirror and is_verdict)
+    link_to_successor(store, memory)
+    if why:
+        events.add(store, ws.now, "judged", ws.session, memory.id, why=why)
+
+
+def link_to_successor(store: Store, memory: Memory) -> None:
+    if memory.successor in ("", memory.id):
+        return
+    if memory.status == SUPERSEDED:
+        links.add(store, memory.successor, memory.id, links.SUPERSEDES)
+    elif memory.reason == MERGED:
+        links.remove(store, memory.successor, memory.id, links.RELATED)
+        links.add(store, memory.successor, memory.id, links.SUMMARISES)
+
+
+def begin_superseding(ws: Workspace, store: Store, memory: Memory) -> None:
+    """Retire a memory before its successor is written, so that the new text is not taken for a repeat or a conflict.
+
+    Finish with `set_status` in the same transaction, once the successor has an id.
+    """
+    set_status(ws, store, memory, SUPERSEDED, why="", revision=memory.revision, mirror=False)
+
+
+def wake(ws: Workspace, store: Store, memory: Memory, why: str = "") -> None:
+    """Undo ageing, never a verdict, and restore the memory's strength."""
+    if not memory.retired:
+        memory.day = store.day
+        set_status(ws, store, memory, LIVE, why=why)
+
+
+def reject_value(ws: Workspace, store: Store, rejected: Memory, mirror: bool = True) -> None:
+    """A rejection holds for every spelling of its value that the store already has."""
+    for other in memories.by_key(store, rejected.key):
+        if other.id != rejected.id and other.status != REJECTED:
+            why = f"rejected with {rejected.id}"
+            set_status(ws, store, other, REJECTED, reason=rejected.reason, why=why, mirror=mirror)
+
+
+def withdraw_turns(ws: Workspace, store: Store, turn_ids: Iterable[str]) -> list[Memory]:
+    """Take back what rewound turns taught, and return the memories that were retired for it.
+
+    A memory stays if another turn taught it too, or if somebody saved, pinned, shared or confirmed it.
+    """
+    retired = []
+    for turn_id in turn_ids:
+        for memory in memories.taught_by(store, turn_id):
+            memory.origin.turns = tuple(other for other in memory.origin.turns if other != turn_id)
+            memory.taught = max(0, memory.taught - 1)
+            if memory.taught or memory.retired or memory.vouched_for:
+                memories.update(store, memory, mirror=False)
+            else:
+                set_status(ws, store, memory, DORMANT, reason=REWOUND, why="dormant: its turn was rewound")
+                retired.append(memory)
+    return retired
