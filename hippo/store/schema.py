@@ -29,6 +29,10 @@ _FORMAT_1 = (
     "CREATE TABLE events(n INTEGER PRIMARY KEY, time, kind, session, memory, detail)",
 )
 
-_FORMAT_2 = (*MEMORIES_FORMAT_2,)
+_FORMAT_2 = (
+    *MEMORIES_FORMAT_2,
+    "CREATE TABLE contexts(session, agent, data, PRIMARY KEY(session, agent)) WITHOUT ROWID",
+    "INSERT INTO contexts SELECT id, '', context FROM sessions",
+)
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2)
