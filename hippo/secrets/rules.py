@@ -6,8 +6,6 @@ Every pattern starts at a literal and either bounds its repeats or consumes them
 
 from __future__ import annotations
 
-from hippo.words.text import clean
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -133,10 +131,14 @@ def _is_secret(match: Match[str]) -> bool:
     return random or len(value) >= 24 or ((quoted or groups["sign"] == "=") and len(value) > 5 and not value.isdigit())
 
 
-def _spans(text: str) -> Iterator[tuple[int, int, str]]:
+def spans(text: str) -> Iterator[tuple[int, int, str]]:
     lowered = text.lower()
+    if "private" in lowered:
+        from hippo.secrets.blocks import private_spans
+
+        yield from private_spans(text)
     for name, (hints, pattern) in RULES.items():
-        if any(hint in lowered for hint in hints) and _may_match(name, lowered):
+        if name != PRIVATE and any(hint in lowered for hint in hints) and _may_match(name, lowered):
             if name not in _compiled:
                 import re
 
@@ -159,17 +161,6 @@ def _may_match(name: str, lowered: str) -> bool:
     return name != "assignment" or "=" in lowered or ":" in lowered
 
 
-def findings(text: str) -> list[str]:
-    """The names of the rules that find something in the text."""
-    return list(dict.fromkeys(name for _, _, name in _spans(text)))
-
-
-def mask(text: str) -> str:
-    """The text, cleaned, with each secret and each `<private>` passage replaced. Masking twice changes nothing."""
-    text = clean(text)
-    pieces, done = [], 0
-    for start, end, _ in sorted(_spans(text)):
-        if start >= done:
-            pieces += [text[done:start], MASK]
-        done = max(done, end)
-    return "".join([*pieces, text[done:]]) if pieces else text
+def has_hint(text: str) -> bool:
+    lowered = text.lower()
+    return "private" in lowered or any(hint in lowered for hints, _ in RULES.values() for hint in hints)
