@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import gc
+
 import click
 
 from hippo import settings
@@ -84,7 +86,13 @@ def resume_command(ws: Workspace, everywhere: bool) -> Report:
 
 
 @click.command("mcp")
-def mcp_command() -> None:
+@click.option(
+    "--project",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True),
+    metavar="DIR",
+    help="Serve this project, wherever the client starts the server.",
+)
+def mcp_command(project: str | None) -> None:
     """Serve the memory tools over MCP, on standard input and output.
 
     \b
@@ -92,7 +100,8 @@ def mcp_command() -> None:
     """
     from hippo.mcp.server import serve
 
-    serve()
+    gc.enable()  # it is off while commands are imported
+    serve(project or "")
 
 
 @click.command("completion")

@@ -10,28 +10,33 @@ from hippo.actions.workspace import Workspace
 from hippo.background import start_worker
 from hippo.errors import HippoError, explain
 from hippo.mcp import tools
-from hippo.project import locate
+from hippo.project import git_folder, locate, user_home
 from hippo.settings import Settings
 from hippo.store import sessions
+from hippo.words.text import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from hippo.mcp.tool import JsonObject
 
 HOOK_TOOL = "hook"
-_PATIENCE = 10.0
-_QUICK_SCAN = 500
+_TIMEOUT = 10.0
+_MOST_MIRRORS_SCANNED = 500
 
 
 class Calls:
     """The stores stay open between calls. All else is looked up afresh, because other processes change it."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: str = "") -> None:
+        """`folder` is in the project to serve. By default it is the one that the client started the server in."""
+        named = folder or os.environ.get("CLAUDE_PROJECT_DIR")
+        self._folder = named or os.getcwd()
+        self.started_in_project = bool(named) or _is_in_project(self._folder)
         self._ws: Workspace | None = None
         self._own_session = f"mcp-{os.urandom(4).hex()}"
         self._unhooked = False
 
-    def _workspace(self, patience: float) -> Workspace:
+    def _workspace(self, timeout: float) -> Workspace:
         ws = self._ws
         if ws and any(store.replaced or not store.folder for store in ws.opened()):
             ws.close()
@@ -39,11 +44,11 @@ class Calls:
         if ws:
             ws.settings = Settings(ws.project.root)
         else:
-            project = locate(os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd(), launched_here=True)
+            project = locate(self._folder, launched_here=True)
             ws = self._ws = Workspace(project, create=False)
-        ws.patience = patience
+        ws.patience = timeout
         for store in ws.opened():
-            store.wait_at_most(patience)
+            store.wait_at_most(timeout)
             store.revisit()
         return ws
 
@@ -54,7 +59,7 @@ class Calls:
         self._unhooked = not hooked
         return hooked.id if hooked else os.environ.get("CLAUDE_CODE_SESSION_ID") or self._own_session
 
-    def call(self, name: str, arguments: Any) -> tuple[str, bool]:
+    def call(self, name: str, arguments: object) -> tuple[str, bool]:
         """The text, and whether it is an error. Never raises."""
         try:
             if name == HOOK_TOOL:
@@ -72,16 +77,35 @@ class Calls:
             failed = str(explain(error) or f"This is a bug in hippo ({type(error).__name__}). Details: {log.path()}")
             return ("", False) if name == HOOK_TOOL else (failed, True)
 
-    def _tool(self, name: str, arguments: Any) -> str:
-        ws = self._workspace(_PATIENCE)
+    def _tool(self, name: str, arguments: object) -> str:
+        tool, given = tools.resolve(name, arguments)
+        if tool.name == "project" and "path" in given:
+            self._move_to(given["path"])
+        ws = self._workspace(_TIMEOUT)
+        if tool.name == "doctor":  # it must answer when the store cannot be opened
+            return tools.perform(ws, tool, given)
         ws.session = self._session(ws)
         if self._unhooked and ws.store.folder and not ws.settings["paused"]:
             from hippo.actions.memories.sync import sync
 
-            sync(ws, ws.store, _QUICK_SCAN)  # no session start has sent the worker to look at the mirrors
-        return tools.run(ws, name, arguments)
+            sync(ws, ws.store, _MOST_MIRRORS_SCANNED)  # no session start has sent the worker to look at the mirrors
+        return tools.perform(ws, tool, given)
 
-    def _hook(self, given: dict[str, Any]) -> str:
+    def _move_to(self, folder: str) -> None:
+        """A server that has a project keeps it, because projects do not see each other's memories."""
+        folder = os.path.expanduser(folder)
+        if not (os.path.isabs(folder) and os.path.isdir(folder)):
+            raise HippoError(f"There is no folder {clip(folder, 200)!r}.", "Give the project's absolute path.")
+        current = locate(self._folder, launched_here=True).root
+        if locate(folder, launched_here=True).root == current:
+            return
+        if self.started_in_project:
+            raise HippoError(f"This server stays with its project, {current}.", "`link` lets recall read another.")
+        self.close()
+        self._ws = None
+        self._folder = folder
+
+    def _hook(self, given: JsonObject) -> str:
         """A hook served with no process start. The host hands over the payload's fields as strings."""
         from hippo.hooks import runner
 
@@ -109,6 +133,14 @@ class Calls:
             ws.close()
             if worked and os.path.isdir(ws.project.folder) and not ws.settings["paused"]:
                 start_worker(ws.project, ws.settings)
+
+
+def _is_in_project(folder: str) -> bool:
+    """Whether the folder is in a git checkout or has a store. The user's home folder is nobody's choice of project."""
+    project = locate(folder, launched_here=True)
+    if project.root == os.path.realpath(user_home()):
+        return False
+    return bool(git_folder(project.checkout)) or os.path.isdir(project.folder)
 
 
 def _reap() -> None:

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from hippo.actions.context import checkpoint
 from hippo.errors import HippoError
-from hippo.mcp.tool import Tool, argument
+from hippo.mcp.tool import ADDS, CHANGES, READS, TEXT, Tool, argument
 from hippo.model.context import SIGN, inert
 from hippo.words.text import clip, count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.actions.workspace import Workspace
-
-_SESSION = argument("string", "Omit for this session")
 
 
 def _session(ws: Workspace, given: str) -> str:
@@ -44,7 +42,7 @@ def _load(ws: Workspace, session_id: str = "") -> str:
 def _list(ws: Workspace, session_id: str = "") -> str:
     if session_id:
         saved = checkpoint.load(ws, _session(ws, session_id))
-        lines = [f"Task: {saved['current_task']}", f"Next step: {saved['next_step']}"] * bool(saved["text"])
+        lines = [f"Task: {saved['current_task']}", f"Next step: {saved['next_step']}"] if saved["text"] else []
         lines += [f"- [{m['id']}, {m['importance']}, age {m['age']}] {m['text']}" for m in saved["journey"]]
     else:
         lines = [
@@ -59,35 +57,39 @@ def _delete(ws: Workspace, session_id: str = "", entry_id: str = "") -> str:
     return f"{SIGN} Deleted {checkpoint.delete(ws, _session(ws, session_id), entry_id)['deleted']}."
 
 
-_EVENT = {
-    "importance": argument("string", enum=["major", "minor"]),
-    "detail": argument("string"),
-    "summary": argument("string", "One line"),
-}
-ANNOUNCED = [
+_SESSION = argument("string", "Omit for this session")
+_EVENT = {"importance": argument("string", enum=["major", "minor"]), "detail": TEXT, "summary": TEXT}
+SAVE = Tool(
+    "save_memory",
+    "Save this session's working memory, which outlasts compaction. Task and next step replace the last; "
+    "event adds a milestone.",
+    ADDS,
+    _save,
+    {
+        "session_id": _SESSION,
+        "project_dir": TEXT,
+        "current_task": TEXT,
+        "next_step": TEXT,
+        "event": argument("object", properties=_EVENT),
+    },
+    makes_store=True,
+)
+LOAD = Tool(
+    "load_memory", "Get a session's task, next step, milestones and trail.", READS, _load, {"session_id": _SESSION}
+)
+TOOLS = [
     Tool(
-        "save_memory",
-        "Save this session's working memory, which outlasts compaction. Task and next step replace the last; "
-        "event adds a milestone.",
-        _save,
-        writes=True,
-        session_id=_SESSION,
-        project_dir=argument("string"),
-        current_task=argument("string"),
-        next_step=argument("string"),
-        event=argument("object", properties=_EVENT),
-    ),
-    Tool("load_memory", "Get a session's task, next step, milestones and trail.", _load, session_id=_SESSION),
-]
-OTHERS = [
-    Tool(
-        "list_memories", "List the sessions that have working memory, or one's milestones.", _list, session_id=_SESSION
+        "list_memories",
+        "List the sessions that have working memory, or one's milestones.",
+        READS,
+        _list,
+        {"session_id": _SESSION},
     ),
     Tool(
         "delete_memory",
         "Delete a session's working memory, or one milestone.",
+        CHANGES,
         _delete,
-        session_id=_SESSION,
-        entry_id=argument("string"),
+        {"session_id": _SESSION, "entry_id": TEXT},
     ),
 ]

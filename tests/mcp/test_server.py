@@ -3,41 +3,11 @@
 import asyncio
 import json
 import os
-import subprocess
 
 import pytest
 
-from tests.support import ROOT, bash, user
-
-COMMAND = ["sh", str(ROOT / "bin/hippo"), "mcp"]
-
-
-class Client:
-    def __init__(self):
-        self.process = subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-
-    def raw(self, line):
-        self.process.stdin.write(line + b"\n")
-        self.process.stdin.flush()
-        return json.loads(self.process.stdout.readline())
-
-    def request(self, method, **params):
-        return self.raw(json.dumps({"jsonrpc": "2.0", "id": 7, "method": method, "params": params}).encode())
-
-    def call(self, name, /, fails=False, **arguments):
-        result = self.request("tools/call", name=name, arguments=arguments)["result"]
-        assert result["isError"] == fails, result
-        return result["content"][0]["text"]
-
-
-@pytest.fixture
-def client(box):
-    made = Client()
-    yield made
-    made.process.stdin.close()
-    assert made.process.wait(30) == 0 and made.process.stdout.read() == b""
-    made.process.stdout.close()
-    assert box.errors() == ""
+from tests.mcp.client import COMMAND
+from tests.support import bash, user
 
 
 def test_with_the_official_client(box):
@@ -53,18 +23,18 @@ def test_with_the_official_client(box):
             return greeting.instructions, names, found.content[0].text, await session.call_tool("recall", {"query": 5})
 
     instructions, names, found, bad = asyncio.run(talk())
-    assert names == ["remember", "recall", "revise", "save_memory", "load_memory", "more"]
+    assert names == ["remember", "recall", "revise", "save_memory", "load_memory", "read", "more"]
     assert "load_memory" in instructions and "nightly job" in found and bad.is_error
 
 
 def test_the_announced_schema_is_small_and_reading_makes_no_store(client, box):
-    assert len(json.dumps(client.request("tools/list")["result"]["tools"])) <= 3000
+    assert len(json.dumps(client.request("tools/list")["result"]["tools"])) <= 3500
     assert "Nothing" in client.call("recall", query="anything")
     assert not box.store.exists()
 
 
 def test_every_request_gets_an_answer(client):
-    assert client.request("server/discover")["error"]["code"] == -32601
+    assert client.request("resources/list")["error"]["code"] == -32601
     assert client.request("initialize", protocolVersion="2024-11-05")["result"]["protocolVersion"] == "2024-11-05"
     for line in (b"{nope", b"\xff", b"[" * 100_000):
         assert client.raw(line)["error"]["code"] == -32700

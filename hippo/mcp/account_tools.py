@@ -1,0 +1,29 @@
+"""The tools that say what hippo holds, and why it did what it did."""
+
+from __future__ import annotations
+
+from hippo.actions.views import accounts
+from hippo.actions.workspace import Workspace
+from hippo.mcp.announced import announced_characters
+from hippo.mcp.results import signed
+from hippo.mcp.tool import LIMIT, READS, TEXT, Tool, argument
+
+
+def _log(ws: Workspace, limit: int = 30, kind: str = "", id: str = "") -> str:
+    return signed(accounts.log_lines(ws, accounts.log(ws, limit, kind, id)))
+
+
+def _status(ws: Workspace) -> str:
+    return signed(accounts.status_lines(accounts.status(ws, announced_characters())))
+
+
+TOOLS = [
+    Tool(
+        "log",
+        "Why things were stored, refused, injected or withheld.",
+        READS,
+        _log,
+        {"kind": argument("string", enum=list(accounts.KINDS)), "id": TEXT, "limit": LIMIT},
+    ),
+    Tool("status", "The stores, and what hippo costs in context.", READS, _status),
+]

@@ -1,0 +1,45 @@
+"""The tools that record facts and ask about them."""
+
+from __future__ import annotations
+
+from hippo.actions.context.inject import note_in_context
+from hippo.actions.memories import facts
+from hippo.actions.workspace import Workspace
+from hippo.mcp.results import listing
+from hippo.mcp.tool import CHANGES, READS, SCOPE, SWITCH, TEXT, Tool, argument
+from hippo.model.context import SIGN, inert
+from hippo.model.memories.facts import ROLES
+from hippo.words.dates import parse_moment
+
+
+def _fact(ws: Workspace, time: str = "", many: bool = False, scope: str = "project", **roles: str) -> str:
+    recorded = facts.record(ws, roles, parse_moment(time) if time else 0.0, many, "agent", scope == "global")
+    note_in_context(ws, [recorded.written.memory])
+    return f"{SIGN} {inert(recorded.sentence())}"
+
+
+def _ask(ws: Workspace, role: str = "", as_of: str = "", past: bool = False, **known: str) -> str:
+    role = role or facts.missing_role(known)
+    found = facts.ask(ws, role, known, parse_moment(as_of, end_of_day=True) if as_of else 0.0, past)
+    return listing(ws, f"The {role}:", [f"- {facts.answer_line(fact, role)}" for fact in found], facts.UNKNOWN)
+
+
+_ROLES = dict.fromkeys(ROLES, TEXT)
+TOOLS = [
+    Tool(
+        "fact",
+        "Record a fact; time is the day it began. A new value closes the old, unless the predicate holds many.",
+        CHANGES,
+        _fact,
+        {**_ROLES, "many": SWITCH, "scope": SCOPE},
+        required=("subject", "predicate", "object"),
+        makes_store=True,
+    ),
+    Tool(
+        "ask",
+        "One role of the facts that have the given others. past includes closed values.",
+        READS,
+        _ask,
+        {"role": argument("string", enum=list(ROLES)), **_ROLES, "as_of": TEXT, "past": SWITCH},
+    ),
+]

@@ -1,0 +1,82 @@
+"""The tools that search memories and history, and open what they find."""
+
+from __future__ import annotations
+
+from hippo.actions.context.inject import note_in_context
+from hippo.actions.workspace import Workspace
+from hippo.mcp.results import signed
+from hippo.mcp.tool import LIMIT, READS, SWITCH, TEXT, Tool, argument
+from hippo.model.context import SIGN, inert
+from hippo.runtime.lean import dumps
+from hippo.words.text import clip
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def _recall(
+    ws: Workspace, query: str = "", limit: int = 8, history: bool = False, why: bool = False, **filters: Any
+) -> str:
+    from hippo.actions.context.answer import answer
+
+    found = answer(ws, query, limit, ws.settings["recall_budget"], history, **filters)
+    note_in_context(ws, [hit.memory for hit in found.memories])
+    return "\n".join([found.text, *(f"{hit.memory.id}: {dumps(hit.why())}" for hit in found.memories if why)])
+
+
+def _show(ws: Workspace, reference: str) -> str:
+    from hippo.actions.context.show import show
+
+    return signed(show(ws, reference)[1])
+
+
+def _failures(ws: Workspace, limit: int = 15) -> str:
+    from hippo.store import failures
+
+    lines = [
+        f"- ×{f['count']} `{clip(f['command'] or f['tool'], 100)}`: {f['line']} {f['lesson']}".rstrip()
+        for f in failures.listed(ws.store, limit)
+    ]
+    return "\n".join([f"{SIGN} {'Failures, newest first:' if lines else 'No failures seen.'}", *map(inert, lines)])
+
+
+RECALL = Tool(
+    "recall",
+    "Search memories and past conversations; history leaves memories out.",
+    READS,
+    _recall,
+    {"query": TEXT, "limit": LIMIT, "history": SWITCH},
+    required=("query",),
+)
+TOOLS = [
+    Tool(
+        "show",
+        "A memory in full, or the conversation around a history reference.",
+        READS,
+        _show,
+        {"reference": TEXT},
+        required=("reference",),
+    ),
+    Tool(
+        "search",
+        "recall, with filters. Dates are as 2026-03-31.",
+        READS,
+        _recall,
+        {
+            "query": TEXT,
+            "limit": LIMIT,
+            "history": SWITCH,
+            "since": TEXT,
+            "as_of": TEXT,
+            "session": TEXT,
+            "file": TEXT,
+            "all_projects": SWITCH,
+            "why": SWITCH,
+            "policy": argument("string", enum=["relevance", "user-newest", "latest"]),
+        },
+    ),
+    Tool(
+        "failures", "Failed commands, how often, and the lesson that answers each.", READS, _failures, {"limit": LIMIT}
+    ),
+]

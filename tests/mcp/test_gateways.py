@@ -1,0 +1,145 @@
+"""The two gateways, upkeep without a shell, and clients other than Claude Code."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+from hippo.mcp import tools, upkeep_tools
+from tests.mcp.client import Client
+from tests.support import ROOT, Box
+
+
+@contextmanager
+def started_in(folder, *options):
+    made = Client(*options, cwd=folder)
+    with made.process:
+        yield made
+
+
+@pytest.fixture
+def nowhere(home):
+    folder = home.parent / "an app's folder"
+    folder.mkdir()
+    return folder
+
+
+def test_read_refuses_every_call_that_writes(client, box):
+    memory = box.remember("Releases are cut on Tuesdays")
+    writes = {
+        "remember": {"text": "The office is on floor 3"},
+        "revise": {"action": "forget", "id": memory},
+        "identity": {"text": "Answer briefly"},
+        "link": {"path": ".."},
+        "doctor": {"fix": True},
+        "sleep": {},
+    }
+    for tool, arguments in writes.items():
+        assert "through `more`" in client.call("read", fails=True, tool=tool, arguments=arguments)
+    assert "gateway" in client.call("read", fails=True, tool="more", arguments={"tool": "sleep"})
+    assert box.texts() == ["Releases are cut on Tuesdays"]
+
+
+def test_whatever_read_lists_leaves_the_memories_as_they_were(client, box):
+    memory = box.remember("Releases are cut on Tuesdays")
+    before = {path: path.read_bytes() for path in box.store.rglob("*.md")}
+    needed = {"reference": memory, "query": "releases", "message": "when are releases cut?", "subject": "releases"}
+    forms = [tool.reading_form for tool in tools.unannounced() if tool.reading_form]
+    assert {"show", "search", "muse", "identity", "doctor"} < {form.name for form in forms}
+    for form in forms:
+        assert form.signature() in client.call("read")
+        arguments = {name: value for name, value in needed.items() if name in form.schema["properties"]}
+        assert "[hippo]" in client.call("read", tool=form.name, arguments=arguments)
+    assert before and before == {path: path.read_bytes() for path in box.store.rglob("*.md")}
+
+
+def test_musing_through_read_wakes_nothing(ws, monkeypatch):
+    waking = []
+    monkeypatch.setattr("hippo.mcp.association_tools.muse", lambda *given: waking.append(given[-1]) or [])
+    for gateway in ("read", "more"):
+        tools.run(ws, gateway, {"tool": "muse", "arguments": {"query": "releases"}})
+    assert waking == [False, True]
+
+
+def test_the_argument_that_gemini_adds_is_passed_over(client):
+    client.call("remember", text="Releases are cut on Tuesdays", wait_for_previous=True)
+    assert "Tuesdays" in client.call("read", tool="list", wait_for_previous=False)
+
+
+def test_sleep_does_its_work_before_it_answers(client, box):
+    box.remember("Releases are cut on Tuesdays")
+    client.call("more", tool="sleep", arguments={"dry_run": True})
+    assert box.json("backup", "--list")["backups"] == []
+    client.call("more", tool="sleep")
+    assert len(box.json("backup", "--list")["backups"]) == 1
+
+
+def test_a_long_sleep_does_not_hold_up_the_answer(ws, monkeypatch):
+    started = []
+    start = subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(start(*a, **k)) or started[-1])
+    monkeypatch.setattr(upkeep_tools, "_WAIT_SECONDS", 0)
+    assert "in the background" in tools.run(ws, "sleep", {})
+    assert started[-1].wait(60) == 0
+
+
+def test_doctor_answers_when_the_store_is_damaged(client, box):
+    box.remember("Releases are cut on Tuesdays")
+    (box.store / "hippo.db").write_bytes(b"not a database" * 500)
+    assert "doctor --fix" in client.call("read", tool="doctor")
+    client.call("more", tool="doctor", arguments={"fix": True})
+    assert box.texts() == ["Releases are cut on Tuesdays"]
+
+
+def test_upkeep_loads_no_package_into_the_server(box):
+    box.remember("Releases are cut on Tuesdays")
+    script = f"""
+import sys
+sys.path.insert(0, {str(ROOT)!r})
+from hippo.mcp.calls import Calls
+from hippo.runtime import packages
+calls = Calls()
+assert not calls.call("sleep", None)[1] and not calls.call("doctor", None)[1]
+print(sorted(sys.modules.keys() & packages.GROUPS[packages.CORE].keys()))
+"""
+    done = subprocess.run([sys.executable, "-I", "-S", "-c", script], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[]\n", "")
+
+
+def test_a_server_started_in_no_project_is_told_one(box, nowhere):
+    with started_in(nowhere) as server:
+        assert "started in no project" in server.request("initialize")["result"]["instructions"]
+        assert "absolute" in server.call("read", fails=True, tool="project", arguments={"path": "shop"})
+        assert str(box.project) in server.call("read", tool="project", arguments={"path": str(box.project)})
+        server.call("remember", text="Releases are cut on Tuesdays")
+    assert box.texts() == ["Releases are cut on Tuesdays"] and os.listdir(nowhere) == []
+
+
+def test_the_project_can_be_named_on_the_command_line(box, nowhere):
+    with started_in(nowhere, "--project", str(box.project)) as server:
+        assert "no project" not in json.dumps(server.request("initialize"))
+        server.call("remember", text="Releases are cut on Tuesdays")
+    assert box.texts() == ["Releases are cut on Tuesdays"] and os.listdir(nowhere) == []
+
+
+def test_a_server_that_has_a_project_keeps_it(client, box, home):
+    other = Box(home.parent / "billing", home)
+    other.remember("Invoices are rounded")
+    assert "stays with" in client.call("project", fails=True, path=str(other.project))
+    assert "rounded" not in client.call("recall", query="invoices")
+
+
+def test_a_folder_that_cannot_hold_a_store_gets_the_remedy_and_still_has_global_memory(box, nowhere, monkeypatch):
+    from hippo.mcp.calls import Calls
+
+    monkeypatch.chdir(nowhere)
+    monkeypatch.setattr(os, "access", lambda path, mode: path != str(nowhere))
+    calls = Calls()
+    text, failed = calls.call("remember", {"text": "Releases are cut on Tuesdays"})
+    assert failed and "--project" in text
+    assert not calls.call("remember", {"text": "Answer briefly", "scope": "global"})[1]
+    calls.close()
+    assert os.listdir(nowhere) == []
