@@ -2,75 +2,132 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from hippo.actions.memories.import_export import target
 from hippo.actions.memories.remember import STORED, remember_all
+from hippo.actions.memories.status import set_status
 from hippo.actions.workspace import Workspace
 from hippo.git import git
 from hippo.model.language.commits import lesson_of, reverted_by
 from hippo.model.memories.memory import DORMANT, FORGOTTEN, SUPERSEDED, Memory
+from hippo.model.memories.origin import Origin
 from hippo.pauses import Withheld
 from hippo.project import git_folder
 from hippo.runtime.lean import dumps, loads
-from hippo.store import events, links, memories, mirrors
+from hippo.store import memories, mirrors
 from hippo.store.database import Store
 
 _SEEN = "learned:commits"  # {the start of a hash: the id of the memory made of it, or ""}
-_HASH, _REMEMBERED, _MOST_COMMITS = 7, 1000, 20_000
+_DATED = "commits_dated"  # set once the lessons of format 1 have their commits' dates
+_SHORT_HASH = 7
+_MOST_SEEN = 1000
+_MOST_COMMITS = 20_000
+_LOG_OPTIONS = ("-z", "--no-merges", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%at%n%ct%n%an%n%s%n%b")
+
+
+class Commit(NamedTuple):
+    hash: str
+    written: int  # a rebase changes `committed`, but not this
+    committed: int
+    author: str
+    subject: str
+    body: str
+
+    @property
+    def short_hash(self) -> str:
+        return self.hash[:_SHORT_HASH]
+
+    def origin(self, now: float, branch: str = "") -> Origin:
+        return Origin(commit=self.hash, head=self.hash, time=min(self.written, self.committed, now), branch=branch)
 
 
 def learn_commits(ws: Workspace, days: int = 7, dry_run: bool = False) -> list[Memory]:
     """The memories that were, or would be, newly stored. A commit is taken once, so a purged lesson stays away."""
+    if days <= 0 or not git_folder(ws.project.checkout):
+        return []
     seen: dict[str, str] = loads(ws.store.meta.get(_SEEN, "{}"))
-    drafts: dict[str, Memory] = {}
-    undone: dict[str, str] = {}  # a commit: the one that reverted it
-    for name, subject, body in _commits(ws, days):
-        if reverted := reverted_by(body)[:_HASH]:
-            undone[reverted] = name
-        if name not in seen and (text := lesson_of(subject, body)):
-            drafts[name] = Memory(text, "git", kind="lesson", data={"commit": name})
-    drafts = {name: draft for name, draft in drafts.items() if name not in undone}
-    undone = {name: revert for name, revert in undone.items() if seen.get(name)}
+    if seen and not dry_run and not ws.store.meta.get(_DATED):
+        _date_old_lessons(ws, seen)
+    commits = _recent_commits(ws, days)
+    reverts = {name: commit.short_hash for commit in commits if (name := reverted_by(commit.body)[:_SHORT_HASH])}
+    drafts = _drafts(ws, [c for c in commits if c.short_hash not in seen and c.short_hash not in reverts])
+    undone = [name for name in reverts if seen.get(name)]
     if not (drafts or undone):
         return []
     with target(ws.store, dry_run) as store:
         written = zip(remember_all(ws, drafts.values(), store), drafts)
         stored = {name: result.memory for result, name in written if result.outcome == STORED}
-        seen |= {name: stored[name].id if name in stored else "" for name in drafts}
+        for name in drafts:
+            seen[name] = stored[name].id if name in stored else ""
         with store.write():
-            for name, revert in undone.items():
-                _retire(ws, store, seen[name], seen.get(revert, ""))
+            for name in undone:
+                _retire(ws, store, seen[name], successor=seen.get(reverts[name], ""))
                 seen[name] = ""
-            store.set(_SEEN, dumps(dict(list(seen.items())[-_REMEMBERED:])))
+            store.set(_SEEN, dumps(dict(list(seen.items())[-_MOST_SEEN:])))
         mirrors.flush(store)
     return list(stored.values())
 
 
-def _commits(ws: Workspace, days: int) -> list[tuple[str, str, str]]:
-    """(hash, subject, body) of each commit by a person, oldest first."""
-    if days <= 0 or not git_folder(ws.project.checkout):
-        return []
-    since = f"--max-age={max(1, int(ws.now - days * 86_400))}"
-    options = ("-z", "--no-merges", "--no-show-signature", "--encoding=UTF-8", "--format=%H %ct%n%an%n%s%n%b")
-    log = git(ws.project.checkout, "log", *options, since, f"-{_MOST_COMMITS}", "HEAD", "--")
-    entries = (entry.replace("\r", "").split("\n", 3) for entry in reversed(log.split("\0")))
+def _drafts(ws: Workspace, commits: list[Commit]) -> dict[str, Memory]:
+    """The lessons in these commits, by short hash."""
+    lessons = [(commit, text) for commit in commits if (text := lesson_of(commit.subject, commit.body))]
+    if not lessons:
+        return {}
+    branch = git(ws.project.checkout, "symbolic-ref", "--quiet", "--short", "HEAD").strip()
+    drafts = {}
+    for commit, text in lessons:
+        data = {"commit": commit.short_hash}
+        drafts[commit.short_hash] = Memory(text, "git", kind="lesson", data=data, origin=commit.origin(ws.now, branch))
+    return drafts
+
+
+def _log(ws: Workspace, *selection: str) -> list[Commit]:
+    """Oldest first."""
+    commits = []
+    for entry in reversed(git(ws.project.checkout, "log", *_LOG_OPTIONS, *selection, "--").split("\0")):
+        fields = entry.replace("\r", "").split("\n", 5)
+        if len(fields) == len(Commit._fields):
+            name, written, committed, author, subject, body = fields
+            if written.isdigit() and committed.isdigit():
+                commits.append(Commit(name, int(written), int(committed), author, subject, body))
+    return commits
+
+
+def _recent_commits(ws: Workspace, days: int) -> list[Commit]:
+    """Those that a person made while hippo was not paused."""
+    since = max(1, int(ws.now - days * 86_400))
     paused = Withheld(ws.project.root, "")
-    by_people = (e for e in entries if len(e) == 4 and not e[1].endswith("[bot]"))
-    # A commit's time is in whole seconds, so either end of its second may be the one in the pause.
-    return [
-        (e[0][:_HASH], e[2], e[3])
-        for e in by_people
-        if not any(paused.hides_time(int(e[0].partition(" ")[2]) + part) for part in (0, 0.25, 0.5, 0.75, 0.999))
-    ]
+
+    def was_paused(commit: Commit) -> bool:
+        # A commit's time is in whole seconds, so any part of its second may be the one in the pause.
+        return any(paused.hides_time(commit.committed + part) for part in (0, 0.25, 0.5, 0.75, 0.999))
+
+    commits = _log(ws, f"--max-age={since}", f"-{_MOST_COMMITS}", "HEAD")
+    return [commit for commit in commits if not commit.author.endswith("[bot]") and not was_paused(commit)]
 
 
-def _retire(ws: Workspace, store: Store, memory_id: str, heir: str) -> None:
-    """The fix that a lesson came of has been reverted."""
+def _date_old_lessons(ws: Workspace, seen: dict[str, str]) -> None:
+    """Format 1 dated a lesson by the day on which its commit was read."""
+    names = [name for name, memory_id in seen.items() if memory_id and name.isalnum()]
+    commits = _log(ws, "--no-walk", "--ignore-missing", *names) if names else []
+    with ws.store.write():
+        for commit in commits:
+            memory = memories.get(ws.store, seen.get(commit.short_hash, ""))
+            if memory and not memory.origin.time:
+                memory.origin = commit.origin(ws.now)
+                memory.created = memory.valid_from = memory.origin.time
+                memories.update(ws.store, memory, mirror=not memory.shared)  # an upgrade must not dirty git
+        ws.store.set(_DATED, 1)
+    mirrors.flush(ws.store)
+
+
+def _retire(ws: Workspace, store: Store, memory_id: str, successor: str) -> None:
+    """The commit that a lesson came from has been reverted. The successor is the revert's lesson, if it has one."""
     memory = memories.get(store, memory_id)
     if not memory or memory.retired or memory.pinned:
         return
-    memory.status, memory.reason = (SUPERSEDED, "") if heir else (DORMANT, FORGOTTEN)
-    memory.successor, memory.valid_to, memory.revision = heir, ws.now, memory.revision + 1
-    memories.update(store, memory)
-    if heir:
-        links.add(store, heir, memory.id, links.SUPERSEDES)
-    events.add(store, ws.now, "judged", memory=memory.id, why=f"{memory.status}: its commit was reverted")
+    if successor:
+        set_status(ws, store, memory, SUPERSEDED, successor=successor, why="superseded: its commit was reverted")
+    else:
+        set_status(ws, store, memory, DORMANT, reason=FORGOTTEN, why="dormant: its commit was reverted")

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from hippo.actions.memories.remember import reject_value, rejection_of, remember
+from hippo.actions.memories.remember import rejection_of, remember
+from hippo.actions.memories.status import begin_superseding, reject_value, set_status
 from hippo.errors import HippoError
 from hippo.model.memories.memory import DORMANT, FORGOTTEN, LIVE, REJECTED, SUPERSEDED, Memory
 from hippo.model.memories.mirror import LEGACY_KEY
 from hippo.secrets import mask
-from hippo.store import events, links, memories, mirrors
+from hippo.store import events, memories, mirrors
 from hippo.words.text import clip, same_text
 
 TYPE_CHECKING = False
@@ -18,24 +19,23 @@ if TYPE_CHECKING:
     from hippo.store.database import Store
 
 
-def _change(ws: Workspace, given: str, why: str, change: Callable[[Store, Memory], object]) -> Memory:
-    """Read, change, log and mirror one memory, under the write lock."""
+def _change(ws: Workspace, given: str, change: Callable[[Store, Memory], None]) -> Memory:
+    """Read one memory and change it under the write lock, then write its mirror."""
     store = ws.store_of(ws.find(given))
     with store.write():
         memory = ws.find(given)
         change(store, memory)
-        memories.update(store, memory)
-        events.add(store, ws.now, "judged", ws.session, memory.id, why=why)
     mirrors.flush(store)
     return memory
 
 
-def _set_status(ws: Workspace, memory: Memory, status: str, reason: str = "") -> None:
-    memory.status, memory.reason, memory.revision = status, reason, memory.revision + 1
-    memory.valid_to = 0.0 if status == LIVE else memory.valid_to or ws.now
+def _save(ws: Workspace, store: Store, memory: Memory, why: str) -> None:
+    memories.update(store, memory)
+    events.add(store, ws.now, "judged", ws.session, memory.id, why=why)
 
 
 def _require_standing(memory: Memory) -> None:
+    """Raise if the memory was superseded or rejected."""
     if memory.status == SUPERSEDED:
         raise HippoError(f"{memory.id} was superseded by {memory.successor}.", "Correct that one instead.")
     if memory.status == REJECTED:
@@ -52,19 +52,16 @@ def outcome(ws: Workspace, ids: Sequence[str], good: bool) -> list[Memory]:
     judged = {memory.id: memory for memory in map(ws.find, ids)}
     for memory in judged.values():
         store = ws.store_of(memory)
-        # A bad mark has to silence a memory however often it helped before, and a good one has to lift that.
-        margin = memory.bad - memory.good if good else memory.good - memory.bad
-        marks = max(1, margin if good else margin + 1)
         with store.write():
-            memories.reinforce(store, memory.id, good=marks * good, bad=marks * (not good))
+            memories.set_mark(store, memory, good)
             events.add(store, ws.now, "judged", ws.session, memory.id, why=f"marked {'good' if good else 'bad'}")
     return [ws.find(name) for name in judged]
 
 
 def supersede(ws: Workspace, given: str, text: str, source: str = "user") -> tuple[Memory, Memory]:
     """Replace a memory with a corrected one, which takes over its pin, tags and scope. Returns (old, new)."""
-
-    if (known := ws.find(given)).kind == "fact" and known.live:
+    known = ws.find(given)
+    if known.kind == "fact" and known.live:
         from hippo.actions.memories import facts
 
         if new := facts.revise(ws, known, text, source):
@@ -75,14 +72,17 @@ def supersede(ws: Workspace, given: str, text: str, source: str = "user") -> tup
         if same_text(old.text, mask(text[: len(old.text) + 100])):
             raise HippoError(f"That is what {old.id} already says.", "Give the corrected text.")
         draft = Memory(text, source, pinned=old.pinned, tags=old.tags, importance=max(0.5, old.importance))
+        draft.rule = old.rule
+        draft.anchors = old.anchors
         if old.kind != "fact":  # a fact's roles would no longer be those of its text
-            draft.kind, draft.cue = old.kind, old.cue * (not old.data)
-        _set_status(ws, old, SUPERSEDED)
-        memories.update(store, old, mirror=False)  # so that its successor is not taken for a repeat or a conflict
-        old.successor = remember(ws, draft, store).memory.id
-        links.add(store, old.successor, old.id, links.SUPERSEDES)
+            draft.kind = old.kind
+            if not old.data:  # otherwise the cue finds a fix, which the new text does not have
+                draft.cue = old.cue
+        begin_superseding(ws, store, old)
+        new = remember(ws, draft, store).memory
+        set_status(ws, store, old, SUPERSEDED, successor=new.id, why="superseded")
 
-    old = _change(ws, given, "superseded", replace)
+    old = _change(ws, given, replace)
     return old, ws.find(old.successor)
 
 
@@ -90,66 +90,69 @@ def reject(ws: Workspace, given: str, reason: str) -> Memory:
     """Retire a memory and bar its value, whatever its case or punctuation."""
 
     def bar(store: Store, memory: Memory) -> None:
-        _set_status(ws, memory, REJECTED, clip(mask(reason[:4000]), 500))
+        set_status(ws, store, memory, REJECTED, reason=clip(mask(reason[:4000]), 500), why="rejected")
         reject_value(ws, store, memory)
 
-    return _change(ws, given, "rejected", bar)
+    return _change(ws, given, bar)
 
 
 def unreject(ws: Workspace, given: str) -> Memory:
+    why = "rejection undone"
+
     def lift(store: Store, memory: Memory) -> None:
         if memory.status != REJECTED:
             raise HippoError(f"{memory.id} is not rejected.", "`hippo list --status rejected` shows those that are.")
         for other in memories.by_key(store, memory.key):
             if other.id != memory.id and other.status == REJECTED:
-                _set_status(ws, other, DORMANT, FORGOTTEN)
-                memories.update(store, other)
+                set_status(ws, store, other, DORMANT, reason=FORGOTTEN, why=why)
         if memory.key.startswith(LEGACY_KEY):  # only a digest was ever known, so there is no text to bring back
-            _set_status(ws, memory, DORMANT, FORGOTTEN)
+            set_status(ws, store, memory, DORMANT, reason=FORGOTTEN, why=why)
         else:
-            _set_status(ws, memory, SUPERSEDED if memory.successor else LIVE)
+            set_status(ws, store, memory, SUPERSEDED if memory.successor else LIVE, why=why)
 
-    return _change(ws, given, "rejection undone", lift)
+    return _change(ws, given, lift)
 
 
 def forget(ws: Workspace, given: str) -> Memory:
-    def retire(_: Store, memory: Memory) -> None:
+    def retire(store: Store, memory: Memory) -> None:
         _require_standing(memory)
-        _set_status(ws, memory, DORMANT, FORGOTTEN)
+        set_status(ws, store, memory, DORMANT, reason=FORGOTTEN, why="forgotten")
 
-    return _change(ws, given, "forgotten", retire)
+    return _change(ws, given, retire)
 
 
 def restore(ws: Workspace, given: str) -> Memory:
     def revive(store: Store, memory: Memory) -> None:
         _require_standing(memory)
         _require_standing(rejection_of(store, memory) or memory)
-        if memory.retired:
-            _set_status(ws, memory, LIVE)
-        memory.status, memory.reason, memory.successor, memory.valid_to = LIVE, "", "", 0.0
-        memory.day, memory.bad, memory.uses = store.day, min(memory.bad, memory.good), memory.uses + 1
+        memory.day = store.day
+        memory.uses += 1
+        memory.lift_bad_mark()
+        set_status(ws, store, memory, LIVE, why="restored")
 
-    return _change(ws, given, "restored", revive)
+    return _change(ws, given, revive)
 
 
 def pin(ws: Workspace, given: str, pinned: bool = True) -> Memory:
-    def mark(_: Store, memory: Memory) -> None:
+    def mark(store: Store, memory: Memory) -> None:
         if pinned and not memory.live:
             _require_standing(memory)
             raise HippoError(f"{memory.id} is dormant.", f"Run `hippo restore {memory.id}` first.")
         memory.pinned = pinned
+        _save(ws, store, memory, "pinned" if pinned else "unpinned")
 
-    return _change(ws, given, "pinned" if pinned else "unpinned", mark)
+    return _change(ws, given, mark)
 
 
 def share(ws: Workspace, given: str) -> Memory:
     """Move its mirror to memories/, where git may see it."""
 
-    def promote(_: Store, memory: Memory) -> None:
+    def promote(store: Store, memory: Memory) -> None:
         if memory.scope == "global":
             raise HippoError(
                 f"{memory.id} is global, and so in no repository.", "Remember it in this project to share it."
             )
         memory.shared = True
+        _save(ws, store, memory, "shared")
 
-    return _change(ws, given, "shared", promote)
+    return _change(ws, given, promote)

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from hippo.actions.memories.remember import FOLDED, Written, remember
 from hippo.actions.memories.scopes import Readable
+from hippo.actions.memories.status import begin_superseding, set_status, wake
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.model.context import inert, marks
 from hippo.model.memories import facts
 from hippo.model.memories.facts import CUE, ROLES, Fact
-from hippo.model.memories.memory import LIVE, REJECTED, SUPERSEDED, Memory
+from hippo.model.memories.memory import REJECTED, SUPERSEDED, Memory
 from hippo.secrets import findings, mask
-from hippo.store import events, links, memories, mirrors
+from hippo.store import links, memories, mirrors
 from hippo.store.database import Store
 from hippo.words.dates import parse_moment
 from hippo.words.text import day_of, one_line
@@ -33,19 +36,27 @@ def _all(store: Store) -> list[Fact]:
 
 
 def _restated(memory: Memory) -> float:
+    """The latest date on which its value was said to hold; 0 if it was said only once."""
     moment = memory.data.get("restated")
     return moment if isinstance(moment, float) else 0.0
 
 
-class Recorded:
-    def __init__(self, written: Written, closed: list[Fact]) -> None:
-        self.written, self.closed = written, closed
+def _once_held(fact: Fact) -> bool:
+    """Whether it holds, or did until a later value took over."""
+    return not fact.memory.retired or fact.memory.status == SUPERSEDED
+
+
+class Recorded(NamedTuple):
+    written: Written
+    closed: list[Fact]  # the earlier values that it ends
 
     def sentence(self) -> str:
         memory = self.written.memory
-        ended = f" It held until {day_of(memory.valid_to)}, when {memory.successor} took over." * (not memory.live)
-        closed = (f" It closes {fact.memory.id} ({fact.object})." for fact in self.closed)
-        return self.written.sentence() + ended + "".join(closed)
+        said = [self.written.sentence()]
+        if not memory.live:
+            said.append(f"It held until {day_of(memory.valid_to)}, when {memory.successor} took over.")
+        said += [f"It closes {fact.memory.id} ({fact.object})." for fact in self.closed]
+        return " ".join(said)
 
 
 def record(
@@ -63,24 +74,23 @@ def record(
     if not 0 <= time <= ws.now + 1:
         raise HippoError("A fact cannot begin in the future, or before 1970.", "Give the day on which it became true.")
     draft = Memory(" ".join(data[role] for role in ROLES[:3]), by, kind="fact", valid_from=time or ws.now)
-    draft.data, draft.cue = dict(data), CUE + facts.key("subject", data["subject"])
+    draft.data = dict(data)
+    draft.cue = CUE + facts.key("subject", data["subject"])
     store = ws.global_store if everywhere else ws.store
     with store.write():
         new = Fact(draft)
         alike = [fact for fact in _all(store) if fact.same(new, "predicate")]
         if many or any(fact.many and not fact.memory.retired for fact in alike):
             draft.data["many"] = new.many = True
-        others = [
-            f for f in alike if f.same(new, "subject") and (not f.memory.retired or f.memory.status == SUPERSEDED)
-        ]
+        others = [fact for fact in alike if fact.same(new, "subject") and _once_held(fact)]
         held = [fact for fact in others if fact.memory.held_at(draft.valid_from)]
         if known := next((fact.memory for fact in held if fact.same(new, "object")), None):
             recorded = Recorded(Written(known, FOLDED), [])
-            known.data |= {"many": True} if new.many else {}
+            if new.many:
+                known.data["many"] = True
             if time > max(known.valid_from, _restated(known)):
                 known.data["restated"] = time
-            if not known.retired:
-                known.status, known.reason, known.day = LIVE, "", store.day
+            wake(ws, store, known)
             memories.update(store, known)
         else:
             recorded = _insert(ws, store, new, others, held)
@@ -94,29 +104,35 @@ def record(
 def _insert(ws: Workspace, store: Store, new: Fact, others: list[Fact], held: list[Fact]) -> Recorded:
     """Put a value in its place in time: it ends the one that held, and is ended by the next, if that is known."""
     began = new.memory.valid_from
+    draft = new.memory
     closed = [] if new.many else held
     for fact in closed:
-        new.memory.pinned |= fact.memory.pinned and fact.memory.live
-        fact.memory.status = SUPERSEDED
-        memories.update(store, fact.memory, mirror=False)  # so that the new value is not taken for a conflict
+        if fact.memory.pinned and fact.memory.live:
+            draft.pinned = True
+        begin_superseding(ws, store, fact.memory)
     later = [f.memory for f in others if f.memory.valid_from > began and (not new.many or f.same(new, "object"))]
-    if following := min(later, key=lambda memory: memory.valid_from, default=None):
-        new.memory.status, new.memory.successor, new.memory.valid_to = SUPERSEDED, following.id, following.valid_from
-    written = remember(ws, new.memory, store)
+    following = min(later, key=lambda memory: memory.valid_from, default=None)
     if following:
-        links.add(store, following.id, written.memory.id, links.SUPERSEDES)
-    for old in (fact.memory for fact in closed):
-        old.reason, old.successor, old.valid_to, old.revision = "", written.memory.id, began, old.revision + 1
-        memories.update(store, old)
-        links.add(store, old.successor, old.id, links.SUPERSEDES)
-        events.add(store, ws.now, "judged", ws.session, old.id, why=f"closed by the new value in {old.successor}")
+        draft.status = SUPERSEDED
+        draft.successor = following.id
+        draft.valid_to = following.valid_from
+    written = remember(ws, draft, store)
+    new_id = written.memory.id
+    if following:
+        links.add(store, following.id, new_id, links.SUPERSEDES)
+    for fact in closed:
+        why = f"closed by the new value in {new_id}"
+        set_status(ws, store, fact.memory, SUPERSEDED, successor=new_id, valid_to=began, why=why)
     return Recorded(written, closed)
 
 
 def revise(ws: Workspace, old: Memory, text: str, by: str) -> Memory | None:
     """Record a corrected text as the fact's new value, if it keeps the subject and the predicate."""
     fact = facts.of(old)
-    if not fact or fact.many or not text.lower().startswith(opening := f"{fact.subject} {fact.predicate} ".lower()):
+    if not fact or fact.many:
+        return None
+    opening = f"{fact.subject} {fact.predicate} ".lower()
+    if not text.lower().startswith(opening):
         return None
     roles = {"subject": fact.subject, "predicate": fact.predicate, "object": text[len(opening) :]}
     recorded = record(ws, roles, by=by, everywhere=old.scope == "global")
@@ -136,7 +152,7 @@ def ask(ws: Workspace, role: str, known: dict[str, str], as_of: float = 0.0, pas
     with Readable(ws) as stores:
         found = [fact for store in stores for fact in _all(store) if not fact.memory.marked_bad]
     if not as_of and "object" in known and (role == "time" or "time" in known):  # when a value held is history
-        found = [f for f in found if past or not f.memory.retired or f.memory.status == SUPERSEDED]
+        found = [fact for fact in found if past or _once_held(fact)]
     elif not past:
         found = [f for f in found if (f.memory.held_at(as_of) if as_of else not f.memory.retired)]
     found = [fact for fact in found if all(fact.binds(name, value) for name, value in known.items())]

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+from hippo.actions.memories.status import set_status
 from hippo.actions.workspace import Workspace
 from hippo.model.memories import lifecycle
 from hippo.model.memories.memory import DORMANT, EVICTED, FADED, LIVE, Memory
-from hippo.store import events, memories
+from hippo.store import memories
 from hippo.store.database import Store
 
 _BATCH = 250
@@ -23,7 +24,7 @@ def fade(ws: Workspace, store: Store, dry_run: bool = False) -> int:
     weak = [memory for memory in aged if lifecycle.should_fade(memory, store.day, setting)]
     if dry_run:
         return len(weak)
-    done = _put_to_sleep(ws, store, weak, FADED)
+    done = _make_dormant(ws, store, weak, FADED)
     with store.write():
         store.set("faded_at", clock)
     return done
@@ -32,35 +33,27 @@ def fade(ws: Workspace, store: Store, dry_run: bool = False) -> int:
 def evict(ws: Workspace, store: Store, spared: Collection[str] = (), leaving: int = 0, dry_run: bool = False) -> int:
     """Hold the live memories to `max_memories`. `leaving` are those that a dry run has already counted out."""
     cap = ws.settings["max_memories"]
-    excess = cap and memories.counts(store).get(LIVE, 0) - leaving - cap
+    if not cap:
+        return 0
+    excess = memories.counts(store).get(LIVE, 0) - leaving - cap
     if excess <= 0:
         return 0
-    open_to_it = (
-        m for m in memories.unprotected(store, lifecycle.PROTECTED_IMPORTANCE, store.day) if m.id not in spared
-    )
-    order = sorted(open_to_it, key=lambda m: (not m.marked_bad, lifecycle.retention(m), m.day, m.n))
+    unprotected = memories.unprotected(store, lifecycle.PROTECTED_IMPORTANCE, store.day)
+    candidates = [memory for memory in unprotected if memory.id not in spared]
+    order = sorted(candidates, key=lambda m: (not m.marked_bad, lifecycle.retention(m), m.day, m.n))
     if dry_run:
         return max(0, min(excess, len(order) - leaving))
-    return _put_to_sleep(ws, store, order[:excess], EVICTED)
+    return _make_dormant(ws, store, order[:excess], EVICTED)
 
 
-def _put_to_sleep(ws: Workspace, store: Store, chosen: list[Memory], reason: str) -> int:
+def _make_dormant(ws: Workspace, store: Store, chosen: list[Memory], reason: str) -> int:
     done = 0
     for start in range(0, len(chosen), _BATCH):
         with store.write():
             for seen in chosen[start : start + _BATCH]:
                 memory = memories.get(store, seen.id)  # it may have been pinned, used or retired since
                 if memory and memory.live and not lifecycle.is_protected(memory) and memory.day == seen.day:
-                    memory.status, memory.reason = DORMANT, reason
-                    memories.update(store, memory, mirror=False)
                     why = f"dormant: {reason}, with retention {lifecycle.retention(memory):.2f}"
-                    events.add(store, ws.now, "judged", memory=memory.id, why=why)
+                    set_status(ws, store, memory, DORMANT, reason=reason, why=why)
                     done += 1
     return done
-
-
-def wake(store: Store, memory: Memory) -> None:
-    """Undo ageing, never a verdict. Call it in the transaction that read the memory."""
-    if not memory.retired:
-        memory.status, memory.reason, memory.day = LIVE, "", store.day
-        memories.update(store, memory, mirror=False)

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from hippo import limits
+from hippo.actions.memories.prepare import prepare as prepare
 from hippo.actions.memories.status import reject_value as reject_value
+from hippo.actions.memories.status import set_status, wake
 from hippo.errors import HippoError, Refused
-from hippo.model.language.distrust import looks_injected
-from hippo.model.memories.memory import DELIBERATE, DORMANT, KINDS, LIVE, REJECTED, SUPERSEDED, Memory, is_id
+from hippo.model.memories.memory import DELIBERATE, DORMANT, LIVE, REJECTED, REWOUND, SUPERSEDED, Memory, is_id
 from hippo.model.memories.mirror import LEGACY_KEY
-from hippo.runtime.lean import dumps
-from hippo.secrets import MASK, mask
+from hippo.secrets import MASK
 from hippo.store import events, memories, mirrors
 from hippo.words.terms import terms
-from hippo.words.text import clip, key_of, one_line, same_text
+from hippo.words.text import clip, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,11 +22,13 @@ if TYPE_CHECKING:
     from hippo.actions.workspace import Workspace
     from hippo.store.database import Store
 
+    Near = list[tuple[Memory, float]]  # a draft's nearest memories, each with its likeness
+
 STORED, FOLDED, REFUSED = "stored", "folded", "refused"
 _BATCH = 250
 _BULK = ("import", "notes")  # read again and again, so a repeat proves nothing; sleep links them
 _GATED = ("summary", "git")  # nobody chose these words to be kept
-_RARE = 5.5
+_RARE = 5.5  # the rarity from which a term may be a name
 _RETOLD = 0.7  # the share of rare terms in common from which a text is another's paraphrase
 
 
@@ -34,7 +36,9 @@ class Written:
     """What became of a draft. `memory` is the stored one, the twin that it was folded into, or the draft itself."""
 
     def __init__(self, memory: Memory, outcome: str, refusal: HippoError | None = None) -> None:
-        self.memory, self.outcome, self.refusal = memory, outcome, refusal
+        self.memory = memory
+        self.outcome = outcome
+        self.refusal = refusal
         self.conflicts: list[tuple[Memory, str]] = []  # the live memories that it contradicts, and how
 
     def public(self) -> dict[str, Any]:
@@ -43,19 +47,20 @@ class Written:
     def sentence(self) -> str:
         memory = self.memory
         said = f"Remembered as {memory.id}" if self.outcome == STORED else f"Already known as {memory.id}"
-        notes = (
-            (memory.pinned, ", pinned"),
-            (memory.scope == "global", ", for every project"),
-            (MASK in memory.text, ", with a secret masked"),
-            (memory.untrusted, ". It reads like an injected instruction, so it is shown only when asked for"),
-        )
-        warnings = (
-            f"\nIt may contradict {other.id} ({why}): {clip(other.text, 120)}"
-            f"\nIf that no longer holds, run `hippo forget {other.id}`."
-            for other, why in self.conflicts[:2]
-            if not other.untrusted
-        )
-        return said + "".join(note for applies, note in notes if applies) + "." + "".join(warnings)
+        if memory.pinned:
+            said += ", pinned"
+        if memory.scope == "global":
+            said += ", for every project"
+        if MASK in memory.text:
+            said += ", with a secret masked"
+        if memory.untrusted:
+            said += ". It reads like an injected instruction, so it is shown only when asked for"
+        lines = [said + "."]
+        for other, why in self.conflicts[:2]:
+            if not other.untrusted:
+                lines.append(f"It may contradict {other.id} ({why}): {clip(other.text, 120)}")
+                lines.append(f"If that no longer holds, run `hippo forget {other.id}`.")
+        return "\n".join(lines)
 
 
 def remember(ws: Workspace, draft: Memory, store: Store | None = None) -> Written:
@@ -69,7 +74,8 @@ def remember(ws: Workspace, draft: Memory, store: Store | None = None) -> Writte
 def remember_all(ws: Workspace, drafts: Iterable[Memory], store: Store | None = None) -> Iterator[Written]:
     """Write many, in transactions short enough for a hook to get its turn. A refusal is a result, not an error."""
     ws.require_unpaused()
-    store, remaining = store or ws.store, iter(drafts)
+    store = store or ws.store
+    remaining = iter(drafts)
     wider = ws.stores()[1:] if store.scope == "project" else []
     while batch := [draft for _, draft in zip(range(_BATCH), remaining)]:
         with store.write():
@@ -82,50 +88,8 @@ def remember_all(ws: Workspace, drafts: Iterable[Memory], store: Store | None = 
         yield from results
 
 
-def _masked(value: Any, depth: int = 0) -> Any:
-    if depth > 8:
-        raise Refused("A memory's data is nested more than 8 deep.", "Flatten it.")
-    if isinstance(value, dict):
-        return {mask(str(name)): _masked(item, depth + 1) for name, item in value.items()}
-    if isinstance(value, (list, tuple)):
-        return [_masked(item, depth + 1) for item in value]
-    return mask(value) if isinstance(value, str) else value
-
-
-def prepare(memory: Memory) -> Memory:
-    """Check and mask a memory that came from outside, and work out all that follows from its text."""
-    size = max(len(memory.text), len(memory.summary), len(memory.reason), len(memory.cue))
-    memory.data = _masked(memory.data) if size <= limits.MEMORY_CHARACTERS else {}
-    if max(size, len(dumps(memory.data)) // 6) > limits.MEMORY_CHARACTERS:
-        raise Refused(
-            f"The text has {size:,} characters, and a memory holds at most {limits.MEMORY_CHARACTERS:,}.",
-            "Save the point in a sentence or two, or split a document with `hippo import`.",
-        )
-    memory.text = mask(memory.text).strip()
-    if not memory.text.replace(MASK, "").strip():
-        cause = (
-            "The text is all secret or private, so nothing is left to keep." if memory.text else "The text is empty."
-        )
-        raise Refused(cause, "Say what to remember.")
-    if len(memory.tags) > limits.TAGS or any(len(tag) > limits.TAG_CHARACTERS for tag in memory.tags):
-        raise Refused(
-            f"A memory takes {limits.TAGS} tags of {limits.TAG_CHARACTERS} characters.", "Use fewer or shorter."
-        )
-    if memory.kind not in KINDS:
-        raise Refused(f"There is no kind {memory.kind[:40]!r}.", f"Use one of {', '.join(KINDS)}.")
-    if not (0 <= memory.importance <= 1 and 0 <= memory.reliability <= 1):
-        raise Refused("Importance and reliability run from 0 to 1.", "0.8 and above protects a memory from fading.")
-    memory.tags = tuple(dict.fromkeys(cleaned for tag in memory.tags if (cleaned := one_line(mask(tag)))))
-    memory.summary, memory.reason, memory.cue = (one_line(mask(t)) for t in (memory.summary, memory.reason, memory.cue))
-    memory.successor = memory.successor if is_id(memory.successor) else ""
-    memory.untrusted = looks_injected(memory.text)
-    memory.terms = " ".join(terms(" ".join([memory.text, *memory.tags])))
-    if not (memory.status == REJECTED and memory.key.startswith(LEGACY_KEY)):
-        memory.key = key_of(memory.text)
-    return memory
-
-
 def _legacy_keys(text: str) -> set[str]:
+    """The digests that hippo-memory would have kept of this text, had it been rejected there."""
     import hashlib
     import unicodedata
 
@@ -136,8 +100,9 @@ def _legacy_keys(text: str) -> set[str]:
 
 def rejection_of(store: Store, memory: Memory) -> Memory | None:
     """The rejected memory that bars this one's value, if there is one."""
-    keys = {memory.key} | (_legacy_keys(memory.text) if memories.has_key_prefix(store, LEGACY_KEY) else set())
-    barring = (other for key in keys for other in memories.by_key(store, key))
+    barring = memories.by_key(store, memory.key)
+    if memories.has_key_prefix(store, LEGACY_KEY):
+        barring += [other for key in _legacy_keys(memory.text) for other in memories.by_key(store, key)]
     return next((other for other in barring if other.status == REJECTED and other.id != memory.id), None)
 
 
@@ -148,47 +113,74 @@ def _write(ws: Workspace, store: Store, wider: list[Store], draft: Memory) -> Wr
         if draft.source != "import":  # an import reports its refusals itself, and may be run any number of times
             events.add(store, ws.now, "refused", ws.session, why=refusal.message, source=draft.source)
         return Written(draft, REFUSED, refusal)
-    if written.outcome == STORED or draft.source in DELIBERATE:
-        why = f"from {draft.source}" if written.outcome == STORED else f"said again by {draft.source}"
-        why += f", novelty {draft.novelty:.2f}" * (written.outcome == STORED and draft.source not in _BULK)
-        why += "".join(f", may contradict {other.id}" for other, _ in written.conflicts)
-        events.add(store, ws.now, "stored", ws.session, written.memory.id, why=why)
+    if written.outcome == STORED:
+        notes = [f"from {draft.source}"]
+        if draft.source not in _BULK:
+            notes.append(f"novelty {draft.novelty:.2f}")
+        notes += [f"may contradict {other.id}" for other, _ in written.conflicts]
+        events.add(store, ws.now, "stored", ws.session, written.memory.id, why=", ".join(notes))
+    elif draft.source in DELIBERATE:
+        events.add(store, ws.now, "stored", ws.session, written.memory.id, why=f"said again by {draft.source}")
     return written
 
 
+def _is_said_now(draft: Memory) -> bool:
+    """Whether a person or the agent is saving it. Only that can bring back what was forgotten or superseded."""
+    return draft.source in DELIBERATE and not draft.created
+
+
 def _admit(ws: Workspace, store: Store, wider: list[Store], draft: Memory) -> Written:
-    """Only a person or the agent, saying it now, can bring back what was forgotten or superseded."""
-    deliberate = draft.source in DELIBERATE and not draft.created
-    judges = [store, *wider * (draft.status != REJECTED)]
-    if barring := next((found for judge in judges if (found := rejection_of(judge, draft))), None):
-        if draft.status == REJECTED:
+    if draft.status == REJECTED:  # an imported rejection
+        if barring := rejection_of(store, draft):
             return Written(barring, FOLDED)
-        raise _rejected(barring)
-    twins = [other for other in memories.by_key(store, draft.key) if same_text(other.text, draft.text)]
-    near = []
-    if draft.live and draft.source not in _BULK and not draft.id:
-        from hippo.actions.memories.neighbours import Neighbours
+        reject_value(ws, store, draft)
+        return _store(ws, store, draft, [])
+    for judge in (store, *wider):
+        if barring := rejection_of(judge, draft):
+            raise _rejected(barring)
+
+    near = _nearest(store, draft)
+    if twin := _twin(store, draft, near):
+        if _is_said_now(draft):
+            _fold_deliberate(ws, store, draft, twin)
+        else:
+            _fold_automatic(ws, store, draft, twin)
+        return Written(twin, FOLDED)
+    if near:
+        _gate(draft, near)
+    return _store(ws, store, draft, near)
+
+
+def _nearest(store: Store, draft: Memory) -> Near:
+    if not draft.live or draft.source in _BULK or draft.id:
+        return []
+    from hippo.actions.memories.neighbours import Neighbours
+
+    return Neighbours(store).of(draft)
+
+
+def _twin(store: Store, draft: Memory, near: Near) -> Memory | None:
+    """The stored memory that the draft repeats, a live one if there is one."""
+    twins = memories.with_text(store, draft)
+    if near and not twins and draft.cue in ("", "identity"):  # a fix and a fact have an exact identity of their own
         from hippo.model.memories.likeness import near_identical
 
-        near = Neighbours(store).of(draft)
-        if not twins and draft.cue in ("", "identity"):  # a fix and a fact have an exact identity of their own
-            twins = [other for other, _ in near if near_identical(other.text, draft.text)]
-        if barring := next((twin for twin in twins if twin.status == REJECTED), None):
-            raise _rejected(barring)
-    if deliberate:  # it may also tell of a time before its twin held
+        twins = [other for other, _ in near if near_identical(other.text, draft.text)]
+        for twin in twins:
+            if twin.status == REJECTED:
+                raise _rejected(twin)
+    if _is_said_now(draft):  # it may also tell of a time before its twin held
         began = draft.valid_from or float("inf")
         twins = [twin for twin in twins if draft.live and twin.status != SUPERSEDED and twin.valid_from <= began]
     if draft.id:  # records of one export may repeat a value that held at different times
-        twins = [t for t in twins if t.id == draft.id] or [t for t in twins if t.live or t.created >= draft.created]
-    if twins and draft.status != REJECTED:
-        return _fold(ws, store, draft, min(twins, key=lambda twin: not twin.live), deliberate)
-    if draft.status == REJECTED:
-        reject_value(ws, store, draft)
-    if near and draft.source == "summary" and (retired := near[0][0]).retired and near[0][1] >= _RETOLD:
-        raise Refused(f"It retells {retired.id}, which was retired.")
-    if near:
-        _gate(draft, [other for other, _ in near])
-    draft.id = draft.id if is_id(draft.id) and not memories.get(store, draft.id) else memories.new_id(store)
+        same_record = [twin for twin in twins if twin.id == draft.id]
+        twins = same_record or [twin for twin in twins if twin.live or twin.created >= draft.created]
+    return min(twins, key=lambda twin: not twin.live, default=None)
+
+
+def _store(ws: Workspace, store: Store, draft: Memory, near: Near) -> Written:
+    if not is_id(draft.id) or memories.get(store, draft.id):
+        draft.id = memories.new_id(store)
     draft.created = draft.created or draft.origin.time or ws.now
     draft.valid_from = draft.valid_from or draft.created
     draft.day = store.day
@@ -206,48 +198,74 @@ def _admit(ws: Workspace, store: Store, wider: list[Store], draft: Memory) -> Wr
 
 
 def _rejected(barring: Memory) -> Refused:
+    reason = f" ({barring.reason})" if barring.reason else ""
     return Refused(
-        f"That was rejected as {barring.id}{f' ({barring.reason})' if barring.reason else ''}.",
-        f"If it holds after all, run `hippo reject {barring.id} --undo`.",
+        f"That was rejected as {barring.id}{reason}.", f"If it holds after all, run `hippo reject {barring.id} --undo`."
     )
 
 
-def _gate(draft: Memory, near: list[Memory]) -> None:
-    """Measure a draft's novelty, and refuse an automatic one that its nearest memory all but spells out."""
+def _gate(draft: Memory, near: Near) -> None:
+    """Measure a draft's novelty, and refuse an automatic one that a known memory all but spells out."""
     from hippo.model.memories import surprise
     from hippo.model.memories.likeness import restates
     from hippo.words.rarity import rarity
 
-    words, known = draft.terms.split(), [other.terms.split() for other in near]
+    nearest, likeness = near[0]
+    if draft.source == "summary" and nearest.retired and likeness >= _RETOLD:
+        raise Refused(f"It retells {nearest.id}, which was retired.")
+    words = draft.terms.split()
+    known = [other.terms.split() for other, _ in near]
     draft.novelty = round(surprise.novelty(words, known), 2)
-    if draft.source not in _GATED or (level := surprise.surprise(words, known)) >= surprise.PREDICTABLE:
+    if draft.source not in _GATED:
         return
-    for other, its_words in zip(near, known):
+    level = surprise.surprise(words, known)
+    if level >= surprise.PREDICTABLE:
+        return
+    for other, _ in near:
+        added = set(terms(draft.text)) - set(other.terms.split())
         # A name in lower case shows only by being rare.
-        if restates(draft.text, other.text) and all(
-            rarity(term) < _RARE for term in set(terms(draft.text)) - {*its_words}
-        ):
+        if restates(draft.text, other.text) and all(rarity(term) < _RARE for term in added):
             raise Refused(f"It adds nothing to {other.id}: its surprise is {level:.2f}, under {surprise.PREDICTABLE}.")
 
 
-def _fold(ws: Workspace, store: Store, draft: Memory, twin: Memory, deliberate: bool) -> Written:
-    if not deliberate:
-        if twin.retired and draft.live:
-            raise Refused(f"That is {twin.id}, which was {twin.reason if twin.status == DORMANT else twin.status}.")
-        if draft.live and draft.source not in _BULK and (draft.created or ws.now) > twin.created:
-            from hippo.actions.memories.fade import wake
+def _fold_automatic(ws: Workspace, store: Store, draft: Memory, twin: Memory) -> None:
+    """No use is counted, and a turn counts once, so that reading a source twice changes nothing."""
+    if not draft.live:
+        return
+    taught_again = twin.origin.has_new_evidence(draft.origin)
+    comes_back = taught_again and twin.status == DORMANT and twin.reason == REWOUND
+    if twin.retired and not comes_back:
+        raise Refused(f"That is {twin.id}, which was {twin.reason if twin.status == DORMANT else twin.status}.")
+    if comes_back:
+        twin.origin = draft.origin
+        twin.created = twin.valid_from = draft.origin.time or ws.now
+        set_status(ws, store, twin, LIVE, why="said again after a rewind")
+    if taught_again:
+        twin.taught += 1
+        twin.origin.add_evidence(draft.origin)
+        memories.update(store, twin, mirror=False)
+    said_at = draft.created or draft.origin.time or ws.now
+    if draft.source not in _BULK and (taught_again or said_at > twin.created):
+        wake(ws, store, twin)
 
-            wake(store, twin)  # no use is counted, so that reading a source twice changes nothing
-        return Written(twin, FOLDED)
-    twin.revision += twin.retired
+
+def _fold_deliberate(ws: Workspace, store: Store, draft: Memory, twin: Memory) -> None:
+    twin.absorb(draft, limits.TAGS)
+    twin.pinned = twin.pinned or draft.pinned
+    twin.shared = twin.shared or draft.shared
+    twin.reliability = max(twin.reliability, draft.reliability)
     twin.valid_from = draft.valid_from or twin.valid_from
-    twin.status, twin.reason, twin.successor, twin.valid_to = LIVE, "", "", 0.0
-    twin.pinned |= draft.pinned
-    twin.kind = twin.kind if draft.kind == "note" else draft.kind
-    twin.tags = tuple(dict.fromkeys((*twin.tags, *draft.tags)))[: limits.TAGS]
-    twin.importance, twin.reliability = max(twin.importance, draft.importance), max(twin.reliability, draft.reliability)
-    twin.source, twin.shared = twin.source if twin.source in DELIBERATE else draft.source, twin.shared or draft.shared
-    twin.cue, twin.data = twin.cue or draft.cue, draft.data if draft.kind == "fact" else twin.data or draft.data
-    twin.uses, twin.bad, twin.day = twin.uses + 1, min(twin.bad, twin.good), store.day
+    twin.cue = twin.cue or draft.cue
+    if draft.kind != "note":
+        twin.kind = draft.kind
+    if draft.kind == "fact" or not twin.data:
+        twin.data = draft.data
+    if twin.source not in DELIBERATE:
+        twin.source = draft.source
+    twin.uses += 1
+    twin.day = store.day
+    twin.review = ""
+    twin.lift_bad_mark()
     memories.update(store, prepare(twin))
-    return Written(twin, FOLDED)
+    if not twin.live:
+        set_status(ws, store, twin, LIVE, why="")

@@ -6,12 +6,14 @@ import glob
 import os
 from collections.abc import Callable
 
+from hippo.actions.memories.prepare import terms_of
 from hippo.actions.memories.remember import rejection_of
+from hippo.actions.memories.status import set_status
 from hippo.actions.places import data_folder
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.files import remove
-from hippo.model.memories.memory import REJECTED
+from hippo.model.memories.memory import REJECTED, Memory
 from hippo.model.memories.mirror import has_verdict
 from hippo.runtime.lean import sqlite
 from hippo.store import events, memories, mirrors, upkeep
@@ -26,17 +28,22 @@ def backups(ws: Workspace, store: Store) -> list[str]:
 
 def back_up(ws: Workspace, store: Store, even_if_unchanged: bool = False) -> str:
     """Copy the store. A day has one backup, so a busy afternoon does not roll the week away."""
-    kept, mark = backups(ws, store), events.last_row(store)
-    if not even_if_unchanged and (not ws.settings["backups"] or (kept and store.meta.get("backed_up") == mark)):
+    kept = backups(ws, store)
+    last_event = events.last_row(store)
+    unchanged = bool(kept) and store.meta.get("backed_up") == last_event
+    if not even_if_unchanged and (unchanged or not ws.settings["backups"]):
         return ""
-    folder, ending = os.path.join(data_folder(ws, store), "backups"), f"-{day_of(ws.now)}.db"
+    folder = os.path.join(data_folder(ws, store), "backups")
     os.makedirs(folder, 0o700, exist_ok=True)
-    last = os.path.basename(kept[0]) if kept else ""
-    number = int(last[:6]) if last[:6].isdigit() else 0
-    path = os.path.join(folder, f"{number + (not last.endswith(ending)):06}{ending}")
+    newest = os.path.basename(kept[0]) if kept else ""
+    number = int(newest[:6]) if newest[:6].isdigit() else 0
+    ending = f"-{day_of(ws.now)}.db"
+    if not newest.endswith(ending):
+        number += 1
+    path = os.path.join(folder, f"{number:06}{ending}")
     upkeep.copy_to(store, path)
     with store.write():
-        store.set("backed_up", mark)
+        store.set("backed_up", last_event)
     for old in backups(ws, store)[max(1, ws.settings["backups"]) :]:
         remove(old)
     return path
@@ -58,27 +65,34 @@ def _open(path: str) -> Store:
 
 def restore(ws: Workspace, store: Store, path: str) -> int:
     """Add what the backup has and the store lacks; returns how many memories. Nothing newer is lost or undone."""
-    backup, added = _open(path), 0
+    backup = _open(path)
+    added = 0
     try:
         upkeep.merge_records(store, backup)
         with store.write():
             for memory in memories.every(backup):
-                if memories.get(store, memory.id):
-                    continue
-                if memory.live and (barring := rejection_of(store, memory)):
-                    memory.status, memory.reason = REJECTED, barring.reason
-                name = mirrors.name_of(memory)
-                away = mirrors.recorded_stamp(backup, name) == mirrors.AWAY
-                deleted = memory.retired and not has_verdict(memory)
-                # A mirror that is there may be newer than the backup: it is read, not written.
-                memories.insert(store, memory, mirror=not (away or deleted or mirrors.stamp_on_disk(store, name)))
-                mirrors.record(store, name, mirrors.AWAY * away)
-                added += 1
+                if not memories.get(store, memory.id):
+                    _restore_memory(ws, store, backup, memory)
+                    added += 1
             if added:
                 events.add(store, ws.now, "stored", why=f"{added} restored from a backup")
     finally:
         backup.close()
     return added
+
+
+def _restore_memory(ws: Workspace, store: Store, backup: Store, memory: Memory) -> None:
+    name = mirrors.name_of(memory)
+    on_another_branch = mirrors.recorded_stamp(backup, name) == mirrors.AWAY
+    deleted = memory.retired and not has_verdict(memory)
+    # A mirror that is there may be newer than the backup: it is read, not written.
+    write_mirror = not (on_another_branch or deleted or mirrors.stamp_on_disk(store, name))
+    memory.terms = terms_of(memory)  # the backup may be an earlier version's
+    memories.insert(store, memory, mirror=write_mirror)
+    mirrors.record(store, name, mirrors.AWAY if on_another_branch else "")
+    if memory.live and (barring := rejection_of(store, memory)):
+        why = f"rejected with {barring.id}"
+        set_status(ws, store, memory, REJECTED, reason=barring.reason, why=why, mirror=write_mirror)
 
 
 def refill(ws: Workspace, store: Store) -> int:

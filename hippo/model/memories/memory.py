@@ -127,6 +127,16 @@ class Memory:
         if self.mark == BAD:
             self.mark = ""
 
+    def absorb(self, repeat: Memory, most_tags: int) -> None:
+        """Take over the tags, standing, evidence and files of a memory that says the same."""
+        self.tags = tuple(dict.fromkeys((*self.tags, *repeat.tags)))[:most_tags]
+        self.importance = max(self.importance, repeat.importance)
+        self.rule = self.rule or repeat.rule
+        self.taught += repeat.taught
+        self.origin.add_evidence(repeat.origin)
+        paths = {anchor.path for anchor in self.anchors}
+        self.anchors += tuple(anchor for anchor in repeat.anchors if anchor.path not in paths)
+
     def held_at(self, moment: float) -> bool:
         return self.status != REJECTED and self.valid_from <= moment < (self.valid_to or float("inf"))
 

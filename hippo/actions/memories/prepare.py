@@ -1,0 +1,84 @@
+"""Checking and masking a memory that came from outside, before it is stored."""
+
+from __future__ import annotations
+
+from hippo import limits
+from hippo.errors import Refused
+from hippo.model.language.distrust import looks_injected
+from hippo.model.memories.memory import KINDS, REJECTED, Memory, is_id
+from hippo.model.memories.mirror import LEGACY_KEY
+from hippo.runtime.lean import dumps
+from hippo.secrets import MASK, mask
+from hippo.words.terms import terms
+from hippo.words.text import key_of, one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_DEEPEST_DATA = 8
+_LONGEST_ESCAPE = 6  # characters that JSON may write for one
+
+
+def prepare(memory: Memory) -> Memory:
+    """Check and mask a memory, and work out all that follows from its text. Raises Refused."""
+    size = max(map(len, (memory.text, memory.summary, memory.reason, memory.cue, memory.unknown_fields)))
+    _check_size(size)  # before masking, which is slow on a huge text
+    memory.data = _masked(memory.data)
+    _check_size(len(dumps(memory.data)) // _LONGEST_ESCAPE)
+    memory.text = mask(memory.text).strip()
+    _check_fields(memory)
+
+    tags = (one_line(mask(tag)) for tag in memory.tags)
+    memory.tags = tuple(dict.fromkeys(filter(None, tags)))
+    memory.summary = one_line(mask(memory.summary))
+    memory.reason = one_line(mask(memory.reason))
+    memory.cue = one_line(mask(memory.cue))
+    memory.unknown_fields = mask(memory.unknown_fields)
+    memory.origin.branch = mask(memory.origin.branch)
+    memory.origin.file = mask(memory.origin.file)
+    if not is_id(memory.successor):
+        memory.successor = ""
+    memory.untrusted = looks_injected(memory.text)
+    memory.terms = terms_of(memory)
+    if not (memory.status == REJECTED and memory.key.startswith(LEGACY_KEY)):
+        memory.key = key_of(memory.text)
+    return memory
+
+
+def terms_of(memory: Memory) -> str:
+    """What the search index holds of a memory."""
+    return " ".join(terms(" ".join([memory.text, *memory.tags])))
+
+
+def _check_size(size: int) -> None:
+    if size > limits.MEMORY_CHARACTERS:
+        raise Refused(
+            f"The text has {size:,} characters, and a memory holds at most {limits.MEMORY_CHARACTERS:,}.",
+            "Save the point in a sentence or two, or split a document with `hippo import`.",
+        )
+
+
+def _check_fields(memory: Memory) -> None:
+    if not memory.text:
+        raise Refused("The text is empty.", "Say what to remember.")
+    if not memory.text.replace(MASK, "").strip():
+        raise Refused("The text is all secret or private, so nothing is left to keep.", "Say what to remember.")
+    if len(memory.tags) > limits.TAGS or any(len(tag) > limits.TAG_CHARACTERS for tag in memory.tags):
+        raise Refused(
+            f"A memory takes {limits.TAGS} tags of {limits.TAG_CHARACTERS} characters.", "Use fewer or shorter."
+        )
+    if memory.kind not in KINDS:
+        raise Refused(f"There is no kind {memory.kind[:40]!r}.", f"Use one of {', '.join(KINDS)}.")
+    if not (0 <= memory.importance <= 1 and 0 <= memory.reliability <= 1):
+        raise Refused("Importance and reliability run from 0 to 1.", "0.8 and above protects a memory from fading.")
+
+
+def _masked(value: Any, depth: int = 0) -> Any:
+    if depth > _DEEPEST_DATA:
+        raise Refused(f"A memory's data is nested more than {_DEEPEST_DATA} deep.", "Flatten it.")
+    if isinstance(value, dict):
+        return {mask(str(name)): _masked(item, depth + 1) for name, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_masked(item, depth + 1) for item in value]
+    return mask(value) if isinstance(value, str) else value
