@@ -25,11 +25,15 @@ class Finding:
 
 def worded(findings: Iterable[Finding]) -> list[str]:
     """A line for each finding, its remedy under it, and a verdict."""
-    lines, problems = [], 0
+    lines = []
+    problems = 0
     for finding in findings:
-        problems += finding.level == PROBLEM
+        if finding.level == PROBLEM:
+            problems += 1
         lines.append(f"{finding.level:8}{finding.check}: {one_line(clean(finding.text))}")
-        remedy = finding.remedy or "Run `hippo doctor --fix`." * bool(finding.repair)
+        remedy = finding.remedy
+        if finding.repair and not remedy:
+            remedy = "Run `hippo doctor --fix`."
         if remedy and finding.level in (NOTE, PROBLEM):
             lines.append(" " * 8 + one_line(clean(remedy)))
     return [*lines, f"{count(problems, 'problem')}." if problems else "Nothing is wrong."]

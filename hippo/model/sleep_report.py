@@ -5,8 +5,8 @@ from __future__ import annotations
 from hippo.runtime.lean import dumps, loads
 from hippo.words.text import count
 
-# what was done: (verb, singular, plural). Only what changes memories is news; archiving happens every time.
-_NEWS = {
+# what was done: (verb, singular, plural). Archiving happens every time, so it is not reported.
+_REPORTED = {
     "restored": ("restored", "memory from the backup", "memories from the backup"),
     "fixes": ("learned", "fix", "fixes"),
     "rules": ("kept", "rule or decision of yours", "rules or decisions of yours"),
@@ -22,20 +22,20 @@ _NEWS = {
 
 def _counts(report: str) -> dict[str, int]:
     try:
-        return {name: int(number) for name, number in loads(report).items() if name in _NEWS}
+        return {name: int(number) for name, number in loads(report).items() if name in _REPORTED}
     except (ValueError, TypeError, AttributeError, OverflowError):
         return {}
 
 
 def added(report: str, done: dict[str, int]) -> str:
-    """The stored report with one more sleep's counts in it; empty if there is no news."""
+    """The stored report with one more sleep's counts in it; empty if there is nothing to report."""
     before = _counts(report)
-    total = {name: number for name in _NEWS if (number := before.get(name, 0) + done.get(name, 0))}
+    total = {name: number for name in _REPORTED if (number := before.get(name, 0) + done.get(name, 0))}
     return dumps(total) if total else ""
 
 
 def phrases(done: dict[str, int]) -> list[str]:
-    return [f"{verb} {count(done[name], *nouns)}" for name, (verb, *nouns) in _NEWS.items() if done.get(name)]
+    return [f"{verb} {count(done[name], *nouns)}" for name, (verb, *nouns) in _REPORTED.items() if done.get(name)]
 
 
 def sentence(report: str) -> str:

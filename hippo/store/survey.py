@@ -10,7 +10,7 @@ _NOT_IN_OUTLINE = ("text", "summary", "terms", "data", "key", "origin", "anchors
 
 
 def hold_still(store: Store) -> None:
-    """Until it is closed, the store answers as it stood at the first question, whatever others write."""
+    """Read from one snapshot until the store is closed, whatever others write."""
     store.db.execute("PRAGMA trusted_schema = OFF")
     store.db.execute("BEGIN")
     store.refresh()

@@ -29,7 +29,9 @@ def turns_without(index: History, batch: int) -> Iterator[list[tuple[int, str]]]
     """(row, text) of the prose turns, narration aside, that have no vector, some of one transcript at a time."""
     for (transcript,) in index.rows("SELECT n FROM transcripts"):
         first, last = rows_of(transcript)
-        done = index.rows("SELECT max(last) FROM vectors WHERE first BETWEEN ? AND ?", (first, last))[0][0] or first - 1
+        [(embedded,)] = index.rows("SELECT max(last) FROM vectors WHERE first BETWEEN ? AND ?", (first, last))
+        done = embedded or first - 1
+        # Bits 4 and 5 of a turn's row number hold its role: see model/history/numbering.py.
         sql = f"SELECT n, text FROM turns WHERE n > ? AND n <= ? AND n >> 4 & 3 < {TOOL} ORDER BY n LIMIT ?"
         while rows := index.rows(sql, (done, last, batch)):
             yield rows

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from hippo.actions.memories.muse import muse
 from hippo.actions.memories.neighbours import Neighbours, rivals
@@ -10,11 +10,11 @@ from hippo.actions.memories.recall import check_query, recall
 from hippo.actions.memories.search import offers
 from hippo.actions.workspace import Workspace
 from hippo.model.context import line
-from hippo.model.language.requests import is_acknowledgement
+from hippo.model.language.requests import is_small_talk
 from hippo.model.language.rules import rules_in
 from hippo.model.memories.likeness import near_identical
 from hippo.model.memories.memory import Memory
-from hippo.secrets import mask
+from hippo.secrets import masked_start
 from hippo.words.terms import terms
 from hippo.words.text import bare_words, sentences
 
@@ -22,26 +22,35 @@ _ASKING = frozenset("what which who where when why how does is are can did".spli
 _STUCK = ("stuck", "brainstorm", "any ideas", "out of ideas", "what else", "another way", "alternatives")
 # Beyond the rules that sleep would keep by itself, these are worth suggesting.
 _FINDINGS = ("remember to", "we switched", "i prefer", "turns out", "the fix was", "no longer")
-_DEEDS = {"answer": "Memory has an answer", "mention": "Worth knowing here", "muse": "Associations that may help"}
+_HEADINGS = {"answer": "Memory has an answer", "mention": "Worth knowing here", "muse": "Associations that may help"}
 
 
-class Advice:
-    """`reading` is answer, mention, muse or empty. A suggestion names a tool and its arguments."""
+class Suggestion(NamedTuple):
+    action: str  # the name of a tool
+    id: str  # the memory to act on, if any
+    text: str
+    why: str
 
-    def __init__(self) -> None:
-        self.reading = ""
-        self.memories: list[Memory] = []
-        self.suggestions: list[dict[str, Any]] = []
+    def line(self) -> str:
+        action = f"{self.action} {self.id}".strip()
+        return f'Suggested, not done: {action} "{self.text}" ({self.why}).'
+
+
+class Advice(NamedTuple):
+    reading: str  # "answer", "mention" or "muse"; empty if there are no memories
+    memories: list[Memory]
+    suggestions: list[Suggestion]
 
     def public(self) -> dict[str, Any]:
-        found = [memory.public() for memory in self.memories]
-        return {"reading": self.reading, "memories": found, "suggestions": self.suggestions}
+        return {
+            "reading": self.reading,
+            "memories": [memory.public() for memory in self.memories],
+            "suggestions": [suggestion._asdict() for suggestion in self.suggestions],
+        }
 
     def lines(self) -> list[str]:
-        lines = [f"{_DEEDS[self.reading]}:", *map(line, self.memories)] if self.memories else []
-        for one in self.suggestions:
-            deed = " ".join(filter(None, (one["action"], one["id"])))
-            lines.append(f'Suggested, not done: {deed} "{one["text"]}" ({one["why"]}).')
+        lines = [f"{_HEADINGS[self.reading]}:", *map(line, self.memories)] if self.memories else []
+        lines += [suggestion.line() for suggestion in self.suggestions]
         return lines or ["This turn calls for nothing from memory."]
 
 
@@ -50,7 +59,7 @@ def _says(text: str, phrases: tuple[str, ...]) -> bool:
     return any(f" {phrase} " in spaced for phrase in phrases)
 
 
-def _suggestion(ws: Workspace, sentence: str) -> dict[str, Any] | None:
+def _suggestion(ws: Workspace, sentence: str) -> Suggestion | None:
     draft = Memory(sentence, terms=" ".join(terms(sentence)))
     if sentence.endswith("?") or len(draft.terms.split()) < 2 or len(sentence) > 500:
         return None
@@ -58,28 +67,38 @@ def _suggestion(ws: Workspace, sentence: str) -> dict[str, Any] | None:
     if any(near_identical(other.text, sentence) for other, _ in near):
         return None
     for other, why in rivals(draft, near):
-        return {"action": "supersede", "id": other.id, "text": sentence, "why": f"it contradicts that memory: {why}"}
+        return Suggestion("supersede", other.id, sentence, f"it contradicts that memory: {why}")
     if rules_in(sentence) or _says(sentence, _FINDINGS):
-        return {"action": "remember", "id": "", "text": sentence, "why": "it sounds lasting, and is not yet known"}
+        return Suggestion("remember", "", sentence, "it sounds lasting, and is not yet known")
     return None
 
 
 def assist(ws: Workspace, message: str) -> Advice:
     """Nothing is stored, strengthened or woken."""
     check_query(message)
-    advice = Advice()
-    if is_acknowledgement(message):
-        return advice
-    said = sentences(mask(message)[:4000])[:20]
-    questions = [s for s in said if s.endswith("?") or not _ASKING.isdisjoint(bare_words(s)[:1])]
-    if _says(" ".join(said), _STUCK):
-        subject = " ".join(word for word in bare_words(" ".join(said)) if not any(word in s.split() for s in _STUCK))
-        advice.reading, advice.memories = "muse", [one.memory for one in muse(ws, subject or message, 6, waking=False)]
+    if is_small_talk(message):
+        return Advice("", [], [])
+    said = sentences(masked_start(message, 4000))[:20]
+    questions = [sentence for sentence in said if _is_question(sentence)]
+    reading, found = _look_up(ws, message, " ".join(said), questions)
+    trusted = [memory for memory in found if not memory.untrusted]
+    suggestions = (_suggestion(ws, sentence) for sentence in said if sentence not in questions)
+    return Advice(reading if trusted else "", trusted, list(filter(None, suggestions))[:3])
+
+
+def _is_question(sentence: str) -> bool:
+    return sentence.endswith("?") or not _ASKING.isdisjoint(bare_words(sentence)[:1])
+
+
+def _look_up(ws: Workspace, message: str, opening: str, questions: list[str]) -> tuple[str, list[Memory]]:
+    """The kind of reading that the message calls for, and what that finds."""
+    if _says(opening, _STUCK):
+        stuck_words = " ".join(_STUCK).split()
+        subject = " ".join(word for word in bare_words(opening) if word not in stuck_words)
+        if associations := muse(ws, subject or message, 6, waking=False):
+            return "muse", [association.memory for association in associations]
     elif questions:
-        advice.reading, advice.memories = "answer", [hit.memory for hit in recall(ws, " ".join(questions), 5)[0]]
-    if not advice.memories:
-        advice.reading, advice.memories = "mention", [hit.memory for hit in offers(ws, message)]
-    advice.memories = [memory for memory in advice.memories if not memory.untrusted]
-    advice.reading *= bool(advice.memories)
-    advice.suggestions = [found for s in said if s not in questions and (found := _suggestion(ws, s))][:3]
-    return advice
+        hits, _ = recall(ws, " ".join(questions), 5)
+        if hits:
+            return "answer", [hit.memory for hit in hits]
+    return "mention", [hit.memory for hit in offers(ws, message)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import combinations
+from typing import NamedTuple
 
 from hippo.actions.memories.neighbours import Neighbours, rivals
 from hippo.actions.workspace import Workspace
@@ -14,17 +15,23 @@ from hippo.store import memories
 _VALUES = 20  # of one subject and predicate; more would only repeat the same finding
 
 
-def conflicts(ws: Workspace) -> list[tuple[Memory, Memory, str]]:
-    """(older, newer, how they disagree), the newest first.
+class Conflict(NamedTuple):
+    older: Memory
+    newer: Memory
+    why: str
+
+
+def conflicts(ws: Workspace) -> list[Conflict]:
+    """The newest first.
 
     It is worked out afresh and not read from the links, so it holds after an import, a hand edit or a merge.
     """
-    found: dict[frozenset[str], tuple[Memory, Memory, str]] = {}
+    found: dict[frozenset[str], Conflict] = {}
 
     def note(one: Memory, other: Memory) -> None:
         older, newer = sorted((one, other), key=lambda memory: (memory.created, memory.n))
         if why := contradiction(older, newer) or contradiction(newer, older):
-            found[frozenset((one.id, other.id))] = older, newer, why
+            found[frozenset((one.id, other.id))] = Conflict(older, newer, why)
 
     stores = ws.stores()
     finders = [Neighbours(store) for store in stores]
@@ -40,4 +47,4 @@ def conflicts(ws: Workspace) -> list[tuple[Memory, Memory, str]]:
         for held in values.values():
             for one, other in combinations(held[-_VALUES:], 2):
                 note(one, other)
-    return sorted(found.values(), key=lambda conflict: (-conflict[1].created, -conflict[1].n, conflict[0].n))
+    return sorted(found.values(), key=lambda conflict: (-conflict.newer.created, -conflict.newer.n, conflict.older.n))

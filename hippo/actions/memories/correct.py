@@ -7,7 +7,7 @@ from hippo.actions.memories.status import begin_superseding, reject_value, set_s
 from hippo.errors import HippoError
 from hippo.model.memories.memory import DORMANT, FORGOTTEN, LIVE, REJECTED, SUPERSEDED, Memory
 from hippo.model.memories.mirror import LEGACY_KEY
-from hippo.secrets import mask
+from hippo.secrets import masked_start
 from hippo.store import events, memories, mirrors
 from hippo.words.text import clip, same_text
 
@@ -69,7 +69,7 @@ def supersede(ws: Workspace, given: str, text: str, source: str = "user") -> tup
 
     def replace(store: Store, old: Memory) -> None:
         _require_standing(old)
-        if same_text(old.text, mask(text[: len(old.text) + 100])):
+        if same_text(old.text, masked_start(text, len(old.text) + 100)):
             raise HippoError(f"That is what {old.id} already says.", "Give the corrected text.")
         draft = Memory(text, source, pinned=old.pinned, tags=old.tags, importance=max(0.5, old.importance))
         draft.rule = old.rule
@@ -90,7 +90,7 @@ def reject(ws: Workspace, given: str, reason: str) -> Memory:
     """Retire a memory and bar its value, whatever its case or punctuation."""
 
     def bar(store: Store, memory: Memory) -> None:
-        set_status(ws, store, memory, REJECTED, reason=clip(mask(reason[:4000]), 500), why="rejected")
+        set_status(ws, store, memory, REJECTED, reason=clip(masked_start(reason, 4000), 500), why="rejected")
         reject_value(ws, store, memory)
 
     return _change(ws, given, bar)

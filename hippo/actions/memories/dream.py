@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
@@ -13,39 +13,61 @@ from hippo.store import events, links, memories
 from hippo.store.database import Store
 
 _MOST_ALIKE = 0.45  # above this two memories say the same; below it, the more alike the more promising
-_PAIRS, _SPOKES = 1500, 6
+_MOST_PAIRS = 1500
+_MOST_LINKS = 6  # of each shared neighbour
 
 
-class Bridge:
-    def __init__(self, one: Memory, other: Memory, through: Memory, likeness: float, promise: float) -> None:
-        self.one, self.other, self.through, self.likeness, self.promise = one, other, through, likeness, promise
+class Bridge(NamedTuple):
+    one: Memory
+    other: Memory
+    through: Memory  # the neighbour that they share
+    likeness: float
+    promise: float
 
     def public(self) -> dict[str, Any]:
-        ends = {"memories": [self.one.public(), self.other.public()], "through": self.through.public()}
-        return ends | {"likeness": round(self.likeness, 2)}
+        return {
+            "memories": [self.one.public(), self.other.public()],
+            "through": self.through.public(),
+            "likeness": round(self.likeness, 2),
+        }
+
+
+class _Pair(NamedTuple):
+    """The ids of two unlinked memories and of a neighbour of both, and the weight of all such routes between them."""
+
+    one: str
+    other: str
+    through: str
+    weight: float
+
+
+def _unlinked_pairs(store: Store) -> list[_Pair]:
+    """The most strongly connected first."""
+    neighbours: dict[str, list[tuple[str, float]]] = {}
+    for relation in (links.BRIDGE, links.RELATED):
+        for a, b, weight in links.between_live(store, relation):
+            neighbours.setdefault(a, []).append((b, weight))
+            neighbours.setdefault(b, []).append((a, weight))
+    linked = links.pairs(store)
+    pairs: dict[tuple[str, str], _Pair] = {}
+    for through, ends in neighbours.items():
+        for (a, to_a), (b, to_b) in combinations(sorted(ends[:_MOST_LINKS]), 2):
+            if a != b and (a, b) not in linked:
+                so_far = pairs[a, b].weight if (a, b) in pairs else 0.0
+                pairs[a, b] = _Pair(a, b, through, so_far + to_a * to_b)
+    return sorted(pairs.values(), key=lambda pair: -pair.weight)
 
 
 def _proposals(store: Store) -> list[Bridge]:
-    spokes: dict[str, list[tuple[str, float]]] = {}
-    for relation in (links.BRIDGE, links.RELATED):
-        for a, b, weight in links.between_live(store, relation):
-            spokes.setdefault(a, []).append((b, weight))
-            spokes.setdefault(b, []).append((a, weight))
-    linked = links.pairs(store)
-    paths: dict[tuple[str, str], tuple[float, str]] = {}
-    for hub, ends in spokes.items():
-        for (a, to_a), (b, to_b) in combinations(sorted(ends[:_SPOKES]), 2):
-            if a != b and (a, b) not in linked:
-                paths[a, b] = paths.get((a, b), (0.0, hub))[0] + to_a * to_b, hub
     found = []
-    for pair in sorted(paths, key=lambda pair: -paths[pair][0])[:_PAIRS]:
-        three = memories.by_ids(store, (*pair, paths[pair][1]))
-        if len(three) == 3 and not any(memory.marked_bad or memory.untrusted for memory in three):
-            likeness = vectors.similarity(*(vectors.encode(memory.terms.split()) for memory in three[:2]))
-            if likeness <= _MOST_ALIKE:
-                found.append(
-                    Bridge(three[0], three[1], three[2], likeness, paths[pair][0] * max(likeness, 0.01) ** 0.5)
-                )
+    for pair in _unlinked_pairs(store)[:_MOST_PAIRS]:
+        three = memories.by_ids(store, (pair.one, pair.other, pair.through))
+        if len(three) < 3 or any(memory.marked_bad or memory.untrusted for memory in three):
+            continue
+        one, other, through = three
+        likeness = vectors.similarity(vectors.encode(one.terms.split()), vectors.encode(other.terms.split()))
+        if likeness <= _MOST_ALIKE:
+            found.append(Bridge(one, other, through, likeness, promise=pair.weight * max(likeness, 0.01) ** 0.5))
     return found
 
 
@@ -53,8 +75,10 @@ def dream(ws: Workspace, limit: int = 5) -> list[Bridge]:
     """The most promising bridges, no memory in two of them. It writes nothing."""
     chosen: list[Bridge] = []
     used: set[str] = set()
-    for bridge in sorted((b for store in ws.stores() for b in _proposals(store)), key=lambda b: -b.promise):
-        if len(chosen) < limit and used.isdisjoint(ends := (bridge.one.id, bridge.other.id)):
+    proposals = [bridge for store in ws.stores() for bridge in _proposals(store)]
+    for bridge in sorted(proposals, key=lambda bridge: -bridge.promise):
+        ends = (bridge.one.id, bridge.other.id)
+        if len(chosen) < limit and used.isdisjoint(ends):
             chosen.append(bridge)
             used.update(ends)
     return chosen
@@ -70,7 +94,8 @@ def decide(ws: Workspace, first: str, second: str, accept: bool) -> str:
         if accept and memory.retired:
             raise HippoError(f"{memory.id} is {memory.status}.", "A bridge joins live memories.")
     made, undone = (links.BRIDGE, links.DECLINED) if accept else (links.DECLINED, links.BRIDGE)
-    with (store := ws.store_of(one)).write():
+    store = ws.store_of(one)
+    with store.write():
         links.remove(store, one.id, other.id, undone)
         links.add(store, one.id, other.id, made)
         why = f"bridge to {other.id} {'accepted' if accept else 'rejected'}"

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _BATCH = 200
 _UNRELATED = 0.1  # the median cosine of a query with English memories is under this
-_MOST_ON_THE_SPOT = 50  # the newest of those that the worker has not reached; the others are found by their words
+_MOST_EMBEDDED_NOW = 50  # a recall embeds this many that the worker has not reached; the rest are found by words
 
 
 def _texts(store: Store) -> dict[int, str]:
@@ -39,7 +39,8 @@ def embed_memories(store: Store, progress: Callable[[str], object] | None) -> in
         indexing.create(store.folder)
     with History(store.folder) as index:
         vectors.use_model(index, vectors.MEMORIES, model.NAME)
-        texts, kept = {digest(text): text for text in _texts(store).values()}, vectors.memory_digests(index)
+        texts = {digest(text): text for text in _texts(store).values()}
+        kept = vectors.memory_digests(index)
         missing = [(name, text) for name, text in texts.items() if name not in kept]
         for at in range(0, len(missing), _BATCH):
             if progress and at:
@@ -55,26 +56,41 @@ def similar_memories(store: Store, query: str, limit: int) -> dict[int, float]:
 
     It is for deliberate recall only: loading a model takes many times the prompt hook's whole run.
     """
-    if not (texts := _texts(store)) or not (model := models.for_memories()):
+    texts = _texts(store)
+    model = models.for_memories() if texts else None
+    if not model:
         return {}
-    from hippo.store import vectors
-
-    kept: dict[str, bytes] = {}
-    try:
-        if store.folder and history.exists(store.folder):
-            with History(store.folder) as index:
-                kept = vectors.of_memories(index) if index.meta.get(vectors.MEMORIES) == model.NAME else {}
-    except sqlite.DatabaseError as error:
-        if history.needs_rebuilding(error) and not store.read_only:
-            history.discard(store.folder)  # or a sleep, which reads only the digests, would never notice
+    kept = _stored_vectors(store, model.NAME)
     names = {n: digest(text) for n, text in texts.items()}
-    newest = sorted(n for n, name in names.items() if name not in kept)[-_MOST_ON_THE_SPOT:]
+    newest = sorted(n for n, name in names.items() if name not in kept)[-_MOST_EMBEDDED_NOW:]
     kept |= _vectors_of(model, {names[n]: texts[n] for n in newest})
     rows = [n for n, name in names.items() if name in kept]
     cosines = dict(zip(rows, model.cosines(model.embed([query]), b"".join(kept[names[n]] for n in rows))))
-    # In a language that the model hardly knows, every text is near every other. Only what stands out counts.
-    usual = max(0.0, sorted(cosines.values())[(len(cosines) - 1) // 2] - _UNRELATED) if len(cosines) > 3 else 0.0
-    return {n: cosines[n] - usual for n in sorted(cosines, key=cosines.__getitem__, reverse=True)[:limit]}
+    usual = _usual_cosine(list(cosines.values()))
+    nearest = sorted(cosines, key=lambda n: -cosines[n])[:limit]
+    return {n: cosines[n] - usual for n in nearest}
+
+
+def _stored_vectors(store: Store, model_name: str) -> dict[str, bytes]:
+    from hippo.store import vectors
+
+    if not (store.folder and history.exists(store.folder)):
+        return {}
+    try:
+        with History(store.folder) as index:
+            return vectors.of_memories(index) if index.meta.get(vectors.MEMORIES) == model_name else {}
+    except sqlite.DatabaseError as error:
+        if history.needs_rebuilding(error) and not store.read_only:
+            history.discard(store.folder)  # or a sleep, which reads only the digests, would never notice
+        return {}
+
+
+def _usual_cosine(cosines: list[float]) -> float:
+    """In a language that the model hardly knows, every text is near every other. Only what exceeds this counts."""
+    if len(cosines) <= 3:
+        return 0.0
+    median = sorted(cosines)[(len(cosines) - 1) // 2]
+    return max(0.0, median - _UNRELATED)
 
 
 def drop_memory(store: Store, memory: Memory) -> None:

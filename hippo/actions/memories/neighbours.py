@@ -10,11 +10,12 @@ from hippo.store import links, memories
 from hippo.store.database import Store
 from hippo.words.rarity import rarity
 
-RELATED_FROM = 0.2
-_RIVAL_FROM = 0.3
-_LINKS = 3
-_PROBES = 6
-_POSTINGS = 60
+RELATED_FROM = 0.2  # the likeness from which two memories are linked
+_RIVAL_FROM = 0.3  # and from which they are checked for a contradiction
+_SHORT = 80  # characters; a text this short is checked whatever its likeness
+_LINKS = 3  # made for one memory
+_PROBES = 6  # the rarest terms, by which candidates are found
+_POSTINGS = 60  # the newest rows that are read for each term
 _CANDIDATES = 6
 _CACHED = 15_000
 
@@ -39,29 +40,34 @@ class Neighbours:
             self._read.clear()
             self._postings.clear()
         terms = set(memory.terms.split()[:200])
-        own_row = memory.n if memory.scope == self._store.scope else 0
-        for term in terms.difference(self._postings):
-            self._postings[term] = memories.postings(self._store, term, _POSTINGS)
-        lists = (self._postings[term] for term in sorted(terms))
-        votes: Counter[int] = Counter()
-        for rows in sorted((rows for rows in lists if rows and rows != [own_row]), key=len)[:_PROBES]:
-            votes.update(rows)
-        del votes[own_row]
-        best = sorted(votes, key=votes.__getitem__, reverse=True)[:_CANDIDATES]
-        if unread := [row for row in best if row not in self._read]:
+        rows = self._candidate_rows(terms, own_row=memory.n if memory.scope == self._store.scope else 0)
+        if unread := [row for row in rows if row not in self._read]:
             for other in memories.by_rows(self._store, unread):
                 self._read[other.n] = other, self._weigh(set(other.terms.split()))
-        mass, found = self._weigh(terms), []
-        for other, other_mass in (self._read[row] for row in best if row in self._read):
+        weight = self._weigh(terms)
+        found = []
+        for other, other_weight in (self._read[row] for row in rows if row in self._read):
             shared = terms.intersection(other.terms.split())
             if len(shared) > 1 or len(terms) < 4:
-                found.append((other, sum(map(self._weights.__getitem__, shared)) / (mass * other_mass) ** 0.5))
+                found.append((other, self._weigh(shared) / (weight * other_weight) ** 0.5))
         return sorted(found, key=lambda pair: -pair[1])
+
+    def _candidate_rows(self, terms: set[str], own_row: int) -> list[int]:
+        """The rows that hold most of the rarest terms."""
+        for term in terms.difference(self._postings):
+            self._postings[term] = memories.postings(self._store, term, _POSTINGS)
+        postings = (self._postings[term] for term in sorted(terms))
+        useful = [rows for rows in postings if rows and rows != [own_row]]
+        votes: Counter[int] = Counter()
+        for rows in sorted(useful, key=len)[:_PROBES]:
+            votes.update(rows)
+        del votes[own_row]
+        return sorted(votes, key=votes.__getitem__, reverse=True)[:_CANDIDATES]
 
 
 def rivals(memory: Memory, near: list[tuple[Memory, float]]) -> list[tuple[Memory, str]]:
     """The live neighbours that contradict a memory, and how."""
-    close = (other for other, likeness in near if other.live and (likeness >= _RIVAL_FROM or len(other.text) < 80))
+    close = (other for other, likeness in near if other.live and (likeness >= _RIVAL_FROM or len(other.text) < _SHORT))
     return [(other, why) for other in close if (why := contradiction(other, memory))]
 
 
@@ -69,6 +75,10 @@ def link(store: Store, memory: Memory, near: list[tuple[Memory, float]], against
     opposed = {other.id for other, _ in against}
     for name in opposed:
         links.add(store, memory.id, name, links.CONFLICTS)
-    related = [pair for pair in near if pair[1] >= RELATED_FROM and not pair[0].retired and pair[0].id not in opposed]
+    related = [
+        (other, likeness)
+        for other, likeness in near
+        if likeness >= RELATED_FROM and not other.retired and other.id not in opposed
+    ]
     for other, likeness in related[:_LINKS]:
         links.add(store, memory.id, other.id, links.RELATED, round(likeness, 2))

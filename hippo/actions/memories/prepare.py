@@ -8,13 +8,9 @@ from hippo.model.language.distrust import looks_injected
 from hippo.model.memories.memory import KINDS, REJECTED, Memory, is_id
 from hippo.model.memories.mirror import LEGACY_KEY
 from hippo.runtime.lean import dumps
-from hippo.secrets import MASK, mask
+from hippo.secrets import MASK, mask, mask_data
 from hippo.words.terms import terms
 from hippo.words.text import key_of, one_line
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _DEEPEST_DATA = 8
 _LONGEST_ESCAPE = 6  # characters that JSON may write for one
@@ -24,7 +20,8 @@ def prepare(memory: Memory) -> Memory:
     """Check and mask a memory, and work out all that follows from its text. Raises Refused."""
     size = max(map(len, (memory.text, memory.summary, memory.reason, memory.cue, memory.unknown_fields)))
     _check_size(size)  # before masking, which is slow on a huge text
-    memory.data = _masked(memory.data)
+    _check_depth(memory.data)
+    memory.data = mask_data(memory.data)
     _check_size(len(dumps(memory.data)) // _LONGEST_ESCAPE)
     memory.text = mask(memory.text).strip()
     _check_fields(memory)
@@ -74,11 +71,11 @@ def _check_fields(memory: Memory) -> None:
         raise Refused("Importance and reliability run from 0 to 1.", "0.8 and above protects a memory from fading.")
 
 
-def _masked(value: Any, depth: int = 0) -> Any:
+def _check_depth(value: object, depth: int = 0) -> None:
     if depth > _DEEPEST_DATA:
         raise Refused(f"A memory's data is nested more than {_DEEPEST_DATA} deep.", "Flatten it.")
     if isinstance(value, dict):
-        return {mask(str(name)): _masked(item, depth + 1) for name, item in value.items()}
+        value = list(value.values())
     if isinstance(value, (list, tuple)):
-        return [_masked(item, depth + 1) for item in value]
-    return mask(value) if isinstance(value, str) else value
+        for item in value:
+            _check_depth(item, depth + 1)

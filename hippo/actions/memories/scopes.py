@@ -16,10 +16,16 @@ from hippo.words.text import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypedDict
 
     from hippo.actions.memories.remember import Written
     from hippo.actions.workspace import Workspace
+
+    class LinkedProject(TypedDict):
+        root: str
+        memories: int  # the live ones
+        problem: str  # what keeps it from being read
+
 
 IDENTITY = "identity"
 
@@ -67,7 +73,7 @@ class Readable:
         names = [os.path.basename(root) for root in roots]
         for root, name in zip(roots, names):
             try:
-                self._linked.append(_open(root, name * (names.count(name) == 1)))
+                self._linked.append(_open(root, name if names.count(name) == 1 else root))
             except (HippoError, OSError):
                 continue
         return [*self._ws.stores(), *self._linked]
@@ -77,9 +83,8 @@ class Readable:
             store.close()
 
 
-def describe_links(ws: Workspace) -> list[dict[str, Any]]:
-    """Each linked project's root, with its count of live memories or what keeps it from being read."""
-    described: list[dict[str, Any]] = []
+def describe_links(ws: Workspace) -> list[LinkedProject]:
+    described: list[LinkedProject] = []
     for root in linked_roots(ws):
         try:
             store = _open(root)
@@ -91,7 +96,7 @@ def describe_links(ws: Workspace) -> list[dict[str, Any]]:
     return described
 
 
-def link_lines(described: list[dict[str, Any]]) -> list[str]:
+def link_lines(described: list[LinkedProject]) -> list[str]:
     lines = [f"{d['root']}  {d['problem'] or count(d['memories'], 'memory', 'memories')}" for d in described]
     return lines or ["No project is linked. `hippo link PATH` lets recall read another project's memories."]
 
@@ -116,8 +121,9 @@ def link(ws: Workspace, path: str, remove: bool = False, base: str = "") -> str:
     if packages.available():
         with editing("config.json") as config:
             _set_link(ws, config, root, remove)
-    else:  # the lock is a package's, and so without it nothing else is editing the file either
-        _set_link(ws, config := read_object(config_path()), root, remove)
+    else:  # without the packages there is no lock, but neither can any other command edit the file
+        config = read_object(config_path())
+        _set_link(ws, config, root, remove)
         os.makedirs(os.path.dirname(config_path()), 0o700, exist_ok=True)
         write_text(config_path(), dumps(config) + "\n")
     return root
@@ -129,4 +135,7 @@ def _set_link(ws: Workspace, section: dict[str, Any], root: str, remove: bool) -
             raise HippoError(f"{name!r} in config.json is not an object.", "Mend or remove it.")
         section = section[name]
     ws.settings.of_project = section
-    section["links"] = [other for other in linked_roots(ws) if other != root] + [root] * (not remove)
+    roots = [other for other in linked_roots(ws) if other != root]
+    if not remove:
+        roots.append(root)
+    section["links"] = roots

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import glob
-from typing import Any
+from typing import TypedDict
 
 from hippo.actions.memories.meaning import drop_memory
 from hippo.actions.past import search as history
@@ -14,7 +14,15 @@ from hippo.git import git
 from hippo.store import events, mirrors, upkeep
 
 
-def purge(ws: Workspace, given: str) -> dict[str, Any]:
+class Purged(TypedDict):
+    id: str
+    purged: bool
+    sessions: list[str]  # the archived sessions that still hold its words
+    in_git_history: bool
+    damaged_copies: list[str]  # databases that were set aside, and may hold it
+
+
+def purge(ws: Workspace, given: str) -> Purged:
     """Erase a memory from the database, mirrors and backups, and say where its words still are."""
     memory = ws.find(given)
     store = ws.store_of(memory)

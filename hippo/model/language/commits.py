@@ -14,6 +14,7 @@ from hippo.words.text import sentences
 
 _MOST_CHARACTERS = 450  # of the body
 _MOST_SENTENCES = 3
+_OPENING = 2  # sentences; a body states the problem first, and goes on to describe its solution
 
 # A ticket or an emoji, then a conventional commit's "type(scope): ". Every part is optional.
 _PREFIX = re.compile(r"(?:\[[^\]]{1,30}\]\s*|[A-Z]{2,10}-\d+:?\s+|[^\w\s]{1,4}\s*)?(?:(\w+)(?:\([^)]*\))?!?:\s+)?")
@@ -45,6 +46,7 @@ _LIMIT = re.compile(
 # A subject of a few words, then a verb in the present tense.
 _PRESENT = re.compile(r"(?:\S+ ){1,4}(?:is|are|has|have|can|may|[a-z]+[^\Wsu]s) \S")
 _REASON = re.compile(r"\b(?:because|caused by|due to)\b([^,;]*)", re.I)
+_NAME_IN_CODE = re.compile(r"\b[a-z]+[A-Z][a-z]+|\w\(\)")  # camelCase, or a call
 _REFERS_BACK = re.compile(r"(this|that|these|it|they|otherwise|however|but|so)\b", re.I)
 
 
@@ -153,26 +155,28 @@ def _explanation(message: _Message) -> list[str]:
     """The sentences that give a cause or a constraint, each with the one before it if it leans on that."""
     if message.is_revert:  # whatever it says is why something that was tried does not work
         return message.sentences
+    if _SWITCH_OF_TOOL.match(message.action):  # what is so of either tool is why
+        return [sentence for sentence in message.sentences[:1] if _PRESENT.match(_claim(sentence))]
     chosen: list[str] = []
     for at, sentence in enumerate(message.sentences):
-        if _explains(sentence, message.is_fix):
+        if _explains(sentence, message.is_fix, in_opening=at < _OPENING):
             if at and _REFERS_BACK.match(sentence) and message.sentences[at - 1] not in chosen:
                 chosen.append(message.sentences[at - 1])
             chosen.append(sentence)
     return chosen
 
 
-def _explains(sentence: str, in_a_fix: bool) -> bool:
-    """A fix may give a limit or a reason. Other commits describe their own design so, and need both at once."""
+def _explains(sentence: str, in_a_fix: bool, in_opening: bool) -> bool:
+    """The opening of a fix may give a limit or a reason. Elsewhere either alone is likely to describe the design."""
     plain = _QUOTED.sub("X", sentence)
     clauses = [clause.strip() for clause in _CLAUSE_BREAK.split(plain)]
     if _ABOUT_THE_CHANGE.search(clauses[0]):
         clauses = [clause for clause in clauses[1:] if clause.startswith(("because", "since", "which"))]
     has_limit = any(_LIMIT.match(_claim(clause)) for clause in clauses)
     has_reason = any(_PRESENT.match(_claim(reason)) for reason in _reasons(clauses))
-    if in_a_fix:
+    if in_a_fix and in_opening:
         return has_limit or has_reason or _names_a_cause(plain)
-    return has_limit and bool(_reasons(clauses))
+    return (in_a_fix or in_opening) and has_limit and bool(_reasons(clauses))
 
 
 def _reasons(clauses: list[str]) -> list[str]:
@@ -188,17 +192,19 @@ def _reasons(clauses: list[str]) -> list[str]:
 
 
 def _claim(clause: str) -> str:
-    """The part of a clause that says how things are; empty if it tells of the past or of the commit."""
+    """The part of a clause that says how things are; empty if it tells of the past, the commit or the code."""
     claimed = _NOT_CLAIMED.split(clause, maxsplit=1)[0]
-    if _PAST.search(claimed) or _ABOUT_THE_CHANGE.search(claimed):
+    if _PAST.search(claimed) or _ABOUT_THE_CHANGE.search(claimed) or _NAME_IN_CODE.search(claimed):
         return ""
     return claimed
 
 
 def _names_a_cause(sentence: str) -> bool:
-    """Whether it gives a cause that says more than "because of a bug"."""
+    """Whether it gives a cause that says more than "because of a bug", and is not a slip in code that is now mended."""
     found = _REASON.search(sentence)
-    return found is not None and len(terms(found[1])) > 1 and not _ABOUT_THE_CHANGE.search(found[1])
+    if not found or _NAME_IN_CODE.search(sentence) or _ABOUT_THE_CHANGE.search(found[1]):
+        return False
+    return len(terms(found[1])) > 1
 
 
 def _within_limits(chosen: list[str]) -> list[str]:

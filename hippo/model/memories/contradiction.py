@@ -33,7 +33,8 @@ class _Clause:
 
     def __init__(self, words: list[str]) -> None:
         denials = [at for at, word in enumerate(words) if word in _DENYING]
-        self.unclear, self.negated = len(denials) > 1, bool(denials)
+        self.unclear = len(denials) > 1
+        self.negated = bool(denials)
         self.terms = _content(words)
         self.denied = _content(words[denials[0] :]) if denials else frozenset()
         self.conditions = _CONDITIONS.intersection(words)
@@ -48,6 +49,7 @@ _wording = lru_cache(maxsize=4096)(wording)
 
 @lru_cache(maxsize=2048)
 def _read(text: str) -> tuple[list[_Clause], frozenset[str]]:
+    """The clauses of a text's statements, and all their terms."""
     pieces: list[list[str]] = []
     for sentence in (sentence for sentence in sentences(text) if not sentence.endswith("?")):
         for part in sentence.replace(" (", ", ").replace("; ", ", ").replace(": ", ", ").split(", "):
@@ -63,17 +65,21 @@ def _read(text: str) -> tuple[list[_Clause], frozenset[str]]:
 
 @lru_cache(maxsize=16384)
 def _first_denied(text: str) -> list[list[str]]:
+    """The two terms that follow each negation."""
     lowered = text.lower()
     following = (terms(lowered[found.end() : found.end() + 40]) for found in _HINT.finditer(lowered))
     return [[term for term in after if term not in _EMPHASIS][:2] for after in following]
 
 
 def _may_deny(one: str, other: str, shared: set[str]) -> bool:
+    """A quick test: whether one negates a shared term that the other does not."""
     return any(not shared.isdisjoint(after) and after not in _first_denied(other) for after in _first_denied(one))
 
 
 def _denies(one: str, other: str) -> bool:
-    (mine, my_terms), (theirs, their_terms) = _read(one), _read(other)
+    """Whether a clause of one denies what a clause of the other claims."""
+    mine, my_terms = _read(one)
+    theirs, their_terms = _read(other)
     alike = len(my_terms & their_terms) >= 0.5 * len(my_terms | their_terms)
     for denial in (clause for clause in mine if clause.denied and not clause.unclear):
         if any(clause.denied & denial.denied for clause in theirs):
@@ -95,33 +101,60 @@ def _has_digit(word: str) -> bool:
     return not word.isalpha() and (word.lstrip("v$~^<>=-")[:1].isdigit() or word.rpartition("=")[2].isdigit())
 
 
-def _other_value(one: tuple[str, ...], other: tuple[str, ...]) -> str:
-    """Two texts that agree but for one place, where a value stands."""
-    mine, theirs = [word for word in one if _has_digit(word)], [word for word in other if _has_digit(word)]
-    changed = [pair for pair in zip(mine, theirs) if pair[0] != pair[1]]
-    if len(mine) == len(theirs) and len(changed) == 1:
-        a, b = changed[0]
-        rests = (_content([w for w in words if not _has_digit(w)]) for words in (one, other))
-        small, large = sorted(rests, key=len)
-        labelled = one.index(a) == 0 or one[one.index(a) - 1] in _LABELS
-        denied = not _DENYING.isdisjoint(one[: one.index(a)])  # not 3 and not 4 can both hold
-        if small and small <= large and len(small) >= 0.7 * len(large) and not (labelled or denied):
-            return f"{clip(a, 30)} against {clip(b, 30)}"
-    start = next((at for at, pair in enumerate(zip(one, other)) if pair[0] != pair[1]), None)
-    if start is None:
+def _against(one: str, other: str) -> str:
+    return f"{clip(one, 30)} against {clip(other, 30)}"
+
+
+def _other_number(one: tuple[str, ...], other: tuple[str, ...]) -> str:
+    """How two texts differ, if they agree but for one number."""
+    my_numbers = [word for word in one if _has_digit(word)]
+    their_numbers = [word for word in other if _has_digit(word)]
+    changed = [(mine, theirs) for mine, theirs in zip(my_numbers, their_numbers) if mine != theirs]
+    if len(my_numbers) != len(their_numbers) or len(changed) != 1:
         return ""
-    end = next(at for at in range(len(one) + 1) if at == min(len(one), len(other)) - start or one[~at] != other[~at])
-    a, b = (" ".join(words[start : len(words) - end]) for words in (one, other))
-    before = one[max(0, start - 2) : start]
-    given = bool(before) and (
-        before[-1] in _GIVING or (before[-1] in _PLACING and not _PLACED.isdisjoint(terms(before[0])))
-    )
-    # "Use X" alone leaves room for "Use Y": it takes a shared purpose or subject to make them rivals.
-    shared = _content(one[:start] + one[len(one) - end :])
-    rivals = given and a and b and a.count(" ") < 2 and b.count(" ") < 2 and _DENYING.isdisjoint(one + other)
-    if shared and (rivals or frozenset((a, b)) in _OPPOSITES):
-        return f"{clip(a, 30)} against {clip(b, 30)}"
+    [(mine, theirs)] = changed
+    before = one[: one.index(mine)]
+    if not before or before[-1] in _LABELS:  # step 3 and step 4 are two things
+        return ""
+    if not _DENYING.isdisjoint(before):  # not 3 and not 4 can both hold
+        return ""
+    rests = (_content([word for word in words if not _has_digit(word)]) for words in (one, other))
+    small, large = sorted(rests, key=len)
+    if small and small <= large and len(small) >= 0.7 * len(large):
+        return _against(mine, theirs)
     return ""
+
+
+def _common_start(one: tuple[str, ...], other: tuple[str, ...]) -> int:
+    length = 0
+    while length < min(len(one), len(other)) and one[length] == other[length]:
+        length += 1
+    return length
+
+
+def _introduces_value(words: tuple[str, ...]) -> bool:
+    """Whether they end as "the port is" or "it runs on" do."""
+    if not words:
+        return False
+    verb = words[-2:][0]
+    return words[-1] in _GIVING or (words[-1] in _PLACING and not _PLACED.isdisjoint(terms(verb)))
+
+
+def _other_word(one: tuple[str, ...], other: tuple[str, ...]) -> str:
+    """How two texts differ, if they agree but for one place, where a value or one of two opposites stands."""
+    start = _common_start(one, other)
+    if start == min(len(one), len(other)):
+        return ""
+    end = _common_start(one[start:][::-1], other[start:][::-1])
+    mine = one[start : len(one) - end]
+    theirs = other[start : len(other) - end]
+    # "Use X" alone leaves room for "Use Y": it takes a shared purpose or subject to make them rivals.
+    if not _content(one[:start] + one[len(one) - end :]):
+        return ""
+    both_short = 1 <= len(mine) <= 2 and 1 <= len(theirs) <= 2
+    rival_values = both_short and _introduces_value(one[:start]) and _DENYING.isdisjoint(one + other)
+    pair = (" ".join(mine), " ".join(theirs))
+    return _against(*pair) if rival_values or frozenset(pair) in _OPPOSITES else ""
 
 
 def contradiction(one: Memory, other: Memory) -> str:
@@ -139,4 +172,5 @@ def contradiction(one: Memory, other: Memory) -> str:
             return "one denies what the other says"
     if len(my_terms ^ their_terms) > 6:
         return ""
-    return _other_value(_wording(one.text), _wording(other.text))
+    my_words, their_words = _wording(one.text), _wording(other.text)
+    return _other_number(my_words, their_words) or _other_word(my_words, their_words)

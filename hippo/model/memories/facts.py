@@ -28,7 +28,8 @@ class Fact:
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
         self.subject, self.predicate, self.object = (str(memory.data[role]) for role in ROLES[:3])
-        self.source = source if isinstance(source := memory.data.get("source"), str) and source else memory.source
+        source = memory.data.get("source")
+        self.source = source if source and isinstance(source, str) else memory.source
         self.time = day_of(memory.valid_from)
         self.many = memory.data.get("many") is True
         self._vector = 0
@@ -57,7 +58,8 @@ class Fact:
 
     def answer(self, role: str) -> str:
         """Unbinding gives a noisy vector, and the nearest of the fact's values is the answer."""
-        noisy, values = self._unbind(role), (self.value(name) for name in (role, *ROLES))
+        noisy = self._unbind(role)
+        values = (self.value(name) for name in (role, *ROLES))
         return max(values, key=lambda value: vectors.similarity(noisy, _atom(role, value)))
 
 

@@ -35,7 +35,7 @@ def bundle(vectors: Iterable[int]) -> int:
     # Counting starts where a majority carries into the top bit. counters[k] holds bit k of all 10,000 counts.
     top = len(given).bit_length()
     start = (1 << top) - (len(given) + 1) // 2
-    counters = [_ALL * (start >> place & 1) for place in range(top + 1)]
+    counters = [_ALL if start >> place & 1 else 0 for place in range(top + 1)]
     for carry in given:
         place = 0
         while carry:

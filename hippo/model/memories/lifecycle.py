@@ -6,10 +6,14 @@ from hippo.model.memories.memory import KINDS, Memory
 
 DETAIL, SUMMARY, GONE = "detail", "summary", "gone"
 PROTECTED_IMPORTANCE = 0.8
+_WEAK, _RETENTION_IF_WEAK = 0.25, 0.4
+_VERY_WEAK, _RETENTION_IF_VERY_WEAK = 0.02, 0.55
 
 
 def stage(age: float, summary_at: float, gone_at: float = float("inf")) -> str:
-    return GONE if age >= gone_at else SUMMARY if age >= summary_at else DETAIL
+    if age >= gone_at:
+        return GONE
+    return SUMMARY if age >= summary_at else DETAIL
 
 
 def half_life(memory: Memory, setting: int) -> float:
@@ -20,7 +24,10 @@ def half_life(memory: Memory, setting: int) -> float:
 
 def strength(memory: Memory, day: int, setting: int) -> float:
     """From 1, when just written or used, toward 0."""
-    return 1.0 if memory.pinned else float(0.5 ** (max(0, day - memory.day) / half_life(memory, setting)))
+    if memory.pinned:
+        return 1.0
+    idle_days = max(0, day - memory.day)
+    return float(0.5 ** (idle_days / half_life(memory, setting)))
 
 
 def utility(memory: Memory) -> float:
@@ -38,6 +45,8 @@ def is_protected(memory: Memory) -> bool:
 
 
 def should_fade(memory: Memory, day: int, setting: int) -> bool:
-    """Age nominates and retention decides: the weaker a memory is, the more retention it takes to stay."""
+    """A weak memory fades unless its retention is high enough. A very weak one needs more."""
     left = strength(memory, day, setting)
-    return not is_protected(memory) and left < 0.25 and retention(memory) < (0.4 if left > 0.02 else 0.55)
+    if is_protected(memory) or left >= _WEAK:
+        return False
+    return retention(memory) < (_RETENTION_IF_WEAK if left > _VERY_WEAK else _RETENTION_IF_VERY_WEAK)

@@ -8,8 +8,8 @@ from hippo.words.text import is_negated, sentences
 _FILLER = frozenset(("a", "an", "the", "please", "just", "simply", "really", "also", "basically", "actually"))
 _OPENINGS = (("note", "that"), ("remember", "that"), ("remember", "to"), ("remember",), ("note",), ("important",))
 _CONTRACTED = {"can't": "can not", "cannot": "can not", "won't": "will not"}
-# The index leaves these out as stop words, and each can turn a sentence round.
-_TURNING = frozenset(("before", "after", "only", "all", "some", "until", "if", "on", "off", "more", "from"))
+# The index leaves these out as stop words, yet each can change what a sentence means.
+_SENSE_CHANGING = frozenset(("before", "after", "only", "all", "some", "until", "if", "on", "off", "more", "from"))
 
 
 def wording(text: str) -> tuple[str, ...]:
@@ -22,7 +22,8 @@ def wording(text: str) -> tuple[str, ...]:
             found += _CONTRACTED.get(plain, f"{plain[:-3]} not").split()
         elif plain in _FILLER:
             named = raw.startswith(("`", '"', "'")) or (at > 0 and word == "A") or (plain == "just" and at < 2)
-            found += [plain] * named  # `just` is a program too, and plan A is not the plan
+            if named:  # `just` is a program too, and plan A is not the plan
+                found.append(plain)
         else:
             found.append(plain or raw)
     opening = next((opening for opening in _OPENINGS if tuple(found[: len(opening)]) == opening), ())
@@ -49,7 +50,7 @@ def _particulars(text: str) -> list[str]:
             plain = word.isalpha() and (word == word.capitalize() if at == 0 else word.islower())
             if is_negated(word):
                 found.append("not")
-            elif word and (raw.startswith("`") or not plain or word.lower() in _TURNING):
+            elif word and (raw.startswith("`") or not plain or word.lower() in _SENSE_CHANGING):
                 found.append(word if word.startswith("-") else word.casefold())
     return found
 
@@ -58,6 +59,8 @@ def restates(text: str, known: str) -> bool:
     """Does a text keep to the particulars of a known one, and to its order, and put no word in another's place?"""
     if _particulars(text) != _particulars(known):
         return False
-    mine, theirs = (list(dict.fromkeys(terms(words))) for words in (text, known))
+    mine = list(dict.fromkeys(terms(text)))
+    theirs = list(dict.fromkeys(terms(known)))
     shared = [term for term in mine if term in theirs]
-    return shared == [term for term in theirs if term in mine] and len(shared) in (len(mine), len(theirs))
+    same_order = shared == [term for term in theirs if term in mine]
+    return same_order and len(shared) in (len(mine), len(theirs))

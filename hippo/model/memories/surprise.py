@@ -1,4 +1,4 @@
-"""Surprise: how little of a new text the store could have told by itself. It gates automatic writes."""
+"""Surprise: how much of a new text is not already in the store. It gates automatic writes."""
 
 from __future__ import annotations
 
@@ -24,7 +24,8 @@ def prediction_error(terms: Sequence[str], known: Sequence[Sequence[str]]) -> fl
     """The bits that a term costs under a bigram model of the known texts, as a share of what an unseen one costs."""
     singles = Counter(term for text in known for term in ("", *text))
     pairs = Counter(pair for text in known for pair in zip(("", *text), text))
-    total, bits = max(1, sum(singles.values())), 0.0
+    total = max(1, sum(singles.values()))
+    bits = 0.0
     for before, term in zip(("", *terms), terms):
         chance = 0.7 * pairs[before, term] / max(1, singles[before]) + 0.2 * singles[term] / total + 0.1 / _VOCABULARY
         bits += min(1.0, log2(chance) / -log2(_VOCABULARY))

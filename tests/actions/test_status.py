@@ -1,0 +1,116 @@
+"""A memory's status, mark, origin and anchors."""
+
+import sqlite3
+
+import pytest
+
+from hippo.actions.memories import correct
+from hippo.actions.memories.remember import remember
+from hippo.actions.memories.status import set_status, wake, withdraw_turns
+from hippo.actions.upkeep import backup
+from hippo.errors import Refused
+from hippo.model.memories.memory import DELETED, DORMANT, FADED, FORGOTTEN, MERGED, REJECTED, SUPERSEDED, Memory
+from hippo.model.memories.origin import Anchor, Origin
+from hippo.project import APPLICATION_ID
+from hippo.store import events, links, memories, schema
+
+MARCH = 1_740_900_000.0
+RULE = "Never edit the generated client by hand"
+
+
+def taught(ws, turn, time=MARCH):
+    origin = Origin(session="s1", turns=(turn,), time=time, branch="billing")
+    return remember(ws, Memory(RULE, "transcript", rule=True, origin=origin)).memory
+
+
+@pytest.mark.parametrize(
+    ("status", "reason", "revision", "ends", "link"),
+    [
+        (DORMANT, FADED, 0, False, []),
+        (DORMANT, DELETED, 0, True, []),
+        (DORMANT, FORGOTTEN, 1, True, []),
+        (DORMANT, MERGED, 1, True, ["summarises"]),
+        (SUPERSEDED, "", 1, True, ["supersedes"]),
+        (REJECTED, "untrue", 1, True, []),
+    ],
+)
+def test_what_follows_from_a_status(ws, status, reason, revision, ends, link):
+    old = remember(ws, Memory("Deploys go out on Fridays")).memory
+    new = remember(ws, Memory("Invoices are rounded per line")).memory
+    with ws.store.write():
+        set_status(ws, ws.store, old, status, reason=reason, successor=new.id if link else "", why="a test")
+    old = ws.find(old.id)
+    assert (old.status, old.reason, old.revision, bool(old.valid_to)) == (status, reason, revision, ends)
+    assert ws.store.value("SELECT unmirrored FROM memories WHERE id = ?", (old.id,)) == revision
+    assert [relation for _, relation, _ in links.around(ws.store, old.id)] == link
+    assert events.latest(ws.store, 1)[0]["why"] == "a test"
+    assert memories.current(ws.store, old).id == (new.id if link else old.id)
+    wake(ws, ws.store, old)
+    assert ws.find(old.id).live == (reason == FADED)
+
+
+def test_a_mark_outlives_the_log_until_the_memory_is_restored(ws):
+    name = remember(ws, Memory(RULE)).memory.id
+    correct.outcome(ws, [name], good=False)
+    ws.store.db.execute("DELETE FROM events")
+    assert ws.find(name).mark == "bad"
+    assert correct.restore(ws, name).mark == ""
+
+
+def test_a_rule_is_dated_by_its_turn_and_each_turn_counts_once(ws):
+    for turn in ("t1", "t1", "t2"):
+        taught(ws, turn)
+    [rule] = memories.rules(ws.store)
+    assert (rule.created, rule.taught, rule.origin.turns, rule.origin.branch) == (MARCH, 2, ("t1", "t2"), "billing")
+
+
+def test_a_rule_goes_with_the_last_turn_that_taught_it_and_comes_back_with_a_new_one(ws):
+    taught(ws, "t1")
+    name = taught(ws, "t2").id
+    assert withdraw_turns(ws, ws.store, ["t1"]) == []
+    assert [memory.id for memory in withdraw_turns(ws, ws.store, ["t2"])] == [name]
+    assert memories.rules(ws.store) == []
+    back = taught(ws, "t3", MARCH + 60)
+    assert (back.id, back.live, back.taught, back.created) == (name, True, 1, MARCH + 60)
+
+
+def test_a_rewind_leaves_what_the_user_also_saved(ws):
+    name = taught(ws, "t1").id
+    remember(ws, Memory(RULE))
+    assert withdraw_turns(ws, ws.store, ["t1"]) == [] and ws.find(name).live
+
+
+def test_a_new_turn_does_not_bring_back_what_was_forgotten(ws):
+    correct.forget(ws, taught(ws, "t1").id)
+    with pytest.raises(Refused):
+        taught(ws, "t2")
+
+
+def test_a_memory_is_found_by_both_names_of_its_file_and_a_correction_keeps_them(ws):
+    old = remember(ws, Memory(RULE, anchors=(Anchor("api/client.py", renamed_to="sdk/client.py"),))).memory
+    _, new = correct.supersede(ws, old.id, "Regenerate the client with make sdk")
+    for path in ("api/client.py", "sdk/client.py"):
+        assert [memory.id for memory in memories.about_path(ws.store, path)] == [new.id]
+    memories.delete(ws.store, new)
+    assert ws.store.rows("SELECT * FROM memory_paths WHERE memory = ?", (new.id,)) == []
+
+
+def test_a_backup_of_format_1_restores_with_its_marks(ws, tmp_path):
+    path = tmp_path / "old.db"
+    old = sqlite3.connect(path)
+    old.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    for statement in (*schema.MIGRATIONS[0], "INSERT INTO meta VALUES ('format', 1)"):
+        old.execute(statement)
+    columns = [row[1] for row in old.execute("PRAGMA table_info(memories)")][1:-1]
+    logged = {"marked": "marked bad", "failed": "its fix failed", "pruned": ""}
+    for name, why in logged.items():
+        memory = Memory(f"The {name} lesson", "failure", id=name, bad=1, session="s1", tags="", data="")
+        values = [getattr(memory, column) for column in columns]
+        old.execute(f"INSERT INTO memories({','.join(columns)}) VALUES ({','.join('?' * len(columns))})", values)
+        if why:
+            old.execute("INSERT INTO events VALUES (NULL, 1, 'judged', '', ?, ?)", (name, f'{{"why":"{why}"}}'))
+    old.commit()
+    old.close()
+    assert backup.restore(ws, ws.store, str(path)) == 3
+    assert [ws.find(name).mark for name in logged] == ["bad", "", "bad"]
+    assert ws.find("marked").origin.session == "s1"
