@@ -52,6 +52,13 @@ def test_what_a_squash_took_back_is_not_taught(later):
     assert lesson_of("Tune the importer (#7)", f"{first}\n\n* {later}") == ""
 
 
+@pytest.mark.parametrize("bullet", ["-", "*"])
+def test_a_plain_list_can_take_back_its_advice_too(bullet):
+    body = f"{bullet} Workers need to hold 50 connections\n{bullet} Log each batch"
+    assert "50 connections" in lesson_of("Fix the importer", body)
+    assert lesson_of("Fix the importer", f"{body}\n{bullet} fix: undo the extra connections") == ""
+
+
 def test_the_rest_of_a_squash_still_teaches():
     body = f"* fix: send a key with each charge\n\n{CAUSE}\n\n* raise the timeout\n\n* revert the timeout"
     assert lesson_of("Billing (#9)", body.replace("\n", "\r\n")) == f"fix: send a key with each charge. {CAUSE}"

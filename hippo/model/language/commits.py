@@ -27,7 +27,12 @@ _TRAILER = re.compile(
     r"|This reverts commit [0-9a-f]+\.?$|\(cherry picked from|\W*Generated with |-{3,}$|#"
 )
 _REVERTED = re.compile(r"This reverts commit ([0-9a-f]{7,64})[.,]?\s*")
-_SQUASHED_SUBJECT = re.compile(r"(?:\A|\n\n)\* ([^\n]+)(?=\n\n|\s*\Z)")
+# A squash lists each subject as a starred paragraph. In a list of any other form, an item that undoes counts as one.
+_SQUASHED_SUBJECT = re.compile(
+    r"(?:(?:\A|\n\n)\* (?=.+(?:\n\n|\Z))"
+    r"|\n[-*] (?=(?:\S+: )?(?:revert|undo|roll back|back out)\b))(.+)",
+    re.I,
+)
 
 _QUOTED = re.compile(r'`[^`]*`|"[^"]*"')
 _CLAUSE_BREAK = re.compile(r"[;:] | [—–-] | \(|\) |,? (?=(?:because|since|but|which)\b)|, (?=so\b)", re.I)
