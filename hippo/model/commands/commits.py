@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.model.commands.shell import steps
-from hippo.secrets import mask
+from hippo.secrets import hide_private, mask
 from hippo.words.text import clip
 
 _HEX = frozenset("0123456789abcdef")
@@ -54,7 +54,7 @@ def commits_made(command: str, output: str, passed: bool) -> list[Commit]:
     """A commit that git did not announce counts only if the command is known to have passed."""
     if "git" not in command or not any(word in command for word in _COMMITTING_WORDS):
         return []
-    found = _announced(output)
+    found = _announced(hide_private(output))
     if found or not passed or "nothing to commit" in output:
         return found
     if not any("git" in step.words[:3] and "commit" in step.words[:7] for step in steps(command)):

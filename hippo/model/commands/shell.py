@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 LONGEST_COMMAND = 4000
+OPERATORS = frozenset(("&&", "||", "|", "|&", ";", "\n", "&", "(", ")"))
+
+# Characters that end a run of ordinary ones all become NUL, so that one `find` reaches the next of them.
+_SPECIAL = bytes.maketrans(b" \t\r\n'\"$\\|&;()#<", bytes(15))
 
 
 class Step:
@@ -11,56 +15,140 @@ class Step:
     __slots__ = ("joiner", "words")
 
     def __init__(self, joiner: str, words: list[str]) -> None:
-        self.joiner, self.words = joiner, words
+        self.joiner = joiner
+        self.words = words
 
 
-def _closing(command: str, at: int) -> int:
-    """Just past the quote or `$(` that opens at `at`."""
-    if command[at] == "$":
-        depth = 0
-        for end in range(at + 1, len(command)):
-            depth += (command[end] == "(") - (command[end] == ")")
-            if not depth:
-                return end + 1
-        return len(command)
-    end = command.find(command[at], at + 1)
-    while end > 0 and command[at] == '"' and command[end - 1] == "\\":
-        end = command.find('"', end + 1)
-    return end + 1 or len(command)
+def _end_of_substitution(command: str, start: int) -> int:
+    """Just past the `$(...)` that opens at `start`."""
+    depth = 0
+    for at in range(start + 1, len(command)):
+        if command[at] == "(":
+            depth += 1
+        elif command[at] == ")":
+            depth -= 1
+            if depth == 0:
+                return at + 1
+    return len(command)
+
+
+def _end_of_quote(command: str, start: int) -> int:
+    """Just past the quoted text that opens at `start`."""
+    quote = command[start]
+    end = command.find(quote, start + 1)
+    while end > 0 and quote == '"' and command[end - 1] == "\\":
+        end = command.find(quote, end + 1)
+    return end + 1 if end > 0 else len(command)
+
+
+def _end_of_line(command: str, start: int) -> int:
+    end = command.find("\n", start)
+    return end if end >= 0 else len(command)
+
+
+def _end_of_here_document(command: str, opening: int) -> int:
+    """The end of the line that closes the here-document whose `<<` is at `opening`."""
+    first_line_end = _end_of_line(command, opening)
+    named = command[opening + 2 : first_line_end].lstrip("-").replace(";", " ").replace("|", " ").split()
+    delimiter = named[0].strip("'\"\\") if named else ""
+    at = first_line_end
+    while at < len(command):
+        end = _end_of_line(command, at + 1)
+        if command[at:end].strip() == delimiter:
+            return end
+        at = end
+    return len(command)
+
+
+def _operator_at(command: str, at: int, word: str, whole: bool) -> str:
+    pair = command[at : at + 2]
+    character = command[at]
+    if pair in ("&&", "||") or (whole and pair == "|&"):
+        return pair
+    if character in "|;\n":
+        return character
+    if not whole:
+        return ""
+    if character == "&" and pair != "&>" and not word.endswith((">", "<")):
+        return character
+    if (character == "(" and not word) or (character == ")" and word.count("(") <= word.count(")")):
+        return character
+    return ""
+
+
+def tokens(command: str, whole: bool = True) -> list[str]:
+    """Words and operators, without comments and the bodies of here-documents.
+
+    Unless `whole`, it stops at a here-document and leaves `&` and brackets in the words. Stored fingerprints of
+    failures are made from that form.
+    """
+    command = command[:LONGEST_COMMAND].replace("\\\n", " ")
+    marks = command.encode("ascii", "replace").translate(_SPECIAL) + b"\0"
+    found: list[str] = []
+    word = ""
+    here_document = -1  # where this line's `<<` is
+    at = 0
+    while at < len(command):
+        character = command[at]
+        end = at + 1
+        if marks[at]:
+            end = marks.find(0, at)
+        elif character in " \t\r":
+            if word:
+                found.append(word)
+            word = ""
+            at = end
+            continue
+        elif whole and command.startswith('"$(cat <<', at):  # its body may hold any quotes
+            end = command.find('"', _end_of_here_document(command, at + 7)) + 1 or len(command)
+        elif character in "'\"":
+            end = _end_of_quote(command, at)
+        elif command.startswith("$(", at):
+            end = _end_of_substitution(command, at)
+        elif character == "\\":
+            end = at + 2
+        elif character == "#" and not word:
+            at = _end_of_line(command, at)
+            continue
+        elif whole and command.startswith("<<<", at):
+            end = at + 3
+        elif command.startswith("<<", at):
+            here_document = at
+        elif operator := _operator_at(command, at, word, whole):
+            if word:
+                found.append(word)
+            found.append(operator)
+            word = ""
+            at += len(operator)
+            if operator == "\n" and here_document >= 0:
+                at = _end_of_here_document(command, here_document) if whole else len(command)
+                here_document = -1
+            continue
+        word += command[at:end]
+        at = end
+    if word:
+        found.append(word)
+    return found
 
 
 def steps(command: str) -> list[Step]:
     """The steps of a command line. A here-document's body, and all after it, is left out."""
-    command = command[:LONGEST_COMMAND].replace("\\\n", " ")
-    found, word, at, here_document = [Step("", [])], "", 0, False
-    while at < len(command):
-        c, pair = command[at], command[at : at + 2]
-        if c in "'\"" or pair == "$(":
-            end = _closing(command, at)
-            word, at = word + command[at:end], end
-            continue
-        here_document |= pair == "<<"
-        joiner = pair if pair in ("&&", "||") else c if c in "|;\n" else ""
-        if joiner or c in " \t\r":
-            found[-1].words += [word] * bool(word)
-            word = ""
-            if c == "\n" and here_document:
-                break
-            if joiner and found[-1].words:
-                found.append(Step(joiner.replace("\n", ";"), []))
-            at += len(joiner) or 1
-        else:
-            piece = pair if c == "\\" else c
-            word, at = word + piece, at + len(piece)
-    found[-1].words += [word] * bool(word)
-    return [step for step in found if step.words and not step.words[0].startswith("#")]
-
-
-def _is_plumbing(word: str) -> bool:
-    return word.startswith(("2>", "&>", ">/dev/null"))
+    found = [Step("", [])]
+    for token in tokens(command, whole=False):
+        if token not in ("&&", "||", "|", ";", "\n"):
+            found[-1].words.append(token)
+        elif found[-1].words:
+            found.append(Step(token.replace("\n", ";"), []))
+    return [step for step in found if step.words]
 
 
 def working_steps(command: str) -> list[list[str]]:
     """The words of each step that does the work: no `cd`, no filter after a pipe, no redirected stderr."""
-    kept = (step.words for step in steps(command) if step.joiner != "|" and step.words[0] not in ("cd", "pwd"))
-    return [words for step in kept if (words := [word for word in step if not _is_plumbing(word)])]
+    found = []
+    for step in steps(command):
+        if step.joiner == "|" or step.words[0] in ("cd", "pwd"):
+            continue
+        words = [word for word in step.words if not word.startswith(("2>", "&>", ">/dev/null"))]
+        if words:
+            found.append(words)
+    return found

@@ -1,0 +1,209 @@
+"""What one line of a runner's or compiler's output says of the run. Lines are read by their form, never by tool."""
+
+from __future__ import annotations
+
+TESTS_PASSED = "tests passed"
+BUILD_PASSED = "build passed"
+TESTS_FAILED = "tests failed"
+RUN_FAILED = "run failed"  # a count of errors, a compiler's diagnostic, a verdict that does not name tests
+ERROR = "error"  # an error message, which a passing test may print too
+FAILING = (TESTS_FAILED, RUN_FAILED, ERROR)
+
+_PASS_WORDS = frozenset("pass passed passes passing ok success successful successfully succeeded".split())
+_FAIL_WORDS = frozenset("fail failed fails failing failure failures".split())
+_ERROR_WORDS = frozenset("error errors errored".split())
+_FINDING_WORDS = frozenset("issue issues problem problems offense offenses violation violations".split())
+_TEST_WORDS = frozenset("test tests spec specs example examples suite suites runs assertions scenarios".split())
+_BUILD_WORDS = frozenset("build built compiled compilation check checks lint".split())
+_COUNTED = _PASS_WORDS | _FAIL_WORDS | _ERROR_WORDS | _FINDING_WORDS
+# The other words that summaries are made of. A line with many words from outside these sets is prose.
+_FILLERS = frozenset(
+    "all and of in out with no some there were was found total run ran result results summary executed finished "
+    "completed file files source checked inspected detected generated skipped skips ignored pending todo measured "
+    "filtered deselected xfailed xpassed expected unexpected warning warnings time elapsed duration s ms seconds "
+    "info task tasks cases subtests fixes fixed applied".split()
+)
+_SUMMARY_WORDS = _COUNTED | _TEST_WORDS | _BUILD_WORDS | _FILLERS
+_PUNCTUATION = str.maketrans(dict.fromkeys("=,;:|()[]!*#/ℹ", " "))
+_HINTS = (
+    "pass",
+    "fail",
+    "err",
+    "ok",
+    "succe",
+    "issue",
+    "problem",
+    "offense",
+    "violation",
+    "built",
+    "finished",
+    "checked",
+    "exception",
+)
+
+_ONE_PASSING_TEST = ("✓", "✔", "√", "(pass)", "--- PASS", "--- SKIP", "=== RUN", "PASS ", "# Subtest", "(skip)")
+_ONE_FAILING_TEST = ("--- FAIL", "(fail)", "FAILED ", "FAIL ", "FAIL\t", "FAIL: ", "not ok ", "Failed test")
+_ERROR_OPENINGS = (
+    "error:", "error[", "fatal:", "fatal error", "panic:", "failed ", "traceback (", "[error]", "npm err",
+    "level=error", "error  ",
+)  # fmt: skip
+_EXIT_REPORTS = ("exited with code ", "exit code ", "exit status ", "exited with status ", "exit code: ")
+
+
+def without_label(line: str) -> str:
+    """Without the `[lint] ` or `web:test: ` that a task runner puts before each line."""
+    label, _, rest = line.partition(" ")
+    if (label.startswith("[") and label.endswith("]")) or (label.endswith(":") and label.count(":") == 2):
+        return rest.strip()
+    return line
+
+
+def is_one_passing_test(line: str) -> bool:
+    """Its name may hold any words, "failed" among them."""
+    line = without_label(line)
+    if line.startswith(_ONE_PASSING_TEST) or line.endswith((" ... ok", ".. ok")) or " PASSED " in line:
+        return True
+    return line.startswith("ok ") and line[3:4].isdigit()
+
+
+def is_diagnostic(line: str) -> bool:
+    """`cart.go:41:9: ...`, `Cart.java:4: error: ...` or `cart.ts(4,7): error ...`. Go's do not say "error"."""
+    place, _, message = line.partition(": ")
+    if not message or " " in place or "." not in place:
+        return False
+    message = message.lower()
+    if message.startswith(("error", "fatal error")):
+        return place[-1].isdigit() or place[-1] == ")"
+    name, *numbers = place.rsplit(":", 2)
+    has_column = len(numbers) == 2 and "".join(numbers).isdigit() and "." in name
+    return has_column and not message.startswith(("warning", "note", "info", "hint", "required from"))
+
+
+def reports_an_exit(line: str) -> bool:
+    """A wrapper such as make or npm says that what it ran has failed."""
+    lowered = line.lower()
+    if ": *** " in lowered:
+        return "(ignored)" not in lowered
+    if "elifecycle" in lowered or lowered.endswith(("error task failed", "exited (1)")):
+        return True
+    if "exit" not in lowered:
+        return False
+    for report in _EXIT_REPORTS:
+        code = lowered.partition(report)[2].rstrip(".)")
+        if code.isdigit() and code != "0" and lowered.startswith(("error", report)):
+            return True
+    return False
+
+
+def _counts(words: list[str], labelled: bool) -> dict[str, int]:
+    """The number that goes with each counted word: after it if the line is `labelled`, else before it."""
+    found: dict[str, int] = {}
+    for at, word in enumerate(words):
+        if word not in _COUNTED or (word == "ok" and at == 0):
+            continue
+        if labelled:
+            number = words[at + 1] if at + 1 < len(words) else ""
+        else:
+            earlier = [other for other in words[:at] if other not in _TEST_WORDS and other != "expected"]
+            number = earlier[-1] if earlier else ""
+        if "expected" in words[max(0, at - 1) : at] or number == "no":
+            found.setdefault(word, 0)
+        elif number.isdecimal():
+            found[word] = found.get(word, 0) + int(number)
+    return found
+
+
+def _is_labelled(lowered: str, words: list[str]) -> bool:
+    """Whether numbers follow their words, as in `Failures: 2` and `# fail 2`."""
+    if len(words) == 2:
+        return words[1].isdecimal()
+    closed = lowered.replace(" ", "").replace("=", ":")
+    if words[0].isdecimal():
+        return False
+    return any(closed.partition(word + ":")[2][:1].isdigit() for word in _COUNTED.intersection(words))
+
+
+def read_summary(line: str) -> str:
+    """The meaning of a line that is made of counts and verdict words, such as `1 failed, 8 passed in 0.3s`."""
+    lowered = line[:300].lower()
+    words = [word.rstrip(".%") for word in lowered.translate(_PUNCTUATION).split()]
+    words = [word for word in words if word[:1].isalnum()]
+    foreign = [word for word in words if word not in _SUMMARY_WORDS and not word[0].isdigit()]
+    if not words or len(foreign) > len(words) // 3:
+        return ""
+    labelled = _is_labelled(lowered, words)
+    counts = _counts(words, labelled)
+    above_zero = {word for word, count in counts.items() if count}
+    uncounted = set(words).difference(counts)
+    about_build = not _BUILD_WORDS.isdisjoint(words) and _TEST_WORDS.isdisjoint(words)
+    if above_zero & _FAIL_WORDS:
+        return RUN_FAILED if about_build else TESTS_FAILED
+    if above_zero & _ERROR_WORDS:
+        return TESTS_FAILED if _PASS_WORDS.intersection(words) or _TEST_WORDS.intersection(words) else RUN_FAILED
+    if not foreign and uncounted & _FAIL_WORDS:
+        return TESTS_FAILED if _TEST_WORDS.intersection(words) or line.startswith("FAIL") else RUN_FAILED
+    if above_zero & _FINDING_WORDS:
+        return "" if _ERROR_WORDS.intersection(counts) else ERROR  # they may all be warnings
+    if uncounted & (_FAIL_WORDS | _ERROR_WORDS) or "not" in words or words[0] == "some" or _is_partial(lowered, words):
+        return ""
+    if not labelled and any(number.isdecimal() and word in foreign for number, word in zip(words, words[1:])):
+        return ""  # it counts something that is unknown here, such as `2 broken`
+    says_passed = bool(above_zero & _PASS_WORDS or (uncounted & _PASS_WORDS and not foreign))
+    return _good_news(words, set(counts), says_passed, about_build)
+
+
+def _good_news(words: list[str], counted: set[str], says_passed: bool, about_build: bool) -> str:
+    """The meaning of a summary that reports nothing wrong."""
+    if words[0] == "0" and not _TEST_WORDS.isdisjoint(words[1:2]):  # nothing was run
+        return ""
+    if says_passed or counted & _FAIL_WORDS:
+        names_tests = bool(counted) or not (_TEST_WORDS | {"ok", "pass", "passed"}).isdisjoint(words)
+        return TESTS_PASSED if names_tests and not about_build and not counted & _FINDING_WORDS else BUILD_PASSED
+    if counted and not counted & _PASS_WORDS:  # `0 errors`, `no issues`
+        return BUILD_PASSED
+    is_closing_line = words[:2] == ["built", "in"] or (words[0] == "checked" and "in" in words)
+    return BUILD_PASSED if is_closing_line else ""
+
+
+def _is_partial(lowered: str, plain_words: list[str]) -> bool:
+    """`3/5 passed`, `3 of 5 passed`, `60% passed` or `3 successful, 5 total`."""
+    if plain_words[-1] == "total":
+        numbers = [int(word) for word in plain_words if word.isdecimal()]
+        return bool(numbers) and sum(numbers[:-1]) < numbers[-1]
+    words = lowered.replace(" out of ", "/").replace(" of ", "/").split()
+    for word in words:
+        part, _, whole = word.strip("(),.").partition("/")
+        if part.isdecimal() and whole.isdecimal() and part != whole:
+            return True
+    return any(word.endswith("%") and word != "100%" for word in words)
+
+
+def _is_error_message(line: str) -> bool:
+    name = line.partition(": ")[0]
+    return line.lower().startswith(_ERROR_OPENINGS) or (name.endswith(("Error", "Exception")) and " " not in name)
+
+
+def meaning_of(line: str) -> str:
+    """One of the meanings at the top of this module, or empty if the line says nothing of the run."""
+    line = line[:300]
+    text = without_label(line)
+    lowered = text.lower()
+    if is_diagnostic(text) or (text != line and is_diagnostic(line)) or reports_an_exit(text):
+        return RUN_FAILED
+    if line.startswith("[SUCCESS]") or (lowered.startswith("finished ") and " target(s) in " in lowered):
+        return BUILD_PASSED
+    is_error = _is_error_message(text) or (text != line and _is_error_message(line))
+    if not is_error and not any(map(lowered.__contains__, _HINTS)):
+        return ""
+    if text.startswith("ok ") and "\t" in text:  # a package and its time
+        return TESTS_PASSED
+    if text.startswith(_ONE_FAILING_TEST) and not text.startswith("FAILED to") and "# TODO" not in text:
+        return TESTS_FAILED
+    if is_one_passing_test(text) and _BUILD_WORDS.isdisjoint(lowered.split()[1:2]):  # `✓ built in 2s` is no test
+        return ""
+    return read_summary(text) or (ERROR if is_error else "")
+
+
+def is_overall_success(line: str) -> bool:
+    """A build tool's last word, which covers the tests that it was asked to run."""
+    return without_label(line).startswith("BUILD SUCCESS")
