@@ -291,10 +291,8 @@ def test_a_fingerprint_is_the_one_that_the_first_release_stored():
 
 
 def test_any_text_gets_an_outcome():
-    pieces = "pytest|(|)|{|}|&&|;|&|!|'|\"|$(|<<|EOF|#|\\|if|fi|for|done|echo|$?|set|-e|bash|-c|>|git commit|-m|head|²".split(
-        "|"
-    )
-    pieces += ["|", "||", "\n", "timeout", "A=1", "make", "tee", '""']
+    pieces = "pytest ( ) { } && ; & ! $( << EOF # if fi for done echo $? set -e bash -c > -m head ² | ||".split()
+    pieces += ["'", '"', "\\", "\n", "timeout", "A=1", "make", "tee", '""', "git commit"]
     said = ["²", "passed", "1", "failed", "total", "error:", ":", "ok", "\n", "[", "]", "9" * 5000, "in", "no"]
     chance = random.Random(7)
     for _ in range(1500):
