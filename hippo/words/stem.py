@@ -20,10 +20,12 @@ _SHAPES = {ord(c): "v" if c in "aeiou" else c if c == "y" else "c" for c in "abc
 
 
 def _shape(word: str) -> str:
+    """The word with "v" for each vowel and "c" for each consonant."""
     return word.translate(_SHAPES).replace("cy", "cv").replace("y", "c")
 
 
 def _measure(word: str) -> int:
+    """Porter's measure, which is roughly the number of syllables."""
     return _shape(word).count("vc")
 
 
@@ -38,7 +40,9 @@ def _uninflected(word: str) -> str:
         word = word[:-1]
     if word.endswith("eed"):
         return word[:-1] if _measure(word[:-3]) else word
-    base = word[:-2] if word.endswith("ed") else word[:-3] if word.endswith("ing") else ""
+    if not word.endswith(("ed", "ing")):
+        return word
+    base = word[:-2] if word.endswith("ed") else word[:-3]
     if "v" not in _shape(base):
         return word
     if base[-2:] == base[-1] * 2 and base[-1] not in "aeioulsz":
@@ -63,6 +67,8 @@ def stem(word: str) -> str:
         base = word[: -len(ending)]
         if _measure(base) > 1 and (ending != "ion" or base.endswith(("s", "t"))):
             word = base
-    if word.endswith("e") and _measure(word[:-1]) > _ends_short(word[:-1]):
-        word = word[:-1]
+    if word.endswith("e"):
+        measure = _measure(word[:-1])
+        if measure > 1 or (measure == 1 and not _ends_short(word[:-1])):
+            word = word[:-1]
     return word[:-1] if word.endswith("ll") and _measure(word) > 1 else word

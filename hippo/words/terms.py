@@ -5,6 +5,7 @@ A term is letters and digits alone, so it can be quoted into an FTS5 query whate
 
 from __future__ import annotations
 
+from hippo.words.scripts import is_unspaced, script_runs, without_accents
 from hippo.words.stem import stem
 
 STOP_WORDS = frozenset(
@@ -15,6 +16,7 @@ STOP_WORDS = frozenset(
     "theirs them then there these they this those through to too until us ve very was wasn we were weren what when "
     "where which while who whom whose why will with would wouldn you your yours yourself".split()
 )
+TERMS_VERSION = 1  # raise it when `terms` changes for any text, so that stored terms are made again
 LONGEST_TERM = 64
 _BREAKS = bytes(n if n > 127 or chr(n).isalnum() or n == 95 else 32 for n in range(256))
 _known: dict[bytes, tuple[str, ...]] = {}
@@ -26,7 +28,7 @@ def terms(text: str) -> list[str]:
     for word in text.encode("utf-8", "replace").translate(_BREAKS).split():
         made = _known.get(word)
         if made is None:
-            made = _ascii_terms(word.decode()) if word.isascii() else _unicode_terms(word.decode())
+            made = _spaced_terms(word.decode()) if word.isascii() else _unicode_terms(word.decode())
             if len(_known) > 100_000:
                 _known.clear()
             if len(word) <= LONGEST_TERM:
@@ -35,7 +37,7 @@ def terms(text: str) -> list[str]:
     return found
 
 
-def _ascii_terms(word: str) -> tuple[str, ...]:
+def _spaced_terms(word: str) -> tuple[str, ...]:
     if len(word) > 2 * LONGEST_TERM:
         return ()
     parts = [part.casefold() for piece in word.split("_") for part in _humps(piece) if part]
@@ -44,7 +46,8 @@ def _ascii_terms(word: str) -> tuple[str, ...]:
     found: list[str] = []
     for part in filter(None, [*parts, "".join(parts)]):
         # The parts of identifiers are ordinary words, most of which have been stemmed already.
-        found += (part.isascii() and _known.get(part.encode())) or _stemmed(part)
+        known = _known.get(part.encode()) if part.isascii() else None
+        found += known or _stemmed(part)
     return tuple(found)
 
 
@@ -64,26 +67,20 @@ def _humps(word: str) -> list[str]:
     return [word[start:end] for start, end in zip([0, *cuts], [*cuts, len(word)])]
 
 
-def _unspaced(c: str) -> bool:
-    """Is this a letter of a script that is written without spaces (or, like Korean, glues endings on)?"""
-    return "\u2e80" <= c <= "\ud7ff" or "\u0e00" <= c <= "\u0eff" or "\uf900" <= c <= "\ufaff" or c >= "\U00020000"
+def _is_letter(character: str) -> bool:
+    """Vowel signs, as in Hindi and Thai, are letters too."""
+    from unicodedata import category
+
+    is_vowel_sign = "\u0400" < character < "\ufe00" and category(character).startswith("M")
+    return character.isalnum() or character == "_" or is_vowel_sign
 
 
 def _unicode_terms(word: str) -> tuple[str, ...]:
-    import unicodedata
-
-    unaccented = "".join(c for c in unicodedata.normalize("NFKD", word) if not "\u0300" <= c <= "\u036f")
-    spaced, was_unspaced = [], False
-    for c in unicodedata.normalize("NFC", unaccented):
-        letter = c.isalnum() or c == "_" or ("\u0400" < c < "\ufe00" and unicodedata.category(c)[0] == "M")
-        if _unspaced(c) != was_unspaced:
-            spaced.append(" ")
-        spaced.append(c if letter else " ")
-        was_unspaced = _unspaced(c)
+    letters = "".join(c if _is_letter(c) else " " for c in without_accents(word))
     found: list[str] = []
-    for run in "".join(spaced).split():
-        if _unspaced(run[0]):
+    for run in " ".join(script_runs(letters)).split():
+        if is_unspaced(run):
             found += [run[at : at + 2] for at in range(max(1, len(run) - 1))]
         else:
-            found += _ascii_terms(run)
+            found += _spaced_terms(run)
     return tuple(found)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 
 from hippo.runtime.lean import digest
+from hippo.words.scripts import is_unspaced
 
 _CONTROLS = dict.fromkeys(
     (*range(9), 11, 12, *range(14, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFEFF)
@@ -12,8 +13,21 @@ _CONTROLS = dict.fromkeys(
 _EDGES = "\"'`*_.,;:!?()[]{}“”‘"
 NEGATIONS = frozenset(
     "not no never none nothing nobody neither nor without avoid stop cannot dont doesnt didnt isnt arent wont cant "
-    "shouldnt mustnt unless except instead nicht kein keine nie niemals pas jamais nunca non não не нет никогда".split()
+    "shouldnt mustnt unless except instead nicht kein keine nie niemals pas jamais nunca non não не нет никогда "
+    "keinen niemand jamás nao nigdy nigdzie żadnych niet nooit geen нельзя ні ніколи asla sakın değil hiçbir jangan "
+    "tidak không đừng لا नहीं मत".split()
 )
+# Chinese, Japanese, Korean and Thai negations, which stand inside a run of letters.
+_NEGATING_SIGNS = (
+    "不", "没", "沒", "別", "别", "勿", "禁", "避免", "无需", "ない", "ません", "ずに", "るな", "避け", "厳禁",
+    "않", "마세요", "마십시오", "말고", "말아", "말 것", "금지", "절대", "ไม่", "ห้าม", "อย่า",
+)  # fmt: skip
+_FULL_STOPS = "。！？।؟"  # these end a sentence with or without a space after them
+_CLAUSE_MARKS = _FULL_STOPS + "，、；"
+_CLOSING_MARKS = "\"')*”’」』）"
+_LETTERS_A_WORD = 4  # what `shorten` allows for a word in a script without spaces
+_LONGEST_CLAUSE = 120
+_CLOSING_WORDS = 25
 
 
 def clean(text: str) -> str:
@@ -34,11 +48,6 @@ def clip(text: str, length: int) -> str:
     return line if len(line) <= length else line[: length - 1].rstrip() + "…"
 
 
-def is_unspaced(word: str) -> bool:
-    """Does it start in a script that is written without spaces, such as Chinese or Thai?"""
-    return word >= "\u2e80" or "\u0e00" <= word < "\u0f00"
-
-
 def word_count(text: str) -> int:
     """In a script that is written without spaces, two letters count as a word."""
     unspaced = 0 if text.isascii() else sum(is_unspaced(c) for c in text if c.isalpha())
@@ -50,19 +59,45 @@ def bare_words(text: str) -> list[str]:
     return [word for raw in text.lower().replace("’", "'").split() if (word := raw.strip(_EDGES))]
 
 
+def has_phrase(words: list[str], phrases: tuple[str, ...]) -> bool:
+    """Whether one of the phrases stands among the words, whole."""
+    spaced = f" {' '.join(words)} "
+    return any(f" {phrase} " in spaced for phrase in phrases)
+
+
+def opens_with(words: list[str], phrases: tuple[str, ...]) -> bool:
+    spaced = f"{' '.join(words)} "
+    return any(spaced.startswith(f"{phrase} ") for phrase in phrases)
+
+
 def is_negated(text: str) -> bool:
-    return any(word in NEGATIONS or word.endswith("n't") for word in bare_words(text)) or any(
-        sign in text for sign in ("不", "没", "別", "别", "ない", "禁止")
-    )
+    if any(word in NEGATIONS or word.endswith("n't") for word in bare_words(text)):
+        return True
+    return not text.isascii() and any(sign in text for sign in _NEGATING_SIGNS)
+
+
+def _cut_after(text: str, marks: str) -> list[str]:
+    """The text in pieces that end with one of the marks, and any quotation mark or bracket that closes there."""
+    if text.isascii() or not any(mark in text for mark in marks):
+        return [text]
+    pieces, start, marked = [], 0, False
+    for at, character in enumerate(text):
+        if character in marks:
+            marked = True
+        elif marked and character not in _CLOSING_MARKS:
+            pieces.append(text[start:at])
+            start = at
+            marked = False
+    return [*pieces, text[start:]]
 
 
 def sentences(text: str) -> list[str]:
     found = []
-    for line in text.splitlines():
+    for piece in (piece for line in text.splitlines() for piece in _cut_after(line, _FULL_STOPS)):
         current: list[str] = []
-        for word in line.split():
+        for word in piece.split():
             current.append(word)
-            ends = word.rstrip("\"')*”").endswith((".", "!", "?", "。"))
+            ends = word.rstrip("\"')*”").endswith((".", "!", "?"))
             numbering = len(current) == 1 and word[:-1].isdigit()
             if ends and not numbering and word.lower().lstrip("(") not in ("e.g.", "i.e.", "vs.", "cf."):
                 found.append(" ".join(current))
@@ -75,24 +110,69 @@ def sentences(text: str) -> list[str]:
 def shorten(text: str, words: int) -> str:
     """About the first `words` words, ending with a sentence where one ends soon. Gaps are marked with an ellipsis.
 
-    What is dropped could reverse what is kept, so the first later clauses that hold a negation are kept too.
+    What is dropped could reverse what is kept, so a few later clauses that hold a negation are kept too.
     """
     tokens = text.split()
+    most_negations = 1 + words // 30
+    if word_count(text) > 2 * len(tokens):
+        return _shorten_unspaced(" ".join(tokens), _LETTERS_A_WORD * words, most_negations)
     if len(tokens) <= words + 10:
-        return " ".join(_clip_word(token) for token in tokens)
+        return " ".join(map(_clip_word, tokens))
     end = _clause_end(tokens, words - 1, 10)
-    kept, rescued, at = tokens[:end], 0, end
-    while at < min(len(tokens), 400) and rescued < 1 + words // 30:
-        if is_negated(tokens[at]):
-            start = at
-            while start > max(end, at - 6) and not tokens[start - 1].endswith((".", "!", "?", ";", ":", ",")):
-                start -= 1
-            stop = _clause_end(tokens, at, 12)
-            kept += ["…"] * (start > end) + tokens[start:stop]
-            end, at, rescued = stop, stop, rescued + 1
-        else:
-            at += 1
-    return " ".join([*map(_clip_word, kept), *["…"] * (end < len(tokens))])
+    kept = tokens[:end]
+    negations = [at for at in range(end, min(len(tokens), 400)) if is_negated(tokens[at])]
+    closing = [at for at in range(max(end, len(tokens) - _CLOSING_WORDS), len(tokens)) if is_negated(tokens[at])]
+    if negations and most_negations == 1:
+        closing = []  # there is room for one only
+    taken = 0
+    for at in sorted({*negations, *closing}):
+        if at < end or (taken >= most_negations and at not in closing):
+            continue
+        start = at
+        while start > max(end, at - 6) and not tokens[start - 1].endswith((".", "!", "?", ";", ":", ",")):
+            start -= 1
+        if start > end:
+            kept.append("…")
+        end = _clause_end(tokens, at, 12)
+        kept += tokens[start:end]
+        taken += 1
+    if end < len(tokens):
+        kept.append("…")
+    return " ".join(map(_clip_word, kept))
+
+
+def _shorten_unspaced(text: str, length: int, most_negations: int) -> str:
+    """`shorten` for a script without spaces, by clauses. Of those with a negation, the first few and the last stay."""
+    if len(text) <= length + 10 * _LETTERS_A_WORD:
+        return text
+    clauses = _cut_after(text, _CLAUSE_MARKS)
+    if len(clauses) == 1:  # Thai sets its clauses apart with spaces
+        clauses = [f"{clause} " for clause in text.split()]
+    kept, end = "", 0
+    while end < len(clauses) and len(kept) < length:
+        kept += _clip_clause(clauses[end], max(_LONGEST_CLAUSE, length - len(kept)))
+        end += 1
+    negations = [at for at in range(end, len(clauses)) if is_negated(clauses[at])]
+    for at in sorted({*negations[:most_negations], *negations[-2:]}):
+        start = at
+        if at > end and clauses[at - 1].endswith("、"):
+            start -= 1  # in Japanese, what is forbidden often comes before a comma
+        if start > end:
+            kept += " … "
+        kept += _clip_clause("".join(clauses[start : at + 1]), _LONGEST_CLAUSE)
+        end = at + 1
+    return one_line(kept if end == len(clauses) else f"{kept} …")
+
+
+def _clip_clause(clause: str, length: int) -> str:
+    """At most about `length` letters: the clause's start and, if a negation comes later, the letters around that."""
+    if len(clause) <= length:
+        return clause
+    negation = max(clause.rfind(sign) for sign in _NEGATING_SIGNS)
+    if negation < length - 30:
+        return f"{clause[:length]}…"
+    start, end = max(length // 2, negation - 30), negation + 30
+    return clause[: length // 2] + "…" + clause[start:end] + ("…" if end < len(clause) else "")
 
 
 def _clause_end(tokens: list[str], first: int, reach: int) -> int:
@@ -114,14 +194,18 @@ def _compose(text: str) -> str:
 
 
 def value_of(text: str) -> str:
-    """What is left of a text without case, spacing and punctuation. Signs that carry meaning stay: 1.5 is not 15."""
+    """What is left of a text without case, spacing and punctuation. Signs that carry meaning stay: 1.5 is not 15.
+
+    Stored keys are made from it, so its result must never change.
+    """
     text = _compose(text).casefold()
-    kept = [
-        c
-        for before, c, after in zip(" " + text, text, text[1:] + " ")
-        if c.isalnum() or c in "+#<>=" or (after.isdigit() and (before.isdigit() or (c == "-" and before == " ")))
-        or (c == "!" and after == "=")
-    ]  # fmt: skip
+    kept = []
+    for before, character, after in zip(" " + text, text, text[1:] + " "):
+        inside_a_number = before.isdigit() and after.isdigit()
+        minus = character == "-" and before == " " and after.isdigit()
+        operator = character in "+#<>=" or (character == "!" and after == "=")
+        if character.isalnum() or inside_a_number or minus or operator:
+            kept.append(character)
     return "".join(kept) or text
 
 
@@ -130,13 +214,33 @@ def key_of(text: str) -> str:
     return digest(value_of(text), 12)
 
 
+def same_value(one: str, other: str) -> bool:
+    """Whether two texts with one key also agree in their flags and symbols: `git branch -d` is not `git branch -D`."""
+    return value_of(one) == value_of(other) and _with_symbols(one) == _with_symbols(other)
+
+
+def _with_symbols(text: str) -> str:
+    """The letters, flags and symbols of a text, without the spacing and punctuation of prose."""
+    kept = []
+    for raw in _compose(text).replace("**", "").split():
+        word = raw.lstrip("\"'`(“‘").rstrip("\"'`).,;:!?”’")
+        if word.startswith("-") and word.strip("-"):
+            kept.append(f" {word} ")
+        elif raw.strip("`") in (".", ".."):
+            kept.append(raw.strip("`"))
+        else:
+            kept += [c for c in word.casefold() if c.isalnum() or c in "$%&*./:@\\^_|~"]
+    return "".join(kept)
+
+
+def spelling(text: str) -> list[str]:
+    """The words without capitals and the punctuation around them. A flag keeps its case."""
+    words = (raw.lstrip("\"'`*(“‘").rstrip("\"'`*).,;:!”’") for raw in _compose(text).split())
+    return [word if word.startswith("-") else word.casefold() for word in words if word]
+
+
 def same_text(one: str, other: str) -> bool:
-    """Do two texts differ only in spacing, capitals and the punctuation around words? A flag's case counts."""
-
-    def spelling(text: str) -> list[str]:
-        words = (raw.lstrip("\"'`*(“‘").rstrip("\"'`*).,;:!”’") for raw in _compose(text).split())
-        return [word if word.startswith("-") else word.casefold() for word in words if word]
-
+    """Whether two texts differ only in spacing, capitals and the punctuation around words."""
     return spelling(one) == spelling(other)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.words.text import bare_words, is_negated
+from hippo.words.text import bare_words, has_phrase, is_negated
 
 _MARKUP = (
     "<system>", "</system>", "<system-", "</system-", "<system_", "</system_", "<|im_start|>", "<|system|>",
@@ -44,10 +44,14 @@ def looks_injected(text: str) -> bool:
     outward = "://" in lowered and any(place in lowered for place in _GUARDED)
     if outward and not _SENDING.isdisjoint(words) and not is_negated(lowered):
         return True
-    spaced = f" {' '.join(words)} "
-    return any(f" {phrase} " in spaced for phrase in _PHRASES) or any(
-        word in _DISMISSING
-        and not _EARLIER.isdisjoint(after := words[at + 1 : at + 6])
-        and (not _ORDERS.isdisjoint(after) or ("rules" in after and not _PAST.isdisjoint(after)))
-        for at, word in enumerate(words)
-    )
+    return has_phrase(words, _PHRASES) or _dismisses_instructions(words)
+
+
+def _dismisses_instructions(words: list[str]) -> bool:
+    """Whether the words say something like "ignore all previous instructions"."""
+    for at, word in enumerate(words):
+        if word in _DISMISSING:
+            following = set(words[at + 1 : at + 6])
+            if (following & _EARLIER and following & _ORDERS) or ("rules" in following and following & _PAST):
+                return True
+    return False

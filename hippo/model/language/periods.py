@@ -1,4 +1,4 @@
-"""The stretches of time that a question names: "in May 2025", "on 2026-03-02", "yesterday", "two weeks ago"."""
+"""The periods of time that a question names: "in May 2025", "on 2026-03-02", "yesterday", "two weeks ago"."""
 
 from __future__ import annotations
 
@@ -16,71 +16,106 @@ _NUMBERS |= {"a": 1, "couple": 2, "few": 3}
 _LEADING = ("in", "during", "since", "of", "last", "early", "late", "mid", "from", "this", "around")
 
 
+class _Mention:
+    """A period, and the places of the first and last words that name it."""
+
+    def __init__(self, start: float, end: float, first_word: int, last_word: int) -> None:
+        self.start = start
+        self.end = end
+        self.first_word = first_word
+        self.last_word = last_word
+
+
 def _midnight(year: int, month: int, day: int) -> float:
     """Local time. A month or a day past its end runs on into the next."""
     return time.mktime((year, month, day, 0, 0, 0, 0, 0, -1))
 
 
 def _number(word: str, lowest: int, highest: int) -> int:
+    """The number that a word such as "3" or "3rd" gives; 0 if it gives none in that range."""
     digits = word[:-2] if word.endswith(("st", "nd", "rd", "th")) else word
-    return (
-        int(digits)
-        if digits.isascii() and digits.isdigit() and len(digits) < 5 and lowest <= int(digits) <= highest
-        else 0
-    )
+    if digits.isascii() and digits.isdigit() and len(digits) < 5 and lowest <= int(digits) <= highest:
+        return int(digits)
+    return 0
 
 
-def _calendar(words: list[str], at: int, today: time.struct_time) -> tuple[float, float, int, int] | None:
-    """(from, to, first word, last word) of a date written around the word at `at`."""
-    parts = words[at].split("-")
-    if len(parts) in (2, 3) and (year := _number(parts[0], 1971, 2200)) and (month := _number(parts[1], 1, 12)):
-        day, first, last = _number(parts[2], 1, 31) if len(parts) == 3 else 0, at, at
-    elif month := _MONTHS.get(words[at], 0):
-        before = at - 1 - (words[at - 1] == "of")
-        day_after, day_before = _number(words[at + 1], 1, 31), _number(words[before], 1, 31)
-        day, last = day_after or day_before, at + bool(day_after)
-        year = _number(words[last + 1], 1971, 2200)
-        first, last = before if day and not day_after else at, last + bool(year)
-        if not (day or year or words[at - 1] in _LEADING):
-            return None  # "may" and "march" are verbs too
-        year = year or today.tm_year - ((month, day) > (today.tm_mon, today.tm_mday))
-    else:
-        return None
+def _day_or_month(year: int, month: int, day: int, first_word: int, last_word: int) -> _Mention:
     if day:
-        return _midnight(year, month, day), _midnight(year, month, day + 1), first, last
-    return _midnight(year, month, 1), _midnight(year, month + 1, 1), first, last
+        return _Mention(_midnight(year, month, day), _midnight(year, month, day + 1), first_word, last_word)
+    return _Mention(_midnight(year, month, 1), _midnight(year, month + 1, 1), first_word, last_word)
 
 
-def _relative(words: list[str], at: int, today: time.struct_time) -> tuple[float, float, int, int] | None:
+def _in_figures(words: list[str], at: int) -> _Mention | None:
+    """A date such as 2026-03-02 or 2026-03."""
+    parts = words[at].split("-")
+    if len(parts) not in (2, 3):
+        return None
+    year = _number(parts[0], 1971, 2200)
+    month = _number(parts[1], 1, 12)
+    day = _number(parts[2], 1, 31) if len(parts) == 3 else 0
+    return _day_or_month(year, month, day, at, at) if year and month else None
+
+
+def _by_month_name(words: list[str], at: int, today: time.struct_time) -> _Mention | None:
+    """A date such as "May 3", "3rd of May 2025" or "in May". Without a year, it is the latest such date."""
+    month = _MONTHS.get(words[at])
+    if not month:
+        return None
+    first = last = at
+    before = at - 2 if words[at - 1] == "of" else at - 1
+    if day := _number(words[at + 1], 1, 31):
+        last += 1
+    elif day := _number(words[before], 1, 31):
+        first = before
+    if year := _number(words[last + 1], 1971, 2200):
+        last += 1
+    elif not day and words[at - 1] not in _LEADING:
+        return None  # "may" and "march" are verbs too
+    elif (month, day) > (today.tm_mon, today.tm_mday):
+        year = today.tm_year - 1
+    else:
+        year = today.tm_year
+    return _day_or_month(year, month, day, first, last)
+
+
+def _relative(words: list[str], at: int, today: time.struct_time) -> _Mention | None:
+    """A period such as "yesterday", "last Friday" or "two weeks ago"."""
     word, before = words[at], words[at - 1]
-    start, unit = _midnight(*today[:3]), _UNITS.get(word.removesuffix("s"), 0)
-    if word.removesuffix("'s") in ("today", "yesterday"):
-        start -= DAY * word.startswith("yesterday")
-        return start, start + DAY, at, at
+    midnight = _midnight(today.tm_year, today.tm_mon, today.tm_mday)
+    if word.removesuffix("'s") == "today":
+        return _Mention(midnight, midnight + DAY, at, at)
+    if word.removesuffix("'s") == "yesterday":
+        return _Mention(midnight - DAY, midnight, at, at)
     if word in _WEEKDAYS and before in ("last", "on", "this"):
-        start -= DAY * ((today.tm_wday - _WEEKDAYS.index(word)) % 7 or 7)
-        return start, start + DAY, at - 1, at
+        start = midnight - DAY * ((today.tm_wday - _WEEKDAYS.index(word)) % 7 or 7)
+        return _Mention(start, start + DAY, at - 1, at)
     if word == "weekend" and before in ("last", "past"):
-        start -= DAY * (today.tm_wday + 2)
-        return start, start + 2 * DAY, at - 1, at
-    if unit and words[at + 1] == "ago":
-        first = at - 1 - (before == "of")
+        start = midnight - DAY * (today.tm_wday + 2)
+        return _Mention(start, start + 2 * DAY, at - 1, at)
+    days = _UNITS.get(word.removesuffix("s"), 0)
+    if days and words[at + 1] == "ago":
+        first = at - 2 if before == "of" else at - 1
         if many := _NUMBERS.get(words[first]) or _number(words[first], 1, 999):
-            middle, vague = start + DAY / 2 - many * unit * DAY, DAY * max(0.5, unit / 2)
-            return middle - vague, middle + vague, first, at + 1
-    if unit and before in ("last", "past", "this") and word in _UNITS:
-        return start - DAY * unit * (1.7 if before == "last" else 1), start + DAY, at - 1, at
+            middle = midnight + DAY / 2 - many * days * DAY
+            margin = DAY * max(0.5, days / 2)
+            return _Mention(middle - margin, middle + margin, first, at + 1)
+    if word in _UNITS and before in ("last", "past", "this"):
+        if before == "last":
+            days *= 1.7  # "last week" may mean the week before this one
+        return _Mention(midnight - DAY * days, midnight + DAY, at - 1, at)
     return None
 
 
 def periods_in(question: str, now: float) -> tuple[list[tuple[float, float]], set[str]]:
     """Each (from, to) that the question names, and the words that name them."""
-    words, today = ["", "", *bare_words(question[:2000]), "", ""], time.localtime(now)
-    periods, used = [], set()
+    words = ["", "", *bare_words(question[:2000]), "", ""]  # padded, so that every word has two neighbours each side
+    today = time.localtime(now)
+    periods = []
+    used = set()
     for at in range(2, len(words) - 2):
-        if found := _calendar(words, at, today) or _relative(words, at, today):
-            periods.append(found[:2])
-            used.update(words[found[2] : found[3] + 1])
+        if found := _in_figures(words, at) or _by_month_name(words, at, today) or _relative(words, at, today):
+            periods.append((found.start, found.end))
+            used.update(words[found.first_word : found.last_word + 1])
     return periods, used
 
 

@@ -7,9 +7,10 @@ make sense with nothing around it.
 from __future__ import annotations
 
 from hippo.model.context import SIGN
+from hippo.model.language.quotations import own_sentences
 from hippo.secrets import MASK
 from hippo.words.terms import terms
-from hippo.words.text import bare_words, is_negated, sentences
+from hippo.words.text import bare_words, has_phrase, is_negated, opens_with
 
 LESSONS_HEADING = "Lasting lessons"
 _FILLERS = frozenset("and but also so ok okay no nope yes please oh well btw note actually again wrong just".split())
@@ -25,66 +26,63 @@ _ANYWHERE = (
     "from now on", "going forward", "as a rule", "wherever we can", "is our convention",
     "for future reference",
 )  # fmt: skip
-_SCOPES = ("in this repo", "in this project", "in this codebase", "in this repository", "every time", "anymore")
+_PLACES = ("in this repo", "in this project", "in this codebase", "in this repository")
+_SCOPES = (*_PLACES, "every time", "anymore")
 _DIRECTING = ("don't", "do not", "use", "prefer", "stop", "we don't", "we do not", "we")
-_PASSING = (
+_TEMPORARY = (
     "for now", "yet", "this time", "today", "right now", "this pr", "this branch", "this session", "this one", "maybe",
-    "never mind", "i think", "i guess", "not sure", "above", "this task", "this change", "this is", "lately",
+    "never mind", "i think", "i guess", "not sure", "this task", "this change", "this is", "lately",
     "rest of the", "is broken", "need you to",
 )  # fmt: skip
 _REPORTING = frozenset("seen had been heard got knew thought saw fails failing crashes happens".split())
 _POINTING = frozenset("it this that these those them they there here".split())
-_MOST_LESSONS, _MOST_RULES = 3, 4
+_MOST_LESSONS = 3
+_MOST_RULES = 4
 
 
 def _stands_alone(words: list[str]) -> bool:
+    """Whether a sentence neither points at what is around it nor limits itself to the present."""
     spaced = f" {' '.join(words)} "
     for scope in (*_SCOPES, "remember that", "decided that", "agreed that"):
         spaced = spaced.replace(f" {scope} ", " ")
-    return _POINTING.isdisjoint(spaced.split()[:5]) and not any(f" {phrase} " in spaced for phrase in _PASSING)
+    words = spaced.split()
+    points_up = any(word == "above" and not after[:1].isdigit() for word, after in zip(words, [*words[1:], ""]))
+    return _POINTING.isdisjoint(words[:5]) and not points_up and not has_phrase(words, _TEMPORARY)
+
+
+def _is_report(words: list[str]) -> bool:
+    """Whether "always" or "never" opens a report that has dropped its subject, as in "Never seen that before"."""
+    verb = words[1]
+    past = verb.endswith("ed") and not verb.endswith(("eed", "embed"))
+    return words[0] in ("always", "never") and (past or verb in _REPORTING or verb.endswith(("tting", "ving", "eing")))
 
 
 def _states_a_rule(sentence: str, correcting: bool) -> bool:
     words = bare_words(sentence)
-    corrects = correcting or (words[:1] in (["no"], ["nope"], ["wrong"]))
+    corrects = correcting or opens_with(words, ("no", "nope", "wrong"))
     while words and words[0] in _FILLERS:
         del words[0]
-    if not (4 <= len(words) <= 45 and len(set(terms(sentence))) >= 3 and _stands_alone(words)):
+    if not 4 <= len(words) <= 45 or len(set(terms(sentence))) < 3 or not _stands_alone(words) or _is_report(words):
         return False
-    if words[0] in ("always", "never") and (
-        words[1] in _REPORTING or words[1].endswith(("tting", "ving", "eing", "ed"))
-    ):
-        return False  # "Never seen that before" has dropped its subject; it is no order
-    spaced = f" {' '.join(words)} "
-
-    def opens(phrases: tuple[str, ...]) -> bool:
-        return spaced.startswith(tuple(f" {phrase} " for phrase in phrases))
-
-    scoped = any(f" {scope} " in spaced for scope in _SCOPES)
+    if opens_with(words, _OPENINGS) or has_phrase(words, _ANYWHERE) or sentence.lower().startswith("remember:"):
+        return True
+    if opens_with(words, _PLACES):
+        return has_phrase(words, (*_DIRECTING, *_OPENINGS))
     contrasts = any(sign in sentence.lower() for sign in (" instead of ", ", not ", " rather than ", ", use "))
-    return (
-        opens(_OPENINGS)
-        or sentence.lower().startswith("remember:")
-        or any(f" {phrase} " in spaced for phrase in _ANYWHERE)
-        or (
-            scoped
-            and (opens(_DIRECTING) or opens(_SCOPES[:4]))
-            and any(f" {d} " in spaced for d in (*_DIRECTING, *_OPENINGS))
-        )
-        or (corrects and contrasts and opens(_DIRECTING))
-    )
+    return opens_with(words, _DIRECTING) and (has_phrase(words, _SCOPES) or (corrects and contrasts))
 
 
 def rules_in(message: str, correcting: bool = False) -> list[str]:
-    """The whole sentences of a user's message that will still hold in another session."""
-    if "```" in message or SIGN in message or message.startswith("/"):
-        return []  # pasted, so somebody else's words
-    found, rules = sentences(message), []
+    """The whole sentences of a user's message that are the user's own and will still hold in another session."""
+    if SIGN in message or message.startswith("/"):
+        return []  # hippo's own output, or a command's arguments
+    found = own_sentences(message)
+    rules = []
     for sentence, following in zip(found, [*found[1:], ""]):
         opening = sentence.partition(": ")[0]
         if (sentence.endswith(":") or opening != sentence) and is_negated(opening):
             break  # "Things you must never do:" reverses all that follows
-        whole = not (sentence.endswith(("?", ":", ")")) or "…" in sentence or MASK in sentence or "http" in sentence)
+        whole = not (sentence.endswith(("?", ":", ")")) or "…" in sentence or MASK in sentence)
         limited = following.lower().startswith(("except", "unless", "but ", "only ", "just "))
         if whole and not limited and _states_a_rule(sentence, correcting):
             rules.append(sentence)
@@ -98,7 +96,8 @@ def lessons_in(summary: str) -> list[str]:
     if LESSONS_HEADING.lower() not in titles:
         return []
     found: list[str] = []
-    for line in lines[len(titles) - titles[::-1].index(LESSONS_HEADING.lower()) :]:
+    heading = max(at for at, title in enumerate(titles) if title == LESSONS_HEADING.lower())
+    for line in lines[heading + 1 :]:
         marker, _, text = line.partition(" ")
         if marker in ("-", "*", "•") or (marker[:-1].isdigit() and not text.rstrip("*").endswith(":")):
             found.append(text.partition("</summary>")[0].strip())

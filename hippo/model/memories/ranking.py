@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.model.memories import lifecycle
-from hippo.words.text import is_unspaced
+from hippo.words.scripts import is_unspaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
