@@ -31,7 +31,9 @@ def working() -> Iterator[None]:
 
 def unsearchable(sessions: list[str], lines: int = 0) -> list[str]:
     unknown = [f"{name} is archived but not searchable: its format is not known." for name in dict.fromkeys(sessions)]
-    return unknown + [f"Archived but not searchable: {count(lines, 'line')}, damaged or too long."] * bool(lines)
+    if lines:
+        unknown.append(f"Archived but not searchable: {count(lines, 'line')}, damaged or too long.")
+    return unknown
 
 
 def _captured(done: Captured) -> list[str]:
@@ -119,7 +121,7 @@ def verify_command(ws: Workspace, repair: bool) -> Report:
     with working():
         kept = verify.repair(ws, progress) if repair else ""
         found = verify.verify(ws, progress)
-    lines = [f"Rebuilt the archive. The damaged one is kept at {kept}."] * bool(kept)
+    lines = [f"Rebuilt the archive. The damaged one is kept at {kept}."] if kept else []
     lines += [f"{clean(problem.what)}\n  Repair: {problem.repair}" for problem in found.problems]
     held = f"{count(found.sessions, 'session')}, {count(found.segments, 'segment')}, {size_in_words(found.bytes)}"
     if found.problems:
@@ -128,10 +130,10 @@ def verify_command(ws: Workspace, repair: bool) -> Report:
         lines.append(
             f"The archive is sound: {held}, in {found.archive}." if found.sessions else "Nothing is archived yet."
         )
-    lines += [f"{size_in_words(found.withheld)} said during a pause were withheld."] * bool(found.withheld)
-    lines += [f"{size_in_words(found.lost)} were lost to earlier damage; `hippo pull` may bring them back."] * bool(
-        found.lost
-    )
+    if found.withheld:
+        lines.append(f"{size_in_words(found.withheld)} said during a pause were withheld.")
+    if found.lost:
+        lines.append(f"{size_in_words(found.lost)} were lost to earlier damage; `hippo pull` may bring them back.")
     return Report(asdict(found) | {"ok": not found.problems}, lines, bool(found.problems))
 
 

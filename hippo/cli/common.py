@@ -6,7 +6,7 @@ import functools
 import gc
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import click
@@ -23,8 +23,10 @@ from hippo.words.text import clean, day_of
 class Report:
     """What a command returns: `data` for `--json`, `lines` for a person, `errors` for stderr, and whether to exit 1."""
 
-    def __init__(self, data: dict[str, Any], lines: str | Iterable[str], failed: bool = False) -> None:
-        self.data, self.lines, self.failed = data, [lines] if isinstance(lines, str) else lines, failed
+    def __init__(self, data: Mapping[str, object], lines: str | Iterable[str], failed: bool = False) -> None:
+        self.data = data
+        self.lines = [lines] if isinstance(lines, str) else lines
+        self.failed = failed
         self.errors: list[str] = []
 
 
@@ -38,13 +40,13 @@ def command(
     """
 
     def decorate(function: Callable[..., Report | None]) -> click.Command:
-        def attempt(ws: Workspace, options: dict[str, Any]) -> Report | None:
+        def attempt(ws: Workspace, options: Mapping[str, object]) -> Report | None:
             if refreshes:
                 refresh(ws, quick)
             return function(ws, **options)
 
         @functools.wraps(function)
-        def run(as_json: bool, **options: Any) -> None:
+        def run(as_json: bool, **options: object) -> None:
             if not gc.isenabled():
                 gc.freeze()  # the modules stay for good, so no collection, not even the last, need look at them
                 gc.enable()
@@ -117,8 +119,10 @@ def wrapped(text: str, indent: str = "  ") -> str:
 
 
 def memory_entry(memory: Memory) -> str:
-    labels = [day_of(memory.created), *[memory.kind] * (memory.kind != "note"), *marks(memory)]
-    facts = styled(" · ".join([*labels, *(f"#{tag}" for tag in memory.tags)]), dim=True)
+    labels = [day_of(memory.created)]
+    if memory.kind != "note":
+        labels.append(memory.kind)
+    facts = styled(" · ".join([*labels, *marks(memory), *(f"#{tag}" for tag in memory.tags)]), dim=True)
     return f"{styled(memory.id, fg='cyan')}  {facts}\n{wrapped(memory.text)}"
 
 

@@ -45,13 +45,15 @@ def config_command(ws: Workspace, name: str | None, value: str | None, this_proj
     parsed = settings.parse(name, settings.KNOWN.get(name, ("",))[0] if given is None else given)
     if value is None and not unset:
         return Report({name: ws.settings[name]}, _worded(ws.settings[name]))
-    if name == "paused":
-        (pause.pause if parsed else pause.resume)(ws, everywhere=not this_project)
+    if name == "paused" and parsed:
+        pause.pause(ws, everywhere=not this_project)
+    elif name == "paused":
+        pause.resume(ws, everywhere=not this_project)
     else:
         configure(ws, name, None if unset else parsed, this_project)
     origin = ws.settings.origins.get(name, "")
     overridden = origin == "environment" or (origin == "project" and not this_project)
-    remark = f" here, because the {origin} setting comes first" * overridden
+    remark = f" here, because the {origin} setting comes first" if overridden else ""
     return Report({name: ws.settings[name]}, f"{name} = {_worded(ws.settings[name])}{remark}")
 
 
@@ -65,9 +67,8 @@ def pause_command(ws: Workspace, everywhere: bool) -> Report:
     """
     pause.pause(ws, everywhere)
     where = "in every project" if everywhere else f"in {ws.project.root}"
-    return Report(
-        {"paused": True}, f"hippo is paused {where}. `hippo resume{' --global' * everywhere}` turns it back on."
-    )
+    resume = "hippo resume --global" if everywhere else "hippo resume"
+    return Report({"paused": True}, f"hippo is paused {where}. `{resume}` turns it back on.")
 
 
 @command("resume", refreshes=False)

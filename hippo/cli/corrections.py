@@ -68,7 +68,7 @@ def reject_command(ws: Workspace, id: str, reason: str, undo: bool) -> Report:
 @click.option("--session", default="", metavar="ID", help="Erase this session here. A pushed copy is not erased.")
 @click.option("--before", default="", metavar="DATE", help="Erase the sessions that ended before this day.")
 def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, before: str) -> Report:
-    """Put a memory to sleep, or erase a memory or sessions for good.
+    """Make a memory dormant, or erase a memory or sessions for good.
 
     \b
     hippo forget m3f9a1c2e
@@ -97,7 +97,8 @@ def _purged(ws: Workspace, given: str) -> Report:
     lines += [
         f"Archived session {name} still has its words: `hippo forget --session {name}`." for name in done["sessions"]
     ]
-    lines += ["Commit the deletion of its mirror. Git's history will still have it."] * done["in_git_history"]
+    if done["in_git_history"]:
+        lines.append("Commit the deletion of its mirror. Git's history will still have it.")
     lines += [f"{path} was set aside as damaged and may still have it." for path in done["damaged_copies"]]
     return Report(done, lines)
 
@@ -140,7 +141,7 @@ def pin_command(ws: Workspace, id: str, off: bool) -> Report:
     hippo pin m3f9a1c2e
     """
     memory = correct.pin(ws, id, not off)
-    return Report(memory.public(), f"{memory.id} is {'no longer ' * off}pinned.")
+    return Report(memory.public(), f"{memory.id} is {'no longer pinned' if off else 'pinned'}.")
 
 
 @command("share")
@@ -153,5 +154,7 @@ def share_command(ws: Workspace, id: str) -> Report:
     """
     memory = correct.share(ws, id)
     path = mirrors.path_of(ws.store, mirrors.name_of(memory))
-    closed = " Git ignores that folder until you run `hippo init`." * bool(git(ws.project.root, "check-ignore", path))
-    return Report(memory.public() | {"mirror": path}, f"Its mirror is now {os.path.relpath(path)}.{closed}")
+    said = f"Its mirror is now {os.path.relpath(path)}."
+    if git(ws.project.root, "check-ignore", path):
+        said += " Git ignores that folder until you run `hippo init`."
+    return Report(memory.public() | {"mirror": path}, said)

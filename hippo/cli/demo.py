@@ -14,7 +14,8 @@ def demo_command(_: Workspace) -> Report:
     \b
     hippo demo
     """
-    scenes, lines = play(), []
+    scenes = play()
+    lines = []
     for number, scene in enumerate(scenes, 1):
         lines += [styled(wrapped(f"{number}. {scene['happens']}", ""), bold=True)]
         lines += [

@@ -17,7 +17,8 @@ def _entry(ws: Workspace, failure: dict[str, Any]) -> str:
         day_of(failure["last"]),
         f"{count(failure['count'], 'time')} in {count(len(failure['sessions']), 'session')}",
     ]
-    facts += [f"answered {failure['answered']}"] * bool(failure["answered"])
+    if failure["answered"]:
+        facts.append(f"answered {failure['answered']}")
     lines = [
         styled(" · ".join(facts), dim=True),
         wrapped(f"$ {clip(failure['command'], 200)}" if failure["command"] else failure["tool"]),
@@ -37,7 +38,8 @@ def failures_command(ws: Workspace, limit: int, repeats: bool) -> Report:
     \b
     hippo failures --repeats
     """
-    found, totals = failures.listed(ws.store, limit, 1 + repeats), failures.totals(ws.store)
+    found = failures.listed(ws.store, limit, 2 if repeats else 1)
+    totals = failures.totals(ws.store)
     summary = "{seen:,} seen, {distinct:,} distinct, {repeating:,} repeating; {answered:,} answered with a fix."
     lines = [*(_entry(ws, failure) for failure in found), summary.format(**totals)]
     listed = [failure | {"first": iso(failure["first"]), "last": iso(failure["last"])} for failure in found]

@@ -66,7 +66,8 @@ def _open(project: Project) -> Step:
 
 def _scan(top: str) -> list[Step]:
     note(f"Looking for git repositories below {clean(top)}…")
-    projects, steps = list(set_up.repositories(top)), []
+    projects = list(set_up.repositories(top))
+    steps = []
     for number, project in enumerate(projects, 1):
         note(f"[{number}/{len(projects)}] {clean(project.root)}")
         steps.append(_open(project))
@@ -93,7 +94,7 @@ def _install(ws: Workspace, agent: str, resident: bool) -> Report:
     """
     step = Step("hooks", *set_up.install_hooks(resident))
     both = "The plugin is on too. Nothing is injected twice, but each event is handled twice: one of them is enough."
-    return _report([step], *[both] * wiring.plugin_is_on(ws.project))
+    return _report([step], both) if wiring.plugin_is_on(ws.project) else _report([step])
 
 
 @command("uninstall", refreshes=False, group=hook_command)
@@ -126,6 +127,7 @@ def uninstall_command(ws: Workspace) -> Report:
     \b
     hippo uninstall
     """
-    steps, kept = set_up.take_away(ws.project), set_up.places_kept(ws.project)
+    steps = set_up.take_away(ws.project)
+    kept = set_up.places_kept(ws.project)
     closing = ["Memories, archives and backups are kept in:", *(f"  {folder}" for folder in kept)] if kept else []
     return _report(steps, *closing, kept=kept)

@@ -52,9 +52,10 @@ def list_command(ws: Workspace, limit: int, status: str, kind: str | None, tag: 
     \b
     hippo list --kind lesson --limit 10
     """
-    stores = ws.stores()[everywhere:]
-    wanted = ("" if status == "all" else status, tag, kind or "", min(limit + 1, 1 << 60))
-    found = [memory for store in stores for memory in memories.listed(store, *wanted)]
+    stores = [store for store in ws.stores() if store.scope == "global" or not everywhere]
+    wanted_status = "" if status == "all" else status
+    most = min(limit + 1, 1 << 60)  # one more tells whether there are more; SQLite's integers have 64 bits
+    found = [memory for store in stores for memory in memories.listed(store, wanted_status, tag, kind or "", most)]
     found.sort(key=lambda memory: (not memory.pinned, -memory.created))
     lines = [memory_entry(memory) for memory in found[:limit]]
     if len(found) > limit:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 import click
@@ -11,8 +12,8 @@ from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, memory_entry, styled, text_argument, wrapped
 
 
-def _reasons(why: dict[str, Any]) -> str:
-    def worded(value: Any) -> str:
+def _reasons(why: Mapping[str, object]) -> str:
+    def worded(value: object) -> str:
         return " ".join(map(str, value)) if isinstance(value, (list, tuple)) else str(value)
 
     return "why: " + "; ".join(
@@ -43,18 +44,25 @@ def recall_command(
     found = answer(ws, text_argument(query), limit, budget or 0, history_only, **filters)
     lines = []
     for hit in found.memories:
-        lines += [memory_entry(hit.memory), *[styled(wrapped(_reasons(hit.why())), dim=True)] * why]
+        lines.append(memory_entry(hit.memory))
+        if why:
+            lines.append(styled(wrapped(_reasons(hit.why())), dim=True))
     if found.turns:
-        lines += [""] * bool(lines) + [styled("From past conversations (`hippo show REF` opens one):", bold=True)]
+        if lines:
+            lines.append("")
+        lines.append(styled("From past conversations (`hippo show REF` opens one):", bold=True))
         lines += ["-" + wrapped(line[2:])[1:] for line in found.turn_lines]
-    remarks = [withheld_note(found), f"{found.omitted} more did not fit the budget." * bool(found.omitted)]
+    if withheld := withheld_note(found):
+        lines.append(withheld)
+    if found.omitted:
+        lines.append(f"{found.omitted} more did not fit the budget.")
     data = {
         "memories": [hit.memory.public() | {"score": round(hit.score, 3), "why": hit.why()} for hit in found.memories],
         "history": found.turns,
         "withheld": [hit.memory.id for hit in found.withheld],
         "omitted": found.omitted,
     }
-    return Report(data, [*lines, *filter(None, remarks)] or "Nothing matches that.")
+    return Report(data, lines or "Nothing matches that.")
 
 
 @command("context")

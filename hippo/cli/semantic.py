@@ -28,7 +28,8 @@ def semantic_command(ws: Workspace, switch: str | None) -> Report:
     from hippo.semantic import choice as models
     from hippo.semantic import sentence_files
 
-    made, lack = 0, "The model for memories is not downloaded, so it finds few synonyms. `hippo semantic on` gets it."
+    made = 0
+    lack = "The model for memories is not downloaded, so it finds few synonyms. `hippo semantic on` gets it."
     if switch == "on":
         packages.require(models.GROUP, note)
         try:
@@ -39,17 +40,22 @@ def semantic_command(ws: Workspace, switch: str | None) -> Report:
         configure(ws, "semantic", switch == "on")
         if "semantic" in ws.settings.of_project:
             configure(ws, "semantic", None, this_project=True)
-    on, installed, whole = ws.settings["semantic"], models.are_installed(), sentence_files.are_ready()
+    on = ws.settings["semantic"]
+    installed = models.are_installed()
+    has_sentence_model = sentence_files.are_ready()
     if on and switch and ws.store.folder:
         with working(), locked(archive := archive_of(ws)):
             if not index.is_current(ws, archive):
                 index.update(ws, archive, progress)
             made = meaning.catch_up(ws, progress)
-    lines = [f"Search by meaning is {'on' if on else 'off'}." + f" Made {count(made, 'vector')}." * bool(made)]
+    lines = [f"Search by meaning is {'on' if on else 'off'}."]
+    if made:
+        lines[0] += f" Made {count(made, 'vector')}."
     if switch and on != (switch == "on"):
         lines.append("HIPPO_SEMANTIC in the environment overrides the setting.")
     elif on and not installed:
         lines.append("Its models are not installed, so only words are matched. `hippo semantic on` installs them.")
-    elif on and not whole:
+    elif on and not has_sentence_model:
         lines.append(lack)
-    return Report({"semantic": on, "installed": installed, "sentence_model": whole, "vectors_made": made}, lines)
+    data = {"semantic": on, "installed": installed, "sentence_model": has_sentence_model, "vectors_made": made}
+    return Report(data, lines)

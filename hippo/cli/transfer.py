@@ -6,7 +6,6 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import click
 
@@ -54,7 +53,9 @@ def import_command(
     \b
     hippo import MISTAKES.md --tag mistakes --dry-run
     """
-    paths = (*paths, *guides, *[hippocampus_path()] * hippocampus)
+    paths += guides
+    if hippocampus:
+        paths += (hippocampus_path(),)
     if moving and paths:
         raise HippoError("--move-over takes no file.", "Run it in the project that has hippo-memory's .hippo folder.")
     if moving:
@@ -80,7 +81,8 @@ def _move_over(ws: Workspace, everywhere: bool, dry_run: bool, keep_hooks: bool,
     folder = hippo_home() if everywhere else os.path.join(ws.project.root, ".hippo")
     if not dry_run:
         move_over.finish_swap(folder, everywhere)
-    results, said = [], [f"There is no store of hippo-memory in {folder}."]
+    results = []
+    said = [f"There is no store of hippo-memory in {folder}."]
     if move_over.has_foreign_store(folder) if everywhere else ws.project.foreign_store:
         results = _import(ws, [folder], everywhere, dry_run, tags)
         said = [f"Would keep the original in {os.path.join(folder, move_over.KEPT)}."]
@@ -106,7 +108,7 @@ def _report(results: list[Imported], dry_run: bool, closing: list[str] | None = 
     def places(name: str) -> list[dict[str, str]]:
         return [{"path": r.found.path, "place": at, "why": why} for r in results for at, why in getattr(r, name)]
 
-    data: dict[str, Any] = {
+    data = {
         "imported": sum(len(result.stored) for result in results),
         "known": sum(result.known for result in results),
         "refused": places("barred"),
@@ -119,7 +121,8 @@ def _report(results: list[Imported], dry_run: bool, closing: list[str] | None = 
     report = Report(data, map(clean, lines), failed=bool(data["problems"]))
     for result in (result for result in results if result.problems):
         report.errors += map(clean, [f"hippo: could not read, in {result.found.path}:", *_listed(result.problems)])
-    report.errors += ["Mend those and import again: what is already in is not added twice."] * report.failed
+    if report.failed:
+        report.errors.append("Mend those and import again: what is already in is not added twice.")
     return report
 
 
@@ -137,10 +140,13 @@ def _lines(result: Imported, dry_run: bool) -> Iterator[str]:
         f"{'Would import' if dry_run else 'Imported'} {count(len(result.stored), 'memory', 'memories')} "
         f"from {result.found.path} ({result.found.format})"
         + "".join(f", {number:,} of them {status}" for status, number in sorted(statuses.items())),
-        *[f"{result.known:,} already known"] * bool(result.known),
-        *[f"{len(result.barred):,} retired here and left so"] * bool(result.barred),
-        *[f"{len(result.problems):,} could not be read"] * bool(result.problems),
     ]
+    if result.known:
+        parts.append(f"{result.known:,} already known")
+    if result.barred:
+        parts.append(f"{len(result.barred):,} retired here and left so")
+    if result.problems:
+        parts.append(f"{len(result.problems):,} could not be read")
     yield "; ".join(parts) + "."
     yield from _listed(result.barred)
     yield from result.found.remarks

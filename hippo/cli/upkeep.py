@@ -28,7 +28,9 @@ def sleep_command(ws: Workspace, dry_run: bool) -> Report:
     ws.create = not dry_run
     done = sleep(ws, dry_run, progress)
     progress("")
-    said = phrases(done) + [f"archived {count(done.get('archived', 0), 'session')}"] * ("archived" in done)
+    said = phrases(done)
+    if "archived" in done:
+        said.append(f"archived {count(done['archived'], 'session')}")
     opening = "A sleep now would have" if dry_run else "Sleep"
     idle = "hippo is paused here, so it did nothing." if ws.settings["paused"] else "Nothing to do."
     broken = [f"{name} was left alone: {problem}." for name, problem in mirrors.problems(ws.store)]

@@ -23,8 +23,9 @@ _HEADERS = {
 }
 _NOT_SIGNED_IN = "You are not signed in. Open the link that `hippo dashboard` printed; each run prints a new one."
 
-Send = Callable[[dict[str, Any]], Awaitable[None]]
-App = Callable[[dict[str, Any], Any, Send], Awaitable[None]]
+Message = dict[str, Any]  # ASGI's scopes and events
+Send = Callable[[Message], Awaitable[None]]
+App = Callable[[Message, Any, Send], Awaitable[None]]
 
 
 def _same(given: str, secret: str) -> bool:
@@ -41,7 +42,8 @@ class Gate:
     """Its secrets are made anew for each run and are never written down."""
 
     def __init__(self, app: App, port: int) -> None:
-        self._app, self._port = app, port
+        self._app = app
+        self._port = port
         self._hosts = {f"{name}:{port}" for name in (ADDRESS, "localhost")}
         if port == 80:  # which a browser leaves out
             self._hosts |= {ADDRESS, "localhost"}
@@ -63,8 +65,8 @@ class Gate:
         pairs = (pair.strip().partition("=") for header in cookies for pair in header.split(";"))
         return any(name == self._cookie and _same(value, self._session) for name, _, value in pairs)
 
-    async def __call__(self, scope: dict[str, Any], receive: Any, send: Send) -> None:
-        async def guarded(message: dict[str, Any]) -> None:
+    async def __call__(self, scope: Message, receive: Any, send: Send) -> None:
+        async def guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 kept = [header for header in message["headers"] if header[0].lower() not in _HEADERS]
                 message = message | {"headers": [*kept, *_HEADERS.items()]}
@@ -73,7 +75,8 @@ class Gate:
         def header(name: bytes) -> list[str]:
             return [value.decode("latin-1") for key, value in scope["headers"] if key == name]
 
-        hosts, signed_in = header(b"host"), self._signed_in(header(b"cookie"))
+        hosts = header(b"host")
+        signed_in = self._signed_in(header(b"cookie"))
         if len(hosts) != 1 or hosts[0].lower() not in self._hosts:
             await _answer(guarded, 403, f"This dashboard answers only as {ADDRESS}:{self._port}.")
         elif scope["path"] == SIGN_IN:

@@ -5,16 +5,26 @@ from __future__ import annotations
 import cmath
 from collections.abc import Sequence
 from itertools import combinations
+from typing import NamedTuple
 
 _GOLDEN_ANGLE = 2.399963
-_ROUNDS, _SETTLING = 90, 150
+_ROUNDS = 90
+_SETTLING = 150
 
-Spring = tuple[int, int, float]
+
+class Spring(NamedTuple):
+    """It pulls two discs together. They are given by their places in the list."""
+
+    a: int
+    b: int
+    weight: float
 
 
 def sunflower(many: int) -> list[complex]:
     """Points that fill the unit disc evenly, from the centre out."""
-    return [cmath.rect(((at + 0.5 * (many > 1)) / many) ** 0.5, at * _GOLDEN_ANGLE) for at in range(many)]
+    if many == 1:
+        return [0j]
+    return [cmath.rect(((at + 0.5) / many) ** 0.5, at * _GOLDEN_ANGLE) for at in range(many)]
 
 
 def _separate(points: list[complex], pairs: list[tuple[int, int, float]]) -> bool:
@@ -23,7 +33,9 @@ def _separate(points: list[complex], pairs: list[tuple[int, int, float]]) -> boo
     for a, b, reach in pairs:
         if (distance := abs(apart := points[a] - points[b])) < reach - 0.5:
             push = (apart / distance if distance else 1) * (reach - distance) * 0.6
-            points[a], points[b], moved = points[a] + push, points[b] - push, True
+            points[a] += push
+            points[b] -= push
+            moved = True
     return moved
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
 
 from hippo.actions.views import ageing as view_ageing
 from hippo.actions.views import map as view_map
@@ -20,7 +19,7 @@ from hippo.model.memories.memory import KINDS, SOURCES, STATUSES
 from hippo.words.terms import terms
 from hippo.words.text import count
 
-Values = dict[str, Any]
+Values = dict[str, object]  # a template's variables
 _DEEPEST = 8
 _COLOURS = 7
 _SCHEMA = "MCP schema and instructions"
@@ -43,13 +42,13 @@ def _memories(ws: Viewer, address: Address) -> Values:
         page=address.page(),
     )
     choices = {"wanted": wanted, "orders": view_memories.ORDERS, "all_statuses": STATUSES, "all_kinds": KINDS}
-    return view_memories.browse(ws, wanted) | choices | {"unread_mirrors": ws.has_unread_mirrors}
+    return view_memories.browse(ws, wanted)._asdict() | choices | {"unread_mirrors": ws.has_unread_mirrors}
 
 
 def _memory(ws: Viewer, address: Address) -> Values:
     if not (view := view_memories.one(ws, address.text("id"))):
         raise Missing("There is no such memory here.", "It may have been purged, or belong to another project.")
-    return view | {"chart": charts.curves([(view["card"], 1)], view["card"].half_life)}
+    return view._asdict() | {"chart": charts.curves([(view.card, 1)], view.card.half_life)}
 
 
 def _map(ws: Viewer, address: Address) -> Values:
@@ -57,59 +56,72 @@ def _map(ws: Viewer, address: Address) -> Values:
     if len(path) > _DEEPEST:
         raise Malformed("topic", address.text("topic"), f"Topics go at most {_DEEPEST} deep.")
     view = view_map.associations(ws, path, address.text("around"), divide=len(path) < _DEEPEST)
-    view["path"] = path
-    if view["live"] and not view["count"]:
+    if view.live and not view.shown:
         raise Missing("That part of the map is gone.", "Topics shift as memories come and go: open the map again.")
-    if "topics" in view:
-        return view | {"map": maps.of_topics(view["topics"], view["ties"])}
-    return view | {"map": view["memories"] and maps.of_memories(view["memories"], view["links"])}
+    values = view._asdict() | {"path": path, "map": None}
+    if view.topics:
+        values["map"] = maps.of_topics(view.topics, view.ties)
+    elif view.memories:
+        values["map"] = maps.of_memories(view.memories, view.links)
+    return values
 
 
 def _timeline(ws: Viewer, address: Address) -> Values:
-    view, made = view_ageing.timeline(ws), []
-    for first, last, kinds in view["growth"]:
-        days = f"{short_day(first)} to " * (first != last) + f"{short_day(last)} {last.year}"
+    view = view_ageing.timeline(ws)
+    made = []
+    for first, last, kinds in view.growth:
+        days = f"{short_day(last)} {last.year}"
+        if first != last:
+            days = f"{short_day(first)} to {days}"
         label = f"{last:%b %Y}" if (last - first).days > 7 else short_day(last)
         link = address.to("/", since=first, until=last, status=view_memories.ANY)
         tip = f"{days}: {count(sum(kinds.values()), 'memory', 'memories')}"
         made.append(charts.Bar(label, tip, link, [(kind, kinds[kind]) for kind in KINDS]))
-    return view | {"made": charts.bars(made), "chart": charts.curves(view["curves"], view["half_life"])}
+    return view._asdict() | {"made": charts.bars(made), "chart": charts.curves(view.curves, view.half_life)}
 
 
 def _standing(ws: Viewer, address: Address) -> Values:
     view = view_memories.standing(ws)
-    zones = {name: charts.path([(0, 0), *view[name], (0, 1)]) for name in ("fades_late", "fades_early")}
-    return view | {"bubbles": charts.bubbles(view["spots"]), "zones": zones, "protected": PROTECTED_IMPORTANCE}
+    zones = {
+        "fades_late": charts.path([(0, 0), *view.fades_late, (0, 1)]),
+        "fades_early": charts.path([(0, 0), *view.fades_early, (0, 1)]),
+    }
+    return view._asdict() | {"bubbles": charts.bubbles(view.spots), "zones": zones, "protected": PROTECTED_IMPORTANCE}
 
 
 def _history(ws: Viewer, address: Address) -> Values:
     policy = address.choice("order", ("relevance", *(name for name in POLICIES if name != "relevance")))
     view = view_sessions.search(ws, address.query(), address.text("session"), policy, bool(address.text("everywhere")))
-    return view | {"policy": policy, "most": view_sessions.HITS}
+    return view._asdict() | {"policy": policy, "most": view_sessions.HITS}
 
 
 def _conversation(ws: Viewer, address: Address) -> Values:
     if not (view := view_sessions.conversation(ws, address.text("turn"))):
         raise Missing("There is no such turn.", "Its session may have been forgotten. Search the history again.")
-    return view | {"matched": set(terms(address.query()))}
+    return view._asdict() | {"matched": set(terms(address.query()))}
 
 
 def _failures(ws: Viewer, address: Address) -> Values:
     only = address.choice("only", ("", "repeating", "fixed"))
-    return view_sessions.failure_log(ws, only, address.page()) | {"only": only}
+    return view_sessions.failure_log(ws, only, address.page())._asdict() | {"only": only}
 
 
 def _context(ws: Viewer, address: Address) -> Values:
     view = view_sessions.injections(ws, announced_characters())
-    schema, injected = view["bill"]["mcp_schema"], view["bill"]["injected"]
+    schema = view.bill["mcp_schema"]
+    injected = view.bill["injected"]
     colours = {_SCHEMA: "c0"} | {why: f"c{min(at, _COLOURS)}" for at, why in enumerate(injected, 1)}
     made = []
-    for session, causes in view["sessions"]:
+    for session, causes in view.sessions:
         parts = [("c0", schema), *((colours[why], causes[why]) for why in injected)]
         day = long_day(session.touched)
         tip = f"{day}, {count(session.prompts, 'prompt')}: {schema + sum(causes.values()):,} characters"
         made.append(charts.Bar(day.rpartition(" ")[0], tip, address.to("/history", session=session.id), parts))
-    return view | {"costs": {_SCHEMA: schema, **injected}, "colours": colours, "chart": made and charts.bars(made)}
+    return view._asdict() | {
+        "costs": {_SCHEMA: schema, **injected},
+        "colours": colours,
+        "chart": charts.bars(made) if made else None,
+    }
 
 
 # address: (template, what fills it)

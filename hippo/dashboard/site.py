@@ -19,7 +19,7 @@ from hippo.actions.views.viewer import Viewer, places
 from hippo.dashboard import wording
 from hippo.dashboard.address import Address, Missing
 from hippo.dashboard.gate import App
-from hippo.dashboard.pages import PAGES
+from hippo.dashboard.pages import PAGES, Values
 from hippo.errors import HippoError, explain
 from hippo.project import Project
 
@@ -28,7 +28,7 @@ _HERE = Path(__file__).parent
 _STATIC = {"site.css": "text/css", "charts.css": "text/css", "site.js": "text/javascript", "icon.svg": "image/svg+xml"}
 
 
-def _gather(project: Project, address: Address) -> tuple[str, int, dict[str, Any]]:
+def _gather(project: Project, address: Address) -> tuple[str, int, Values]:
     """The template, status and values of a page. Stores are opened for each request, so they may come and go."""
     known = places(project)
     place = next((place for place in known if place.key == address.text("project")), None)
@@ -43,12 +43,16 @@ def _gather(project: Project, address: Address) -> tuple[str, int, dict[str, Any
         template, page = PAGES[address.path]
         return template, 200, frame | {"paused": ws.settings["paused"] and not ws.is_global} | page(ws, address)
     except Exception as error:
-        return "problem", getattr(error, "status", 503 if explain(error) else 500), frame | {"problem": _told(error)}
+        return (
+            "problem",
+            getattr(error, "status", 503 if explain(error) else 500),
+            frame | {"problem": _explained(error)},
+        )
     finally:
         ws.close()
 
 
-def _told(error: Exception) -> HippoError:
+def _explained(error: Exception) -> HippoError:
     if expected := explain(error):
         return expected
     log.record("dashboard", "", error)
@@ -61,7 +65,7 @@ async def _page(datasette: Any, request: Any) -> Any:
     try:
         html = await datasette.render_template(f"{template}.html", values)
     except Exception as error:
-        status, html = 500, await datasette.render_template("problem.html", values | {"problem": _told(error)})
+        status, html = 500, await datasette.render_template("problem.html", values | {"problem": _explained(error)})
     return Response.html(html.encode("utf-8", "replace"), status=status)
 
 

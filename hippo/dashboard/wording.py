@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from datetime import date
-from typing import Any
 
 from markupsafe import Markup, escape
 
@@ -70,7 +69,7 @@ def plain(text: str, length: int) -> str:
     return clip(clean(text).replace("`", ""), length)
 
 
-FILTERS: dict[str, Any] = {
+FILTERS: dict[str, Callable[..., object]] = {
     "rich": rich,
     "plain": plain,
     "shorten": shorten,

@@ -24,13 +24,13 @@ def for_history() -> Any:
     """None if the extra is not installed."""
     if not are_installed():
         return None
-    from hippo.semantic import static_model as embedding
+    from hippo.semantic import static_model
 
-    return embedding
+    return static_model
 
 
 def for_memories() -> Any:
-    """Until the sentence model has been downloaded, the history's stands in."""
+    """Until the sentence model has been downloaded, the static model is used instead."""
     if not (are_installed() and sentence_files.are_ready()):
         return for_history()
     from hippo.semantic import sentence_model

@@ -33,7 +33,7 @@ def _stamp() -> str:
 
 
 def are_ready() -> bool:
-    """They have been checked, and not written to since."""
+    """Whether the files have passed their checksums, and have not changed since."""
     try:
         return read_text(os.path.join(folder(), "checked")) == _stamp()
     except OSError:
@@ -58,7 +58,7 @@ def _download(name: str) -> None:
 
 
 def require(progress: Callable[[str], object] | None = None) -> None:
-    """Download what is missing or damaged. With no `progress`, an earlier check or a recent failure stands."""
+    """Download what is missing or damaged. With no `progress`, neither a check nor a recent failure is repeated."""
     note = os.path.join(folder(), "failed")
     if not progress:
         if are_ready():

@@ -1,21 +1,53 @@
-"""hippo's accounts: why it did what it did, what it holds, and what it costs in context."""
+"""Status and log: why hippo did what it did, what it holds, and what it costs in context."""
 
 from __future__ import annotations
 
 import time
 from collections import Counter
-from typing import Any
+from typing import Any, TypedDict
 
 from hippo.actions.memories.scopes import describe_links, link_lines
 from hippo.actions.workspace import Workspace
-from hippo.model.memories.memory import STATUSES
 from hippo.runtime import packages
 from hippo.store import events, memories, sessions
+from hippo.store.database import Store
 from hippo.words.text import clip, count, iso, size_in_words
 
 KINDS = ("stored", "refused", "recalled", "injected", "withheld", "judged", "failed", "slept")
 CHARACTERS_A_TOKEN = 4
 _BILLED_SESSIONS = 20
+
+
+class Bill(TypedDict):
+    """What hippo adds to a session's context, in characters, as the mean of the latest sessions."""
+
+    sessions: int
+    characters: int
+    tokens: int
+    mcp_schema: int
+    injected: dict[str, int]  # by cause
+    latest_session: int | None
+
+
+class StoreStatus(TypedDict):
+    scope: str
+    folder: str
+    pinned: int
+    live: int
+    dormant: int
+    superseded: int
+    rejected: int
+
+
+class Status(TypedDict):
+    project: str
+    paused: bool
+    stores: list[StoreStatus]
+    links: list[Any]
+    slept_at: str | None
+    disk: dict[str, int]
+    context: Bill
+    hippo_memory_store: str | None
 
 
 def _clock(moment: float) -> str:
@@ -33,7 +65,10 @@ def log_lines(ws: Workspace, found: list[dict[str, Any]]) -> list[str]:
     lines = []
     for event in found:
         ids = [event["memory"]] if event["memory"] else event.get("ids", [])
-        notes = [" ".join(ids[:4]) + f" and {len(ids) - 4} more" * (len(ids) > 4), event.get("why", "")]
+        named = " ".join(ids[:4])
+        if len(ids) > 4:
+            named += f" and {len(ids) - 4} more"
+        notes = [named, event.get("why", "")]
         if event["kind"] == "injected":
             notes.append(f"({event.get('characters', 0):,} characters, {event.get('hook', '')})")
         elif event["kind"] == "refused":
@@ -41,12 +76,13 @@ def log_lines(ws: Workspace, found: list[dict[str, Any]]) -> list[str]:
         elif event["kind"] == "recalled" and not ids:
             notes.append("no memory")
         about = next((m for s in ws.stores() if len(ids) == 1 and (m := memories.get(s, ids[0]))), None)
-        notes += ["(UNTRUSTED)" if about.untrusted else f'"{clip(about.text, 60)}"'] if about else []
+        if about:
+            notes.append("(UNTRUSTED)" if about.untrusted else f'"{clip(about.text, 60)}"')
         lines.append(f"{_clock(event['time'])}  {event['kind']:<8}  {'  '.join(filter(None, notes))}")
     return lines or ["Nothing has been logged that fits."]
 
 
-def bill(ws: Workspace, schema: int) -> dict[str, Any]:
+def bill(ws: Workspace, schema: int) -> Bill:
     counted = [session for session in sessions.latest(ws.store, -1) if session.prompts][:_BILLED_SESSIONS]
     by_cause: Counter[str] = Counter()
     by_session: Counter[str] = Counter()
@@ -66,7 +102,7 @@ def bill(ws: Workspace, schema: int) -> dict[str, Any]:
 
 
 def _disk_use(ws: Workspace) -> dict[str, int]:
-    """The archive is the packages' work, and the MCP server may be running before they are built."""
+    """Empty until the packages are installed: measuring the archive needs them, and the MCP server runs without."""
     if not (ws.store.folder and packages.available()):
         return {}
     from hippo.actions.past.capture import disk_use
@@ -74,18 +110,25 @@ def _disk_use(ws: Workspace) -> dict[str, int]:
     return disk_use(ws)
 
 
-def status(ws: Workspace, schema_characters: int) -> dict[str, Any]:
+def _store_status(store: Store) -> StoreStatus:
+    counts = Counter(memories.counts(store))
+    return StoreStatus(
+        scope=store.scope,
+        folder=store.folder,
+        pinned=len(memories.pinned(store)),
+        live=counts["live"],
+        dormant=counts["dormant"],
+        superseded=counts["superseded"],
+        rejected=counts["rejected"],
+    )
+
+
+def status(ws: Workspace, schema_characters: int) -> Status:
     slept = ws.store.meta.get("slept_at")
-    stores = [
-        {"scope": store.scope, "folder": store.folder, "pinned": len(memories.pinned(store))}
-        | dict.fromkeys(STATUSES, 0)
-        | memories.counts(store)
-        for store in ws.stores()
-    ]
     return {
         "project": ws.project.root,
         "paused": ws.settings["paused"],
-        "stores": stores,
+        "stores": [_store_status(store) for store in ws.stores()],
         "links": describe_links(ws),
         "slept_at": iso(slept) if slept else None,
         "disk": _disk_use(ws),
@@ -94,12 +137,15 @@ def status(ws: Workspace, schema_characters: int) -> dict[str, Any]:
     }
 
 
-def status_lines(found: dict[str, Any]) -> list[str]:
+def status_lines(found: Status) -> list[str]:
     from hippo.words.dates import parse_moment
 
-    rows = [("paused", "Nothing is read, saved or injected until `hippo resume`.")] * found["paused"]
+    rows = [("paused", "Nothing is read, saved or injected until `hippo resume`.")] if found["paused"] else []
     for store in found["stores"]:
-        held = ", ".join(f"{store[name]:,} {name}" for name in (*STATUSES, "pinned") if store[name] or name == "live")
+        others = ("dormant", "superseded", "rejected", "pinned")
+        held = ", ".join(
+            [f"{store['live']:,} live", *(f"{store.get(name):,} {name}" for name in others if store.get(name))]
+        )
         absent = f"No store yet in {found['project']}; the first session or `hippo remember` makes one."
         rows.append((store["scope"], f"{store['folder']}: {held}" if store["folder"] else absent))
     rows += [("linked", text) for text in link_lines(found["links"]) if found["links"]]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from datetime import date, timedelta
-from typing import Any
+from typing import NamedTuple
 
 from hippo.actions.views.viewer import Viewer
 from hippo.model.memories import lifecycle
@@ -25,7 +25,10 @@ def days_left(memory: Memory, day: int, setting: int) -> int | None:
         return None
     while low < high:
         middle = (low + high) // 2
-        low, high = (low, middle) if lifecycle.should_fade(memory, day + middle, setting) else (middle + 1, high)
+        if lifecycle.should_fade(memory, day + middle, setting):
+            high = middle
+        else:
+            low = middle + 1
     return low
 
 
@@ -33,8 +36,10 @@ class Card:
     """A memory with how it stands today."""
 
     def __init__(self, ws: Viewer, memory: Memory) -> None:
-        day, setting = ws.store.day, ws.settings["half_life"]
-        self.memory, self.idle = memory, max(0, day - memory.day)
+        day = ws.store.day
+        setting = ws.settings["half_life"]
+        self.memory = memory
+        self.idle = max(0, day - memory.day)
         self.strength = lifecycle.strength(memory, day, setting)
         self.half_life = lifecycle.half_life(memory, setting)
         self.days_left = days_left(memory, day, setting) if memory.live else None
@@ -49,8 +54,25 @@ def cards(ws: Viewer, outlines: Sequence[Memory]) -> list[Card]:
     return [Card(ws, whole[outline.n]) for outline in outlines]
 
 
-def _growth(every: list[Memory], today: date) -> list[tuple[date, date, Counter[str]]]:
-    """(first day, last day, memories made of each kind) for equal stretches, the last of which ends today."""
+class Period(NamedTuple):
+    first: date
+    last: date
+    kinds: Counter[str]  # memories made in it
+
+
+class Timeline(NamedTuple):
+    every: int
+    growth: list[Period]
+    curves: list[tuple[Card, int]]  # a card, and how many memories fade as it does
+    ageing: int
+    half_life: int
+    due_soon: int
+    next_to_fade: list[Card]
+    latest: list[Card]
+
+
+def _growth(every: list[Memory], today: date) -> list[Period]:
+    """Periods of equal length, the last of which ends today."""
     made = Counter((day_of(min(memory.created, 1e11)), memory.kind) for memory in every)
     ages = {day: max(0, (today - date.fromisoformat(day)).days) for day, _ in made}
     oldest = max(ages.values(), default=0)
@@ -59,31 +81,33 @@ def _growth(every: list[Memory], today: date) -> list[tuple[date, date, Counter[
     for (day, kind), many in made.items():
         bars[ages[day] // step][kind] += many
     ends = [today - timedelta(step * back) for back in range(len(bars))]
-    return [(end - timedelta(step - 1), end, kinds) for end, kinds in zip(ends, bars)][::-1]
+    return [Period(end - timedelta(step - 1), end, kinds) for end, kinds in zip(ends, bars)][::-1]
 
 
-def timeline(ws: Viewer) -> dict[str, Any]:
-    every, day, setting = survey.outlines(ws.store), ws.store.day, ws.settings["half_life"]
-    fates: dict[tuple[Any, ...], list[Memory]] = {}
+def timeline(ws: Viewer) -> Timeline:
+    every = survey.outlines(ws.store)
+    setting = ws.settings["half_life"]
+    # Memories that agree in all that fading depends on are worked out once.
+    groups: dict[Hashable, list[Memory]] = {}
     for m in every:
         if m.live and not m.pinned:
-            fates.setdefault((m.day, m.kind, m.uses, m.good, m.bad, m.importance, m.reliability), []).append(m)
-    curves: dict[tuple[Any, ...], list[Memory]] = {}
+            groups.setdefault((m.day, m.kind, m.uses, m.good, m.bad, m.importance, m.reliability), []).append(m)
+    curves: dict[Hashable, list[Memory]] = {}
     due: list[tuple[int, list[Memory]]] = []
-    for alike in fates.values():
+    for alike in groups.values():
         first = alike[0]
         curves.setdefault((first.day, first.kind, lifecycle.half_life(first, setting)), []).extend(alike)
-        if (left := days_left(first, day, setting)) is not None:
+        if (left := days_left(first, ws.store.day, setting)) is not None:
             due.append((left, alike))
-    due.sort(key=lambda fate: fate[0])
+    due.sort(key=lambda pair: pair[0])
     drawn = sorted(curves.values(), key=len, reverse=True)[:_MOST_CURVES]
-    return {
-        "every": len(every),
-        "growth": _growth(every, date.fromisoformat(day_of(ws.now))),
-        "curves": list(zip(cards(ws, [alike[0] for alike in drawn]), map(len, drawn))),
-        "ageing": sum(map(len, curves.values())),
-        "half_life": max(1, setting),
-        "due_soon": sum(len(alike) for left, alike in due if left <= 30),
-        "next_to_fade": cards(ws, [memory for _, alike in due[:8] for memory in alike[:8]][:8]),
-        "latest": cards(ws, every[:8]),
-    }
+    return Timeline(
+        every=len(every),
+        growth=_growth(every, date.fromisoformat(day_of(ws.now))),
+        curves=list(zip(cards(ws, [alike[0] for alike in drawn]), map(len, drawn))),
+        ageing=sum(map(len, curves.values())),
+        half_life=max(1, setting),
+        due_soon=sum(len(alike) for left, alike in due if left <= 30),
+        next_to_fade=cards(ws, [memory for _, alike in due[:8] for memory in alike[:8]][:8]),
+        latest=cards(ws, every[:8]),
+    )

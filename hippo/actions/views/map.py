@@ -6,9 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from hippo.actions.views.viewer import Viewer
+from hippo.model.memories.memory import Memory
 from hippo.store import memories, survey
 from hippo.words.rarity import rarity
 from hippo.words.terms import terms
@@ -16,7 +17,8 @@ from hippo.words.terms import terms
 MOST_SINGLE = 60
 REST = "-"  # the topic of the memories that fit no other; no term is spelt so
 _WORD = re.compile(r"[^\W\d_]+")
-_MOST_TOPICS, _CANDIDATES = 32, 500
+_MOST_TOPICS = 32
+_CANDIDATES = 500
 # Rarity alone cannot tell "commit" from "instead". These words name no subject, however many memories share them.
 _VAGUE = frozenset(
     terms(
@@ -39,6 +41,19 @@ class Topic(NamedTuple):
     term: str
     name: str
     kinds: Counter[str]
+
+
+class Associations(NamedTuple):
+    """It has either topics and the ties between them, or single memories and their links."""
+
+    live: int
+    shown: int  # memories in this part of the map
+    link_count: int
+    trail: list[str]  # the names of the topics that lead here
+    topics: list[Topic]
+    ties: Counter[tuple[str, str]]
+    memories: list[Memory]
+    links: list[Link]
 
 
 def _neighbours(held: dict[str, set[str]], links: list[Link]) -> dict[str, list[str]]:
@@ -101,11 +116,13 @@ def _nearest(start: str, near: dict[str, list[str]], most: int) -> list[str]:
     return reached
 
 
-def associations(ws: Viewer, path: Sequence[str] = (), around: str = "", divide: bool = True) -> dict[str, Any]:
+def associations(ws: Viewer, path: Sequence[str] = (), around: str = "", divide: bool = True) -> Associations:
     """The live memories inside a path of topics, each within the last, or those linked closest to one memory."""
     rows = survey.live_terms(ws.store)
-    kinds, held = {name: kind for name, kind, _ in rows}, {name: set(own.split()) for name, _, own in rows}
-    links, trail = _among(held, survey.all_links(ws.store)), []
+    kinds = {name: kind for name, kind, _ in rows}
+    held = {name: set(own.split()) for name, _, own in rows}
+    links = _among(held, survey.all_links(ws.store))
+    trail = []
     if around:
         held = {name: held[name] for name in _nearest(around, _neighbours(held, links), 30)} if around in held else {}
         links = _among(held, links)
@@ -114,7 +131,7 @@ def associations(ws: Viewer, path: Sequence[str] = (), around: str = "", divide:
         trail.append(_name(ws, term, held))
         held = {name: own for name, own in held.items() if topic[name] == term}
         links = _among(held, links)
-    view = {"live": len(rows), "count": len(held), "link_count": len(links), "trail": trail}
+    view = Associations(len(rows), len(held), len(links), trail, topics=[], ties=Counter(), memories=[], links=[])
     topic = _group(held, links, path) if divide and len(held) > MOST_SINGLE else {}
     members: dict[str, Counter[str]] = {}
     for name, term in topic.items():
@@ -123,7 +140,7 @@ def associations(ws: Viewer, path: Sequence[str] = (), around: str = "", divide:
         order = sorted(members, key=lambda term: (term == REST, -sum(members[term].values()), term))
         ends = ((topic[a], topic[b]) for a, b, _ in links)
         ties = Counter((a, b) if a < b else (b, a) for a, b in ends if a != b)
-        return view | {"topics": [Topic(term, _name(ws, term, held), members[term]) for term in order], "ties": ties}
+        return view._replace(topics=[Topic(term, _name(ws, term, held), members[term]) for term in order], ties=ties)
     near = _neighbours(held, links)
     held = {name: held[name] for name in sorted(held, key=lambda name: -len(near[name]))[:MOST_SINGLE]}
-    return view | {"memories": memories.by_ids(ws.store, held), "links": _among(held, links)}
+    return view._replace(memories=memories.by_ids(ws.store, held), links=_among(held, links))

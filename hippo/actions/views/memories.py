@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeVar
+from statistics import fmean
+from typing import NamedTuple, TypeVar
 
 from hippo.actions.memories import recall
 from hippo.actions.memories.muse import muse
@@ -42,7 +44,7 @@ class Wanted:
     page: int = 1
 
     def admits(self, memory: Memory) -> bool:
-        """By all but status and kind, which are counted before they narrow."""
+        """Status and kind are left to the caller, which counts memories by them before it filters."""
         return (
             (not self.tag or self.tag in memory.tags)
             and self.source in ("", memory.source)
@@ -51,36 +53,98 @@ class Wanted:
         )
 
 
+class Paging(NamedTuple):
+    page: int
+    pages: int
+    total: int
+
+
+class Totals(NamedTuple):
+    every: int
+    live: int
+    pinned: int
+    from_failures: int
+    days: int
+
+
+class Listing(NamedTuple):
+    cards: list[Card]
+    paging: Paging
+    statuses: Counter[str]
+    kinds: Counter[str]
+    matched: set[str]  # the query's terms that were found
+    routes: dict[
+        str, tuple[int, Memory | None]
+    ]  # by id: how many links a muse followed, and the last memory on the way
+    totals: Totals
+
+
+class Detail(NamedTuple):
+    card: Card
+    utility: float
+    retention: float
+    successor: Memory | None
+    linked: list[tuple[Memory, str]]  # each with its relation
+    links: int
+    events: Sequence[Mapping[str, object]]
+
+
+class Source(NamedTuple):
+    """The live memories of one source, with their mean importance and reliability."""
+
+    name: str
+    size: int
+    importance: float
+    reliability: float
+
+
+class Standing(NamedTuple):
+    live: int
+    spots: dict[str, Counter[str]]  # the sources of the memories at each spot
+    fades_early: list[tuple[float, float]]  # the edges of the zones, as (importance, reliability)
+    fades_late: list[tuple[float, float]]
+    sources: list[Source]
+    doubtful: list[Card]
+    doubts: int
+
+
 def spot_of(memory: Memory) -> str:
     """Its importance and reliability, rounded, as in "0.50,0.90"."""
     return f"{round(memory.importance * _STEPS) / _STEPS:.2f},{round(memory.reliability * _STEPS) / _STEPS:.2f}"
 
 
-def paged(items: Sequence[T], page: int, size: int = PAGE) -> tuple[Sequence[T], dict[str, int]]:
+def paged(items: Sequence[T], page: int, size: int = PAGE) -> tuple[Sequence[T], Paging]:
     """A page past the end is the last one, since the store may have shrunk."""
-    pages = max(1, -(-len(items) // size))
+    pages = max(1, math.ceil(len(items) / size))
     page = min(page, pages)
-    return items[(page - 1) * size : page * size], {"page": page, "pages": pages, "total": len(items)}
+    return items[(page - 1) * size : page * size], Paging(page, pages, len(items))
 
 
 def _order(ws: Viewer, name: str) -> Callable[[Memory], float]:
-    day, setting = ws.store.day, ws.settings["half_life"]
-    if name in ("strongest", "weakest"):
-        return lambda memory: lifecycle.strength(memory, day, setting) * (1 if name == "weakest" else -1)
-    return (lambda memory: -memory.uses - memory.good) if name == "most used" else lambda memory: -memory.pinned
+    day = ws.store.day
+    setting = ws.settings["half_life"]
+    if name == "strongest":
+        return lambda memory: -lifecycle.strength(memory, day, setting)
+    if name == "weakest":
+        return lambda memory: lifecycle.strength(memory, day, setting)
+    if name == "most used":
+        return lambda memory: -memory.uses - memory.good
+    return lambda memory: not memory.pinned  # they come newest first, and the sort is stable
 
 
-def browse(ws: Viewer, wanted: Wanted) -> dict[str, Any]:
+def browse(ws: Viewer, wanted: Wanted) -> Listing:
     every = survey.outlines(ws.store)
     live = [memory for memory in every if memory.live]
     routes: dict[str, list[str]] = {}
     matched: set[str] = set()
     if wanted.query and wanted.musing:
         reached = muse(ws, wanted.query, _MUSINGS, waking=False)
-        found, routes = [one.memory for one in reached], {one.memory.id: one.path for one in reached}
+        found = [one.memory for one in reached]
+        routes = {one.memory.id: one.path for one in reached}
     elif wanted.query:
         hits = recall.search(ws, ws.stores(), wanted.query)
-        found, matched = [hit.memory for hit in hits], {term for hit in hits for term in hit.matched}
+        found = [hit.memory for hit in hits]
+        matched = {term for hit in hits for term in hit.matched}
     else:
         found = sorted(every, key=_order(ws, wanted.order))
     found = [memory for memory in found if wanted.admits(memory)]
@@ -88,47 +152,47 @@ def browse(ws: Viewer, wanted: Wanted) -> dict[str, Any]:
     found = [memory for memory in found if wanted.status in (ANY, memory.status)]
     kinds = Counter(memory.kind for memory in found)
     shown, paging = paged([memory for memory in found if wanted.kind in ("", memory.kind)], wanted.page)
-    return {
-        "cards": cards(ws, shown),
-        "paging": paging,
-        "statuses": statuses,
-        "kinds": kinds,
-        "matched": matched,
-        "routes": {name: (len(path), ws.named(path[-1])) for name, path in routes.items() if path},
-        "totals": {
-            "every": len(every),
-            "live": len(live),
-            "pinned": sum(memory.pinned for memory in live),
-            "from_failures": sum(memory.source == "failure" for memory in live),
-            "days": ws.store.day,
-        },
-    }
+    return Listing(
+        cards=cards(ws, shown),
+        paging=paging,
+        statuses=statuses,
+        kinds=kinds,
+        matched=matched,
+        routes={name: (len(path), ws.named(path[-1])) for name, path in routes.items() if path},
+        totals=Totals(
+            every=len(every),
+            live=len(live),
+            pinned=sum(memory.pinned for memory in live),
+            from_failures=sum(memory.source == "failure" for memory in live),
+            days=ws.store.day,
+        ),
+    )
 
 
-def one(ws: Viewer, memory_id: str) -> dict[str, Any] | None:
+def one(ws: Viewer, memory_id: str) -> Detail | None:
     if not (memory := memories.get(ws.store, memory_id)):
         return None
     near = sorted(links.around(ws.store, memory.id), key=lambda link: (link[1] == links.RELATED, -link[2]))
     near = [link for link in near if link[1] != links.DECLINED]
-    return {
-        "card": Card(ws, memory),
-        "utility": lifecycle.utility(memory),
-        "retention": lifecycle.retention(memory),
-        "successor": memories.get(ws.store, memory.successor),
-        "linked": [(other, how) for name, how, _ in near[:PAGE] if (other := memories.get(ws.store, name))],
-        "links": len(near),
-        "events": events.latest(ws.store, 20, memory=memory.id),
-    }
+    return Detail(
+        card=Card(ws, memory),
+        utility=lifecycle.utility(memory),
+        retention=lifecycle.retention(memory),
+        successor=memories.get(ws.store, memory.successor),
+        linked=[(other, how) for name, how, _ in near[:PAGE] if (other := memories.get(ws.store, name))],
+        links=len(near),
+        events=events.latest(ws.store, 20, memory=memory.id),
+    )
 
 
 @cache
 def _safe_importance(reliability: float, half_lives: float) -> float:
-    """The least importance that keeps a memory live that has gone unused so long. The rule itself is asked."""
+    """The least importance that keeps a memory live after so many half-lives unused, found by trial."""
     probes = (Memory(importance=step / 200, reliability=reliability) for step in range(201))
     return next(m.importance for m in probes if not lifecycle.should_fade(m, int(100 * half_lives), 100))
 
 
-def standing(ws: Viewer) -> dict[str, Any]:
+def standing(ws: Viewer) -> Standing:
     live = [memory for memory in survey.outlines(ws.store) if memory.live]
     spots: dict[str, Counter[str]] = {}
     sources: dict[str, list[Memory]] = {}
@@ -138,20 +202,15 @@ def standing(ws: Viewer) -> dict[str, Any]:
     doubtful = [m for m in live if m.marked_bad or m.importance > m.reliability]
     doubtful.sort(key=lambda m: (not m.marked_bad, m.reliability - m.importance))
     heights = [step / _STEPS for step in range(_STEPS + 1)]
-    return {
-        "live": len(live),
-        "spots": spots,
-        "fades_early": [(_safe_importance(height, 2.5), height) for height in heights],
-        "fades_late": [(_safe_importance(height, 100), height) for height in heights],
-        "sources": [
-            {
-                "name": name,
-                "count": len(held),
-                "importance": sum(memory.importance for memory in held) / len(held),
-                "reliability": sum(memory.reliability for memory in held) / len(held),
-            }
+    return Standing(
+        live=len(live),
+        spots=spots,
+        fades_early=[(_safe_importance(height, 2.5), height) for height in heights],
+        fades_late=[(_safe_importance(height, 100), height) for height in heights],
+        sources=[
+            Source(name, len(held), fmean(m.importance for m in held), fmean(m.reliability for m in held))
             for name, held in sorted(sources.items(), key=lambda item: -len(item[1]))
         ],
-        "doubtful": cards(ws, doubtful[:5]),
-        "doubts": len(doubtful),
-    }
+        doubtful=cards(ws, doubtful[:5]),
+        doubts=len(doubtful),
+    )

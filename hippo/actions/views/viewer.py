@@ -57,7 +57,8 @@ class Viewer(Workspace):
 
     def __init__(self, place: Place) -> None:
         super().__init__(place.project, create=False)
-        self.place, self.is_global = place, place.key == GLOBAL
+        self.place = place
+        self.is_global = place.key == GLOBAL
 
     @property
     def store(self) -> Store:
