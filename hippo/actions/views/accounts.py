@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
 from hippo.actions.memories.scopes import describe_links, link_lines
 from hippo.actions.workspace import Workspace
@@ -12,6 +12,9 @@ from hippo.runtime import packages
 from hippo.store import events, memories, sessions
 from hippo.store.database import Store
 from hippo.words.text import clip, count, iso, size_in_words
+
+if TYPE_CHECKING:
+    from hippo.actions.memories.scopes import LinkedProject
 
 KINDS = ("stored", "refused", "recalled", "injected", "withheld", "judged", "failed", "slept")
 CHARACTERS_A_TOKEN = 4
@@ -43,7 +46,7 @@ class Status(TypedDict):
     project: str
     paused: bool
     stores: list[StoreStatus]
-    links: list[Any]
+    links: list[LinkedProject]
     slept_at: str | None
     disk: dict[str, int]
     context: Bill
