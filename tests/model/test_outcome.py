@@ -130,6 +130,7 @@ def test_a_real_passing_run(tool):
         ("make test; echo EXIT=$?", "EXIT=0", PASSED),
         ('make test; echo "exit: $?"', "exit: 2", FAILED),
         ("make test | tail; echo EXIT=$?", "EXIT=0", UNKNOWN),
+        ("make && make test | grep -v ok; echo EXIT=$?", "EXIT=1", UNKNOWN),
         ("make test | tail; echo ${PIPESTATUS[0]}", "0", PASSED),
         ("make test | tail; echo ${PIPESTATUS[0]}", "2", FAILED),
         ("make test && echo GOOD || echo BAD", "GOOD", PASSED),
@@ -271,6 +272,11 @@ def test_a_long_command_is_cut_down_to_its_check():
 )
 def test_commits(command, output, commits):
     assert [(commit.hash, commit.subject) for commit in outcome_of(command, output, EXIT_ZERO).commits] == commits
+
+
+def test_a_passing_test_is_not_quoted_for_the_words_in_its_name():
+    output = "web:test: (pass) refuses an unknown flag\nweb:test: (fail) adds tax\nweb:test: 1 fail"
+    assert outcome_of("turbo test", output, EXIT_NONZERO).line == "web:test: (fail) adds tax"
 
 
 def test_a_failure_is_masked():

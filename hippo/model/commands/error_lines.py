@@ -103,7 +103,7 @@ def telling_line(output: str) -> str:
     plain = [line for line in lines if _says_something(line)]
     edges = plain if len(plain) < 10 else [*plain[:6], *plain[-3:]]
     line = (
-        next((line for line in plain if line.startswith(_FAILING_TEST)), "")
+        next((line for line in plain if summaries.without_label(line).startswith(_FAILING_TEST)), "")
         or next(filter(is_misuse, edges), "")
         or _first_trouble(plain)
         or next((line for line in reversed(lines) if summaries.meaning_of(line) in summaries.FAILING), "")

@@ -41,10 +41,11 @@ class Run:
             return self._status_of_failure()
         if not self._work:
             return self._status_of_reading()
-        # Only a check's: with other programs, `&& echo yes || echo no` may be a question.
-        suspects = [stage for stages in self._exits.failures for stage in self._suspects(stages)]
-        if any(self._kinds.get(stage) for stage in suspects) and not self._ends_in_a_fallback():
-            return FAILED
+        # An echoed failure counts only for checks: with other programs, `&& echo yes || echo no` may be a question.
+        for stages in self._exits.failures:
+            suspects = self._suspects(stages)
+            if suspects and all(map(self._kinds.get, suspects)) and not self._ends_in_a_fallback():
+                return FAILED
         status = self._status_of(self._work)
         if status == FAILED and self._ends_in_a_fallback():
             return UNKNOWN
