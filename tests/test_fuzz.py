@@ -65,7 +65,7 @@ def test_any_transcript_gives_a_hand_over_within_its_budget(groups, budget):
         for record in group if isinstance(group, list) else [group]:
             for turn in [turn for found in records(json.dumps(record).encode()) for turn in reader.turns(found)]:
                 ledger.take(kept, turn)
-    assert len(handover.render(lean.loads(lean.dumps(kept)), working.empty(), [], budget).encode()) <= 4 * budget
+    assert len(handover.render(lean.loads(lean.dumps(kept)), working.empty(), [], budget)) <= budget
 
 
 @given(TEXT, st.lists(TEXT, max_size=2), TEXT)

@@ -1,4 +1,4 @@
-"""A hook's writes: gathered while it runs and made in one transaction at its end.
+"""A hook's writes: gathered while it runs and made in one transaction at its end. `writes.py` names their fields.
 
 A hook never waits long behind another writer. If the store is busy, its writes go to a spool file in the user's
 folder (where no clone can plant one), and whoever next gets the lock makes them.
@@ -10,41 +10,49 @@ import os
 import time
 
 from hippo.errors import Busy, HippoError
-from hippo.files import read_text, remove, write_text
+from hippo.files import remove, write_text
 from hippo.project import hippo_home
 from hippo.runtime.lean import digest, dumps, loads
 from hippo.store import events, sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from hippo.actions.workspace import Workspace
-
-    Write = list[Any]  # the name of a write, then its arguments, all JSON
+    from hippo.actions.writes import Write
+    from hippo.model.sessions.window import Window
 
 
 def _spool(ws: Workspace) -> str:
     return os.path.join(hippo_home(), "spool", digest(ws.project.root))
 
 
-def _make(ws: Workspace, name: str, *given: Any) -> None:
+def _make(ws: Workspace, write: Write) -> None:
     store = ws.store
-    if name == "session":
-        sessions.save(store, given[0])
-    elif name == "meta":
-        store.set(*given)
-    elif name == "event":
-        events.add(store, *given[:4], **given[4])
-    elif name == "day":
+    if write["kind"] == "visit":
+        sessions.note_visit(store, write["visit"])
+    elif write["kind"] == "context":
+        sessions.change_window(store, write["session"], write["agent"], write["change"])
+    elif write["kind"] == "meta":
+        store.set(write["key"], write["value"])
+    elif write["kind"] == "event":
+        events.add(store, write["time"], write["event"], write["session"], write["memory"], **write["detail"])
+    elif write["kind"] == "day":
         store.refresh()
-        if store.meta.get("today") != given[0]:  # another date, not a later one: a clock that jumps adds one day
+        if store.meta.get("today") != write["date"]:  # another date, not a later one: a clock that jumps adds one day
             store.set("day", store.day + 1)
-            store.set("today", given[0])
-    else:
-        from hippo.actions.learning.fixes import make_write
+            store.set("today", write["date"])
+    elif write["kind"] == "failure":
+        from hippo.actions.learning.fixes import log_failure
 
-        make_write(ws, name, *given)
+        log_failure(ws, write)
+    elif write["kind"] == "ledger":
+        from hippo.actions.learning.ledgers import save_and_learn
+
+        save_and_learn(ws, write)
+    else:
+        from hippo.actions.learning.rules import keep_lessons
+
+        keep_lessons(ws, write)
 
 
 def commit(ws: Workspace, writes: list[Write]) -> None:
@@ -54,13 +62,14 @@ def commit(ws: Workspace, writes: list[Write]) -> None:
         make_all(ws, writes)
     except Busy:
         os.makedirs(_spool(ws), 0o700, exist_ok=True)
-        write_text(os.path.join(_spool(ws), f"{time.time_ns()}-{os.getpid()}.json"), dumps([ws.session, writes]))
+        path = os.path.join(_spool(ws), f"{time.time_ns()}-{os.getpid()}.json")
+        write_text(path, dumps({"session": ws.session, "writes": writes}))
 
 
 def make_all(ws: Workspace, writes: list[Write]) -> None:
     with ws.store.write():
         for write in writes:
-            _make(ws, *write)
+            _make(ws, write)
 
 
 def _spooled(ws: Workspace) -> list[str]:
@@ -72,16 +81,23 @@ def _spooled(ws: Workspace) -> list[str]:
 
 
 def _read(path: str) -> tuple[str, list[Write]]:
+    """The session and its writes. A file that is gone or damaged has none."""
     try:
-        session, writes = loads(read_text(path))
-    except (OSError, ValueError, TypeError):
+        with open(path, "rb") as file:
+            content = loads(file.read().decode())
+        if isinstance(content, dict):
+            return content["session"], content["writes"]
+        from hippo.actions.old_spool import upgraded_writes
+
+        return content[0], upgraded_writes(content[1], os.stat(path).st_mtime)
+    except (OSError, ValueError, LookupError, TypeError):
         return "", []
-    return session, writes
 
 
 def apply_spooled(ws: Workspace) -> None:
+    own_session = ws.session
     for path in _spooled(ws):
-        name, own = os.path.basename(path), ws.session
+        name = os.path.basename(path)
         try:
             with ws.store.write():
                 # The file can only be removed after the commit, so the commit notes that it has been made.
@@ -98,15 +114,15 @@ def apply_spooled(ws: Workspace) -> None:
 
             log.record("spool", ws.project.root, error)
         finally:
-            ws.session = own
+            ws.session = own_session
         remove(path)
 
 
-def current_session(ws: Workspace) -> sessions.Session:
-    """This session as its last hook left it, even if that hook's writes are still in the spool."""
-    for path in reversed(_spooled(ws)):
-        session, writes = _read(path)
-        for write in writes if session == ws.session else ():
-            if write[0] == "session":
-                return sessions.Session(write[1])
-    return sessions.get(ws.store, ws.session) or sessions.new(ws.session, ws.now)
+def current_window(ws: Workspace, agent: str) -> Window:
+    """The agent's context as its last hook left it, even if that hook's writes are still in the spool."""
+    pending = [write for path in _spooled(ws) for write in _read(path)[1]]
+    window = sessions.window(ws.store, ws.session, agent)
+    for write in pending:
+        if write["kind"] == "context" and (write["session"], write["agent"]) == (ws.session, agent):
+            window.apply(write["change"])
+    return window

@@ -21,7 +21,10 @@ class Workspace:
     """Stores open on first use. With `create` off, a project that has no store gets an empty one in memory."""
 
     def __init__(self, project: Project, session: str = "", create: bool = True, patience: float = 30.0) -> None:
-        self.project, self.session, self.create, self.patience = project, session, create, patience
+        self.project = project
+        self.session = session
+        self.create = create
+        self.patience = patience  # seconds to wait for another writer
         self.settings = Settings(project.root)
         self._open: dict[str, Store] = {}
 
@@ -61,7 +64,9 @@ class Workspace:
         """The memory with this id, or the only one whose id starts so."""
         wanted = clip(given, 80).lower()
         found = [m for store in self.stores() for m in memories.starting_with(store, wanted)] if wanted else []
-        found = [memory for memory in found if memory.id == wanted][:1] or found * (len(wanted) > 3)
+        exact = [memory for memory in found if memory.id == wanted]
+        if exact or len(wanted) < 4:
+            found = exact[:1]
         if len(found) > 1:
             raise HippoError(f"{wanted!r} could be {' or '.join(m.id for m in found)}.", "Give more of the id.")
         if not found:

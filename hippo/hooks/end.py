@@ -8,5 +8,5 @@ if TYPE_CHECKING:
 
 
 def handle(call: Call) -> None:
-    call.session.ended = call.ws.now
+    call.ended = True
     call.wants_worker = True

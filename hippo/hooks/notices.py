@@ -13,10 +13,10 @@ if TYPE_CHECKING:
 
 def warn_of_missing_packages(call: Call) -> None:
     """The build runs in the background, so its failure may first be seen at a prompt."""
-    if call.session.context.get("warned") or not os.path.exists(os.path.join(runtime_folder(), "core.failed")):
+    if call.window.notes.get("warned") or not os.path.exists(os.path.join(runtime_folder(), "core.failed")):
         return
     from hippo.runtime.packages import last_failure
 
     if failure := last_failure():
         call.notices.append(failure)
-        call.session.context["warned"] = True
+        call.window.note({"warned": True})

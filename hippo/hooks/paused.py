@@ -8,12 +8,11 @@ from hippo.runtime.lean import dumps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from hippo.actions.workspace import Workspace
+    from hippo.transcripts.fields import Record
 
 
-def handle_paused(ws: Workspace, event: str, payload: dict[str, Any], transcript: str) -> str:
+def handle_paused(ws: Workspace, event: str, payload: Record, transcript: str) -> str:
     by_environment = ws.settings.origins["paused"] == "environment"
     scopes = pauses.open_scopes(ws.project.root)
     if by_environment or not scopes:

@@ -12,7 +12,11 @@ if TYPE_CHECKING:
 
 
 def handle(call: Call) -> None:
-    ws, session, summary = call.ws, call.session, call.field("compact_summary")
+    if call.agent:
+        return
+    ws = call.ws
+    session = call.session
+    summary = call.field("compact_summary")
     call.wants_worker = True
     ledger = sessions.ledger(ws.store, session.id)
     saved = tally(ledger) if ledger else {}
@@ -22,7 +26,10 @@ def handle(call: Call) -> None:
         from hippo.actions.learning.rules import keep_summary_lessons
 
         saved["new lesson"] = keep_summary_lessons(ws, session.transcript, summary)
-    parts = ["the task"] * bool((ledger and ledger["goal"]) or (working and working["task"]))
-    parts += [count(number, noun) for noun, number in saved.items() if number]
-    if parts:
-        call.plain = f"hippo saved {', '.join(parts[:-1])}{' and ' * (len(parts) > 1)}{parts[-1]}."
+    parts = [count(number, noun) for noun, number in saved.items() if number]
+    if (ledger and ledger["goal"]) or (working and working["task"]):
+        parts.insert(0, "the task")
+    if len(parts) > 1:
+        call.plain = f"hippo saved {', '.join(parts[:-1])} and {parts[-1]}."
+    elif parts:
+        call.plain = f"hippo saved {parts[0]}."

@@ -22,7 +22,10 @@ _LESSONS = (
 
 
 def handle(call: Call) -> None:
-    call.writes += follow(call.ws, call.session.id, call.session.transcript, seconds=0.7)[1]
-    call.session.context["trigger"] = call.field("trigger")[:10]
-    call.plain = _KEEP + _LESSONS * call.ws.settings["learn"]
+    if call.agent:
+        return  # nothing of a subagent's is restored, so its summary has to keep everything
+    _, writes = follow(call.ws, call.session.id, call.session.transcript, seconds=0.7)
+    call.writes += writes
+    call.window.note({"trigger": call.field("trigger")[:10]})
+    call.plain = _KEEP + _LESSONS if call.ws.settings["learn"] else _KEEP
     call.log("injected", hook=call.hook, characters=len(call.plain), ids=[], why="note to the summariser")

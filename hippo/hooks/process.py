@@ -11,10 +11,12 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, NoReturn
+    from typing import NoReturn
+
+    from hippo.transcripts.fields import Record
 
 
-def _payload() -> dict[str, Any]:
+def _payload() -> Record:
     from hippo import limits
     from hippo.errors import HippoError
     from hippo.runtime.lean import loads

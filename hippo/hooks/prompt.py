@@ -1,4 +1,4 @@
-"""UserPromptSubmit: the standing block where it is news, and the memories that match the prompt."""
+"""UserPromptSubmit: pinned and recent memories that this context has not been given, and those that match."""
 
 from __future__ import annotations
 
@@ -13,11 +13,12 @@ if TYPE_CHECKING:
 
 
 def handle(call: Call) -> None:
-    ws, prompt = call.ws, typed(call.field("prompt"))
+    ws = call.ws
+    prompt = typed(call.field("prompt"))
     warn_of_missing_packages(call)
     if not prompt:
         return  # nobody asked anything: a task finished, or the command is the host's or hippo's own
-    call.session.prompts += 1
+    call.prompted = True
     if ws.store.meta.get("today") != (today := day_of(ws.now)):
-        call.writes.append(["day", today])
+        call.writes.append({"kind": "day", "date": today})
     for_prompt(call, matches_for(call, prompt), ws.settings["budget"])

@@ -14,55 +14,87 @@ from hippo.store import sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from hippo.actions.writes import Write
+    from hippo.transcripts.fields import Record
 
 # event: the module of this package whose `handle` takes it
 HANDLERS = {
     "SessionStart": "start", "UserPromptSubmit": "prompt", "UserPromptExpansion": "slash", "PreCompact": "pre_compact",
     "PostCompact": "post_compact", "PostToolUseFailure": "failure", "SessionEnd": "end",
 }  # fmt: skip
-PATIENCE = 0.1  # seconds that a hook waits for another writer
-_TELLS_EVENTS_APART = ("prompt", "source", "trigger", "tool_use_id", "reason")
+TIMEOUT = 0.1  # seconds that a hook waits for another writer
+PATIENCE = TIMEOUT
+_TELLS_EVENTS_APART = ("prompt", "source", "trigger", "tool_use_id", "reason", "agent_id")
 
 
 class Call(Injection):
     """One firing of a hook: its payload, and what its handler wants said, written and started."""
 
-    def __init__(self, ws: Workspace, hook: str, payload: dict[str, Any]) -> None:
-        super().__init__(ws, deferred.current_session(ws), hook)
-        self.payload, self.notices, self.plain, self.wants_worker = payload, list[str](), "", False
+    def __init__(self, ws: Workspace, hook: str, payload: Record) -> None:
+        agent = _name(payload, "agent_id", 100)
+        session = sessions.get(ws.store, ws.session) or sessions.new(ws.session, ws.now)
+        super().__init__(ws, session, deferred.current_window(ws, agent), hook, agent)
+        self.payload = payload
+        self.notices: list[str] = []  # for the user
+        self.plain = ""  # a reply that is not JSON
+        self.wants_worker = False
+        self.prompted = False  # the user asked something
+        self.ended = False
 
     def field(self, name: str) -> str:
         return _field(self.payload, name)
 
     def output(self) -> str:
-        reply: dict[str, Any] = {"systemMessage": "\n".join(self.notices)} if self.notices else {}
+        reply: dict[str, object] = {"systemMessage": "\n".join(self.notices)} if self.notices else {}
         if self.parts:
             reply["hookSpecificOutput"] = {"hookEventName": self.hook, "additionalContext": self.text}
         return self.plain or (dumps(reply) if reply else "")
 
+    def all_writes(self) -> list[Write]:
+        """The session's, the window's and the handler's. A subagent leaves its parent's session as it is."""
+        session = self.session
+        writes: list[Write] = []
+        if not self.agent or not sessions.get(self.ws.store, session.id):
+            writes.append(
+                {
+                    "kind": "visit",
+                    "visit": {
+                        "session": session.id,
+                        "transcript": session.transcript,
+                        "host": session.host,
+                        "time": self.ws.now,
+                        "ended": self.ended,
+                        "prompted": self.prompted,
+                        "prompts": 0,
+                    },
+                }
+            )
+        if self.window.changed:
+            writes.append({"kind": "context", "session": session.id, "agent": self.agent, "change": self.window.change})
+        return [*writes, *self.writes]
 
-def _field(payload: dict[str, Any], name: str) -> str:
+
+def _field(payload: Record, name: str) -> str:
     value = payload.get(name)
     return value if isinstance(value, str) else ""
 
 
-def _name(payload: dict[str, Any], field: str, longest: int) -> str:
+def _name(payload: Record, field: str, longest: int) -> str:
     """A field that will be a key or a path."""
     value = _field(payload, field)
     return value if len(value) <= longest and value.isprintable() else ""
 
 
-def session_of(payload: dict[str, Any]) -> str:
+def session_of(payload: Record) -> str:
     return _name(payload, "session_id", 200)
 
 
-def workspace_for(payload: dict[str, Any]) -> Workspace:
+def workspace_for(payload: Record) -> Workspace:
     start = os.environ.get("CLAUDE_PROJECT_DIR") or _name(payload, "cwd", 4096) or os.getcwd()
-    return Workspace(locate(start, launched_here=True), session_of(payload), patience=PATIENCE)
+    return Workspace(locate(start, launched_here=True), session_of(payload), patience=TIMEOUT)
 
 
-def respond(ws: Workspace, event: str, payload: dict[str, Any], route: str, host: str) -> tuple[str, bool]:
+def respond(ws: Workspace, event: str, payload: Record, route: str, host: str) -> tuple[str, bool]:
     """What to print, and whether the worker is wanted. Never raises."""
     try:
         return _respond(ws, event, payload, route, host)
@@ -76,7 +108,7 @@ def respond(ws: Workspace, event: str, payload: dict[str, Any], route: str, host
             return "", False
 
 
-def _respond(ws: Workspace, event: str, payload: dict[str, Any], route: str, host: str) -> tuple[str, bool]:
+def _respond(ws: Workspace, event: str, payload: Record, route: str, host: str) -> tuple[str, bool]:
     if not ws.session or event not in HANDLERS:
         raise HippoError("The hook's input names no session or no known event.", "Only Claude Code should run hooks.")
     transcript = _name(payload, "transcript_path", 4096)
@@ -91,14 +123,14 @@ def _respond(ws: Workspace, event: str, payload: dict[str, Any], route: str, hos
         if not sessions.claim(ws.store, key, route, ws.now):
             return "", False
     except Busy:
-        ws.store.wait_at_most(0)  # it has had its wait
+        ws.store.wait_at_most(0)  # the wait is spent, so later writes go straight to the spool
     call = Call(ws, event, payload)
-    session = call.session
-    session.touched, session.ended = ws.now, 0.0
-    session.host, session.transcript = host or session.host, transcript or session.transcript
+    call.session.host = host or call.session.host
+    call.session.transcript = transcript or call.session.transcript
     __import__(f"hippo.hooks.{HANDLERS[event]}", fromlist=["handle"]).handle(call)
+    call.set_meta(f"hook:{event}", ws.now)
     try:
-        deferred.commit(ws, [["session", session.row()], *call.writes, ["meta", f"hook:{event}", ws.now]])
+        deferred.commit(ws, call.all_writes())
     except Exception as error:  # a full disk loses the bookkeeping, which is no reason to lose the answer too
         from hippo import log
 

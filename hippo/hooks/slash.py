@@ -12,19 +12,26 @@ if TYPE_CHECKING:
 
 def _options(arguments: str, switches: tuple[str, ...], valued: tuple[str, ...]) -> tuple[dict[str, str], str]:
     """The options at either end of a command's arguments, and the text between them as it was typed."""
-    options, text = {}, arguments
-    while True:
-        first, last = text.split(None, 2), text.rsplit(None, 2)
-        if first[:1] and first[0] in switches:
-            options[first[0]], text = "on", text[len(first[0]) :].lstrip()
-        elif last[-1:] and last[-1] in switches:
-            options[last[-1]], text = "on", text[: -len(last[-1])].rstrip()
+    options = {}
+    text = arguments
+    while text:
+        first = text.split(None, 2)
+        last = text.rsplit(None, 2)
+        if first[0] in switches:
+            options[first[0]] = "on"
+            text = text[len(first[0]) :].lstrip()
+        elif last[-1] in switches:
+            options[last[-1]] = "on"
+            text = text[: -len(last[-1])].rstrip()
         elif len(first) > 1 and first[0] in valued:
-            options[first[0]], text = first[1], "".join(first[2:])
+            options[first[0]] = first[1]
+            text = "".join(first[2:])
         elif len(last) > 2 and last[-2] in valued:
-            options[last[-2]], text = last[-1], last[0]
+            options[last[-2]] = last[-1]
+            text = last[0]
         else:
-            return options, text
+            break
+    return options, text
 
 
 def _recall(call: Call, arguments: str) -> str:
@@ -33,7 +40,8 @@ def _recall(call: Call, arguments: str) -> str:
     valued = ("--since", "--as-of", "--session", "--file", "--policy")
     options, query = _options(arguments, ("--history", "--all-projects"), valued)
     filters = {name[2:].replace("-", "_"): value for name, value in options.items()}
-    history_only, budget = bool(filters.pop("history", "")), call.room(call.ws.settings["recall_budget"])
+    history_only = bool(filters.pop("history", ""))
+    budget = call.room(call.ws.settings["recall_budget"])
     found = answer(call.ws, query, 8, budget, history_only, **filters)
     call.note_shown([hit.memory for hit in found.memories])
     return found.text

@@ -12,16 +12,21 @@ if TYPE_CHECKING:
 
 
 def handle(call: Call) -> None:
-    ws, source = call.ws, call.field("source")
+    ws = call.ws
+    source = call.field("source")
+    if call.agent:
+        call.window.clear()
+        greet.brief_subagent(call)
+        return
     if source == "compact":
-        call.begin_context()
+        call.window.clear()
         greet.restore(call)
         return
     call.wants_worker = True
     if source == "fork":
         greet.inherit_context(call, call.payload.get("seconds_since_last_response"))
-    elif source != "resume" or "shown" not in call.session.context:
-        call.begin_context()
+    elif source != "resume" or not call.window.begun:
+        call.window.clear()
     if source in ("startup", "clear"):
         greet.point_to_unfinished(call)
     greet.standing_knowledge(call, 2000)
@@ -31,7 +36,7 @@ def handle(call: Call) -> None:
         if said := sentence(report):
             call.notices.append(f"hippo: {said}")
             call.say(f"{SIGN} {said}", "sleep report")
-        call.writes.append(["meta", "sleep_report", None])
+        call.set_meta("sleep_report", None)
     if ws.project.foreign_store and source == "startup":
         call.notices.append("hippo: there is a hippo-memory store here. `hippo import --move-over` brings it over.")
     warn_of_missing_packages(call)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 CLOSED_IGNORE = "# Nothing here is committed until `hippo init` opens memories/.\n*\n"
 _LARGEST_IDLE_LOG = 200_000
+_LONGEST_CREATION = 3  # seconds
 
 
 def is_damage(error: BaseException) -> bool:
@@ -35,7 +36,10 @@ class Store:
     def __init__(
         self, folder: str, scope: str = "project", patience: float = 30.0, read_only: bool = False, name: str = DATABASE
     ) -> None:
-        self.folder, self.scope, self.patience, self.read_only = folder, scope, patience, read_only
+        self.folder = folder
+        self.scope = scope
+        self.patience = patience  # seconds to wait for another writer
+        self.read_only = read_only
         self.path = os.path.join(folder, name) if folder else ":memory:"
         self.meta: dict[str, Any] = {}
         self._inode = 0
@@ -43,7 +47,7 @@ class Store:
             self._lay_out()
         self._connect()
         try:
-            self._read_format()
+            self._open_in_turn()
         except sqlite.DatabaseError as error:
             if read_only or name != DATABASE or not is_damage(error):
                 self.db.close()
@@ -52,7 +56,11 @@ class Store:
 
     def _lay_out(self) -> None:
         parent, name = os.path.split(self.folder)
-        guarded = [self.path] if self.scope == "global" else [self.path, self.folder, *[parent] * (name == "next")]
+        guarded = [self.path]
+        if self.scope != "global":
+            guarded.append(self.folder)
+            if name == "next":
+                guarded.append(parent)
         for path in guarded:
             if os.path.islink(path):
                 raise HippoError(f"{path} is a symbolic link, and hippo does not write through one.", "Remove it.")
@@ -83,6 +91,24 @@ class Store:
         self._inode = os.stat(self.path).st_ino if self.folder else 0
         self.db = sqlite.connect(target, timeout=self.patience, isolation_level=None, uri=self.read_only)
 
+    def _open_in_turn(self) -> None:
+        """While another process creates or migrates the store, there is nothing to answer from, so even a hook waits.
+
+        SQLite's own timeout is not enough: it does not apply to a change of the journal mode.
+        """
+        deadline = time.monotonic() + max(self.patience, _LONGEST_CREATION)
+        while True:
+            try:
+                self._read_format()
+                return
+            except (Busy, sqlite.OperationalError) as error:
+                if not (isinstance(error, Busy) or _is_busy(error)):
+                    raise
+                if time.monotonic() > deadline:
+                    self.db.close()
+                    raise Busy(f"Another process is holding {self.path}.", "Try again.") from None
+                time.sleep(0.01)
+
     def _read_format(self) -> None:
         self.db.execute("PRAGMA synchronous = NORMAL")
         try:
@@ -95,7 +121,9 @@ class Store:
         self._check_known()
         if self.read_only:
             raise HippoError(f"{self.path} is of an older format.", "Run `hippo sleep` in that project.")
-        self._switch_to_wal()
+        if self.value("PRAGMA application_id") != APPLICATION_ID:
+            self.db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        self.value("PRAGMA journal_mode = WAL")
         with self.write():
             if self.value("SELECT count(*) FROM sqlite_master"):
                 self.refresh()  # another process may have got here first
@@ -116,20 +144,6 @@ class Store:
                 "Update hippo. The store has not been touched.",
             )
 
-    def _switch_to_wal(self) -> None:
-        """SQLite does not wait its turn for this pragma, so racing first starts have to try again."""
-        deadline = time.monotonic() + max(self.patience, 2)
-        while True:
-            try:
-                if self.value("PRAGMA application_id") != APPLICATION_ID:
-                    self.db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-                self.value("PRAGMA journal_mode = WAL")
-                return
-            except sqlite.OperationalError as error:
-                if not _is_busy(error) or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.01)
-
     def set_aside(self) -> None:
         """Keep a damaged database under another name and start a fresh one, which the next sleep fills again."""
         self.db.close()
@@ -143,7 +157,7 @@ class Store:
         self.meta = {}
         self._lay_out()
         self._connect()
-        self._read_format()
+        self._open_in_turn()
 
     @property
     def replaced(self) -> bool:
@@ -203,7 +217,8 @@ class Store:
 
 class Transaction:
     def __init__(self, store: Store) -> None:
-        self._store, self._outermost = store, False
+        self._store = store
+        self._outermost = False
 
     def __enter__(self) -> None:
         self._outermost = not self._store.db.in_transaction

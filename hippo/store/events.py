@@ -9,24 +9,44 @@ from hippo.runtime.lean import dumps, loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypedDict
+
+    from typing_extensions import Unpack
 
     from hippo.store.database import Store
 
+    class Detail(TypedDict, total=False):
+        why: str  # a phrase for the log
+        hook: str  # of an injection, with its length and the memories in it
+        characters: int
+        ids: list[str]
+        agent: str  # the subagent that was told
+        fingerprint: str  # of a failure
+        source: str  # of a draft that was refused
 
-def add(store: Store, time: float, kind: str, session: str = "", memory: str = "", **detail: Any) -> None:
-    """`why` in the detail is a phrase for the log. An injection has `hook`, `characters` and `ids`."""
+    class Event(Detail):
+        time: float
+        kind: str
+        session: str
+        memory: str
+
+
+def add(store: Store, time: float, kind: str, session: str = "", memory: str = "", **detail: Unpack[Detail]) -> None:
     store.db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)", (time, kind, session, memory, dumps(detail)))
 
 
-def latest(store: Store, limit: int = 50, kind: str = "", session: str = "", memory: str = "") -> list[dict[str, Any]]:
+def latest(store: Store, limit: int = 50, kind: str = "", session: str = "", memory: str = "") -> list[Event]:
     """Newest first, with the detail's fields beside time, kind, session and memory. An empty filter means any."""
     rows = store.rows(
         "SELECT time, kind, session, memory, detail FROM events WHERE ?1 IN ('', kind) AND ?2 IN ('', session) "
         "AND (?3 IN ('', memory) OR instr(detail, '\"' || ?3 || '\"')) ORDER BY n DESC LIMIT ?4",
         (kind, session, memory, limit),
     )
-    return [dict(zip(("time", "kind", "session", "memory"), row), **loads(row[4])) for row in rows]
+    found: list[Any] = [
+        {"time": time, "kind": kind, "session": session, "memory": memory, **loads(detail)}
+        for time, kind, session, memory, detail in rows
+    ]
+    return found
 
 
 def last_row(store: Store) -> int:

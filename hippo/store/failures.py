@@ -6,24 +6,38 @@ from hippo.runtime.lean import dumps, loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypedDict
 
+    from hippo.model.commands.fixes import Fix
     from hippo.store.database import Store
+
+    class Failure(TypedDict):
+        fingerprint: str
+        tool: str
+        command: str
+        line: str
+        first: float
+        last: float
+        count: int
+        sessions: list[str]
+        answered: int
+        lesson: str  # the id of the memory that answers it
+        fix: Fix | None  # one that was seen to work once, but is not yet a lesson
+
 
 _COLUMNS = ("fingerprint", "tool", "command", "line", "first", "last", "count", "sessions", "answered", "lesson", "fix")
 
 
-def _select(store: Store, clause: str, *given: Any) -> list[dict[str, Any]]:
-    found = [dict(zip(_COLUMNS, row)) for row in store.rows(f"SELECT * FROM failures {clause}", given)]
+def _select(store: Store, clause: str, *given: Any) -> list[Failure]:
+    found: list[Any] = [dict(zip(_COLUMNS, row)) for row in store.rows(f"SELECT * FROM failures {clause}", given)]
     return [row | {"sessions": loads(row["sessions"]), "fix": loads(row["fix"])} for row in found]
 
 
-def get(store: Store, fingerprint: str) -> dict[str, Any] | None:
-    """`lesson` is the id of the memory that answers it. `fix` is one seen to work once, but not yet a lesson."""
+def get(store: Store, fingerprint: str) -> Failure | None:
     return next(iter(_select(store, "WHERE fingerprint = ?", fingerprint)), None)
 
 
-def listed(store: Store, limit: int, least: int = 1) -> list[dict[str, Any]]:
+def listed(store: Store, limit: int, least: int = 1) -> list[Failure]:
     return _select(store, "WHERE count >= ? ORDER BY last DESC LIMIT ?", least, limit)
 
 
@@ -32,11 +46,23 @@ def totals(store: Store) -> dict[str, int]:
     return dict(zip(("distinct", "seen", "repeating", "answered"), map(int, store.rows(sql)[0])))
 
 
-def new(fingerprint: str, tool: str, command: str, line: str, now: float) -> dict[str, Any]:
-    return dict(zip(_COLUMNS, (fingerprint, tool, command, line, now, now, 0, [], 0, "", None)))
+def new(fingerprint: str, tool: str, command: str, line: str, now: float) -> Failure:
+    return {
+        "fingerprint": fingerprint,
+        "tool": tool,
+        "command": command,
+        "line": line,
+        "first": now,
+        "last": now,
+        "count": 0,
+        "sessions": [],
+        "answered": 0,
+        "lesson": "",
+        "fix": None,
+    }
 
 
-def save(store: Store, failure: dict[str, Any]) -> None:
-    packed = failure | {"sessions": dumps(failure["sessions"][-20:]), "fix": dumps(failure["fix"])}
+def save(store: Store, failure: Failure) -> None:
+    packed = {**failure, "sessions": dumps(failure["sessions"][-20:]), "fix": dumps(failure["fix"])}
     marks = ", ".join("?" * len(_COLUMNS))
     store.db.execute(f"INSERT OR REPLACE INTO failures VALUES ({marks})", [packed[name] for name in _COLUMNS])

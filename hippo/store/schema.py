@@ -33,6 +33,8 @@ _FORMAT_2 = (
     *MEMORIES_FORMAT_2,
     "CREATE TABLE contexts(session, agent, data, PRIMARY KEY(session, agent)) WITHOUT ROWID",
     "INSERT INTO contexts SELECT id, '', context FROM sessions",
+    "UPDATE sessions SET context = NULL",  # SQLite drops a column only from 3.35 on
+    "ALTER TABLE ledgers ADD COLUMN reread DEFAULT 1",
 )
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2)

@@ -1,41 +1,72 @@
-"""Sessions: their rows, their ledgers and their working memory. Each is read by session id and by nothing else."""
+"""Sessions: their rows, context windows, ledgers and working memory. Each is read by session id and by nothing else."""
 
 from __future__ import annotations
 
+from hippo.model.sessions.window import Window
 from hippo.runtime.lean import dumps, loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
 
+    from hippo.model.sessions.records import ContextChange, Ledger, Working
     from hippo.store.database import Store
 
-_COLUMNS = ("id", "transcript", "host", "started", "touched", "ended", "prompts", "context")
+    class SessionRow(TypedDict):
+        id: str
+        transcript: str
+        host: str
+        started: float
+        touched: float
+        ended: float
+        prompts: int
+
+    class Visit(TypedDict):
+        """What one hook learned of its session. An empty transcript or host leaves the known one."""
+
+        session: str
+        transcript: str
+        host: str
+        time: float
+        ended: bool
+        prompted: bool
+        prompts: int  # at least so many came before
+
+
+_COLUMNS = ("id", "transcript", "host", "started", "touched", "ended", "prompts")
+_INTO = f"INTO sessions({', '.join(_COLUMNS)}) VALUES ({', '.join(':' + name for name in _COLUMNS)})"
 
 
 class Session:
-    """`host` is the process id of its Claude Code. `context` is what hippo has put into its context window."""
+    def __init__(
+        self, name: str, transcript: str, host: str, started: float, touched: float, ended: float, prompts: int
+    ) -> None:
+        self.id = name
+        self.transcript = transcript
+        self.host = host  # the process id of the agent that runs it
+        self.started = started
+        self.touched = touched
+        self.ended = ended  # 0 while it runs
+        self.prompts = prompts
 
-    def __init__(self, row: list[Any]) -> None:
-        self.id: str = row[0]
-        self.transcript: str = row[1]
-        self.host: str = row[2]
-        self.started: float = row[3]
-        self.touched: float = row[4]
-        self.ended: float = row[5]
-        self.prompts: int = row[6]
-        self.context: dict[str, Any] = loads(row[7])
-
-    def row(self) -> list[Any]:
-        return [*(getattr(self, name) for name in _COLUMNS[:-1]), dumps(self.context)]
+    def row(self) -> SessionRow:
+        return {
+            "id": self.id,
+            "transcript": self.transcript,
+            "host": self.host,
+            "started": self.started,
+            "touched": self.touched,
+            "ended": self.ended,
+            "prompts": self.prompts,
+        }
 
 
 def new(session_id: str, now: float) -> Session:
-    return Session([session_id, "", "", now, now, 0.0, 0, "{}"])
+    return Session(session_id, transcript="", host="", started=now, touched=now, ended=0.0, prompts=0)
 
 
-def _select(store: Store, clause: str, *given: Any) -> list[Session]:
-    return [Session(row) for row in store.rows(f"SELECT {', '.join(_COLUMNS)} FROM sessions {clause}", given)]
+def _select(store: Store, clause: str, *given: object) -> list[Session]:
+    return [Session(*row) for row in store.rows(f"SELECT {', '.join(_COLUMNS)} FROM sessions {clause}", given)]
 
 
 def get(store: Store, session_id: str) -> Session | None:
@@ -47,21 +78,46 @@ def latest(store: Store, limit: int) -> list[Session]:
 
 
 def of_host(store: Store, host: str) -> Session | None:
-    """The session that this Claude Code process is running now."""
+    """The session that this process of the agent is running now."""
     return next(iter(_select(store, "WHERE host = ? AND NOT ended ORDER BY touched DESC LIMIT 1", host)), None)
 
 
-def save(store: Store, row: list[Any]) -> None:
-    store.db.execute("INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+def save(store: Store, row: SessionRow) -> None:
+    store.db.execute(f"INSERT OR REPLACE {_INTO}", row)
 
 
-def add(store: Store, row: list[Any]) -> None:
+def add(store: Store, row: SessionRow) -> None:
     """Save a session unless a hook has got there first."""
-    store.db.execute("INSERT OR IGNORE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+    store.db.execute(f"INSERT OR IGNORE {_INTO}", row)
+
+
+def note_visit(store: Store, visit: Visit) -> None:
+    """Call it in a transaction, so that parallel hooks each add to what the other did."""
+    session = get(store, visit["session"]) or new(visit["session"], visit["time"])
+    session.transcript = visit["transcript"] or session.transcript
+    session.host = visit["host"] or session.host
+    session.touched = visit["time"]
+    session.ended = visit["time"] if visit["ended"] else 0.0
+    session.prompts = max(session.prompts, visit["prompts"])
+    if visit["prompted"]:
+        session.prompts += 1
+    save(store, session.row())
 
 
 def transcripts(store: Store) -> dict[str, str]:
     return dict(store.rows("SELECT id, transcript FROM sessions WHERE transcript != '' ORDER BY touched"))
+
+
+def window(store: Store, session_id: str, agent: str = "") -> Window:
+    """An empty agent is the session's own."""
+    return Window(store.value("SELECT data FROM contexts WHERE session = ? AND agent = ?", (session_id, agent)))
+
+
+def change_window(store: Store, session_id: str, agent: str, change: ContextChange) -> None:
+    """Call it in a transaction."""
+    stored = window(store, session_id, agent)
+    stored.apply(change)
+    store.db.execute("INSERT OR REPLACE INTO contexts VALUES (?, ?, ?)", (session_id, agent, stored.stored()))
 
 
 def claim(store: Store, key: str, route: str, now: float) -> bool:
@@ -73,13 +129,21 @@ def claim(store: Store, key: str, route: str, now: float) -> bool:
     return held in (None, route)
 
 
-def ledger(store: Store, session_id: str) -> dict[str, Any] | None:
+def ledger(store: Store, session_id: str) -> Ledger | None:
     data = store.value("SELECT data FROM ledgers WHERE session = ?", (session_id,))
-    return loads(data) if data else None
+    if not data:
+        return None
+    found: Ledger = loads(data)
+    if "format" not in found:
+        from hippo.model.sessions.old_ledger import upgraded
+
+        return upgraded(found)
+    return found
 
 
 def ledger_offsets(store: Store) -> dict[str, int]:
-    return dict(store.rows("SELECT session, offset FROM ledgers"))
+    """How far each transcript has been read, but for those that have to be read again."""
+    return dict(store.rows("SELECT session, offset FROM ledgers WHERE NOT reread"))
 
 
 def ledger_offset(store: Store, session_id: str) -> int:
@@ -91,26 +155,28 @@ def ledgers_holding(store: Store, text: str) -> list[str]:
     return [name for (name,) in store.rows("SELECT session FROM ledgers WHERE instr(data, ?)", (dumps(text)[1:-1],))]
 
 
-def save_ledger(store: Store, session_id: str, data: dict[str, Any]) -> None:
-    row = (session_id, data["offset"], data["mined"] != data["count"], dumps(data))
-    store.db.execute("INSERT OR REPLACE INTO ledgers VALUES (?, ?, ?, ?)", row)
+def save_ledger(store: Store, session_id: str, data: Ledger) -> None:
+    from hippo.model.sessions.ledger import unsaved_rules
+
+    row = (session_id, data["offset"], bool(unsaved_rules(data)), dumps(data), data["reread"])
+    store.db.execute("INSERT OR REPLACE INTO ledgers VALUES (?, ?, ?, ?, ?)", row)
 
 
-def with_unmined_words(store: Store) -> list[str]:
+def with_unsaved_rules(store: Store) -> list[str]:
     return [name for (name,) in store.rows("SELECT session FROM ledgers WHERE unmined ORDER BY rowid")]
 
 
-def working(store: Store, session_id: str) -> dict[str, Any] | None:
+def working(store: Store, session_id: str) -> Working | None:
     data = store.value("SELECT data FROM working WHERE session = ?", (session_id,))
     return loads(data) if data else None
 
 
-def all_working(store: Store) -> dict[str, dict[str, Any]]:
+def all_working(store: Store) -> dict[str, Working]:
     """Most recently saved first."""
     return {name: loads(data) for name, data in store.rows("SELECT session, data FROM working ORDER BY rowid DESC")}
 
 
-def save_working(store: Store, session_id: str, data: dict[str, Any], most_sessions: int) -> None:
+def save_working(store: Store, session_id: str, data: Working, most_sessions: int) -> None:
     store.db.execute("INSERT OR REPLACE INTO working VALUES (?, ?, ?)", (session_id, data["saved"], dumps(data)))
     sql = "DELETE FROM working WHERE rowid IN (SELECT rowid FROM working ORDER BY rowid DESC LIMIT -1 OFFSET ?)"
     store.db.execute(sql, (max(1, most_sessions),))

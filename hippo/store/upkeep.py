@@ -6,8 +6,9 @@ import os
 
 from hippo import limits
 from hippo.files import remove
+from hippo.model.sessions import erasing
 from hippo.runtime.lean import dumps, loads, sqlite
-from hippo.store import memories
+from hippo.store import memories, sessions
 from hippo.store.database import Store, is_damage
 
 TYPE_CHECKING = False
@@ -75,6 +76,7 @@ def prune(store: Store, now: float) -> None:
 
 def _delete_session(store: Store, session_id: str) -> None:
     store.db.execute("DELETE FROM sessions WHERE id = ?", (session_id,))
+    store.db.execute("DELETE FROM contexts WHERE session = ?", (session_id,))
     store.db.execute("DELETE FROM working WHERE session = ?", (session_id,))
     store.db.execute("DELETE FROM ledgers WHERE session = ?1 OR instr(session, ?1 || '/') = 1", (session_id,))
 
@@ -100,22 +102,23 @@ def erase_memory(store: Store, purged: Memory) -> None:
         store.set("purged", " ".join([*store.meta.get("purged", "").split()[-1000:], purged.id]))
         store.db.execute("DELETE FROM failures WHERE lesson = ?", (purged.id,))
         store.db.execute("DELETE FROM mirrors WHERE instr(path, ?)", (f"/{purged.id}.md",))
-        for table in ("ledgers", "working"):
-            for name, data in store.rows(f"SELECT session, data FROM {table} WHERE instr(data, ?)", (quoted,)):
-                store.db.execute(f"UPDATE {table} SET data = ? WHERE session = ?", (_blanked(data, purged.text), name))
+        if len(purged.text) >= erasing.SHORTEST:
+            _erase_quotations(store, purged.text)
     rebuild_index(store)  # a deleted term lingers in the index until its segment is rewritten
     _scrub(store)
 
 
-def _blanked(data: str, text: str) -> str:
-    def blank(value: object) -> object:
-        if isinstance(value, dict):
-            return {name: blank(item) for name, item in value.items()}
-        if isinstance(value, list):
-            return [blank(item) for item in value]
-        return value.replace(text, "[purged]") if isinstance(value, str) and len(text) > 12 else value
+def _erase_quotations(store: Store, text: str) -> None:
+    def blank(quoting: str) -> str:
+        return quoting.replace(text, erasing.PURGED)
 
-    return dumps(blank(loads(data)))
+    for name in sessions.ledgers_holding(store, text):
+        ledger = erasing.with_texts_changed(sessions.ledger(store, name), blank)
+        ledger["erased"].append(erasing.trace_of(text))
+        sessions.save_ledger(store, name, ledger)
+    for name, data in store.rows("SELECT session, data FROM working WHERE instr(data, ?)", (dumps(text)[1:-1],)):
+        blanked = dumps(erasing.with_texts_changed(loads(data), blank))
+        store.db.execute("UPDATE working SET data = ? WHERE session = ?", (blanked, name))
 
 
 def _scrub(store: Store) -> None:
@@ -144,7 +147,7 @@ def merge_records(store: Store, backup: Store) -> None:
     """Add a backup's links, sessions, failures, events and counters, where the store has none of its own."""
     with store.write():
         # Not sqlite-utils' insert_all: 4.4 asks a WITHOUT ROWID table for the rowid of a lone row that it ignored.
-        for table in ("links", "sessions", "working", "ledgers", "failures"):
+        for table in ("links", "sessions", "contexts", "working", "ledgers", "failures"):
             if rows := backup.rows(f"SELECT * FROM {table}"):
                 store.db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({','.join('?' * len(rows[0]))})", rows)
         first_row, first_time = store.rows("SELECT coalesce(min(n), 1), coalesce(min(time), 1e18) FROM events")[0]

@@ -6,6 +6,7 @@ from hippo.model.commands.outcome import IN_BACKGROUND, REFUSED, STOPPED
 from hippo.runtime.lean import digest
 from hippo.transcripts import turn as kinds
 from hippo.transcripts.calls import CallReader, command
+from hippo.transcripts.endings import SHELLS, ending_of_error
 from hippo.transcripts.fields import as_object, as_string, blocks_in, text_in
 from hippo.transcripts.turn import Turn
 from hippo.transcripts.typed import PLAN_OPENING, between, in_users_place, is_relayed, typed
@@ -13,8 +14,8 @@ from hippo.transcripts.typed import PLAN_OPENING, between, in_users_place, is_re
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.transcripts.fields import Record
+    from hippo.transcripts.turn import ChangedTask
 
-SHELLS = ("Bash", "PowerShell")
 _EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _POLLS = ("TaskOutput", "BashOutput")
 # The one argument of each tool that its turn needs once the result arrives.
@@ -24,24 +25,8 @@ _ARGUMENT = {
     "NotebookEdit": "notebook_path", "Skill": "skill", "TaskCreate": "subject", "ExitPlanMode": "plan",
     "AskUserQuestion": "", "TaskOutput": "task_id", "BashOutput": "bash_id",
 }  # fmt: skip
-# Clients that do not mark a refused call with `toolDenialKind` open its result with one of these.
-_REFUSALS = (
-    "The user doesn't want to", "Permission to use", "Permission for this", "[Request interrupted", "User rejected",
-    "Claude requested permissions", "This command requires approval", "PreToolUse:", "Hook PreToolUse:",
-    "<tool_use_error>",
-)  # fmt: skip
 _NOTIFICATIONS = ("<task-notification>", "<bash-notification>")
 _MOST_QUEUED = 20
-
-
-def ending_of_error(error: str) -> str:
-    """How a shell command ended that the host reports as an error; empty if it simply failed."""
-    if error.startswith(_REFUSALS):
-        return REFUSED
-    opening = error[:200]
-    if "[Request interrupted" in opening or opening.startswith(("Interrupted", "Exit code 130")):
-        return STOPPED
-    return ""
 
 
 class ClaudeReader(CallReader):
@@ -253,5 +238,5 @@ def _task_change(tool: str, given: Record) -> Turn:
     return Turn(kinds.TASKS, data={"replace": tool == "TodoWrite", "tasks": tasks})
 
 
-def _task(name: str, text: object, status: object) -> dict[str, str]:
+def _task(name: str, text: object, status: object) -> ChangedTask:
     return {"id": name, "text": as_string(text), "status": as_string(status)}

@@ -7,7 +7,17 @@ from hippo.words.dates import moment_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypedDict
+
+    class ChangedTask(TypedDict):
+        id: str
+        text: str  # empty if it stays as it was; so too the status
+        status: str
+
+    class TaskChange(TypedDict):
+        replace: bool  # this is the whole to-do list
+        tasks: list[ChangedTask]
+
 
 # What `text` holds, by kind:
 PROMPT = "prompt"  # what the user typed, mid-turn prompts and a slash command's arguments included
@@ -18,7 +28,7 @@ REPLY = "reply"  # the agent's prose
 COMMAND = "command"  # a shell command; `outcome` says how it went
 EDIT = "edit"  # the path of a file that was changed
 READ = "read"  # the path of a file that was read
-TASKS = "tasks"  # nothing; `data` is {"replace": bool, "tasks": [{"id", "text", "status"}]}
+TASKS = "tasks"  # nothing; `data` is a TaskChange
 SKILL = "skill"  # the name of a skill that was loaded
 PULL_REQUEST = "pull request"  # its URL
 COMPACTION = "compaction"  # nothing; `id` names the boundary

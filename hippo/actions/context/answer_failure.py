@@ -27,7 +27,7 @@ def answer(ws: Workspace, tool: str, command: str, line: str, output: str) -> tu
             advice = context.inert(fixes.advice(lesson.data["fix"], step)) if as_learned else ""
             return f"{context.SIGN} This has failed before:\n{context.line(current)}{advice}", current.id
     entry = None if barred else failures.get(ws.store, reading.fingerprint(tool, command, line))
-    if entry and not entry["lesson"] and fixes.is_fix(fix := entry["fix"]):
+    if entry and not entry["lesson"] and (fix := entry["fix"]) and fixes.is_fix(fix):
         from hippo.model.language.distrust import looks_injected
 
         text = fixes.lesson_text(fix)

@@ -9,6 +9,7 @@ from hippo.actions.context.inject import Injection, for_prompt
 from hippo.actions.memories.recall import recall
 from hippo.actions.workspace import Workspace
 from hippo.git import git
+from hippo.model.sessions.window import Window
 from hippo.store import sessions
 
 _MOST_FILES = 20
@@ -19,14 +20,13 @@ def work_in_progress(ws: Workspace) -> list[str]:
     changed = git(ws.project.checkout, "status", "--porcelain", "--no-renames", "--untracked-files=all").splitlines()
     paths = [os.path.splitext(line[3:].strip('"'))[0] for line in changed if ".hippo/" not in line]
     branch = ws.project.branch.rpartition("/")[2]
-    return [branch] * (branch not in ("", "main", "master")) + [
-        "/".join(p.split("/")[-2:]) for p in paths[:_MOST_FILES]
-    ]
+    queries = ["/".join(path.split("/")[-2:]) for path in paths[:_MOST_FILES]]
+    return queries if branch in ("", "main", "master") else [branch, *queries]
 
 
 def brief(ws: Workspace, queries: list[str], budget: int) -> Injection:
     """What a new session is told, with the memories that answer the queries. It strengthens nothing."""
-    injection = Injection(ws, sessions.new("", ws.now), "context")
+    injection = Injection(ws, sessions.new("", ws.now), Window(), "context")
     hits = [hit for query in queries if query.strip() for hit in recall(ws, query, 5)[0]]
     matches = {hit.memory.id: hit.memory for hit in sorted(hits, key=lambda hit: -hit.score) if not hit.memory.pinned}
     for_prompt(injection, list(matches.values()), budget)

@@ -10,23 +10,51 @@ from hippo.words.text import clip, iso
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
 
     from hippo.actions.workspace import Workspace
-    from hippo.model.sessions.ledger import Ledger
+    from hippo.model.sessions.records import AgedMilestone, Ledger, Milestone, NewMilestone, Working
     from hippo.store.database import Store
 
+    class Saved(TypedDict):
+        session_id: str
+        entry_id: str | None
+        entries: int
+
+    class CommitMade(TypedDict):
+        id: str
+        subject: str
+
+    class Checkpoint(TypedDict):
+        session_id: str
+        current_task: str
+        next_step: str
+        journey: list[AgedMilestone]
+        goal: str
+        branch: str
+        said: list[str]
+        commits: list[CommitMade]
+        files: list[str]
+        text: str  # the hand-over; empty if nothing is known of the session
+
+    class Listed(TypedDict):
+        session_id: str
+        updated: str
+        current_task: str
+        entries: int
+
+
 LONGEST_FIELD = 2000
-_fleeting: dict[str, Store] = {}
+_in_memory: dict[str, Store] = {}
 
 
-def _shelf(ws: Workspace) -> Store:
+def _working_store(ws: Workspace) -> Store:
     """Where working memory is kept: with `persist` off, only in this process."""
     if ws.settings["persist"]:
         return ws.store
     from hippo.store.database import Store
 
-    return _fleeting.get(ws.project.root) or _fleeting.setdefault(ws.project.root, Store(""))
+    return _in_memory.get(ws.project.root) or _in_memory.setdefault(ws.project.root, Store(""))
 
 
 def _prompts(ws: Workspace, session: str) -> int:
@@ -42,46 +70,58 @@ def _field(name: str, text: str) -> str:
     return mask(text).strip()
 
 
+def _checked(ws: Workspace, given: NewMilestone) -> Milestone:
+    from hippo.words.text import one_line, shorten
+
+    detail = _field("detail", given.get("detail", ""))
+    summary = one_line(_field("summary", given.get("summary", "")))
+    if not (detail or summary):
+        raise HippoError("The milestone is empty.", "Give its detail and a one-line summary.")
+    return {
+        "id": "",
+        "sequence": 0,
+        "time": ws.now,
+        "importance": given.get("importance", rules.MINOR),
+        "detail": detail or summary,
+        "summary": summary or shorten(detail, 12),
+    }
+
+
 def save(
     ws: Workspace,
     session: str,
     task: str | None = None,
     next_step: str | None = None,
-    milestone: dict[str, str] | None = None,
+    milestone: NewMilestone | None = None,
     project_dir: str = "",
-) -> dict[str, Any]:
-    """What is given replaces what was there; a milestone (importance, detail, summary) joins the journey."""
-    from hippo.words.text import one_line, shorten
-
+) -> Saved:
+    """What is given replaces what was there; a milestone joins the journey."""
     ws.require_unpaused()
     if task is None and next_step is None and not milestone:
         raise HippoError("There is nothing to save.", "Give a task, a next step or a milestone.")
-    given = {name: _field(name, text) for name, text in (("task", task), ("next_step", next_step)) if text is not None}
-    if milestone:
-        detail, summary = (_field(name, milestone.get(name, "")) for name in ("detail", "summary"))
-        if not (detail or summary):
-            raise HippoError("The milestone is empty.", "Give its detail and a one-line summary.")
-        summary = one_line(summary) or shorten(detail, 12)
-        milestone = {
-            "importance": milestone.get("importance", rules.MINOR),
-            "detail": detail or summary,
-            "summary": summary,
-        }
-    shelf, prompts, added = _shelf(ws), _prompts(ws, session), None
-    with shelf.write():
-        working = sessions.working(shelf, session) or rules.empty()
-        working["ticks"] += not prompts
-        working.update(given, saved=ws.now, project_dir=_field("project_dir", project_dir) or working["project_dir"])
-        working["set_at"] = prompts if given else working["set_at"]
-        if milestone:
-            added = rules.add(working, milestone, prompts, ws.settings)
-        sessions.save_working(shelf, session, working, ws.settings["max_sessions"])
-        events.add(shelf, ws.now, "stored", session, why="working memory")
+    store = _working_store(ws)
+    prompts = _prompts(ws, session)
+    with store.write():
+        working = sessions.working(store, session) or rules.empty()
+        if not prompts:
+            working["ticks"] += 1
+        if task is not None:
+            working["task"] = _field("task", task)
+        if next_step is not None:
+            working["next_step"] = _field("next_step", next_step)
+        if task is not None or next_step is not None:
+            working["set_at"] = prompts
+            working["time"] = ws.now
+        working["saved"] = ws.now
+        working["project_dir"] = _field("project_dir", project_dir) or working["project_dir"]
+        added = rules.add(working, _checked(ws, milestone), prompts, ws.settings) if milestone else None
+        sessions.save_working(store, session, working, ws.settings["max_sessions"])
+        events.add(store, ws.now, "stored", session, why="working memory")
     return {"session_id": session, "entry_id": added, "entries": len(rules.journey(working, prompts, ws.settings))}
 
 
-def working_of(ws: Workspace, session: str) -> dict[str, Any]:
-    return sessions.working(_shelf(ws), session) or rules.empty()
+def working_of(ws: Workspace, session: str) -> Working:
+    return sessions.working(_working_store(ws), session) or rules.empty()
 
 
 def hand_over(ws: Workspace, session: str, ledger: Ledger | None, budget: int) -> str:
@@ -89,13 +129,14 @@ def hand_over(ws: Workspace, session: str, ledger: Ledger | None, budget: int) -
         from hippo.model.sessions.ledger import empty
 
         ledger = empty()
-    working, prompts = working_of(ws, session), _prompts(ws, session)
+    working = rules.without_undone(working_of(ws, session), ledger["undone"])
+    prompts = _prompts(ws, session)
     journey = rules.journey(working, prompts, ws.settings)
     return handover.render(ledger, working, journey, budget, stale=prompts - working["set_at"] > 2)
 
 
-def load(ws: Workspace, session: str, budget: int = 1 << 30) -> dict[str, Any]:
-    """The checkpoint as data; `text` is its hand-over, empty if nothing is known of the session."""
+def load(ws: Workspace, session: str, budget: int = 1 << 30) -> Checkpoint:
+    """The checkpoint as data."""
     from hippo.actions import deferred
     from hippo.actions.learning.follow import follow
 
@@ -103,7 +144,7 @@ def load(ws: Workspace, session: str, budget: int = 1 << 30) -> dict[str, Any]:
     ledger, writes = follow(ws, session, known.transcript if known and not ws.settings["paused"] else "", seconds=5)
     if writes:
         deferred.commit(ws, writes)
-    working = working_of(ws, session)
+    working = rules.without_undone(working_of(ws, session), ledger["undone"])
     return {
         "session_id": session,
         "current_task": working["task"] or ledger["task"],
@@ -111,21 +152,22 @@ def load(ws: Workspace, session: str, budget: int = 1 << 30) -> dict[str, Any]:
         "journey": rules.journey(working, _prompts(ws, session), ws.settings),
         "goal": ledger["goal"],
         "branch": ledger["branch"],
-        "said": [entry.get("long", entry["short"]) for entry in ledger["said"]],
-        "commits": [{"id": name, "subject": subject} for name, (subject, _) in ledger["commits"].items()],
+        "said": [entry["long"] or entry["short"] for entry in ledger["said"]],
+        "commits": [{"id": name, "subject": commit["subject"]} for name, commit in ledger["commits"].items()],
         "files": list(ledger["files"]),
         "text": hand_over(ws, session, ledger, budget),
     }
 
 
-def listed(ws: Workspace, limit: int = 20) -> list[dict[str, Any]]:
+def listed(ws: Workspace, limit: int = 20) -> list[Listed]:
     """The sessions that have a checkpoint, newest first."""
-    saved = sessions.all_working(_shelf(ws))
+    saved = sessions.all_working(_working_store(ws))
     times = {name: working["saved"] for name, working in saved.items()}
     times |= {known.id: max(known.touched, times.get(known.id, 0)) for known in sessions.latest(ws.store, 5 * limit)}
-    found = []
+    found: list[Listed] = []
     for name in sorted(times, key=times.__getitem__, reverse=True):
-        working, ledger = saved.get(name, rules.empty()), sessions.ledger(ws.store, name)
+        working = saved.get(name, rules.empty())
+        ledger = sessions.ledger(ws.store, name)
         if name in saved or (ledger and ledger["goal"]):
             task = working["task"] or (ledger["goal"] if ledger else "")
             entries = len(rules.journey(working, _prompts(ws, name), ws.settings))
@@ -144,24 +186,27 @@ def resolve(ws: Workspace, given: str) -> str:
     return fitting[0] if given not in names and fitting else given
 
 
-def delete(ws: Workspace, session: str, entry: str = "") -> dict[str, Any]:
+def delete(ws: Workspace, session: str, entry: str = "") -> dict[str, str]:
     """Delete one milestone, or the session's whole checkpoint. The archive keeps the transcript."""
-    from hippo.model.sessions.ledger import empty
+    from hippo.model.sessions.ledger import blank_copy
 
-    shelf = _shelf(ws)
-    with shelf.write():
-        working, ledger = sessions.working(shelf, session), sessions.ledger(ws.store, session)
+    store = _working_store(ws)
+    with store.write():
+        working = sessions.working(store, session)
+        ledger = sessions.ledger(ws.store, session)
         if entry:
             kept = [milestone for milestone in (working or rules.empty())["journey"] if milestone["id"] != entry]
             if not working or len(kept) == len(working["journey"]):
                 raise HippoError(
                     f"That session has no milestone {clip(entry, 40)!r}.", "Listing the session shows ids."
                 )
-            sessions.save_working(shelf, session, working | {"journey": kept}, ws.settings["max_sessions"])
+            working["journey"] = kept
+            sessions.save_working(store, session, working, ws.settings["max_sessions"])
         elif not (working or ledger):
             raise HippoError(f"There is no checkpoint of session {clip(session, 60)!r}.", "List them to see ids.")
         else:
-            sessions.delete_working(shelf, session)
+            sessions.delete_working(store, session)
             if ledger:  # the offset stays, or the next hook would read it all back in
-                sessions.save_ledger(ws.store, session, empty() | {"offset": ledger["offset"], "seal": ledger["seal"]})
+                ledger["floor"] = ledger["offset"]
+                sessions.save_ledger(ws.store, session, blank_copy(ledger))
     return {"session_id": session, "deleted": entry or session}

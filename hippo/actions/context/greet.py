@@ -12,7 +12,7 @@ from hippo.words.text import clip, iso
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.actions.context.inject import Injection
-    from hippo.model.sessions.ledger import Ledger
+    from hippo.model.sessions.records import Ledger
 
 _RECENT = 3 * 86400
 _MOST_LESSONS = 5
@@ -21,7 +21,8 @@ _PINS_IN_HAND_OVER = 1500
 
 def standing_knowledge(injection: Injection, budget: int) -> None:
     """The working identity, and the lessons that two sessions have confirmed, so that the mistake is not made."""
-    ws, before = injection.ws, len(injection.text)
+    ws = injection.ws
+    before = len(injection.text)
     if len(ws.stores()) > 1:
         from hippo.actions.memories.scopes import identity
 
@@ -36,8 +37,9 @@ def standing_knowledge(injection: Injection, budget: int) -> None:
 
 def _ledger_of(injection: Injection, session: sessions.Session, seconds: float) -> Ledger | None:
     """Up to date. Usually it is already, and the transcript readers need not even be imported."""
-    ledger, size = sessions.ledger(injection.ws.store, session.id), size_of(session.transcript)
-    if size > 0 and not (ledger and ledger["offset"] == size):
+    ledger = sessions.ledger(injection.ws.store, session.id)
+    size = size_of(session.transcript)
+    if size > 0 and not (ledger and ledger["offset"] == size and not ledger["reread"]):
         from hippo.actions.learning.follow import follow
 
         ledger, writes = follow(injection.ws, session.id, session.transcript, seconds)
@@ -50,13 +52,23 @@ def restore(injection: Injection) -> None:
     from hippo.actions.context.checkpoint import hand_over
     from hippo.actions.context.inject import offer_pins, pins
 
-    ws, session = injection.ws, injection.session
+    ws = injection.ws
+    session = injection.session
     ledger = _ledger_of(injection, session, 0.8)
     budget = injection.room(ws.settings["restore_budget"])
-    if session.context.pop("trigger", "") == "auto":
+    if injection.window.notes.get("trigger") == "auto":
+        injection.window.note({"trigger": ""})
         offer_pins(injection, pins(ws), min(_PINS_IN_HAND_OVER, budget // 4))
     standing_knowledge(injection, budget // 8)
     injection.say(hand_over(ws, session.id, ledger, budget - len(injection.text) - 1), "hand-over")
+
+
+def brief_subagent(injection: Injection) -> None:
+    """What holds for every agent. A subagent has a task of its own, so it gets none of its parent's."""
+    from hippo.actions.context.inject import offer_pins, pins
+
+    offer_pins(injection, injection.unseen(pins(injection.ws)), injection.ws.settings["pin_budget"])
+    standing_knowledge(injection, 2000)
 
 
 def _is_running(session: sessions.Session) -> bool:
@@ -75,7 +87,8 @@ def point_to_unfinished(injection: Injection) -> None:
     for other in sessions.latest(ws.store, 6):
         if other.id == injection.session.id or ws.now - other.touched > _RECENT or _is_running(other):
             continue
-        ledger, saved = _ledger_of(injection, other, 0.2), sessions.working(ws.store, other.id)
+        ledger = _ledger_of(injection, other, 0.2)
+        saved = sessions.working(ws.store, other.id)
         if not (saved or (ledger and ledger["goal"])):
             continue
         from hippo.model.sessions.handover import is_unfinished
@@ -95,14 +108,15 @@ def inherit_context(injection: Injection, idle_seconds: object) -> None:
     If that does not single out one session, the fork is told the pins again, which is better than not at all.
     """
     ws = injection.ws
-    injection.begin_context()
+    injection.window.clear()
     if not isinstance(idle_seconds, (int, float)) or not 0 <= idle_seconds < ws.now:
         return
-    earliest, latest = iso(ws.now - idle_seconds - 3), iso(ws.now - idle_seconds + 3)
+    earliest = iso(ws.now - idle_seconds - 3)
+    latest = iso(ws.now - idle_seconds + 3)
     parents = [
         other
         for other in sessions.latest(ws.store, 10)
         if (ledger := sessions.ledger(ws.store, other.id)) and earliest <= ledger["time"] <= latest
     ]
     if len(parents) == 1:
-        injection.session.context["shown"] = parents[0].context.get("shown", [])
+        injection.window.add(sessions.window(ws.store, parents[0].id).shown)

@@ -1,8 +1,4 @@
-"""What a session is told unasked, and the record of what its context already holds.
-
-`Session.context` has `shown` (a mark for each memory in the context window), `standing` (a digest of the standing
-block as last sent) and `skips` (the prompts that have gone without it since).
-"""
+"""What an agent is told unasked, and the record of what its context already holds."""
 
 from __future__ import annotations
 
@@ -15,23 +11,29 @@ from hippo.store import memories, sessions
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
+
+    from typing_extensions import Unpack
 
     from hippo.actions.workspace import Workspace
+    from hippo.actions.writes import Write
     from hippo.model.memories.memory import Memory
+    from hippo.model.sessions.window import Window
+    from hippo.store.events import Detail
     from hippo.store.sessions import Session
-
-_MOST_SHOWN = 400
 
 
 class Injection:
     """One hook's additions to a context window, with the events that account for them."""
 
-    def __init__(self, ws: Workspace, session: Session, hook: str) -> None:
-        self.ws, self.session, self.hook = ws, session, hook
+    def __init__(self, ws: Workspace, session: Session, window: Window, hook: str, agent: str = "") -> None:
+        self.ws = ws
+        self.session = session
+        self.window = window
+        self.hook = hook
+        self.agent = agent  # the subagent whose window it is; empty for the session's own
         self.parts: list[str] = []
         self.offered: list[Memory] = []
-        self.writes: list[list[Any]] = []
+        self.writes: list[Write] = []
 
     @property
     def text(self) -> str:
@@ -45,28 +47,37 @@ class Injection:
             self.parts.append(text)
             self.log("injected", hook=self.hook, characters=len(text), ids=list(ids), why=why)
 
-    def log(self, kind: str, memory: str = "", **detail: Any) -> None:
-        self.writes.append(["event", self.ws.now, kind, self.session.id, memory, detail])
+    def log(self, kind: str, memory: str = "", **detail: Unpack[Detail]) -> None:
+        if self.agent:
+            detail["agent"] = self.agent
+        self.writes.append(
+            {
+                "kind": "event",
+                "time": self.ws.now,
+                "event": kind,
+                "session": self.session.id,
+                "memory": memory,
+                "detail": detail,
+            }
+        )
 
-    def begin_context(self) -> None:
-        """The window is new, or a compaction has emptied it."""
-        self.session.context.update(shown=[], skips=0, standing="")
+    def set_meta(self, key: str, value: str | float | None) -> None:
+        self.writes.append({"kind": "meta", "key": key, "value": value})
 
     def unseen(self, candidates: Sequence[Memory]) -> list[Memory]:
-        shown = set(self.session.context.get("shown", ()))
+        shown = set(self.window.shown)
         return [memory for memory in candidates if _mark(memory) not in shown and not memory.untrusted]
 
     def note_shown(self, shown: Sequence[Memory]) -> None:
-        marks = [*self.session.context.get("shown", ()), *map(_mark, shown)]
-        self.session.context["shown"] = list(dict.fromkeys(marks))[-_MOST_SHOWN:]
+        self.window.add([_mark(memory) for memory in shown])
 
     def offer(self, heading: str, candidates: Sequence[Memory], budget: int, why: str) -> int:
-        """Add a block of whole memories, and return its length."""
+        """Add a block of whole memories, and return the room that it takes."""
         text, shown = context.memory_block(heading, candidates, self.room(budget))
         self.say(text, why, [memory.id for memory in shown])
         self.note_shown(shown)
         self.offered += shown
-        return len(text) + bool(text)
+        return len(text) + 1 if text else 0
 
 
 def _mark(memory: Memory) -> str:
@@ -76,11 +87,12 @@ def _mark(memory: Memory) -> str:
 
 def note_in_context(ws: Workspace, seen: list[Memory]) -> None:
     """The agent has just written or read these through a tool, so no hook needs to tell it again."""
+    if not (seen and sessions.get(ws.store, ws.session)):
+        return
+    marks = [_mark(memory) for memory in seen]
     try:
         with ws.store.write():
-            if seen and (session := sessions.get(ws.store, ws.session)):
-                Injection(ws, session, "").note_shown(seen)
-                sessions.save(ws.store, session.row())
+            sessions.change_window(ws.store, ws.session, "", {"cleared": False, "shown": marks, "notes": {}})
     except Busy:
         pass
 
@@ -104,18 +116,22 @@ def matches_for(injection: Injection, prompt: str) -> list[Memory]:
 
 
 def _standing(injection: Injection) -> tuple[list[Memory], list[Memory]]:
-    """The pins and the latest deliberate writes: all of them when a refresh is due, else those that are news."""
-    ws, state = injection.ws, injection.session.context
-    pinned, most = pins(ws), ws.settings["recent"]
+    """The pins and the latest deliberate writes: all of them when a refresh is due, else those not yet given."""
+    ws = injection.ws
+    window = injection.window
+    pinned = pins(ws)
+    most = ws.settings["recent"]
     recent = [memory for store in ws.stores() for memory in memories.latest_deliberate(store, most)]
     recent = sorted(recent, key=lambda memory: -memory.created)[:most]
-    before, state["standing"] = state.get("standing"), digest(" ".join(map(_mark, pinned + recent)))
-    if state.get("skips", 0) >= ws.settings["refresh_after"]:
-        state["skips"] = 0
+    standing = digest(" ".join(map(_mark, pinned + recent)))
+    skips = window.notes.get("skips", 0)
+    if skips >= ws.settings["refresh_after"]:
+        window.note({"standing": standing, "skips": 0})
         return pinned, recent
-    if before == state["standing"]:
-        state["skips"] = state.get("skips", 0) + 1
+    if window.notes.get("standing") == standing:
+        window.note({"skips": skips + 1})
         return [], []
+    window.note({"standing": standing})
     return injection.unseen(pinned), injection.unseen(recent)
 
 
@@ -123,11 +139,12 @@ def for_prompt(injection: Injection, matches: list[Memory], budget: int) -> None
     """The standing block and the matches. These have the first claim on the budget, but stand next to the prompt."""
     pinned, recent = _standing(injection)
     offer_pins(injection, pinned, injection.ws.settings["pin_budget"])
-    heading, state = "Remembered, and possibly relevant to this request:", injection.session.context
+    heading = "Remembered, and possibly relevant to this request:"
     matches = injection.unseen(matches)
     matching, chosen = context.memory_block(heading, matches, budget)
     recent = [memory for memory in recent if all(memory.id != match.id for match in chosen)]
-    injection.offer("Recently remembered:", recent, budget - len(matching) - bool(matching), "recent")
-    if chosen or (matches and state.get("too_long") != matches[0].id):
+    left = budget - len(matching) - 1 if matching else budget
+    injection.offer("Recently remembered:", recent, left, "recent")
+    if chosen or (matches and injection.window.notes.get("too_long") != matches[0].id):
         injection.offer(heading, matches, budget, "matches the prompt")
-        state["too_long"] = "" if chosen else matches[0].id
+        injection.window.note({"too_long": "" if chosen else matches[0].id})

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from hippo.model.commands import failures as reading
-from hippo.model.memories.memory import Memory
-from hippo.store import events, failures, memories, sessions
+from hippo.model.memories.memory import BAD, Memory
+from hippo.model.memories.origin import Origin
+from hippo.store import events, failures, memories
 from hippo.words.text import clip
 
 TYPE_CHECKING = False
@@ -12,18 +13,11 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hippo.actions.workspace import Workspace
+    from hippo.actions.writes import FailureWrite
+    from hippo.model.commands.attempts import Finding
     from hippo.model.commands.fixes import Fix
-    from hippo.model.sessions.ledger import Ledger
-
-
-def make_write(ws: Workspace, name: str, *given: Any) -> None:
-    """The deferred writes that are more than one row. They run inside `deferred`'s transaction."""
-    if name == "failure":
-        log_failure(ws, *given)
-    elif name == "followed":
-        _followed(ws, *given)
-    else:
-        keep(ws, [Memory(text, given[0], kind="lesson") for text in given[1]])
+    from hippo.model.sessions.records import Ledger
+    from hippo.store.failures import Failure
 
 
 def keep(ws: Workspace, drafts: list[Memory]) -> list[Memory]:
@@ -33,43 +27,54 @@ def keep(ws: Workspace, drafts: list[Memory]) -> list[Memory]:
     return [written.memory for written in remember_all(ws, drafts) if written.outcome == STORED]
 
 
-def _entry(ws: Workspace, tool: str, command: str, line: str) -> dict[str, Any]:
+def _entry(ws: Workspace, tool: str, command: str, line: str, time: float) -> Failure:
     key = reading.fingerprint(tool, command, line)
-    return failures.get(ws.store, key) or failures.new(key, tool, clip(command, 500), line, ws.now)
+    return failures.get(ws.store, key) or failures.new(key, tool, clip(command, 500), line, time)
 
 
-def log_failure(ws: Workspace, session: str, tool: str, command: str, line: str, lesson: str | None = None) -> None:
-    """Count a failure. `lesson` is None unless it was answered."""
-    entry = _entry(ws, tool, command, line)
-    entry.update(last=ws.now, command=clip(command, 500), line=line, count=entry["count"] + 1)
-    entry.update(answered=entry["answered"] + (lesson is not None), lesson=lesson or entry["lesson"])
-    entry["sessions"] = list(dict.fromkeys([*entry["sessions"], session]))
+def log_failure(ws: Workspace, failure: FailureWrite) -> None:
+    """Count a failure, at the time when it happened."""
+    entry = _entry(ws, failure["tool"], failure["command"], failure["line"], failure["time"])
+    if failure["time"] >= entry["last"]:
+        entry["last"] = failure["time"]
+        entry["command"] = clip(failure["command"], 500)
+        entry["line"] = failure["line"]
+    entry["first"] = min(entry["first"], failure["time"])
+    entry["count"] += 1
+    entry["sessions"] = list(dict.fromkeys([*entry["sessions"], failure["session"]]))
+    why = "no fix is known"
+    if failure["lesson"] is not None:
+        why = "answered"
+        entry["answered"] += 1
+        entry["lesson"] = failure["lesson"] or entry["lesson"]
     failures.save(ws.store, entry)
-    why = "no fix is known" if lesson is None else "answered"
-    events.add(ws.store, ws.now, "failed", session, fingerprint=entry["fingerprint"], why=why)
+    events.add(ws.store, failure["time"], "failed", failure["session"], fingerprint=entry["fingerprint"], why=why)
 
 
-def _followed(ws: Workspace, name: str, before: int, ledger: Ledger, taught: list[list[Any]]) -> None:
-    if sessions.ledger_offset(ws.store, name) != before:
-        return  # another process read these bytes first, and has drawn the same lessons
-    session = name.partition("/")[0]
-    for kind, *given, turn in taught:
-        if kind == "forked" and (working := sessions.working(ws.store, given[0])):
-            _copy_working(ws, given[0], name, working)
-        elif kind == "hidden":
-            log_failure(ws, session, "Bash", *given)
-        elif kind == "fixed" and ws.settings["learn"]:
-            _fixed(ws, session, ledger, turn, *given)
-        elif kind == "failed again":
-            _failed_again(ws, session, ledger, *given)
-    sessions.save_ledger(ws.store, name, ledger)
+def learn_from(ws: Workspace, session: str, ledger: Ledger, findings: list[Finding]) -> None:
+    from hippo.model.commands.attempts import FAILED_AGAIN, HIDDEN
 
-
-def _copy_working(ws: Workspace, parent: str, fork: str, working: dict[str, Any]) -> None:
-    if not sessions.working(ws.store, fork):
-        forked_from = sessions.get(ws.store, parent)
-        working["ticks"] += forked_from.prompts if forked_from else 0  # the fork counts its prompts from zero
-        sessions.save_working(ws.store, fork, working, ws.settings["max_sessions"])
+    for finding in findings:
+        failure = finding["failure"]
+        failure["time"] = min(failure["time"] or ws.now, ws.now)
+        finding["time"] = min(finding["time"] or ws.now, ws.now)
+        if finding["kind"] == HIDDEN:
+            log_failure(
+                ws,
+                {
+                    "kind": "failure",
+                    "time": failure["time"],
+                    "session": session,
+                    "tool": "Bash",
+                    "command": failure["command"],
+                    "line": failure["line"],
+                    "lesson": None,
+                },
+            )
+        elif finding["kind"] == FAILED_AGAIN:
+            _failed_again(ws, session, ledger, finding)
+        elif finding["fix"] and ws.settings["learn"]:
+            _fixed(ws, session, ledger, finding, finding["fix"])
 
 
 def lessons_for(ws: Workspace, command: str) -> list[Memory]:
@@ -92,14 +97,16 @@ def _portable(ws: Workspace, ledger: Ledger, value: Any) -> Any:
     return value
 
 
-def _fixed(
-    ws: Workspace, session: str, ledger: Ledger, turn: str, failure: dict[str, Any], fix: Fix, sure: bool
-) -> None:
+def _fixed(ws: Workspace, session: str, ledger: Ledger, finding: Finding, fix: Fix) -> None:
     from hippo.model.commands import fixes
 
-    entry = _entry(ws, "Bash", failure["command"], failure["line"])
-    entry.update(count=entry["count"] or 1, sessions=entry["sessions"] or [session])
-    earlier, same = entry["fix"] or {}, fixes.identity(fix)
+    failure = finding["failure"]
+    turn = finding["turn"]
+    entry = _entry(ws, "Bash", failure["command"], failure["line"], failure["time"])
+    entry["count"] = entry["count"] or 1
+    entry["sessions"] = entry["sessions"] or [session]
+    earlier = entry["fix"] or {}
+    same = fixes.identity(fix)
     lessons = lessons_for(ws, failure["command"])
     known = [memory for memory in lessons if fixes.identity(memory.data["fix"]) == same]
     asked = (failure["command"], failure["line"], failure["formatting"])
@@ -115,10 +122,14 @@ def _fixed(
     if known:
         entry["lesson"] = known[-1].id
         _credit(ws, session, ledger, known[-1], good=True)
-    elif (sure or repeated) and not answered:
+    elif (finding["sure"] or repeated) and not answered:
         portable = {name: _portable(ws, ledger, value) for name, value in fix.items()}
         draft = Memory(fixes.lesson_text(portable), "failure", kind="lesson", cue=fixes.CUE + fix["program"])
-        draft.data, draft.session = {"fix": portable}, session
+        draft.data = {"fix": portable}
+        draft.session = session
+        draft.origin = Origin(
+            session=session, turns=(turn,) if turn else (), time=finding["time"], branch=finding["branch"]
+        )
         if stored := keep(ws, [draft]):
             entry["lesson"] = stored[0].id
         else:
@@ -126,37 +137,36 @@ def _fixed(
     failures.save(ws.store, entry)
 
 
-def _last_mark(ws: Workspace, lesson: Memory) -> str:
-    verdicts = (event["why"] for event in events.latest(ws.store, 200, "judged", memory=lesson.id))
-    return next((why for why in verdicts if why.startswith("marked")), "")
-
-
 def _credit(ws: Workspace, session: str, ledger: Ledger, lesson: Memory, good: bool) -> None:
     """One verdict of each kind a session, so that `good` counts the other sessions that confirm a lesson."""
     mark = f"{'+' if good else '-'}{lesson.id}"
     if lesson.retired or lesson.scope != "project" or mark in ledger["credited"]:
         return
-    if good and lesson.marked_bad and _last_mark(ws, lesson) == "marked bad":
+    if good and lesson.marked_bad and lesson.mark == BAD:
         return  # a command that passes does not overrule a person
     ledger["credited"] = [*ledger["credited"][-50:], mark]
     own = good and lesson.session == session
     if good and not lesson.live:
-        lesson.status, lesson.reason = "live", ""
-        memories.update(ws.store, lesson, mirror=False)
+        from hippo.actions.memories.status import wake
+
+        wake(ws, ws.store, lesson)
     memories.reinforce(ws.store, lesson.id, uses=int(own), good=int(good and not own), bad=int(not good))
     events.add(ws.store, ws.now, "judged", session, lesson.id, why="its fix worked" if good else "its fix failed")
 
 
-def _failed_again(ws: Workspace, session: str, ledger: Ledger, failure: dict[str, Any], retry: str) -> None:
+def _failed_again(ws: Workspace, session: str, ledger: Ledger, finding: Finding) -> None:
     from hippo.model.commands import fixes
+
+    failure = finding["failure"]
 
     def was_tried(fix: Fix) -> bool:
         applies = fixes.step_for(fix, failure["command"], failure["line"], failure["formatting"])
-        return bool(applies) and fixes.was_tried(fix, failure, retry)
+        return bool(applies) and fixes.was_tried(fix, failure, finding["retry"])
 
     for lesson in lessons_for(ws, failure["command"]):
         if was_tried(lesson.data["fix"]):
             _credit(ws, session, ledger, lesson, good=False)
-    entry = _entry(ws, "Bash", failure["command"], failure["line"])
+    entry = _entry(ws, "Bash", failure["command"], failure["line"], failure["time"])
     if entry["fix"] and not entry["lesson"] and was_tried(entry["fix"]):
-        failures.save(ws.store, entry | {"fix": None})
+        entry["fix"] = None
+        failures.save(ws.store, entry)

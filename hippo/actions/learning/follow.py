@@ -1,91 +1,199 @@
-"""Following a transcript: reading its new bytes, once, into the session's ledger."""
+"""Following a transcript of any agent: reading its new bytes, once, into the session's ledger."""
 
 from __future__ import annotations
 
 import os
 import time
 
+from hippo.checkouts import Checkouts
 from hippo.files import size_of
 from hippo.model.sessions import ledger as ledgers
 from hippo.pauses import Withheld
 from hippo.runtime.lean import digest
 from hippo.store import sessions
-from hippo.transcripts.claude import ClaudeReader
+from hippo.transcripts import turn as kinds
+from hippo.transcripts.formats import AnyReader, bulk_parser
 from hippo.transcripts.lines import records, whole_lines
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
     from typing import IO, Any
 
     from hippo.actions.workspace import Workspace
-    from hippo.model.sessions.ledger import Ledger
+    from hippo.actions.writes import LedgerWrite, Write
+    from hippo.model.commands.attempts import Finding
+    from hippo.model.sessions.records import Ledger, Period
+    from hippo.transcripts.turn import Turn
 
-_WANTED = (b'"user"', b'"assistant"', b'"queued_command"', b'"compact_boundary"', b'"pr-link"')
 _WORTH_SKIMMING = (b"the user said", b"git commit", b'"file_path"', b"] ", b'"compact_boundary"', b'"queued_command"')
-_TAIL = 3 << 20
-_SEAL = 128
+_TAIL = 3 << 20  # bytes at the end of a transcript that are read however late it is
+_CHECKED = 128  # bytes at each end of what was read
+_MOST_FINDINGS = 500
 
 
-def _seal(file: IO[bytes], offset: int) -> str:
+def _checksum(file: IO[bytes], offset: int) -> str:
     """A digest of the first and last bytes already read, which changes if the file is rewritten."""
     file.seek(0)
-    head = file.read(min(offset, _SEAL))
-    file.seek(max(0, offset - _SEAL))
-    return digest(head + file.read(min(offset, _SEAL)))
+    head = file.read(min(offset, _CHECKED))
+    file.seek(max(0, offset - _CHECKED))
+    return digest(head + file.read(min(offset, _CHECKED)))
 
 
-def follow(ws: Workspace, session: str, transcript: str, seconds: float = 0.0) -> tuple[Ledger, list[list[Any]]]:
+def follow(ws: Workspace, session: str, transcript: str, seconds: float = 0.0) -> tuple[Ledger, list[Write]]:
     """The ledger, up to date, and the write that saves it with what it taught (see `deferred`).
 
     A hook gives `seconds`. When a third of them is gone it reads only the user's words and commits, and when all are
     gone it jumps to the last few megabytes: so the goal and the present state survive a transcript of any size.
     """
-    ledger = sessions.ledger(ws.store, session) or ledgers.empty()
-    before, size = ledger["offset"], size_of(transcript)
-    if size <= 0 or not os.path.isfile(transcript):
-        return ledger, []
-    taught: list[list[Any]] = []
+    if size_of(transcript) <= 0 or not os.path.isfile(transcript):
+        return sessions.ledger(ws.store, session) or ledgers.empty(), []
     with open(transcript, "rb") as file:
-        if before and (size < before or _seal(file, before) != ledger["seal"]):
-            ledger.update(offset=0, reader={}, waiting=[])  # rewritten: what is known stays, and repeats are folded
-        elif size == before:
-            return ledger, []
-        reader, withheld = ClaudeReader(ledger["reader"]), Withheld(ws.project.root, transcript)
-        started, first = time.monotonic(), not before
-        file.seek(ledger["offset"])
-        for start, end, line in whole_lines(file, ledger["offset"]):
+        return follow_file(ws, session, transcript, file, seconds)
+
+
+def follow_file(
+    ws: Workspace, session: str, path: str, file: IO[bytes], seconds: float = 0.0
+) -> tuple[Ledger, list[Write]]:
+    """As `follow`, for a file that is open, and may be compressed."""
+    ledger = sessions.ledger(ws.store, session) or ledgers.empty()
+    from_offset = ledger["offset"]
+    size = size_of(path)
+    if from_offset and _checksum(file, from_offset) != ledger["checksum"]:
+        _start_over_in_a_new_file(ledger)
+    elif ledger["reread"] and not (seconds and size > _TAIL):
+        ledger = ledgers.blank_copy(ledger)
+        ledger["offset"] = 0
+        ledger["reader"] = None
+    elif from_offset and not file.read(1):
+        return ledger, []
+    reading = _Reading(ws, session, path, file, seconds)
+    reading.read_on(ledger)
+    if reading.undone:
+        ledger = reading.without_undone(ledger)
+    if not ledger["reader"] and not from_offset:
+        return ledgers.empty(), []  # no record was of a known agent, so a later release may still read them
+    if ledger["erased"]:
+        from hippo.model.sessions.erasing import with_texts_changed, without
+
+        ledger = with_texts_changed(ledger, lambda text: without(text, ledger["erased"]))
+    ledger["checksum"] = _checksum(file, ledger["offset"])
+    ledger["learned_to"] = ledger["offset"]
+    ledger["reread"] = ledger["reread"] or reading.skimmed
+    write: LedgerWrite = {
+        "kind": "ledger",
+        "name": session,
+        "from_offset": from_offset,
+        "ledger": ledger,
+        "findings": reading.findings[-_MOST_FINDINGS:],
+        "forked_from": reading.forked_from,
+        "undone_turns": reading.undone_turns,
+    }
+    return ledger, [write]
+
+
+def _start_over_in_a_new_file(ledger: Ledger) -> None:
+    """The transcript was rewritten. What is known stays, and repeats are folded."""
+    unsaved = ledgers.unsaved_rules(ledger)
+    for said in ledger["said"]:
+        said["offset"] = 0 if said in unsaved else -1
+    for name in ("offset", "floor", "learned_to", "rules_to"):
+        ledger[name] = 0
+    ledger["reader"] = None
+    ledger["reread"] = False
+    ledger["waiting"] = []
+
+
+class _Reading:
+    """One visit to a transcript, and what it found besides the ledger."""
+
+    def __init__(self, ws: Workspace, session: str, path: str, file: IO[bytes], seconds: float) -> None:
+        self._ws = ws
+        self._session = session
+        self._file = file
+        self._size = size_of(path)
+        self._seconds = seconds
+        self._withheld = Withheld(ws.project.root, path)
+        self._checkouts = Checkouts(ws.project.root)
+        self.findings: list[Finding] = []
+        self.undone: list[list[int]] = []  # the spans that are undone, if these lines held a rewind
+        self.undone_turns: list[str] = []
+        self.forked_from = ""
+        self.skimmed = False
+
+    def read_on(self, ledger: Ledger) -> None:
+        for start, turn in self._turns(ledger):
+            if turn.kind == kinds.REWIND:
+                self.undone = turn.data
+            findings = self._take(ledger, turn, start)
+            if start >= ledger["learned_to"]:
+                self.findings += findings
+
+    def without_undone(self, read: Ledger) -> Ledger:
+        """The ledger made again, from the present branch alone. What commands showed is true on any branch."""
+        ledger = ledgers.blank_copy(read)
+        ledger["offset"] = 0
+        ledger["reader"] = None
+        periods: dict[int, Period] = {}
+        for start, turn in self._turns(ledger, read["offset"]):
+            span_end = self._end_of_undone(start)
+            if span_end is None:
+                self._take(ledger, turn, start)
+            elif turn.moment:
+                periods.setdefault(span_end, {"start": turn.moment, "end": turn.moment})["end"] = turn.moment
+        ledger["undone"] = list(periods.values())[-20:]
+        undone = [said for said in read["said"] if self._end_of_undone(said["offset"]) is not None]
+        self.undone_turns = [said["turn"] for said in undone if said["rules"]]
+        return ledger
+
+    def _end_of_undone(self, start: int) -> int | None:
+        return next((end for first, end in self.undone if first <= start < end), None)
+
+    def _take(self, ledger: Ledger, turn: Turn, start: int) -> list[Finding]:
+        if start < ledger["floor"]:
+            return []
+        if turn.kind == kinds.COMPACTION and not (ledger["time"] or ledger["compactions"] or ledger["said"]):
+            self._inherit(ledger, turn.id)
+        if turn.kind == kinds.EDIT:
+            turn.text = self._checkouts.relative(turn.text, turn.cwd, ledger["cwd"] or turn.cwd)
+        return ledgers.take(ledger, turn, start)
+
+    def _turns(self, ledger: Ledger, until: int = 0) -> Iterator[tuple[int, Turn]]:
+        """Each turn from the ledger's offset on, with its line's start. The offset and the reader's state move on."""
+        state: Any = ledger["reader"]
+        reader = AnyReader(state, records if self._seconds else bulk_parser())
+        started = time.monotonic()
+        self._file.seek(ledger["offset"])
+        for start, end, line in whole_lines(self._file, ledger["offset"]):
+            if until and start >= until:
+                break
             ledger["offset"] = end
-            if seconds and size - end > _TAIL and (spent := time.monotonic() - started) > seconds / 3:
-                ledger["waiting"] = []
-                if (spent > seconds and ledger["goal"]) or not _worth_skimming(line):
-                    continue
-            if not any(map(line.__contains__, _WANTED)) or (withheld and withheld.hides(start, line)):
-                continue
-            for turn in (turn for record in records(line) for turn in reader.turns(record)):
-                if first and turn.kind == "compaction":
-                    taught += _take_over(ws, session, ledger, turn.id)
-                first = False
-                taught += [[*lesson, turn.id] for lesson in ledgers.take(ledger, turn)]
-        ledger["reader"], ledger["seal"] = reader.state(), _seal(file, ledger["offset"])
-    return ledger, [["followed", session, before, ledger, taught[-500:]]]
+            if self._seconds and self._size - end > _TAIL:
+                spent = (time.monotonic() - started) / self._seconds
+                if spent > 1 / 3:
+                    self.skimmed = True
+                    ledger["waiting"] = []
+                    if (spent > 1 and ledger["goal"]) or not _is_worth_skimming(line):
+                        continue
+            if not (self._withheld and self._withheld.hides(start, line)):
+                for turn in reader.turns(line, start):
+                    yield start, turn
+        ledger["reader"] = reader.state()
+
+    def _inherit(self, ledger: Ledger, boundary: str) -> None:
+        """A transcript that opens with a compaction is a fork of the session in which that compaction happened."""
+        for name in sessions.ledgers_holding(self._ws.store, boundary) if boundary else ():
+            parent = sessions.ledger(self._ws.store, name)
+            if name != self._session and parent and boundary in parent["boundaries"]:
+                ledgers.inherit(ledger, parent, boundary)
+                self.forked_from = name
+                return
 
 
-def _worth_skimming(line: bytes) -> bool:
+def _is_worth_skimming(line: bytes) -> bool:
     if b'"tool_use_id"' in line:
-        return len(line) < 5000 and any(map(line.__contains__, _WORTH_SKIMMING))
+        return len(line) < 5000 and any(sign in line for sign in _WORTH_SKIMMING)
     return b'"assistant"' not in line or (len(line) < 5000 and b"git commit" in line)
-
-
-def _take_over(ws: Workspace, session: str, ledger: Ledger, boundary: str) -> list[list[Any]]:
-    """A transcript that opens with a compaction is a fork of the session in which that compaction happened."""
-    if not boundary:
-        return []
-    for name in sessions.ledgers_holding(ws.store, boundary):
-        parent = sessions.ledger(ws.store, name)
-        if name != session and parent and boundary in parent["boundaries"]:
-            ledgers.inherit(ledger, parent, boundary)
-            return [["forked", name, ""]]
-    return []
 
 
 def subagent_of(session: str, transcript: str, agent: str) -> tuple[str, str]:

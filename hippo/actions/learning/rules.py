@@ -5,16 +5,18 @@ from __future__ import annotations
 from hippo.actions import deferred
 from hippo.actions.learning.fixes import keep
 from hippo.errors import Busy
-from hippo.model.language import rules as lasting
+from hippo.model.language.rules import lessons_in
 from hippo.model.memories.memory import Memory
+from hippo.model.memories.origin import Origin
 from hippo.pauses import Withheld
-from hippo.secrets import mask
+from hippo.secrets import masked_ends
 from hippo.store import sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.actions.workspace import Workspace
-    from hippo.model.sessions.ledger import Ledger
+    from hippo.actions.writes import LessonsWrite
+    from hippo.model.sessions.records import Ledger
 
 _MOST_RULES_AT_ONCE = 8
 
@@ -22,27 +24,45 @@ _MOST_RULES_AT_ONCE = 8
 def keep_summary_lessons(ws: Workspace, transcript: str, summary: str) -> int:
     """Returns how many were new. A summary may retell what was paused or private, so of such a session none are."""
     ledger = sessions.ledger(ws.store, ws.session)
-    guarded = Withheld(ws.project.root, transcript).spans or (ledger and ledger["private"])
-    texts = [] if guarded else lasting.lessons_in(mask(summary[-100_000:]))
+    if Withheld(ws.project.root, transcript).spans or (ledger and ledger["private"]):
+        return 0
+    texts = lessons_in(masked_ends(summary, 0, 100_000))
+    write: LessonsWrite = {"kind": "lessons", "time": ws.now, "source": "summary", "texts": texts}
     try:
-        return len(keep(ws, [Memory(text, "summary", kind="lesson") for text in texts]))
+        return len(keep_lessons(ws, write))
     except Busy:
-        deferred.commit(ws, [["lessons", "summary", texts]])
+        deferred.commit(ws, [write])
         return 0
 
 
-def unmined_rules(ledger: Ledger) -> list[str]:
-    fresh = (entry for entry in ledger["said"] if entry["n"] > ledger["mined"] and entry["kind"] != "answer")
-    found = (lasting.rules_in(entry.get("long", entry["short"]), entry["kind"] == "refusal") for entry in fresh)
-    return [rule for rules in found for rule in rules][-_MOST_RULES_AT_ONCE:]
+def keep_lessons(ws: Workspace, write: LessonsWrite) -> list[Memory]:
+    drafts = []
+    for text in write["texts"]:
+        origin = Origin(session=ws.session, time=write["time"], branch=ws.project.branch)
+        drafts.append(Memory(text, write["source"], kind="lesson", origin=origin))
+    return keep(ws, drafts)
+
+
+def rule_drafts(session: str, ledger: Ledger) -> list[Memory]:
+    """The rules that the user has stated since the last ones were saved."""
+    from hippo.model.sessions.ledger import unsaved_rules
+
+    drafts = []
+    for said in unsaved_rules(ledger):
+        turns = (said["turn"],) if said["turn"] else ()
+        for rule in said["rules"]:
+            origin = Origin(session=session, turns=turns, time=said["time"], branch=said["branch"])
+            drafts.append(Memory(rule, "transcript", session=session, rule=True, origin=origin))
+    return drafts[-_MOST_RULES_AT_ONCE:]
 
 
 def keep_rules(ws: Workspace, session: str) -> list[Memory]:
-    """Store what the user has laid down in this session since it was last looked at."""
     with ws.store.write():
         ledger = sessions.ledger(ws.store, session)
-        if not ledger or ledger["mined"] == ledger["count"]:
+        if not ledger:
             return []
-        rules = unmined_rules(ledger) if ws.settings["learn"] else []
-        sessions.save_ledger(ws.store, session, ledger | {"mined": ledger["count"]})
-        return keep(ws, [Memory(rule, "transcript", session=session) for rule in rules])
+        is_subagent = "/" in session  # its prompt is the agent's writing
+        drafts = rule_drafts(session, ledger) if ws.settings["learn"] and not is_subagent else []
+        ledger["rules_to"] = ledger["offset"]
+        sessions.save_ledger(ws.store, session, ledger)
+        return keep(ws, drafts)

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from hippo.actions import places
+from hippo.actions.learning.transcripts import learn_from_captured
 from hippo.actions.past import index, meaning
 from hippo.actions.past.archives import Meter, Progress, archive_of, beside, forgotten_in, locked, snapshot_of
 from hippo.actions.workspace import Workspace
@@ -61,25 +62,35 @@ def changed(archive: Repository, paths: Iterable[str]) -> list[str]:
 
 
 def capture(ws: Workspace, paths: Iterable[str], progress: Progress = None) -> Captured:
-    """Archive and index these transcripts. One that cannot be read is reported, and does not stop the others."""
+    """Archive, index and learn from these transcripts. One that cannot be read is reported, and stops no other."""
     ws.require_unpaused()
-    archive, done = archive_of(ws), Captured()
+    archive = archive_of(ws)
+    done = Captured()
+    grown = []
     stamps = {path: _stamp(path) for path in map(os.path.abspath, paths)}
     with locked(archive, create=bool(stamps)):
         if stamps:
-            _copy(ws, archive, stamps, done, progress)
+            grown = _copy(ws, archive, stamps, done, progress)
         indexed = index.update(ws, archive, progress)
         archive.tidy()
         if archive.head() and "learned:archive" not in ws.store.meta:
             ws.store.set("learned:archive", 1)  # tells a search that finds no index that there should be one
         meaning.catch_up(ws, progress)
-    done.turns, done.unsearchable, done.unread = indexed.turns, indexed.unsearchable, indexed.unread
+    learn_from_captured(ws, grown)
+    done.turns = indexed.turns
+    done.unsearchable = indexed.unsearchable
+    done.unread = indexed.unread
     done.problems += [f"{problem} Run `hippo verify`." for problem in indexed.problems]
     return done
 
 
-def _copy(ws: Workspace, archive: Repository, stamps: dict[str, list[int]], done: Captured, progress: Progress) -> None:
-    forgotten, seen = forgotten_in(archive), archive.state().get("sources", {})
+def _copy(
+    ws: Workspace, archive: Repository, stamps: dict[str, list[int]], done: Captured, progress: Progress
+) -> list[str]:
+    """Returns the paths that had new bytes."""
+    forgotten = forgotten_in(archive)
+    seen = archive.state().get("sources", {})
+    grown = []
     if not archive.head() and any("manifest" in facts for facts in seen.values()):
         raise Damaged("The archive has lost its branch.", REPAIR)
     meter = Meter(progress, "Archiving", sum(stamp[1] for stamp in stamps.values() if stamp))
@@ -97,7 +108,8 @@ def _copy(ws: Workspace, archive: Repository, stamps: dict[str, list[int]], done
                 if manifest.path in snapshot.files and manifest.path not in manifests:
                     manifest = snapshot.manifest(manifest.path)
                 manifest = manifests.setdefault(manifest.path, manifest)
-                generations, withheld = len(manifest.generations), Withheld(ws.project.root, path)
+                generations = len(manifest.generations)
+                withheld = Withheld(ws.project.root, path)
                 with open_source(path) as file:
                     stored = copy_new_bytes(file, manifest, withheld, commit, meter.advance)
             except BrokenPipeError:
@@ -110,9 +122,14 @@ def _copy(ws: Workspace, archive: Repository, stamps: dict[str, list[int]], done
                 continue
             seen[path] = {"stamp": stamp} | ({"manifest": manifest.path} if manifest.generations else {})
             done.bytes += stored
-            done.sessions += [manifest.session] * bool(stored and manifest.session not in done.sessions)
-            done.new_generations += [manifest.session] * (0 < generations < len(manifest.generations))
+            if stored:
+                grown.append(path)
+            if stored and manifest.session not in done.sessions:
+                done.sessions.append(manifest.session)
+            if 0 < generations < len(manifest.generations):
+                done.new_generations.append(manifest.session)
     archive.note(sources={path: facts for path, facts in seen.items() if os.path.exists(path)})
+    return grown
 
 
 def catch_up(ws: Workspace, progress: Progress = None) -> dict[str, int]:
@@ -123,7 +140,8 @@ def catch_up(ws: Workspace, progress: Progress = None) -> dict[str, int]:
     done = Captured()
     if not ws.store.folder or ws.settings["paused"]:
         return {"sessions": 0, "bytes": 0, "turns": 0}
-    archive, paths = archive_of(ws), []
+    archive = archive_of(ws)
+    paths = []
     backfill = ws.settings["archive"] and ws.settings["backfill"] and not archive.state().get("backfilled")
     if ws.settings["archive"] and changed(archive, with_subagents(sessions.transcripts(ws.store).values())):
         paths = list(places.followed_transcripts(ws).values())  # asks git whether the store can be trusted
@@ -153,7 +171,8 @@ def disk_use(ws: Workspace) -> dict[str, int]:
     def weight(folder: str) -> int:
         return sum(max(0, size_of(os.path.join(at, name))) for at, _, names in os.walk(folder) for name in names)
 
-    archive, path = archive_of(ws), history.path_in(ws.project.folder)
+    archive = archive_of(ws)
+    path = history.path_in(ws.project.folder)
     return {
         "archive": weight(archive.path),
         "index": sum(max(0, size_of(path + suffix)) for suffix in ("", "-wal")),

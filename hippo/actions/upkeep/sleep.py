@@ -11,11 +11,9 @@ from functools import partial
 from filelock import FileLock, Timeout
 
 from hippo import log
-from hippo.actions import deferred, places
+from hippo.actions.learning import transcripts
 from hippo.actions.learning.commits import learn_commits
-from hippo.actions.learning.follow import follow, subagent_of
 from hippo.actions.learning.notes import import_notes
-from hippo.actions.learning.rules import keep_rules, unmined_rules
 from hippo.actions.memories.consolidate import consolidate
 from hippo.actions.past import capture
 from hippo.actions.upkeep import backup
@@ -23,10 +21,10 @@ from hippo.actions.upkeep.refresh import refresh
 from hippo.actions.workspace import Workspace
 from hippo.background import LONGEST_WAIT, WANTED
 from hippo.errors import Busy
-from hippo.files import remove, size_of
+from hippo.files import remove
 from hippo.model import sleep_report
 from hippo.project import global_folder
-from hippo.store import events, memories, mirrors, sessions, upkeep
+from hippo.store import events, memories, mirrors, upkeep
 from hippo.store.database import is_damage
 
 Progress = Callable[[str], None]
@@ -81,7 +79,7 @@ def _sleep(ws: Workspace, progress: Progress | None) -> dict[str, int]:
 
 def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], dict[str, int]]]:
     yield lambda: refresh(ws)
-    yield lambda: _catch_up(ws)
+    yield lambda: transcripts.catch_up(ws, capture.forgotten_sessions(ws))
     if ws.settings["learn"]:
         yield lambda: {"notes": len(import_notes(ws))}
         yield lambda: {"commits": len(learn_commits(ws))}
@@ -89,42 +87,6 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
         yield partial(consolidate, ws, store)
     yield lambda: {"archived": capture.catch_up(ws, progress)["sessions"]}
     yield lambda: _tidy(ws)
-
-
-def _transcripts(ws: Workspace) -> dict[str, str]:
-    """Each ledger's name and transcript. On first use that includes the sessions from before hippo."""
-    found = places.followed_transcripts(ws)
-    if ws.settings["backfill"] and not ws.store.meta.get("learned:backfill"):
-        earlier = sorted(places.hosts_transcripts(ws.project), key=os.path.getmtime)
-        found = {os.path.basename(path)[: -len(".jsonl")]: path for path in earlier} | found
-    for name in capture.forgotten_sessions(ws) & found.keys():
-        del found[name]
-    for session, transcript in list(found.items()):
-        for path in places.subagent_transcripts(transcript):
-            agent = os.path.basename(path)[: -len(".jsonl")].removeprefix("agent-")
-            found[subagent_of(session, transcript, agent)[0]] = path
-    return found
-
-
-def _catch_up(ws: Workspace) -> dict[str, int]:
-    """Read what the hooks have not, which is all of the end of a session that died."""
-    offsets, last = sessions.ledger_offsets(ws.store), memories.last_row(ws.store)
-    for name, path in _transcripts(ws).items():
-        if size_of(path) != offsets.get(name, 0):
-            writes = follow(ws, name, path)[1]
-            if "/" not in name and not sessions.get(ws.store, name):
-                before_hippo = sessions.new(name, os.path.getmtime(path))
-                before_hippo.transcript, before_hippo.ended = path, before_hippo.touched
-                with ws.store.write():
-                    sessions.add(ws.store, before_hippo.row())
-            deferred.make_all(ws, writes)
-    for name in sessions.with_unmined_words(ws.store):
-        keep_rules(ws, name)
-    if not ws.store.meta.get("learned:backfill"):
-        with ws.store.write():
-            ws.store.set("learned:backfill", 1)
-    sources = Counter(memory.source for memory in memories.every(ws.store, after=last))
-    return {"fixes": sources["failure"], "rules": sources["transcript"]}
 
 
 def _tidy(ws: Workspace) -> dict[str, int]:
@@ -149,14 +111,7 @@ def _report(ws: Workspace, done: Counter[str], succeeded: bool) -> None:
 
 
 def _preview(ws: Workspace) -> dict[str, int]:
-    """A count of fixes or rules is at most so many: the write path may still fold or refuse some."""
-    done: Counter[str] = Counter()
-    for name, path in _transcripts(ws).items():
-        ledger, writes = follow(ws, name, path)
-        done["archived"] += bool(writes) and ws.settings["archive"]
-        if ws.settings["learn"]:
-            done["fixes"] += sum(found[0] == "fixed" and found[3] for write in writes for found in write[-1])
-            done["rules"] += len(unmined_rules(ledger))
+    done = transcripts.preview(ws, capture.forgotten_sessions(ws))
     if ws.settings["learn"]:
         done.update(notes=len(import_notes(ws, dry_run=True)), commits=len(learn_commits(ws, dry_run=True)))
     for store in ws.stores():

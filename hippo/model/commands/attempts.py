@@ -4,22 +4,66 @@ from __future__ import annotations
 
 from hippo.model.commands import failures, fixes
 from hippo.model.commands.fix_inference import infer
+from hippo.model.commands.outcome import FAILED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
 
-# A fix comes within this many commands of its failure, with no edit between.
-_PATIENCE = 3
+    from hippo.model.commands.fixes import Fix
+    from hippo.model.commands.outcome import Outcome
+
+    class OpenAttempt(TypedDict):
+        """A failure that is waiting to see what is tried next."""
+
+        command: str
+        line: str
+        time: float
+        formatting: bool  # its output was about formatting
+        hints: list[str]  # the flags that its output named
+        since: list[str]  # the commands that have worked since
+        tries: int
+
+    class Finding(TypedDict):
+        """What a command showed of a failure."""
+
+        kind: str
+        failure: OpenAttempt
+        fix: Fix | None
+        sure: bool  # the fix will last
+        retry: str
+        turn: str
+        time: float
+        branch: str
+
+
+FIXED = "fixed"
+FAILED_AGAIN = "failed again"
+HIDDEN = "hidden"  # it failed, but exited 0, so no hook was told
+_MOST_TRIES = 3  # a fix comes within this many commands of its failure, with no edit between
 _LONGEST = 1500
 
 
-def opened(command: str, output: str, line: str) -> dict[str, Any]:
-    """A failure that is waiting to see what is tried next."""
+class Settled:
+    """What a retry showed of a failure that was waiting."""
+
+    def __init__(self, kind: str, failure: OpenAttempt, fix: Fix | None = None, sure: bool = False) -> None:
+        self.kind = kind
+        self.failure = failure
+        self.fix = fix
+        self.sure = sure
+
+    def __getitem__(self, at: int) -> object:
+        """0.1.0 gave these as a list."""
+        return (self.kind, self.failure, self.fix, self.sure)[at]
+
+
+def opened(command: str, output: str, line: str, time: float = 0.0) -> OpenAttempt:
     hints = [word.strip("`'\".,()[]") for word in output[:3000].split() if "--" in word[:3]]
     return {
         "command": command[:_LONGEST],
         "line": line,
+        "time": time,
         "formatting": fixes.is_about_formatting(output[:12_000]),
         "hints": hints[:20],
         "since": [],
@@ -27,23 +71,44 @@ def opened(command: str, output: str, line: str) -> dict[str, Any]:
     }
 
 
-def observe(waiting: list[dict[str, Any]], command: str, line: str) -> list[list[Any]]:
-    """Show the waiting failures the next command; `line` is its error, empty if it worked.
-
-    Returns ["fixed", failure, fix, sure to last] or ["failed again", failure, command] for each that this settles.
-    """
-    settled: list[list[Any]] = []
+def observe(waiting: list[OpenAttempt], command: str, line: str) -> list[Settled]:
+    """Show the waiting failures the next command; `line` is its error, empty if it worked."""
+    settled: list[Settled] = []
     for failure in reversed(waiting[:]):
         failure["tries"] += 1
+        unchanged = command[:_LONGEST] == failure["command"]
         found = None if line or settled else infer(failure, command)
         if found:
-            settled.append(["fixed", failure, *found])
-        elif line and (command[:_LONGEST] != failure["command"] or failure["since"]):
+            settled.append(Settled(FIXED, failure, *found))
+        elif line and (not unchanged or failure["since"]):
             # Getting past this error to an ordinary failing test is no fault of the fix.
             if failures.signature(line) == failures.signature(failure["line"]) or failures.is_misuse(line):
-                settled.append(["failed again", dict(failure), command[:_LONGEST]])
+                settled.append(Settled(FAILED_AGAIN, failure.copy()))
         elif not line:
             failure["since"] = [*failure["since"], command[:_LONGEST]]
-        if found or failure["tries"] >= _PATIENCE or command[:_LONGEST] == failure["command"]:
+        if found or failure["tries"] >= _MOST_TRIES or unchanged:
             waiting.remove(failure)
     return settled
+
+
+def watch(waiting: list[OpenAttempt], outcome: Outcome, turn: str, branch: str, unreported: bool) -> list[Finding]:
+    """Take in a command that ran to its end. `unreported`: if it failed, the host told no hook of that."""
+    line = outcome.line if outcome.status == FAILED else ""
+    settled = observe(waiting, outcome.command, line)
+    if line:
+        waiting.append(opened(outcome.command, outcome.output, line, outcome.time))
+        if unreported:
+            settled.append(Settled(HIDDEN, waiting[-1].copy()))
+    return [
+        {
+            "kind": found.kind,
+            "failure": found.failure,
+            "fix": found.fix,
+            "sure": found.sure,
+            "retry": outcome.command[:_LONGEST],
+            "turn": turn,
+            "time": outcome.time,
+            "branch": branch,
+        }
+        for found in settled
+    ]

@@ -11,8 +11,7 @@ from hippo.words.text import bare_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from hippo.model.commands.attempts import OpenAttempt
     from hippo.model.commands.fixes import Fix
 
 _BYPASSES = frozenset(
@@ -82,7 +81,7 @@ def _unquoted(words: list[str]) -> str:
     return "".join(c for c in " ".join(words) if c not in "\"'\\")
 
 
-def _changed_step(failure: dict[str, Any], old: list[str], new: list[str]) -> tuple[Fix, bool] | None:
+def _changed_step(failure: OpenAttempt, old: list[str], new: list[str]) -> tuple[Fix, bool] | None:
     removed, added = [word for word in old if word not in new], [word for word in new if word not in old]
     line, common = failure["line"], len(old) - len(removed)
     requoted = old != new and _unquoted(old) == _unquoted(new)
@@ -130,7 +129,7 @@ def _changed_step(failure: dict[str, Any], old: list[str], new: list[str]) -> tu
     return (fix, False) if same_file or flagged or (not removed and _is_misplaced(line)) else None
 
 
-def _put_in_front(failure: dict[str, Any], old: list[list[str]], first: list[list[str]]) -> tuple[Fix, bool] | None:
+def _put_in_front(failure: OpenAttempt, old: list[list[str]], first: list[list[str]]) -> tuple[Fix, bool] | None:
     first = [words for words in first if words[0] == "cd" or not reads_only(words)]
     every = [word for words in first for word in words]
     if not 0 < len(first) <= 2 or len(every) > 12 or any(_is_bypass(w) or w in _DESTRUCTIVE for w in every):
@@ -148,7 +147,7 @@ def _put_in_front(failure: dict[str, Any], old: list[list[str]], first: list[lis
     return (fix | {"mender": True}, True) if mender else (fix, bool(preparing and asked_for))
 
 
-def _changed_steps(failure: dict[str, Any], old: list[list[str]], new: list[list[str]]) -> tuple[Fix, bool] | None:
+def _changed_steps(failure: OpenAttempt, old: list[list[str]], new: list[list[str]]) -> tuple[Fix, bool] | None:
     """With fewer steps, the failing one may simply have been dropped. More may have been run in the same breath."""
     if len(new) < len(old):
         return None
@@ -160,7 +159,7 @@ def _folder(command: str) -> list[str]:
     return next((step.words for step in steps(command) if step.words[0] == "cd"), [])
 
 
-def infer(failure: dict[str, Any], retry: str) -> tuple[Fix, bool] | None:
+def infer(failure: OpenAttempt, retry: str) -> tuple[Fix, bool] | None:
     """The fix that turned a failure into this success, and whether it is sure to last. None if there is no fix.
 
     `failure` has the `command`, its telling `line`, whether its output was about `formatting`, the flags that the

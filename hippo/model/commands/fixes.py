@@ -16,6 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from hippo.model.commands.attempts import OpenAttempt
+
     Fix = dict[str, Any]
 
 CUE = "fix:"
@@ -82,7 +84,7 @@ def step_for(fix: Fix, command: str, line: str, formatting: bool) -> list[str]:
     return []
 
 
-def was_tried(fix: Fix, failure: dict[str, Any], retry: str) -> bool:
+def was_tried(fix: Fix, failure: OpenAttempt, retry: str) -> bool:
     """Is this command the failed one with the fix applied?"""
     old, new = working_steps(failure["command"]), working_steps(retry)
     if fix.get("first"):

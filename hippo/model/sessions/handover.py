@@ -10,7 +10,7 @@ from hippo.model.context import SIGN, inert
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from hippo.model.sessions.records import AgedMilestone, Ledger, Run, Working
 
 HEADING = f"{SIGN} Hand-over: where this session stood, from its transcript."
 # section: (its heading, what joins its items), in the order printed
@@ -34,80 +34,102 @@ class _Item:
     """A lower `rank` gets in sooner; a lower `growth` gets its long form sooner."""
 
     def __init__(self, section: str, short: str, long: str, rank: float, growth: float) -> None:
-        self.section, self.short, self.long, self.rank, self.growth = section, short, long, rank, growth
-        self.text = ""
+        self.section = section
+        self.short = short
+        self.long = long
+        self.rank = rank
+        self.growth = growth
+        self.text = ""  # the form that is printed; empty if it does not fit
 
 
-def _check(label: str, command: str, line: str) -> _Item:
-    short = f"{label}: `{command}` {'failed' if line else 'passed'}"
-    return _Item("state", short, short + f" ({line})" * bool(line), 0, 1)
+def _run(label: str, run: Run) -> _Item:
+    result = run["status"] if run["status"] in ("passed", "failed") else "has no known result"
+    short = f"{label}: `{run['command']}` {result}"
+    return _Item("state", short, f"{short} ({run['line']})" if run["line"] else short, 0, 1)
 
 
-def _state(ledger: dict[str, Any], working: dict[str, Any], stale: bool) -> list[_Item]:
+def _state_lines(ledger: Ledger, working: Working, stale: bool) -> dict[str, str]:
     """What the agent saved outranks what was inferred."""
-    shorts = {entry.get("long"): entry["short"] for entry in ledger["said"]}
-    doing = next((text for text, status in ledger["tasks"].values() if status == "in_progress"), "")
     saved = "as you saved it before later requests" if stale else "as you saved it"
-    lines = {
-        f"Task, {saved}": working["task"],
-        f"Next step, {saved}": working["next_step"],
-        "Goal (the first request)": ledger["goal"],
-        "Approved plan": ledger["plan"] * (ledger["plan"] != ledger["goal"]),
-        "Latest request": ledger["task"] * (ledger["task"] not in (ledger["goal"], ledger["plan"])),
-        "Next step": "" if working["next_step"] and not stale else ledger["next"] or doing,
-        "You last asked": ledger["question"],
-        "Branch": ledger["branch"] * (ledger["branch"] != "HEAD"),
-    }
+    lines = {f"Task, {saved}": working["task"], f"Next step, {saved}": working["next_step"]}
+    lines["Goal (the first request)"] = ledger["goal"]
+    plan = ledger["plan"]
+    if plan and plan["gist"] != ledger["goal"]:
+        label = (
+            "Plan that was approved before later messages, which may change it" if plan["in_doubt"] else "Approved plan"
+        )
+        lines[label] = plan["gist"]
+    if ledger["task"] not in (ledger["goal"], plan and plan["gist"]):
+        lines["Latest request"] = ledger["task"]
+    if stale or not working["next_step"]:
+        doing = (task["text"] for task in ledger["tasks"].values() if task["status"] == "in_progress")
+        lines["Next step"] = ledger["next"] or next(doing, "")
+    lines["You last asked"] = ledger["question"]
+    if ledger["branch"] != "HEAD":
+        lines["Branch"] = ledger["branch"]
+    return {label: text for label, text in lines.items() if text}
+
+
+def _state(ledger: Ledger, working: Working, stale: bool) -> list[_Item]:
+    shorts = {said["long"]: said["short"] for said in ledger["said"]}
     items = [
-        _Item("state", f"{name}: {shorts.get(text, text)}", f"{name}: {text}", 0, 0)
-        for name, text in lines.items()
-        if text
+        _Item("state", f"{label}: {shorts.get(text, text)}", f"{label}: {text}", 0, 0)
+        for label, text in _state_lines(ledger, working, stale).items()
     ]
     checks = ledger["checks"]
-    for kind, label in (
-        ("test", "Last test run"),
-        ("finished", "An earlier test run"),
-        ("build", "Last build or lint"),
-    ):
-        if kind in checks and (kind != "finished" or checks[kind][0] != checks["test"][0]):
-            items.append(_check(label, *checks[kind]))
+    if "test" in checks:
+        items.append(_run("Last test run", checks["test"]))
+        if "finished" in checks and checks["finished"]["command"] != checks["test"]["command"]:
+            items.append(_run("An earlier test run", checks["finished"]))
+    if "build" in checks:
+        items.append(_run("Last build or lint", checks["build"]))
     return items
 
 
-def _relative(path: str, cwd: str) -> str:
-    if cwd and path.startswith(cwd) and path[len(cwd) : len(cwd) + 1] in "/\\":
-        return path[len(cwd) + 1 :]
-    return path if len(path) < 70 else "…/" + "/".join(path.replace("\\", "/").split("/")[-2:])
+def _messages(ledger: Ledger) -> list[_Item]:
+    items = []
+    for at, said in enumerate(ledger["said"]):
+        long = said["long"] or said["short"]
+        if long in (ledger["goal"], ledger["task"]):
+            continue
+        age = len(ledger["said"]) - 1 - at
+        rank = (1 if said["kind"] == "refusal" else 2) + age * 0.004
+        opening = f"- {_HOW_SAID[said['kind']]}"
+        items.append(_Item("said", opening + said["short"], opening + long, rank, 2 + age * 0.1))
+    return items
 
 
-def _items(ledger: dict[str, Any], working: dict[str, Any], journey: list[dict[str, Any]], stale: bool) -> list[_Item]:
-    items = _state(ledger, working, stale)
+def _short_path(path: str) -> str:
+    """A file outside the project is known well enough by its end."""
+    outside = path.startswith("/") or path[1:2] == ":"
+    return "…/" + "/".join(path.split("/")[-2:]) if outside and len(path) >= 70 else path
+
+
+def _items(ledger: Ledger, working: Working, journey: list[AgedMilestone], stale: bool) -> list[_Item]:
+    items = _messages(ledger) + _state(ledger, working, stale)
 
     def add(section: str, forms: list[tuple[str, str]], rank: float, growth: float, decay: float = 0.01) -> None:
-        """The newest of a section rank best."""
+        """Each form is (short, long). The newest of a section rank best."""
         for at, (short, long) in enumerate(forms):
             age = (len(forms) - 1 - at) * decay
             items.append(_Item(section, short, long, rank + age, growth + 10 * age))
 
-    tasks = [f"- {text}{' (in progress)' * (status == 'in_progress')}" for text, status in ledger["tasks"].values()]
+    tasks = [
+        f"- {task['text']} (in progress)" if task["status"] == "in_progress" else f"- {task['text']}"
+        for task in ledger["tasks"].values()
+    ]
     add("tasks", [(task, task) for task in tasks], 1, 1, -0.001)
-    reported = [check[1] for check in ledger["checks"].values()]
-    failing = [(f"- `{command}`", line) for command, line, _ in ledger["unresolved"].values() if line not in reported]
-    add("unresolved", [(command, f"{command}: {line}") for command, line in failing], 1, 1)
+    reported = [run["line"] for run in ledger["checks"].values()]
+    failing = [failure for failure in ledger["unresolved"] if failure["line"] not in reported]
+    add("unresolved", [(f"- `{f['command']}`", f"- `{f['command']}`: {f['line']}") for f in failing], 1, 1)
     add("milestones", [(f"- {m['summary']}", f"- {m['text']}") for m in journey], 1, 1)
-    for age, entry in enumerate(reversed(ledger["said"])):
-        short, long = entry["short"], entry.get("long", entry["short"])
-        if long not in (ledger["goal"], ledger["task"]):
-            rank = 4 if "assent" in entry else 2 + age * 0.004 - (entry["kind"] == "refusal")
-            opening = f"- {_HOW_SAID[entry['kind']]}"
-            items.insert(0, _Item("said", opening + short, opening + long, rank, 2 + age * 0.1))
     commits = [
-        (name, name if name == subject else f"{name} {subject}") for name, (subject, _) in ledger["commits"].items()
+        (name, name if name == commit["subject"] else f"{name} {commit['subject']}")
+        for name, commit in ledger["commits"].items()
     ]
     add("commits", commits, 1.5, 2)
     add("pulls", [(url, url) for url in ledger["pulls"]], 1.5, 2)
-    paths = [_relative(path, ledger["cwd"]) for path in ledger["files"]]
-    add("files", [(path.replace("\\", "/").rpartition("/")[2], path) for path in paths], 2, 2.5, 0.003)
+    add("files", [(path.rpartition("/")[2], _short_path(path)) for path in ledger["files"]], 2, 2.5, 0.003)
     add("skills", [(name, name) for name in ledger["skills"]], 2, 2)
     return items
 
@@ -117,43 +139,59 @@ def _fit(items: list[_Item], room: int) -> None:
     for item in sorted(items, key=lambda item: item.rank):
         heading, joiner = _SECTIONS[item.section]
         short = inert(item.short)
-        cost = len(short) + len(joiner) + len(heading) * (item.section not in opened)
+        cost = len(short) + len(joiner)
+        if item.section not in opened:
+            cost += len(heading)
         if cost <= room:
-            item.text, room = short, room - cost
+            item.text = short
+            room -= cost
             opened.add(item.section)
     for item in sorted(items, key=lambda item: item.growth):
-        if item.text and item.long != item.short and (cost := len(long := inert(item.long)) - len(item.text)) <= room:
-            item.text, room = long, room - cost
+        if item.text and item.long != item.short:
+            long = inert(item.long)
+            cost = len(long) - len(item.text)
+            if cost <= room:
+                item.text = long
+                room -= cost
 
 
-def render(
-    ledger: dict[str, Any], working: dict[str, Any], journey: list[dict[str, Any]], budget: int, stale: bool = False
-) -> str:
+def render(ledger: Ledger, working: Working, journey: list[AgedMilestone], budget: int, stale: bool = False) -> str:
     """At most `budget` characters; empty if there is nothing to hand over. `stale`: requests followed the last save."""
     items = _items(ledger, working, journey, stale)
-    if not any(item.section != "state" or not item.short.startswith("Branch") for item in items):
+    if all(item.section == "state" and item.short.startswith("Branch") for item in items):
         return ""
     _fit(items, budget - len(HEADING) - _FOOTER_ROOM)
-    lines, left_out = [HEADING], []
+    lines = [HEADING]
+    left_out = []
     for section, (heading, joiner) in _SECTIONS.items():
         own = [item.text for item in items if item.section == section]
-        if kept := [text for text in own if text]:
+        kept = [text for text in own if text]
+        if kept:
             lines.append(heading + joiner.join(dict.fromkeys(kept)))
-        if missing := len(own) - len(kept) + ledger["dropped"] * (section == "said"):
+        missing = len(own) - len(kept)
+        if section == "said":
+            missing += ledger["dropped"]
+        if missing:
             left_out.append(f"{missing} {_NOUNS.get(section, section)}")
     omitted = f"Left out: {', '.join(left_out)[:110]}. " if left_out else ""
     text = "\n".join([*lines, f"{omitted}`hippo checkpoint show` gives all of it at full length."])
     return text if len(text) <= budget else ""
 
 
-def tally(ledger: dict[str, Any]) -> dict[str, int]:
+def tally(ledger: Ledger) -> dict[str, int]:
     """How much the ledger holds, by singular noun."""
-    parts = {"message": "said", "commit": "commits", "edited file": "files", "open task": "tasks"}
-    return {noun: len(ledger[part]) for noun, part in parts.items() if ledger[part]}
+    return {
+        "message": len(ledger["said"]),
+        "commit": len(ledger["commits"]),
+        "edited file": len(ledger["files"]),
+        "open task": len(ledger["tasks"]),
+    }
 
 
-def is_unfinished(ledger: dict[str, Any] | None, working: dict[str, Any] | None) -> bool:
-    if not ledger or (working and working["next_step"]):
-        return bool(working and working["next_step"])
+def is_unfinished(ledger: Ledger | None, working: Working | None) -> bool:
+    if working and working["next_step"]:
+        return True
+    if not ledger:
+        return False
     cut_short = ledger["goal"] and not ledger["answered"]
     return bool(ledger["tasks"] or ledger["next"] or cut_short)

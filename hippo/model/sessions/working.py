@@ -6,17 +6,13 @@ from hippo.model.memories.lifecycle import DETAIL, GONE, stage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
+    from hippo.model.sessions.records import AgedMilestone, Milestone, Period, Working
     from hippo.settings import Settings
-
-    Working = dict[str, Any]
 
 MAJOR, MINOR = "major", "minor"
 
 
 def empty() -> Working:
-    """`ticks` counts the saves that were made with no hooks to count prompts."""
     return {
         "task": "",
         "next_step": "",
@@ -29,9 +25,9 @@ def empty() -> Working:
     }
 
 
-def journey(working: Working, prompts: int, settings: Settings) -> list[dict[str, Any]]:
+def journey(working: Working, prompts: int, settings: Settings) -> list[AgedMilestone]:
     """The milestones that are left, oldest first, each with its `age` and the `text` that its age allows."""
-    left = []
+    left: list[AgedMilestone] = []
     for milestone in working["journey"]:
         age = max(0, prompts + working["ticks"] - milestone["sequence"])
         if milestone["importance"] == MAJOR:
@@ -39,17 +35,32 @@ def journey(working: Working, prompts: int, settings: Settings) -> list[dict[str
         else:
             reached = stage(age, settings["minor_compress"], settings["minor_delete"])
         if reached != GONE:
-            left.append(milestone | {"age": age, "text": milestone["detail" if reached == DETAIL else "summary"]})
+            text = milestone["detail"] if reached == DETAIL else milestone["summary"]
+            left.append({**milestone, "age": age, "text": text})
     return left
 
 
-def add(working: Working, milestone: dict[str, str], prompts: int, settings: Settings) -> str:
-    """Add a milestone and return its id. On overflow the oldest minor one leaves first."""
+def add(working: Working, milestone: Milestone, prompts: int, settings: Settings) -> str:
+    """Number a milestone, add it and return its id. On overflow the oldest minor one leaves first."""
     working["made"] += 1
     staying = {left["id"] for left in journey(working, prompts, settings)}
     kept = [earlier for earlier in working["journey"] if earlier["id"] in staying]
     while kept and len(kept) >= settings["max_entries"]:
         kept.remove(next((earlier for earlier in kept if earlier["importance"] == MINOR), kept[0]))
-    name = f"e{working['made']}"
-    working["journey"] = [*kept, {"id": name, "sequence": prompts + working["ticks"], **milestone}]
-    return name
+    milestone["id"] = f"e{working['made']}"
+    milestone["sequence"] = prompts + working["ticks"]
+    working["journey"] = [*kept, milestone]
+    return milestone["id"]
+
+
+def without_undone(working: Working, undone: list[Period]) -> Working:
+    """Leaves out what the agent saved in turns that the user has since rewound."""
+
+    def stands(time: float) -> bool:
+        return not any(period["start"] <= time <= period["end"] for period in undone)
+
+    left = working.copy()
+    left["journey"] = [milestone for milestone in working["journey"] if stands(milestone.get("time", 0.0))]
+    if not stands(working.get("time", 0.0)):
+        left["task"] = left["next_step"] = ""
+    return left

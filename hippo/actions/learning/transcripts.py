@@ -1,0 +1,95 @@
+"""Learning from whole transcripts, off the hot path: those that the hooks have seen, and those that are captured."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+
+from hippo.actions import deferred, places
+from hippo.actions.learning.follow import follow, follow_file, subagent_of
+from hippo.actions.learning.rules import keep_rules, rule_drafts
+from hippo.actions.workspace import Workspace
+from hippo.archive.manifest import MAIN
+from hippo.archive.sources import identify, open_source
+from hippo.files import size_of
+from hippo.model.commands.attempts import FIXED
+from hippo.store import memories, mirrors, sessions
+from hippo.words.dates import moment_of
+
+
+def _known(ws: Workspace, forgotten: set[str]) -> dict[str, str]:
+    """Each ledger's name and transcript. On first use that includes the sessions from before hippo."""
+    found = places.followed_transcripts(ws)
+    if ws.settings["backfill"] and not ws.store.meta.get("learned:backfill"):
+        earlier = sorted(places.hosts_transcripts(ws.project), key=os.path.getmtime)
+        found = {os.path.basename(path)[: -len(".jsonl")]: path for path in earlier} | found
+    for name in forgotten & found.keys():
+        del found[name]
+    for session, transcript in list(found.items()):
+        for path in places.subagent_transcripts(transcript):
+            agent = os.path.basename(path)[: -len(".jsonl")].removeprefix("agent-")
+            name, _ = subagent_of(session, transcript, agent)
+            found[name] = path
+    return found
+
+
+def _learn_from(ws: Workspace, name: str, path: str, follow_later: bool) -> None:
+    with open_source(path) as file:
+        ledger, writes = follow_file(ws, name, path, file)
+    if not (writes or follow_later):
+        return
+    with ws.store.write():
+        unseen = sessions.new(name.partition("/")[0], moment_of(ledger["time"]) or os.path.getmtime(path))
+        unseen.ended = unseen.touched
+        if follow_later and "/" not in name:
+            unseen.transcript = path
+        sessions.add(ws.store, unseen.row())
+        deferred.make_all(ws, writes)
+
+
+def _keep_all_rules(ws: Workspace) -> None:
+    for name in sessions.with_unsaved_rules(ws.store):
+        keep_rules(ws, name)
+    mirrors.flush(ws.store)  # a rewind may have retired some
+
+
+def catch_up(ws: Workspace, forgotten: set[str]) -> dict[str, int]:
+    """Read what the hooks have not, which is all of the end of a session that died. Counts what was learned."""
+    offsets = sessions.ledger_offsets(ws.store)
+    last_row = memories.last_row(ws.store)
+    for name, path in _known(ws, forgotten).items():
+        if size_of(path) not in (offsets.get(name, 0), -1):
+            _learn_from(ws, name, path, follow_later=True)
+    _keep_all_rules(ws)
+    if not ws.store.meta.get("learned:backfill"):
+        with ws.store.write():
+            ws.store.set("learned:backfill", 1)
+    sources = Counter(memory.source for memory in memories.every(ws.store, after=last_row))
+    return {"fixes": sources["failure"], "rules": sources["transcript"]}
+
+
+def learn_from_captured(ws: Workspace, paths: list[str]) -> None:
+    """A session that the hooks follow is read from its own transcript, since the captured file may be an older copy."""
+    followed = places.followed_transcripts(ws) if paths else {}
+    offsets = sessions.ledger_offsets(ws.store)
+    for path in paths:
+        session, transcript = identify(path)
+        name = session if transcript == MAIN else f"{session}/{transcript.removeprefix('agent-')}"
+        path = followed.get(name, path)
+        if size_of(path) != offsets.get(name, 0):
+            _learn_from(ws, name, path, follow_later=False)
+    _keep_all_rules(ws)
+
+
+def preview(ws: Workspace, forgotten: set[str]) -> Counter[str]:
+    """A count of fixes or rules is at most so many: the write path may still fold or refuse some."""
+    done: Counter[str] = Counter()
+    for name, path in _known(ws, forgotten).items():
+        ledger, writes = follow(ws, name, path)
+        if writes and ws.settings["archive"]:
+            done["archived"] += 1
+        if ws.settings["learn"]:
+            findings = [found for write in writes if write["kind"] == "ledger" for found in write["findings"]]
+            done["fixes"] += sum(found["kind"] == FIXED and found["sure"] for found in findings)
+            done["rules"] += len(rule_drafts(name, ledger))
+    return done
