@@ -13,103 +13,142 @@ from typing import Any, NamedTuple
 from hippo.archive.manifest import MAIN, Manifest
 from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Damaged, Repository
-from hippo.errors import HippoError
-from hippo.model.history import passages
-from hippo.model.history.numbering import ASSISTANT, KEY_DIGITS, NARRATION, ROLES, USER
-from hippo.runtime.lean import digest
+from hippo.checkouts import Checkouts
+from hippo.model.commands.outcome import EXIT_ZERO
+from hippo.model.history import keys
+from hippo.model.history.narration import is_narration
+from hippo.model.history.numbering import ASSISTANT, NARRATION, ROLES, USER
+from hippo.model.history.passages import Passage, command_passage
 from hippo.transcripts import turn as kinds
 from hippo.transcripts.formats import AnyReader
 from hippo.transcripts.turn import Turn
-from hippo.words.dates import parse_moment
 
 _FILE_VERBS = {kinds.EDIT: "edited", kinds.READ: "read"}
-_BATCH_BYTES = 500_000
+_BATCH_BYTES = 1_000_000
 _HELPER = "import sys; sys.path[:] = sys.argv[1:]; from hippo.archive.extraction import serve; serve()"
 
 
-class Passage(NamedTuple):
-    key: int  # the same wherever a record is repeated or copied
-    role: int
-    kind: str
-    time: float  # 0 if the record has none
-    file: str | None  # the name of the file that it touched
-    start: int
-    end: int
-    text: str  # empty for a compaction
+class Place(NamedTuple):
+    """Where the reading of one generation stopped."""
+
+    offset: int = 0
+    reader: Any = None  # the reader's own state, as JSON; None until a record gives the format away
+    previous_touch: str = ""  # the last turn, if it read or changed a file
+    launched_in: str = ""  # the first working folder: later ones follow `cd`
 
 
 class Job(NamedTuple):
-    """`place` is where an earlier reading of the generation stopped; it is JSON, and empty for none."""
-
     manifest: Manifest
     generation: int
-    place: dict[str, Any]
+    place: Place
+    root: str  # the project's
 
 
 class Batch(NamedTuple):
     job: int
-    found: list[Any]
-    place: dict[str, Any]
+    passages: list[Passage]
+    undone: list[list[int]] | None  # every span of bytes that is rewound by now; None if that has not changed
+    place: Place
     size: int
-    last: bool = False
-    problem: str = ""
-    unread: int = 0
-
-    def passages(self) -> Iterator[Passage]:
-        """The last touches are left to the process that indexes, because the helper is the busier of the two."""
-        for name, role, kind, time, file, start, end, text in self.found:
-            role = NARRATION if kind == kinds.REPLY and passages.is_narration(text) else role
-            yield Passage(
-                int(digest(f"{name} {text}")[:KEY_DIGITS], 16), role, kind, moment_of(time), file, start, end, text
-            )
+    last: bool
+    problem: str
+    unread: int
 
 
-def moment_of(time: str) -> float:
-    try:
-        return min(max(parse_moment(time), 0.0), 1e11) if time else 0.0
-    except HippoError:
-        return 0.0
+class _Extractor:
+    """Reads one generation of one transcript."""
 
+    def __init__(self, number: int, job: Job) -> None:
+        self._number = number
+        self._manifest = job.manifest
+        self._checkouts = Checkouts(job.root)
+        self._reader = AnyReader(job.place.reader)
+        self._offset = job.place.offset
+        self._previous_touch = job.place.previous_touch
+        self._launched_in = job.place.launched_in
+        self._passages: list[Passage] = []
+        self._undone: list[list[int]] | None = None
+        self.size = 0  # bytes read since the last batch
 
-def _texts(turn: Turn, root: str) -> list[tuple[str, str | None]]:
-    if turn.kind == kinds.COMMAND:
-        return [(passages.command_text(turn.text, turn.output, turn.failed), None)]
-    if turn.kind in _FILE_VERBS:
-        path = passages.file_path(turn.text, root)
-        return [] if ".hippo/" in path else [(f"{_FILE_VERBS[turn.kind]} {path}", path.rpartition("/")[2].lower())]
-    if turn.kind == kinds.PULL_REQUEST:
-        return [(f"pull request {piece}", None) for piece in passages.prose(turn.text)]
-    if turn.kind == kinds.COMPACTION:
-        return [("", None)]
-    return [] if turn.role == "tool" else [(piece, None) for piece in passages.prose(turn.text)]
+    def read(self, line: bytes, start: int, end: int) -> None:
+        self._offset = end
+        self.size += len(line)
+        for turn in self._reader.turns(line, start):
+            self._launched_in = self._launched_in or turn.cwd
+            if turn.kind == kinds.REWIND:
+                self._undone = turn.data
+                self._previous_touch = ""
+                continue
+            record = turn.id or turn.time or repr((self._manifest.folder, start))
+            for passage in self._passages_of(turn, record):
+                if not passage.path:
+                    self._previous_touch = ""
+                passage.role = self._role_of(turn, passage.text)
+                passage.time = turn.moment
+                passage.start = start
+                passage.end = end
+                passage.branch = turn.branch
+                passage.scripted = turn.scripted
+                self._passages.append(passage)
+
+    def _role_of(self, turn: Turn, text: str) -> int:
+        role = ROLES.index(turn.role)
+        if role == USER and (turn.sidechain or self._manifest.transcript != MAIN):
+            return ASSISTANT  # a subagent's prompt is the agent's writing
+        if turn.kind == kinds.REPLY and is_narration(text):
+            return NARRATION
+        return role
+
+    def _passages_of(self, turn: Turn, record: str) -> list[Passage]:
+        if turn.kind == kinds.COMMAND:
+            command = keys.cut(turn.text.strip(), keys.LONGEST_COMMAND)
+            lines = keys.notable_lines(turn.output, turn.failed)
+            key = keys.key_of(record, 0, keys.command_key_text(command, lines, turn.failed))
+            return [command_passage(key, command, lines, turn.outcome, turn.ending == EXIT_ZERO)]
+        if turn.kind in _FILE_VERBS:
+            return self._touch(turn, record)
+        if turn.kind == kinds.PULL_REQUEST:
+            texts = [f"pull request {piece}" for piece in keys.prose(turn.text)]
+        elif turn.kind == kinds.COMPACTION:
+            texts = [""]
+        elif turn.role == "tool" and turn.kind != kinds.RELAYED:
+            texts = []
+        else:
+            texts = keys.prose(turn.text)
+        return [Passage(keys.key_of(record, piece, text), turn.kind, text, piece) for piece, text in enumerate(texts)]
+
+    def _touch(self, turn: Turn, record: str) -> list[Passage]:
+        """Several edits of one file in a row are one passage."""
+        verb = _FILE_VERBS[turn.kind]
+        key_text = f"{verb} {keys.file_path(turn.text, self._launched_in)}"
+        if ".hippo/" in key_text or key_text == self._previous_touch:
+            return []
+        self._previous_touch = key_text
+        path = keys.cut(self._checkouts.relative(turn.text, turn.cwd, self._launched_in), keys.LONGEST_PATH) or "."
+        return [Passage(keys.key_of(record, 0, key_text), turn.kind, f"{verb} {path}", path=path)]
+
+    def batch(self, last: bool = False, problem: str = "") -> Batch:
+        """What was found since the batch before."""
+        place = Place(self._offset, self._reader.state(), self._previous_touch, self._launched_in)
+        unread = self._reader.unread if last else 0
+        batch = Batch(self._number, self._passages, self._undone, place, self.size, last, problem, unread)
+        self._passages = []
+        self._undone = None
+        self.size = 0
+        return batch
 
 
 def _batches(snapshot: Snapshot, number: int, job: Job) -> Iterator[Batch]:
-    offset, previous = job.place.get("offset", 0), job.place.get("previous", "")
-    reader, found, size, problem = AnyReader(job.place.get("reader")), list[Any](), 0, ""
-    root = job.place.get("root", "")  # the first working folder: later ones follow `cd`
-
-    def place() -> dict[str, Any]:
-        return {"offset": offset, "reader": reader.state(), "previous": previous, "root": root}
-
+    extractor = _Extractor(number, job)
+    problem = ""
     try:
-        for start, offset, line in snapshot.lines(job.manifest, job.generation, job.place.get("offset", 0)):
-            for turn in reader.turns(line):
-                role, root = ROLES.index(turn.role), root or turn.cwd
-                if role == USER and (turn.sidechain or job.manifest.transcript != MAIN):
-                    role = ASSISTANT  # a subagent's prompt is the agent's writing
-                for piece, (text, file) in enumerate(_texts(turn, root)):
-                    if not (file and text == previous):  # or it is one more edit of the same file
-                        name = f"{turn.id or turn.time or (job.manifest.folder, start)} {piece}"
-                        found.append((name, role, turn.kind, turn.time, file, start, offset, text))
-                    previous = text if file else ""
-            size += len(line)
-            if size > _BATCH_BYTES:
-                yield Batch(number, found, place(), size)
-                found, size = [], 0
+        for start, end, line in snapshot.lines(job.manifest, job.generation, job.place.offset):
+            extractor.read(line, start, end)
+            if extractor.size > _BATCH_BYTES:
+                yield extractor.batch()
     except Damaged as error:
         problem = error.message
-    yield Batch(number, found, place(), size, True, problem, reader.unread)
+    yield extractor.batch(last=True, problem=problem)
 
 
 def extract(snapshot: Snapshot, jobs: list[Job]) -> Iterator[Batch]:
@@ -120,17 +159,22 @@ def extract(snapshot: Snapshot, jobs: list[Job]) -> Iterator[Batch]:
 
 def extract_aside(archive: Repository, snapshot: Snapshot, jobs: list[Job]) -> Iterator[Batch]:
     """The same, from a helper process that ends with its pipe. If it cannot finish, this one takes over."""
-    jobs, done = list(jobs), 0
+    jobs = list(jobs)
+    done = 0
     command = [sys.executable, "-I", "-S", "-c", _HELPER, *sys.path]
-    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with suppress(OSError, EOFError, pickle.UnpicklingError), subprocess.Popen(command, **pipes) as helper:
+    with (
+        suppress(OSError, EOFError, pickle.UnpicklingError),
+        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as helper,
+    ):
         assert helper.stdin and helper.stdout
         _widen(helper.stdout.fileno())
         pickle.dump((archive.path, snapshot.files, jobs), helper.stdin)
         helper.stdin.close()
         while done < len(jobs):
             batch = pickle.load(helper.stdout)
-            jobs[done], done = jobs[done]._replace(place=batch.place), done + batch.last
+            jobs[done] = jobs[done]._replace(place=Place() if batch.last else batch.place)
+            if batch.last:
+                done += 1
             yield batch
     for number in range(done, len(jobs)):
         yield from _batches(snapshot, number, jobs[number])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import io
+import json
 from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any
@@ -17,7 +18,8 @@ class Snapshot:
     """The files of one commit."""
 
     def __init__(self, objects: Objects, files: dict[str, str]) -> None:
-        self.objects, self.files = objects, files
+        self.objects = objects
+        self.files = files
 
     def paths(self) -> list[str]:
         return manifest_paths(self.files)
@@ -63,7 +65,7 @@ class Snapshot:
 
 def is_utf16(file: io.BufferedReader[Any]) -> bool:
     """It is what a redirection in Windows PowerShell makes of a transcript."""
-    return file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    return json.detect_encoding(file.peek(4)[:4]) == "utf-16"
 
 
 def as_utf8(file: io.BufferedReader[Any]) -> io.BufferedReader[Any]:
@@ -73,7 +75,8 @@ def as_utf8(file: io.BufferedReader[Any]) -> io.BufferedReader[Any]:
 
 class _Joined(io.RawIOBase):
     def __init__(self, chunks: Iterator[bytes]) -> None:
-        self._chunks, self._rest = chunks, memoryview(b"")
+        self._chunks = chunks
+        self._rest = memoryview(b"")
 
     def readable(self) -> bool:
         return True
@@ -81,5 +84,6 @@ class _Joined(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         self._rest = self._rest or memoryview(next(self._chunks, b""))
         size = min(len(buffer), len(self._rest))
-        buffer[:size], self._rest = self._rest[:size], self._rest[size:]
+        buffer[:size] = self._rest[:size]
+        self._rest = self._rest[size:]
         return size

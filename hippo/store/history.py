@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hippo.files import remove, size_of
+from hippo.files import NO_FOLLOW, remove, size_of
 from hippo.model.history.numbering import TRANSCRIPT_SHIFT, USER, rows_of
 from hippo.runtime.lean import sqlite
 
@@ -14,9 +14,12 @@ if TYPE_CHECKING:
     from typing import Any
 
 FILE = "history.db"
-FORMAT = 1  # raise it when the tables, the terms or what is kept of a turn change
-_COLUMNS = "t.n, t.key, s.session, s.name, t.kind, t.time, t.text, t.generation, t.start, t.end"
-_TURNS = f"SELECT {_COLUMNS} FROM turns t JOIN transcripts s ON s.n = t.n >> {TRANSCRIPT_SHIFT}"
+FORMAT = 2  # raise it when the tables, the terms or what is kept of a turn change
+_DAMAGED = ".damaged"  # an empty file with this after the name asks the worker for a new index
+_UNDONE = "(t.undone AND NOT EXISTS (SELECT 1 FROM copies c WHERE c.key = t.key AND NOT c.undone))"
+_RELAYED = "t.kind = 'relayed'"  # another agent's message, which only its reference opens
+_TURNS = f"""SELECT t.n, coalesce(t.ref, t.key), s.session, s.name, t.kind, t.time, t.text, t.generation, t.start,
+t.end, t.branch, t.path, t.status, {_UNDONE} FROM turns t JOIN transcripts s ON s.n = t.n >> {TRANSCRIPT_SHIFT}"""
 
 
 class Unusable(sqlite.DatabaseError):
@@ -24,7 +27,7 @@ class Unusable(sqlite.DatabaseError):
 
 
 class Row:
-    __slots__ = ("end", "generation", "key", "kind", "n", "session", "start", "text", "time", "transcript")
+    """A turn in the index. `key` is the one that its reference shows."""
 
     def __init__(self, row: Sequence[Any]) -> None:
         self.n: int = row[0]
@@ -34,7 +37,13 @@ class Row:
         self.kind: str = row[4]
         self.time: float = row[5]
         self.text: str = row[6]
-        self.generation, self.start, self.end = row[7:]
+        self.generation: int = row[7]
+        self.start: int = row[8]
+        self.end: int = row[9]
+        self.branch: str = row[10]
+        self.path: str = row[11]
+        self.status: str = row[12]
+        self.undone = bool(row[13])
 
 
 def path_in(folder: str) -> str:
@@ -47,8 +56,17 @@ def exists(folder: str) -> bool:
 
 def discard(folder: str) -> None:
     """A link is removed, not followed."""
-    for suffix in ("-wal", "-shm", "-journal", ""):
+    for suffix in ("-wal", "-shm", "-journal", "", _DAMAGED):
         remove(path_in(folder) + suffix)
+
+
+def mark_damaged(folder: str) -> None:
+    """The worker reads little of a current index, so it would not meet the damage that a search met."""
+    os.close(os.open(path_in(folder) + _DAMAGED, os.O_WRONLY | os.O_CREAT | NO_FOLLOW, 0o600))
+
+
+def is_marked_damaged(folder: str) -> bool:
+    return os.path.lexists(path_in(folder) + _DAMAGED)
 
 
 def needs_rebuilding(error: sqlite.DatabaseError) -> bool:
@@ -82,8 +100,32 @@ class History:
     def rows(self, sql: str, given: Sequence[Any] = ()) -> list[Any]:
         return self.db.execute(sql, given).fetchall()
 
-    def _turns(self, clause: str, *given: Any) -> list[Row]:
-        return [Row(row) for row in self.rows(f"{_TURNS} {clause}", given)]
+    def _turns(self, condition: str, *given: object) -> list[Row]:
+        """Those that are not hidden."""
+        return self._all_turns(f"NOT {_UNDONE} AND NOT {_RELAYED} AND {condition}", *given)
+
+    def _all_turns(self, condition: str, *given: object) -> list[Row]:
+        return [Row(row) for row in self.rows(f"{_TURNS} WHERE {condition}", given)]
+
+    def hidden(self) -> set[int]:
+        """The turns that a search leaves out: those rewound, and other agents' messages."""
+        sql = f"SELECT n FROM turns t WHERE t.undone AND {_UNDONE} UNION ALL SELECT n FROM turns t WHERE {_RELAYED}"
+        return {n for (n,) in self.rows(sql)}
+
+    def turn_counts(self) -> dict[str, int]:
+        """How many turns each session yielded, with those that it shares with an earlier one."""
+        sql = """SELECT session, sum(turns + (SELECT count(*) FROM copies c WHERE c.transcript = s.n))
+        FROM transcripts s GROUP BY session"""
+        return dict(self.rows(sql))
+
+    def first_passed_after(self, turn: Row) -> float:
+        """When the next command of its transcript passed; 0 if none did."""
+        last = rows_of(turn.n >> TRANSCRIPT_SHIFT)[1]
+        rows = self._all_turns("t.n > ? AND t.n <= ? AND t.status = 'passed' ORDER BY t.n LIMIT 1", turn.n, last)
+        return rows[0].time if rows else 0.0
+
+    def failures_like(self, signature: str) -> list[Row]:
+        return self._all_turns("t.signature = ? ORDER BY t.time", signature)
 
     def counts(self, terms: Sequence[str]) -> dict[str, int]:
         """How many turns hold each term, for those that any does."""
@@ -121,12 +163,12 @@ class History:
         return {n: (length, first, last) for n, length, first, last in self.rows(sql)}
 
     def between(self, since: float, until: float) -> list[int]:
-        """The transcripts that have turns in a stretch of time, the latest first."""
+        """The transcripts that have turns in a period, the latest first."""
         sql = "SELECT n FROM transcripts WHERE last >= ? AND first <= ? AND length ORDER BY last DESC"
         return [n for (n,) in self.rows(sql, (since, until))]
 
     def outside(self, since: float, until: float) -> set[int]:
-        """The turns that lie outside a stretch of time, of the transcripts that run across one of its ends."""
+        """The turns that lie outside a period, of the transcripts that run across one of its ends."""
         sql = f"""SELECT t.n FROM transcripts s CROSS JOIN turns t
         ON t.n >= s.n << {TRANSCRIPT_SHIFT} AND t.n < (s.n + 1) << {TRANSCRIPT_SHIFT}
         WHERE s.last >= ?1 AND s.first <= ?2 AND (s.first < ?1 OR s.last > ?2) AND t.time NOT BETWEEN ?1 AND ?2"""
@@ -147,26 +189,36 @@ class History:
 
     def touches(self, name: str) -> list[Row]:
         """The turns that read or changed a file of this name, in any folder."""
-        return self._turns("WHERE t.file = ?", name)
+        return self._turns("t.file = ?", name)
 
-    def by_numbers(self, numbers: Iterable[int]) -> dict[int, Row]:
-        return {row.n: row for row in self._turns(f"WHERE t.n IN ({_listed(numbers)})")}
+    def by_numbers(self, numbers: Iterable[int], with_hidden: bool = False) -> dict[int, Row]:
+        select = self._all_turns if with_hidden else self._turns
+        return {row.n: row for row in select(f"t.n IN ({_listed(numbers)})")}
 
     def by_key(self, low: int, high: int) -> list[Row]:
-        return self._turns("WHERE t.key BETWEEN ? AND ?", low, high)
+        """The turns that have or had a key in this range, rewound ones too."""
+        former = "t.n IN (SELECT turn FROM former_keys WHERE exact AND key BETWEEN ? AND ?)"
+        return self._all_turns("t.key BETWEEN ? AND ?", low, high) + self._all_turns(former, low, high)
+
+    def nearest_to_key(self, low: int, high: int) -> list[Row]:
+        """For a key whose record is no longer read as a turn, the turn that is nearest to that record."""
+        return self._all_turns("t.n IN (SELECT turn FROM former_keys WHERE key BETWEEN ? AND ?)", low, high)
 
     def latest(self, transcript: int, since: float, until: float, limit: int) -> list[Row]:
-        clause = "WHERE t.n BETWEEN ? AND ? AND t.time BETWEEN ? AND ? ORDER BY t.n DESC LIMIT ?"
+        clause = "t.n BETWEEN ? AND ? AND t.time BETWEEN ? AND ? ORDER BY t.n DESC LIMIT ?"
         return self._turns(clause, *rows_of(transcript), since, until, limit)
 
     def users_turns(self, transcript: int, since: float, until: float, limit: int) -> list[Row]:
-        clause = f"WHERE t.n BETWEEN ? AND ? AND t.n >> 4 & 3 = {USER} AND t.time BETWEEN ? AND ? ORDER BY t.n LIMIT ?"
+        clause = f"t.n BETWEEN ? AND ? AND t.n >> 4 & 3 = {USER} AND t.time BETWEEN ? AND ? ORDER BY t.n LIMIT ?"
         return self._turns(clause, *rows_of(transcript), since, until, limit)
 
-    def beside(self, n: int, reach: int) -> list[Row]:
-        first, last = rows_of(n >> TRANSCRIPT_SHIFT)
-        before = self._turns("WHERE t.n >= ? AND t.n < ? ORDER BY t.n DESC LIMIT ?", first, n, reach)
-        return before[::-1] + self._turns("WHERE t.n BETWEEN ? AND ? ORDER BY t.n LIMIT ?", n, last, reach + 1)
+    def beside(self, turn: Row, reach: int) -> list[Row]:
+        """A turn between its neighbours. Only a rewound turn has rewound neighbours."""
+        select = self._all_turns if turn.undone else self._turns
+        first, last = rows_of(turn.n >> TRANSCRIPT_SHIFT)
+        before = select("t.n >= ? AND t.n < ? ORDER BY t.n DESC LIMIT ?", first, turn.n, reach)
+        after = select("t.n > ? AND t.n <= ? ORDER BY t.n LIMIT ?", turn.n, last, reach)
+        return [*reversed(before), turn, *after]
 
     def containing(self, text: str, newest: int) -> list[int]:
         """Those of the last indexed turns that hold this very text, whatever its case. It reads each of them."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hippo.actions.memories.recall import check_query, note_recalled, recall
 from hippo.actions.past import search as history
+from hippo.actions.past.indexes import BeingIndexed
 from hippo.model import context
 from hippo.model.memories.memory import REJECTED, SUPERSEDED
 from hippo.store import memories
@@ -13,6 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from hippo.actions.past.hits import TurnHit
     from hippo.actions.workspace import Workspace
     from hippo.model.memories.ranking import Hit
 
@@ -27,33 +29,45 @@ class Answer:
     def __init__(self) -> None:
         self.memories: list[Hit] = []
         self.withheld: list[Hit] = []
-        self.turns: list[dict[str, Any]] = []
+        self.turns: list[TurnHit] = []
         self.turn_lines: list[str] = []
         self.omitted = 0
+        self.indexing = ""  # says so, if history cannot be searched yet
         self.text = ""
 
 
 def answer(
-    ws: Workspace, query: str, limit: int = 8, budget: int = 0, history_only: bool = False, **filters: Any
+    ws: Workspace,
+    query: str,
+    limit: int = 8,
+    budget: int = 0,
+    history_only: bool = False,
+    wait: bool = True,
+    **filters: Any,
 ) -> Answer:
     """`filters` are those of `history.search`, with dates as text. A session or a file asks about history alone."""
-    found, narrowed = Answer(), bool(filters.get("session") or filters.get("file"))
+    found = Answer()
+    narrowed = bool(filters.get("session") or filters.get("file"))
+    with_memories = not (history_only or narrowed)
     for name in ("since", "as_of"):
         filters[name] = _moment(filters.get(name), end_of_day=name == "as_of")
     if query or not narrowed:
         check_query(query)
-    if not (history_only or narrowed):
+    if with_memories:
         hits, found.withheld = recall(ws, query, limit, filters.get("as_of", 0.0))
         found.memories = [hit for hit in hits if hit.memory.created >= filters.get("since", 0.0)]
         if filters.get("policy", POLICIES[0]) != POLICIES[0]:
             found.memories.sort(key=lambda hit: -hit.memory.created)
-    found.turns = history.search(ws, query, limit, **filters)
-    if not (history_only or narrowed):  # a weak match is worth reading only when there is nothing better
+    try:
+        found.turns = history.search(ws, query, limit, wait=wait, **filters)
+    except BeingIndexed as error:
+        found.indexing = str(error)
+    if with_memories:  # a weak match is worth reading only when there is nothing better
         strong = [turn for turn in found.turns if not turn["weak"]]
         found.turns = strong if strong or found.memories else found.turns[:_WEAK_BESIDE_NOTHING]
     _mark_retired(ws, found.turns)
     _fit(found, budget or 1 << 30)
-    if not (history_only or narrowed):
+    if with_memories:
         note_recalled(ws, found.memories)
     return found
 
@@ -66,7 +80,7 @@ def _moment(given: str | None, end_of_day: bool) -> float:
     return parse_moment(given, end_of_day)
 
 
-def _mark_retired(ws: Workspace, turns: list[dict[str, Any]]) -> None:
+def _mark_retired(ws: Workspace, turns: list[TurnHit]) -> None:
     """History is not rewritten, but a turn that states a value which has since been retired says so."""
     for turn in turns[:_MOST_CHECKED]:
         keys = {key_of(sentence) for sentence in sentences(turn["text"][:1000])}
@@ -81,7 +95,8 @@ def withheld_note(found: Answer) -> str:
 
 
 def _fit(found: Answer, budget: int) -> None:
-    matched, note = len(found.memories) + len(found.turns), withheld_note(found)
+    matched = len(found.memories) + len(found.turns)
+    note = "\n".join(filter(None, [withheld_note(found), found.indexing]))
     budget -= len(note) + 2
     lines = [context.line(hit.memory) for hit in found.memories]
     turn_lines = [history.line(turn) for turn in found.turns]
@@ -92,7 +107,14 @@ def _fit(found: Answer, budget: int) -> None:
     found.memories = [found.memories[at] for at in kept]
     heading = "From past conversations (`hippo show REF` opens one):"
     second, kept = context.block(heading, turn_lines, budget - len(first), "raise the budget")
-    found.turns, found.turn_lines = [found.turns[at] for at in kept], [turn_lines[at] for at in kept]
+    found.turns = [found.turns[at] for at in kept]
+    found.turn_lines = [turn_lines[at] for at in kept]
     found.omitted = matched - len(found.memories) - len(found.turns)
-    nothing = "What matches does not fit the budget." if matched else "Nothing in memory or history matches that."
-    found.text = "\n".join(filter(None, [first or second or f"{context.SIGN} {nothing}", first and second, note]))
+    parts = [part for part in (first, second) if part]
+    if not parts and matched:
+        parts = [f"{context.SIGN} What matches does not fit the budget."]
+    elif not parts and found.indexing:
+        note = f"{context.SIGN} {note}"
+    elif not parts:
+        parts = [f"{context.SIGN} Nothing in memory or history matches that."]
+    found.text = "\n".join([*parts, note] if note else parts)

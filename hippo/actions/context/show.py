@@ -18,12 +18,13 @@ if TYPE_CHECKING:
     from hippo.store.database import Store
 
 
-def show(ws: Workspace, reference: str) -> tuple[dict[str, Any], list[str]]:
+def show(ws: Workspace, reference: str, wait: bool = True) -> tuple[dict[str, Any], list[str]]:
     """The data and the lines for a memory's id, or for a turn's reference, which has a colon."""
     if ":" in reference:
         from hippo.actions.past.search import around
 
-        return around(ws, reference)
+        turn, lines = around(ws, reference, wait)
+        return dict(turn), lines
     with Readable(ws) as stores:
         for store in stores[len(ws.stores()) :]:
             memory = memories.get(store, reference) if is_id(reference) else None
@@ -51,16 +52,16 @@ def _described(store: Store, memory: Memory, setting: int) -> tuple[dict[str, An
     ageing = f"it halves in {standing['half_life']:.0f} days with a prompt"
     if memory.pinned or memory.scope == "global":
         ageing = f"a {'pinned' if memory.pinned else 'global'} memory does not fade"
+    status = f"{memory.status} ({memory.reason})" if memory.reason else memory.status
+    protection = "; protected from fading" if lifecycle.is_protected(memory) else ""
     lines = [
         line(memory)[2:],
         "",
         f"kind       {memory.kind}, from {memory.source}" + "".join(f" #{tag}" for tag in memory.tags),
-        f"status     {memory.status}{f' ({memory.reason})' * bool(memory.reason)} {memory.successor}".rstrip(),
+        f"status     {status} {memory.successor}".rstrip(),
         f"strength   {standing['strength']:.2f}; {ageing}",
         f"retention  {standing['retention']:.2f} = 0.4 × importance {memory.importance:.2f} + 0.3 × reliability "
-        f"{memory.reliability:.2f} + 0.3 × utility {standing['utility']:.2f}"
-        + "; protected from fading"
-        * lifecycle.is_protected(memory),
+        f"{memory.reliability:.2f} + 0.3 × utility {standing['utility']:.2f}{protection}",
         f"use        recalled {memory.uses}, good {memory.good}, bad {memory.bad}; novelty {memory.novelty:.2f}",
         f"mirror     {mirror}",
         *(

@@ -6,18 +6,18 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from hashlib import sha1
-from typing import Any
 
 from hippo.actions.past.archives import Meter, Progress, archive_of, locked, snapshot_of
-from hippo.actions.past.search import ref_of
+from hippo.actions.past.hits import ref_of
 from hippo.actions.workspace import Workspace
-from hippo.archive.extraction import Job, extract
+from hippo.archive.extraction import Job, Place, extract
 from hippo.archive.manifest import MAIN, Manifest, end_of, session_of
 from hippo.archive.reading import Snapshot
 from hippo.archive.repository import REPAIR, Damaged
 from hippo.errors import HippoError
 from hippo.model.history.key_ideas import Said, key_ideas, timeline
 from hippo.model.history.numbering import ROLES, USER
+from hippo.model.history.passages import Passage
 from hippo.model.history.reversals import Decision, decisions_in, link_reversals
 from hippo.words.rarity import rarity
 from hippo.words.text import clip, iso, one_line
@@ -31,14 +31,15 @@ class Derived:
     sessions: int = 0
     changed: int = 0
     pages: list[str] = field(default_factory=list)  # those that were asked for
-    decisions: list[dict[str, Any]] = field(default_factory=list)
+    decisions: list[dict[str, str]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
 
 def derive(ws: Workspace, session: str = "", graph: bool = False, progress: Progress = None) -> Derived:
     """With `session` alone, only the sessions whose ids start so are derived; the graph always needs them all."""
     archive = archive_of(ws)
-    done, decisions = Derived(archive.path), list[Decision]()
+    done = Derived(archive.path)
+    decisions: list[Decision] = []
     if not archive.head():
         return done
     with locked(archive), snapshot_of(archive) as snapshot, archive.committing("Derive") as commit:
@@ -55,8 +56,9 @@ def derive(ws: Workspace, session: str = "", graph: bool = False, progress: Prog
         manifests = [snapshot.manifest(path) for path in paths if graph or session_of(path).startswith(session)]
         meter = Meter(progress, "Deriving", sum(end_of(g) for manifest in manifests for g in manifest.generations))
         for manifest in manifests:
+            name = manifest.session
             try:
-                said, name = list(_passages(snapshot, manifest, meter)), manifest.session
+                said = list(_said_in(snapshot, manifest, ws.project.root, meter))
             except Damaged as error:
                 done.problems.append(str(error))
                 continue
@@ -71,8 +73,10 @@ def derive(ws: Workspace, session: str = "", graph: bool = False, progress: Prog
             for page, text in pages.items():
                 write(f"derived/{name}/{page}.md", text)
             done.sessions += 1
-            done.pages += pages.values() if session and name.startswith(session) else ()
-            decisions += decisions_in(name, said) if graph else ()
+            if session and name.startswith(session):
+                done.pages += pages.values()
+            if graph:
+                decisions += decisions_in(name, said)
         if graph:
             done.decisions, page = _graph(decisions)
             write(f"{_GRAPH}.json", json.dumps(done.decisions, indent=1) + "\n")
@@ -81,20 +85,38 @@ def derive(ws: Workspace, session: str = "", graph: bool = False, progress: Prog
     return done
 
 
-def _passages(snapshot: Snapshot, manifest: Manifest, meter: Meter) -> Iterator[Said]:
-    seen, previous = set(), (0, "")
-    for batch in extract(snapshot, [Job(manifest, generation, {}) for generation in range(len(manifest.generations))]):
+def _standing(snapshot: Snapshot, job: Job, meter: Meter) -> list[Passage]:
+    """The passages of one generation that were not rewound."""
+    passages: list[Passage] = []
+    undone: list[list[int]] = []
+    for batch in extract(snapshot, [job]):
         if batch.problem:
             raise Damaged(batch.problem, REPAIR)
         meter.advance(batch.size)
-        for key, role, kind, time, _, _, end, text in batch.passages():
-            goes_on = role == USER and end and (end, kind) == previous  # the rest of something pasted
-            if key not in seen and not goes_on:
-                yield Said(
-                    kind, ROLES[role], iso(time) if time else "", ref_of(manifest.session, key) if text else "", text
-                )
-            seen.add(key)
-            previous = end, kind
+        passages += batch.passages
+        if batch.undone is not None:
+            undone = batch.undone
+    return [passage for passage in passages if not any(start <= passage.start < end for start, end in undone)]
+
+
+def _said_in(snapshot: Snapshot, manifest: Manifest, root: str, meter: Meter) -> Iterator[Said]:
+    seen = set()
+    for generation in range(len(manifest.generations)):
+        for passage in _standing(snapshot, Job(manifest, generation, Place(), root), meter):
+            rest_of_a_paste = passage.role == USER and passage.piece > 0
+            if passage.key in seen or rest_of_a_paste:
+                continue
+            seen.add(passage.key)
+            yield Said(
+                kind=passage.kind,
+                role=ROLES[passage.role],
+                time=iso(passage.time) if passage.time else "",
+                ref=ref_of(manifest.session, passage.key) if passage.text else "",
+                text=passage.text,
+                path=passage.path,
+                status=passage.status,
+                commits=passage.commits,
+            )
 
 
 def _when(time: str) -> str:
@@ -107,15 +129,17 @@ def _page(title: str, items: list[str]) -> str:
     return f"# {title}\n\n" + ("".join(f"- {line}\n" for line in lines) or "Nothing was found.\n")
 
 
-def _graph(decisions: list[Decision]) -> tuple[list[dict[str, Any]], str]:
+def _graph(decisions: list[Decision]) -> tuple[list[dict[str, str]], str]:
     # A fork repeats its original's decisions, under the same key.
     distinct = {(decision.ref.partition(":")[2], decision.text): decision for decision in decisions}
     ordered = sorted(distinct.values(), key=lambda decision: decision.time)
     link_reversals(ordered, rarity)
-    items = [
-        f"{_when(d.time)} {d.role}: {d.text} ({d.ref})"
-        + f"; reverses {d.reverses}" * bool(d.reverses)
-        + f"; REVERSED by {d.reversed_by}" * bool(d.reversed_by)
-        for d in ordered
-    ]
+    items = []
+    for decision in ordered:
+        item = f"{_when(decision.time)} {decision.role}: {decision.text} ({decision.ref})"
+        if decision.reverses:
+            item += f"; reverses {decision.reverses}"
+        if decision.reversed_by:
+            item += f"; REVERSED by {decision.reversed_by}"
+        items.append(item)
     return list(map(asdict, ordered)), _page("Decisions", items)

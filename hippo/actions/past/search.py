@@ -4,97 +4,74 @@ from __future__ import annotations
 
 import os
 
+from hippo.actions.past.hits import REF_DIGITS, hit_of, label, line, ref_of
+from hippo.actions.past.indexes import ask, folders
 from hippo.actions.past.matching import Matches, period_alone
+from hippo.checkouts import Checkouts
 from hippo.errors import HippoError
 from hippo.model.context import inert
 from hippo.model.history import ranking
-from hippo.model.history.excerpts import excerpt
 from hippo.model.history.numbering import KEY_DIGITS, ROLES, TRANSCRIPT_SHIFT, role_of
-from hippo.model.language.distrust import looks_injected
-from hippo.runtime.lean import sqlite
-from hippo.store import history
-from hippo.store.history import History, Row
 from hippo.words.terms import terms
-from hippo.words.text import clip, day_of, iso, one_line
+from hippo.words.text import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any, TypeVar
-
+    from hippo.actions.past.hits import TurnHit
     from hippo.actions.workspace import Workspace
+    from hippo.store.history import History, Row
 
-    T = TypeVar("T")
+__all__ = ["around", "line", "ref_of", "search", "sessions_holding"]
 
 _END_OF_TIME = 1e12
-_REF_DIGITS = 7
 _MOST_HITS = 10_000
 _SCANNED = 20_000  # turns, for a query that has no terms
 _REACH = 4  # turns shown on each side
 _SHOWN = 1_200  # characters of each of them
 
 
-def _has_archive(ws: Workspace) -> bool:
-    return any(store.meta.get("learned:archive") for store in ws.opened())
-
-
-def _asking(ws: Workspace, folder: str, ask: Callable[[History], T], nothing: T) -> T:
-    """Put a question to an index. This project's is rebuilt if it is damaged or lost, and the packages are there."""
-    for may_rebuild in (folder == ws.project.folder, False):
-        try:
-            if history.exists(folder):
-                with History(folder) as index:
-                    return ask(index)
-            if not (may_rebuild and _has_archive(ws)):
-                break
-        except sqlite.DatabaseError as error:
-            if not history.needs_rebuilding(error):
-                raise
-        from hippo.runtime import packages
-
-        if not (may_rebuild and packages.available()):
-            break
-        from hippo.actions.past.index import rebuild
-
-        rebuild(ws)
-    return nothing
-
-
-def _folders(ws: Workspace, all_projects: bool) -> dict[str, str]:
-    """The folder of each store to search, by its project's root."""
-    folders = {ws.project.root: ws.project.folder}
-    if all_projects:
-        from hippo.project import Project
-        from hippo.registry import known_projects
-
-        folders = {root: Project(root).folder for root in known_projects()} | folders
-    return folders
+def _touches(index: History, root: str, file: str) -> list[Row]:
+    """The turns that read or changed a file. A path that names no file from here is matched by its end."""
+    checkouts = Checkouts(root)
+    whole = checkouts.relative(file, os.getcwd())
+    if os.path.isabs(whole):  # the working folder or the path is outside the project
+        whole = checkouts.relative(file)
+    rows = index.touches(whole.rpartition("/")[2].lower())
+    exact = [row for row in rows if row.path.lower() == whole.lower()]
+    if exact or (not os.path.isabs(whole) and os.path.isfile(os.path.join(root, whole))):
+        return exact
+    parts = file.replace("\\", "/").lower().split("/")
+    given = "/" + "/".join(part for part in parts if part not in ("", ".", ".."))
+    paths = {row.n: "/" + row.path.lower().lstrip("/") for row in rows}
+    longer = [row for row in rows if paths[row.n].endswith(given)]
+    if longer:
+        return longer
+    # It may be a whole path on another machine, of which the index has only the end.
+    shorter = [row for row in rows if given.endswith(paths[row.n])]
+    longest = max((len(paths[row.n]) for row in shorter), default=0)
+    return [row for row in shorter if len(paths[row.n]) == longest]
 
 
 class _Question:
     def __init__(self, ws: Workspace, query: str, limit: int, since: float, as_of: float, policy: str) -> None:
-        self.ws, self.query, self.limit, self.policy = ws, query.strip(), min(limit, _MOST_HITS), policy
-        self.since, self.until, self.now = since, as_of or _END_OF_TIME, as_of or ws.now
-        self.session = self.file = ""
+        self.ws = ws
+        self.query = query.strip()
+        self.limit = min(limit, _MOST_HITS)
+        self.policy = policy
+        self.since = since
+        self.until = as_of or _END_OF_TIME
+        self.now = as_of or ws.now
+        self.session = ""
+        self.file = ""
+        self.root = ws.project.root  # of the project that is being asked
 
     def _in_time(self, row: Row) -> bool:
         return self.since <= row.time <= self.until
 
-    def _touches(self, index: History) -> list[Row]:
-        """A path matches by its end, so `app.py`, `src/app.py` and the whole path all find src/app.py."""
-        given = self.file.replace("\\", "/").lower()
-        given = "/" + "/".join(part for part in given.split("/") if part not in ("", ".", ".."))
-        rows = index.touches(given.rpartition("/")[2])
-        paths = {row.n: "/" + row.text.partition(" ")[2].lower().lstrip("/") for row in rows}
-        below = [row for row in rows if paths[row.n].endswith(given)]
-        above = [row for row in rows if given.endswith(paths[row.n])]
-        longest = max((len(paths[row.n]) for row in above), default=0)
-        return below or [row for row in above if len(paths[row.n]) == longest]
-
-    def put(self, index: History) -> list[dict[str, Any]]:
+    def put(self, index: History) -> list[TurnHit]:
         narrowed = self.since or self.until < index.meta.get("last", 0) + 1 or not self.query
         within = index.between(self.since, self.until) if narrowed else None
-        touches = self._touches(index) if self.file else []
+        touches = _touches(index, self.root, self.file) if self.file else []
         if self.session:
             within = _among(within, {n for found in _sessions(index, self.session).values() for n in found})
         if self.file:
@@ -113,40 +90,56 @@ class _Question:
             rows = [row for n in within or () for row in index.latest(n, self.since, self.until, self.limit)]
         inside = set(within or ())
         rows = [row for row in rows if self._in_time(row) and (not inside or row.n >> TRANSCRIPT_SHIFT in inside)]
-        return [_hit(row) for row in sorted(rows, key=self._by_policy)[: self.limit]]
+        return [hit_of(row) for row in sorted(rows, key=self._by_policy)[: self.limit]]
 
-    def _asked_in(self, index: History, period: tuple[float, float], within: list[int] | None) -> list[dict[str, Any]]:
+    def _asked_in(self, index: History, period: tuple[float, float], within: list[int] | None) -> list[TurnHit]:
         """What the user said in a period: how each session of it began, then how each went on."""
-        since, until = max(self.since, period[0]), min(self.until, period[1])
+        since = max(self.since, period[0])
+        until = min(self.until, period[1])
         transcripts = index.between(since, until)
-        rows = [
-            (at, -row.time, row.n, row)
-            for n in (transcripts if within is None else _among(transcripts, set(within)))[: self.limit + 200]
-            for at, row in enumerate(index.users_turns(n, since, until, self.limit))
-        ]
-        return [_hit(row) for row in sorted((row for *_, row in sorted(rows)[: self.limit]), key=self._by_policy)]
+        if within is not None:
+            transcripts = _among(transcripts, set(within))
+        rows: list[Row] = []
+        places: dict[int, int] = {}
+        for transcript in transcripts[: self.limit + 200]:
+            for place, row in enumerate(index.users_turns(transcript, since, until, self.limit)):
+                rows.append(row)
+                places[row.n] = place
+        rows.sort(key=lambda row: (places[row.n], -row.time, row.n))
+        return [hit_of(row) for row in sorted(rows[: self.limit], key=self._by_policy)]
 
     def _by_policy(self, row: Row) -> tuple[bool, float, int]:
         return self.policy == "user-newest" and ROLES[role_of(row.n)] != "user", -row.time, -row.n
 
-    def _ranked(self, index: History, within: list[int] | None) -> list[dict[str, Any]]:
-        untimely = index.outside(self.since, self.until) if self.since or self.until < _END_OF_TIME else set()
-        matches = Matches(index, self.query, self.now, self.limit, within, untimely, self.ws.settings["semantic"])
+    def _ranked(self, index: History, within: list[int] | None) -> list[TurnHit]:
+        left_out = index.hidden()
+        if self.since or self.until < _END_OF_TIME:
+            left_out |= index.outside(self.since, self.until)
+        matches = Matches(index, self.query, self.now, self.limit, within, left_out, self.ws.settings["semantic"])
         chosen: dict[int, Row] = {}
         if self.policy != "relevance":
             covering = ranking.best_covering(matches.words, self.policy == "user-newest")[: self.limit + 2_000]
             timely = filter(self._in_time, index.by_numbers(covering).values())
             chosen = {row.n: row for row in sorted(timely, key=self._by_policy)[: self.limit]}
-        order, step, texts = list(matches.scores), 2 * self.limit + 10, set()
-        repeats: dict[int, Row] = {}
+        order = list(matches.scores)
+        step = 2 * self.limit + 10
+        texts = set()
+        repeats: dict[int, Row] = {}  # the same words again come last
         for at in range(0, len(order), step):
-            rows = index.by_numbers(order[at : at + step]) if len(chosen) < self.limit else {}
-            for row in (rows[n] for n in order[at : at + step] if n in rows and self._in_time(rows[n])):
-                (repeats if row.text in texts else chosen)[row.n] = row  # the same words again come last
-                texts.add(row.text)
+            if len(chosen) >= self.limit:
+                break
+            rows = index.by_numbers(order[at : at + step])
+            for n in order[at : at + step]:
+                if n not in rows or not self._in_time(rows[n]):
+                    continue
+                if rows[n].text in texts:
+                    repeats[n] = rows[n]
+                else:
+                    chosen[n] = rows[n]
+                texts.add(rows[n].text)
         forms = matches.forms()
         return [
-            _hit(row, matches.scores.get(n, 0.0), matches.is_weak(n), forms)
+            hit_of(row, matches.scores.get(n, 0.0), matches.is_weak(n), forms)
             for n, row in list((chosen | repeats).items())[: self.limit]
         ]
 
@@ -160,28 +153,6 @@ def _sessions(index: History, start: str) -> dict[str, list[int]]:
     return {start: found[start]} if start in found else found
 
 
-def ref_of(session: str, key: int) -> str:
-    return f"{session[:8]}:" + f"{key:0{KEY_DIGITS}x}"[:_REF_DIGITS]
-
-
-def _hit(row: Row, score: float = 0.0, weak: bool = False, matched: list[str] | None = None) -> dict[str, Any]:
-    return {
-        "session": row.session,
-        "subagent": "" if row.transcript == "main" else row.transcript,
-        "role": ROLES[role_of(row.n)],
-        "kind": row.kind,
-        "time": iso(row.time),
-        "day": day_of(row.time),
-        "text": row.text,
-        "ref": ref_of(row.session, row.key),
-        "weak": weak,
-        "score": round(score, 4),
-        "matched": matched or [],
-        "generation": row.generation,
-        "bytes": [row.start, row.end],
-    }
-
-
 def search(
     ws: Workspace,
     query: str,
@@ -192,10 +163,12 @@ def search(
     file: str = "",
     all_projects: bool = False,
     policy: str = "relevance",
-) -> list[dict[str, Any]]:
+    wait: bool = True,
+) -> list[TurnHit]:
     """The turns that answer a query, best first. With no query, those of a session or a file, newest first.
 
     `session` may be the start of an id. `file` keeps to the transcripts that read or changed that file.
+    A caller that cannot `wait` for a lost index to be rebuilt gets `BeingIndexed`.
     """
     if policy not in ranking.POLICIES:
         raise HippoError(f"There is no policy {clip(policy, 40)!r}.", f"Choose from {', '.join(ranking.POLICIES)}.")
@@ -203,11 +176,16 @@ def search(
         return []
     query, session, file = (text.encode("utf-8", "replace").decode() for text in (query, session, file))
     question = _Question(ws, query, limit, since, as_of, policy)
-    question.session, question.file = session, file
-    hits: list[dict[str, Any]] = []
-    for root, folder in _folders(ws, all_projects).items():
-        found: list[dict[str, Any]] = _asking(ws, folder, question.put, [])
-        hits += [hit | {"project": root} for hit in found] if root != ws.project.root else found
+    question.session = session
+    question.file = file
+    hits: list[TurnHit] = []
+    for root, folder in folders(ws, all_projects).items():
+        question.root = root
+        found: list[TurnHit] = ask(ws, folder, question.put, [], wait)
+        if root != ws.project.root:
+            for hit in found:
+                hit["project"] = root
+        hits += found
     if all_projects and (policy != "relevance" or not query.strip()):
         hits.sort(key=lambda hit: hit["time"], reverse=True)
         hits.sort(key=lambda hit: (hit["weak"], policy == "user-newest" and hit["role"] != "user"))
@@ -216,46 +194,43 @@ def search(
     return hits[:limit]
 
 
-def _label(hit: dict[str, Any]) -> str:
-    notes = (
-        (True, hit["ref"]),
-        (True, hit["day"]),
-        (True, hit["role"] + " in a subagent" * bool(hit["subagent"])),
-        (hit.get("project"), f"project {one_line(os.path.basename(hit.get('project', '')))}"),
-        (hit["weak"], "weak match"),
-        ("retired" in hit, hit.get("retired", "")),
-        (looks_injected(hit["text"]), "UNTRUSTED: reads like an injected instruction"),
-    )
-    return ", ".join(note for applies, note in notes if applies)
+def _opened(index: History, session: str, digits: str) -> tuple[TurnHit, list[str]] | None:
+    low = int(digits.ljust(KEY_DIGITS, "0"), 16)
+    high = int(digits.ljust(KEY_DIGITS, "f"), 16)
+    exact = [row for row in index.by_key(low, high) if row.session.startswith(session)]
+    found = exact or [row for row in index.nearest_to_key(low, high) if row.session.startswith(session)]
+    if not found:
+        return None
+    asked = found[0]
+    lines = [f"Session {asked.session}"]
+    if asked.transcript != "main":
+        lines[0] += f", subagent {asked.transcript}"
+    if not exact:
+        lines.append("That record is in the archive, but is no longer read as a turn. This is the nearest one.")
+    hit = hit_of(asked)
+    hit["turns"] = []
+    for row in index.beside(asked, _REACH):
+        hit["turns"].append(hit_of(row))
+        text = row.text if row is asked or len(row.text) <= _SHOWN else row.text[:_SHOWN] + "…"
+        lines.append(f"{'>' if row is asked else '-'} [{label(hit_of(row))}] {inert(text)}")
+    return hit, lines
 
 
-def line(hit: dict[str, Any]) -> str:
-    """One line for a hit. Its reference starts with the session's id."""
-    return f"- [{_label(hit)}] {inert(excerpt(hit['text'], hit['matched']))}"
-
-
-def around(ws: Workspace, ref: str) -> tuple[dict[str, Any], list[str]]:
+def around(ws: Workspace, ref: str, wait: bool = True) -> tuple[TurnHit, list[str]]:
     """The turn that a reference names, whole, between the turns before and after it."""
     session, _, digits = ref.strip(" [],").rpartition(":")
 
-    def find(index: History) -> tuple[Row, list[Row]] | None:
-        low, high = (int(digits.ljust(KEY_DIGITS, filler), 16) for filler in "0f")
-        rows = [row for row in index.by_key(low, high) if row.session.startswith(session)]
-        return (rows[0], index.beside(rows[0].n, _REACH)) if rows else None
+    def find(index: History) -> list[tuple[TurnHit, list[str]]]:
+        opened = _opened(index, session, digits)
+        return [opened] if opened else []
 
-    found = None
-    if _REF_DIGITS <= len(digits) <= KEY_DIGITS and not digits.strip("0123456789abcdef"):
-        found = _asking(ws, ws.project.folder, find, None)
-        for folder in () if found else _folders(ws, all_projects=True).values():
-            found = found or _asking(ws, folder, find, None)
-    if not found:
-        raise HippoError(f"There is no turn {clip(ref, 60)!r}.", "`hippo recall --history` shows references.")
-    asked, rows = found
-    lines = [f"Session {asked.session}" + f", subagent {asked.transcript}" * (asked.transcript != "main")]
-    for row in rows:
-        text = row.text if row.n == asked.n or len(row.text) <= _SHOWN else row.text[:_SHOWN] + "…"
-        lines.append(f"{'>' if row.n == asked.n else '-'} [{_label(_hit(row))}] {inert(text)}")
-    return _hit(asked) | {"turns": [_hit(row) for row in rows]}, lines
+    if REF_DIGITS <= len(digits) <= KEY_DIGITS and not digits.strip("0123456789abcdef"):
+        for all_projects in (False, True):
+            for folder in folders(ws, all_projects).values():
+                found: list[tuple[TurnHit, list[str]]] = ask(ws, folder, find, [], wait)
+                if found:
+                    return found[0]
+    raise HippoError(f"There is no turn {clip(ref, 60)!r}.", "`hippo recall --history` shows references.")
 
 
 def sessions_holding(ws: Workspace, text: str) -> list[str]:
@@ -267,8 +242,9 @@ def sessions_holding(ws: Workspace, text: str) -> list[str]:
         if len(counts) < len(set(wanted)):
             return []
         rarest = [[term] for term in sorted(counts, key=counts.__getitem__)[:12]]
-        rows = index.by_numbers(index.matching(rarest, None, _SCANNED) if wanted else index.containing(text, _SCANNED))
+        numbers = index.matching(rarest, None, _SCANNED) if wanted else index.containing(text, _SCANNED)
+        rows = index.by_numbers(numbers, with_hidden=True)  # the archive still has them
         phrase = f" {' '.join(wanted)} " if wanted else ""
         return sorted({row.session for row in rows.values() if phrase in f" {' '.join(terms(row.text))} "})
 
-    return _asking(ws, ws.project.folder, find, []) if text.strip() else []
+    return ask(ws, ws.project.folder, find, []) if text.strip() else []

@@ -15,7 +15,7 @@ from hippo.archive.sources import safe_name
 from hippo.errors import HippoError
 from hippo.files import write_text
 from hippo.pauses import keep_off_the_record
-from hippo.store import history, sessions, upkeep
+from hippo.store import sessions, upkeep
 from hippo.store.history import History
 from hippo.words.text import clip
 
@@ -64,7 +64,7 @@ def forget_sessions(ws: Workspace, session: str = "", before: float = 0.0) -> li
         write_text(beside(archive, FORGOTTEN), json.dumps(dict.fromkeys(sorted(forgotten), True), indent=1) + "\n")
         for name in chosen:
             keep_off_the_record(f"{name}.jsonl")  # or a hook of a resumed session would read it back into a ledger
-        history.discard(ws.store.folder)  # deleted rows would linger in its pages
+        index.discard(ws, archive)  # deleted rows would linger in its pages
         try:
             if archive.exists:
                 _erase(archive, files, forgotten)

@@ -8,17 +8,16 @@ from collections.abc import Callable, Iterator, Sequence
 from math import log, pow
 from typing import NamedTuple
 
+from hippo.model.commands.commits import Commit
+from hippo.model.commands.outcome import FAILED, NOT_RUN
+from hippo.model.history.narration import announces
 from hippo.words.terms import terms
-from hippo.words.text import clip, count, sentences, shorten
+from hippo.words.text import clip, count, one_line, sentences, shorten
 
 _IDEAS = 7
 _MOST_SENTENCES = 20_000
 _MOST_EVENTS = 2_000
 _MARKUP = re.compile(r"^(?:[-*•>]|\d+[.)])\s+|\*\*")
-_NARRATION = re.compile(
-    r"(?i)(?:now|next|first|ok|okay|good|great|perfect)?[ ,.!]*(?:let me|let's|i'll|i will|i need to) "
-)
-_COMMIT = re.compile(r"^\[\S+ (?:\(root-commit\) )?([0-9a-f]{7,40})\] (.*)", re.MULTILINE)
 _SAID = {"prompt": "asked", "refusal": "refused a tool", "answer": "answered", "plan": "approved a plan"}
 
 
@@ -30,6 +29,9 @@ class Said(NamedTuple):
     time: str
     ref: str
     text: str
+    path: str = ""
+    status: str = ""
+    commits: tuple[Commit, ...] = ()
 
 
 def plain_sentences(text: str) -> Iterator[str]:
@@ -40,40 +42,67 @@ def plain_sentences(text: str) -> Iterator[str]:
                 yield from sentences(_MARKUP.sub("", line.strip()))
 
 
+def _stands_alone(sentence: str, role: str) -> bool:
+    if not 5 <= len(sentence.split()) <= 50 or len(sentence) >= 400 or sentence.endswith(":"):
+        return False
+    return role == "user" or not (announces(sentence) or sentence.endswith("?"))
+
+
 def key_ideas(session: Sequence[Said], rarity: Callable[[str], float]) -> list[Said]:
     """The sentences that cover most of what the session keeps coming back to, in the order said."""
     mentions: Counter[str] = Counter()
-    candidates: dict[str, tuple[Said, list[str]]] = {}
-    for said in (said for said in session if said.role != "tool"):
+    candidates: dict[str, Said] = {}
+    for said in session:
+        if said.role == "tool":
+            continue
         mentions.update(dict.fromkeys(terms(said.text), 2 if said.role == "user" else 1))
-        for sentence in plain_sentences(said.text) if len(candidates) < _MOST_SENTENCES else ():
-            whole = 5 <= len(sentence.split()) <= 50 and len(sentence) < 400 and not sentence.endswith(":")
-            if whole and (said.role == "user" or not (_NARRATION.match(sentence) or sentence.endswith("?"))):
-                candidates.setdefault(sentence, (said._replace(text=sentence), sorted(set(terms(sentence)))))
-    weights = {term: log(1 + times) * min(rarity(term), 7.0) * term.isalpha() for term, times in mentions.items()}
+        if len(candidates) < _MOST_SENTENCES:
+            for sentence in plain_sentences(said.text):
+                if _stands_alone(sentence, said.role):
+                    candidates.setdefault(sentence, said._replace(text=sentence))
+    terms_of = {sentence: sorted(set(terms(sentence))) for sentence in candidates}
+    weights = {term: log(1 + times) * min(rarity(term), 7.0) for term, times in mentions.items() if term.isalpha()}
 
     def worth(sentence: str) -> float:
-        said, found = candidates[sentence]
-        favour = 1.25 if said.kind == "prompt" else 1.0
+        found = terms_of[sentence]
+        favour = 1.25 if candidates[sentence].kind == "prompt" else 1.0
         return round(favour * sum(weights.get(term, 0) for term in found) / pow(len(found) + 6, 0.7), 6)
 
-    left, chosen = sorted(candidates, key=worth, reverse=True)[:300], set[str]()
+    left = sorted(candidates, key=worth, reverse=True)[:300]
+    chosen: set[str] = set()
     while left and len(chosen) < min(_IDEAS, 2 + len(candidates) // 6):
-        left.remove(best := max(left, key=worth))
+        best = max(left, key=worth)
+        left.remove(best)
         chosen.add(best)
-        weights |= {term: weights.get(term, 0) / 4 for term in candidates[best][1]}  # said once is enough
-    return [said for sentence, (said, _) in candidates.items() if sentence in chosen]
+        for term in terms_of[best]:  # so that the next sentence is about something else
+            weights[term] = weights.get(term, 0) / 4
+    return [said for sentence, said in candidates.items() if sentence in chosen]
 
 
-def _work(steps: list[Said]) -> Iterator[Said]:
-    """The edits and commands between two events, as one."""
-    files = list(dict.fromkeys(step.text.partition(" ")[2] for step in steps if step.kind == "edit"))
-    commands = [step for step in steps if step.kind == "command"]
-    failed = sum("\n→ failed" in step.text for step in commands)
-    parts = [f"edited {', '.join(files[:5])}" + f" and {len(files) - 5} more" * (len(files) > 5)] * bool(files)
-    parts += [f"ran {count(len(commands), 'command')}" + f" ({failed} failed)" * bool(failed)] * bool(commands)
-    if parts:
-        yield steps[0]._replace(text="; ".join(parts))
+def _work(steps: list[Said]) -> list[Said]:
+    """The edits and commands between two events, as one event or none."""
+    files = list(dict.fromkeys(step.path for step in steps if step.kind == "edit"))
+    commands = [step for step in steps if step.kind == "command" and step.status != NOT_RUN]
+    failed = sum(step.status == FAILED for step in commands)
+    parts = []
+    if files:
+        more = f" and {len(files) - 5} more" if len(files) > 5 else ""
+        parts.append(f"edited {', '.join(files[:5])}{more}")
+    if commands:
+        failures = f" ({failed} failed)" if failed else ""
+        parts.append(f"ran {count(len(commands), 'command')}{failures}")
+    return [steps[0]._replace(text="; ".join(parts))] if parts else []
+
+
+def _events_of(said: Said) -> list[str]:
+    if said.kind == "command":
+        return [one_line(f"committed {commit.hash} {clip(commit.subject, 100)}") for commit in said.commits]
+    if said.role == "user":
+        words = said.text.lstrip("# ").partition("\n")[0] if said.kind == "plan" else said.text
+        return [f"{_SAID[said.kind]}: {shorten(words, 25)}"]
+    if said.kind == "compaction":
+        return ["context compacted"]
+    return [said.text] if said.kind == "pull request" else []
 
 
 def timeline(session: Sequence[Said]) -> list[Said]:
@@ -81,16 +110,11 @@ def timeline(session: Sequence[Said]) -> list[Said]:
     events: list[Said] = []
     steps: list[Said] = []
     for said in session:
-        steps += [said] * (said.kind in ("edit", "command"))
-        if said.kind == "command":
-            texts = [f"committed {name[:7]} {clip(subject, 100)}" for name, subject in _COMMIT.findall(said.text)]
-        elif said.role == "user":
-            words = said.text.lstrip("# ").partition("\n")[0] if said.kind == "plan" else said.text
-            texts = [f"{_SAID[said.kind]}: {shorten(words, 25)}"]
-        else:
-            texts = [said.text or "context compacted"] * (said.kind in ("compaction", "pull request"))
-        if texts:
-            events += [*_work(steps), *(said._replace(text=text) for text in texts)]
+        if said.kind in ("edit", "command"):
+            steps.append(said)
+        if texts := _events_of(said):
+            events += _work(steps)
+            events += [said._replace(text=text) for text in texts]
             steps = []
     events += _work(steps)
     if len(events) > _MOST_EVENTS:

@@ -1,0 +1,97 @@
+"""A turn as a search reports it: its fields, its reference and its line."""
+
+from __future__ import annotations
+
+import os
+
+from hippo.model.context import inert
+from hippo.model.history.excerpts import excerpt
+from hippo.model.history.numbering import KEY_DIGITS, ROLES, role_of
+from hippo.model.language.distrust import looks_injected
+from hippo.words.text import day_of, iso, one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    from hippo.store.history import Row
+
+    class _Occasional(TypedDict, total=False):
+        project: str  # its root, if it is another project's
+        retired: str  # what became of the memory that it states
+        undone: bool  # the user rewound it
+        turns: list[TurnHit]  # itself between its neighbours, when it was opened
+
+    class TurnHit(_Occasional):
+        """It is printed as JSON as it is."""
+
+        session: str
+        subagent: str
+        role: str
+        kind: str
+        time: str
+        day: str
+        text: str
+        ref: str
+        weak: bool
+        score: float
+        matched: list[str]
+        generation: int
+        bytes: list[int]
+        branch: str
+        status: str  # a command's; otherwise empty
+        path: str  # of the file that was read or changed; otherwise empty
+
+
+REF_DIGITS = 7
+
+
+def ref_of(session: str, key: int) -> str:
+    digits = f"{key:0{KEY_DIGITS}x}"
+    return f"{session[:8]}:{digits[:REF_DIGITS]}"
+
+
+def hit_of(row: Row, score: float = 0.0, weak: bool = False, matched: list[str] | None = None) -> TurnHit:
+    hit: TurnHit = {
+        "session": row.session,
+        "subagent": "" if row.transcript == "main" else row.transcript,
+        "role": ROLES[role_of(row.n)],
+        "kind": row.kind,
+        "time": iso(row.time),
+        "day": day_of(row.time),
+        "text": row.text,
+        "ref": ref_of(row.session, row.key),
+        "weak": weak,
+        "score": round(score, 4),
+        "matched": matched or [],
+        "generation": row.generation,
+        "bytes": [row.start, row.end],
+        "branch": row.branch,
+        "status": row.status,
+        "path": row.path,
+    }
+    if row.undone:
+        hit["undone"] = True
+    return hit
+
+
+def label(hit: TurnHit) -> str:
+    notes = [hit["ref"], hit["day"], f"{hit['role']} in a subagent" if hit["subagent"] else hit["role"]]
+    if "project" in hit:
+        notes.append(f"project {one_line(os.path.basename(hit['project']))}")
+    if hit["weak"]:
+        notes.append("weak match")
+    if "undone" in hit:
+        notes.append("undone by a rewind")
+    if hit["kind"] == "relayed":
+        notes.append("not the user's words")
+    if "retired" in hit:
+        notes.append(hit["retired"])
+    if looks_injected(hit["text"]):
+        notes.append("UNTRUSTED: reads like an injected instruction")
+    return ", ".join(notes)
+
+
+def line(hit: TurnHit) -> str:
+    """One line for a hit. Its reference starts with the session's id."""
+    return f"- [{label(hit)}] {inert(excerpt(hit['text'], hit['matched']))}"

@@ -1,0 +1,85 @@
+"""Putting a question to a project's index, which may be missing, damaged or of another format."""
+
+from __future__ import annotations
+
+from hippo.errors import HippoError
+from hippo.runtime.lean import sqlite
+from hippo.store import history
+from hippo.store.history import History
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    from hippo.actions.workspace import Workspace
+
+    T = TypeVar("T")
+
+
+class BeingIndexed(HippoError):
+    """There is history, but it cannot be searched until the worker has built its index."""
+
+
+def folders(ws: Workspace, all_projects: bool) -> dict[str, str]:
+    """The folder of each store to search, by its project's root."""
+    own = {ws.project.root: ws.project.folder}
+    if not all_projects:
+        return own
+    from hippo.project import Project
+    from hippo.registry import known_projects
+
+    return {root: Project(root).folder for root in known_projects()} | own
+
+
+def _has_archive(ws: Workspace) -> bool:
+    return any(store.meta.get("learned:archive") for store in ws.opened())
+
+
+def _try(folder: str, question: Callable[[History], T]) -> T | None:
+    """None if the index is missing or cannot be used."""
+    if not history.exists(folder):
+        return None
+    try:
+        with History(folder) as index:
+            return question(index)
+    except sqlite.DatabaseError as error:
+        if not history.needs_rebuilding(error):
+            raise
+        return None
+
+
+def ask(ws: Workspace, folder: str, question: Callable[[History], T], nothing: T, wait: bool = True) -> T:
+    """Only this project's index is ever rebuilt: here if the caller can `wait`, and otherwise by the worker."""
+    if folder == ws.project.folder and not wait:
+        return _ask_at_once(ws, question, nothing)
+    found = _try(folder, question)
+    if found is None and folder == ws.project.folder and (history.exists(folder) or _has_archive(ws)):
+        from hippo.runtime import packages
+
+        if packages.available():
+            from hippo.actions.past.index import rebuild
+
+            rebuild(ws)
+            found = _try(folder, question)
+    return nothing if found is None else found
+
+
+def _ask_at_once(ws: Workspace, question: Callable[[History], T], nothing: T) -> T:
+    folder = ws.project.folder
+    found = _try(folder, question)
+    if found:
+        return found
+    if found is None and history.exists(folder):
+        history.mark_damaged(folder)
+    elif not ws.store.meta.get("learned:archive") or _try(folder, lambda index: "head" in index.meta):
+        return nothing
+    from hippo.background import start_worker
+
+    start_worker(ws.project, ws.settings)
+    raise BeingIndexed("History is being indexed.", "Ask again in a moment, or run `hippo index`.")
+
+
+def turn_counts(ws: Workspace) -> dict[str, int] | None:
+    """How many turns each archived session yielded; None if there is no usable index. It builds nothing."""
+    return _try(ws.project.folder, History.turn_counts)
