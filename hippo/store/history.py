@@ -65,6 +65,25 @@ def mark_damaged(folder: str) -> None:
     os.close(os.open(path_in(folder) + _DAMAGED, os.O_WRONLY | os.O_CREAT | NO_FOLLOW, 0o600))
 
 
+def retire(folder: str) -> None:
+    """For an index that cannot be used. Its memory vectors go now, and the rest once its references are saved."""
+    db = sqlite.connect(path_in(folder), timeout=30, isolation_level=None)
+    try:
+        db.execute("PRAGMA trusted_schema = OFF")
+        db.execute("PRAGMA secure_delete = ON")
+        db.execute("DELETE FROM memory_vectors")
+        db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        has_turns = bool(db.execute("SELECT 1 FROM turns LIMIT 1").fetchall())
+    except sqlite.DatabaseError:
+        has_turns = False
+    finally:
+        db.close()
+    if has_turns:
+        mark_damaged(folder)
+    else:
+        discard(folder)
+
+
 def is_marked_damaged(folder: str) -> bool:
     return os.path.lexists(path_in(folder) + _DAMAGED)
 
@@ -118,14 +137,17 @@ class History:
         FROM transcripts s GROUP BY session"""
         return dict(self.rows(sql))
 
-    def first_passed_after(self, turn: Row) -> float:
-        """When the next command of its transcript passed; 0 if none did."""
+    def next_run(self, turn: Row) -> float:
+        """When the next command of its transcript ended that did not fail; 0 if there is none."""
         last = rows_of(turn.n >> TRANSCRIPT_SHIFT)[1]
-        rows = self._all_turns("t.n > ? AND t.n <= ? AND t.status = 'passed' ORDER BY t.n LIMIT 1", turn.n, last)
+        condition = "t.n > ? AND t.n <= ? AND t.status IN ('passed', 'unknown') ORDER BY t.n LIMIT 1"
+        rows = self._all_turns(condition, turn.n, last)
         return rows[0].time if rows else 0.0
 
-    def failures_like(self, signature: str) -> list[Row]:
-        return self._all_turns("t.signature = ? ORDER BY t.time", signature)
+    def failed_in(self, transcript: int) -> list[Row]:
+        """The commands that failed, or whose result is not known."""
+        condition = "t.n BETWEEN ? AND ? AND t.status IN ('failed', 'unknown') ORDER BY t.n"
+        return self._all_turns(condition, *rows_of(transcript))
 
     def counts(self, terms: Sequence[str]) -> dict[str, int]:
         """How many turns hold each term, for those that any does."""

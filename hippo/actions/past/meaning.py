@@ -52,7 +52,7 @@ def catch_up(ws: Workspace, progress: Callable[[str], object] | None = None) -> 
             made += embed_memories(store, progress)
         except (FileExistsError, sqlite.DatabaseError) as error:  # every project's worker writes the global store's
             if isinstance(error, sqlite.DatabaseError) and history.needs_rebuilding(error):
-                history.discard(store.folder)
+                history.retire(store.folder)
             log.record("semantic", ws.project.root, error)
     return made
 
