@@ -7,14 +7,23 @@ import time
 
 from hippo import limits
 from hippo.errors import HippoError
-from hippo.files import read_text, size_of
+from hippo.files import read_bytes, size_of
 from hippo.project import runtime_folder
 from hippo.runtime.lean import dumps, loads
 from hippo.secrets import mask
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
+
+    class Entry(TypedDict):
+        """A line of the log."""
+
+        time: float
+        where: str  # a hook's event, "worker", "mcp" or "semantic"
+        project: str
+        error: str
+        at: list[str]  # for a bug, the last frames of its traceback
 
 
 def path() -> str:
@@ -25,8 +34,8 @@ def record(where: str, root: str, error: BaseException) -> None:
     """Never raises: there is nowhere left to report to."""
     try:
         expected = isinstance(error, HippoError)
-        entry = {"time": time.time(), "where": where, "project": root}
-        entry["error"] = mask(str(error) if expected else f"{type(error).__name__}: {error}")[:500]
+        message = str(error) if expected else f"{type(error).__name__}: {error}"
+        entry: Entry = {"time": time.time(), "where": where, "project": root, "error": mask(message)[:500], "at": []}
         if not expected:
             import traceback
 
@@ -40,16 +49,16 @@ def record(where: str, root: str, error: BaseException) -> None:
         pass
 
 
-def last_errors(root: str) -> dict[str, dict[str, Any]]:
+def last_errors(root: str) -> dict[str, Entry]:
     """This project's newest entry for each hook and for the worker."""
     try:
-        lines = read_text(path()).splitlines()
+        lines = read_bytes(path()).splitlines()
     except OSError:
         return {}
     newest = {}
     for line in lines:
         try:
-            entry = loads(line)
+            entry = loads(line.decode())
             if entry["project"] == root:
                 newest[entry["where"]] = entry
         except (ValueError, KeyError, TypeError):

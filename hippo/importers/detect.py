@@ -7,8 +7,8 @@ import os
 import re
 
 from hippo import limits
+from hippo.decoding import decode, read_saved
 from hippo.errors import HippoError
-from hippo.files import decode, read_text
 from hippo.importers import hippo_memory, hippocampus, jsonl, markdown
 from hippo.importers.found import Found
 from hippo.project import DATABASE
@@ -27,14 +27,14 @@ def read(path: str, root: str) -> list[Found]:
             raw = stream.read(limits.IMPORT_BYTES + 1)
         if len(raw) > limits.IMPORT_BYTES:
             raise HippoError(f"The input is larger than the limit of {limits.IMPORT_BYTES:,} bytes.", "Split it.")
-        return [_from_text("standard input", decode(raw), root)]
+        return [_from_text("standard input", decode(raw, "Standard input"), root)]
     if os.path.isdir(path):
         return _from_folder(path, root)
     if not os.path.exists(path):
         raise HippoError(f"There is no file {path}.", "Check the path.")
     if os.path.isfile(path) and _is_database(path):
         return [hippo_memory.read(path)]
-    return [_from_text(path, read_text(path, limits.IMPORT_BYTES), root)]
+    return [_from_text(path, read_saved(path, limits.IMPORT_BYTES), root)]
 
 
 def _is_database(path: str) -> bool:
@@ -67,7 +67,8 @@ def _from_text(path: str, text: str, root: str) -> Found:
     if not text.strip():
         return Found(path, "an empty file")
     ending = os.path.splitext(path)[1].lower()
-    named_json, data = ending in (".json", ".jsonl", ".ndjson"), _AROUND_JSON.sub("", text)
+    named_json = ending in (".json", ".jsonl", ".ndjson")
+    data = _AROUND_JSON.sub("", text)
     opening = [line.strip() for line in data.lstrip()[:100_000].split("\n", 5)[:5]]
     has_record = any(_RECORD.match(line) for line in opening) and not (ending == ".md" or "```" in text[:500])
     if named_json or has_record or text.lstrip()[0] in "{[":
@@ -87,6 +88,6 @@ def _from_document(path: str, document: object, root: str) -> Found:
     if isinstance(document, dict) and isinstance(document.get("sessions"), dict):
         return hippocampus.read(path, document["sessions"], root)
     records = document.get("memories") if isinstance(document, dict) else document
-    return (
-        jsonl.read_records(path, records) if isinstance(records, list) else jsonl.read_records(path, [document], "line")
-    )
+    if isinstance(records, list):
+        return jsonl.read_records(path, records)
+    return jsonl.read_records(path, [document], "line")

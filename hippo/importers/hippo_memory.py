@@ -10,8 +10,9 @@ import tempfile
 from typing import Any
 
 from hippo import limits
+from hippo.decoding import read_saved
 from hippo.errors import HippoError
-from hippo.files import read_text, size_of
+from hippo.files import size_of
 from hippo.importers.found import Found
 from hippo.model.memories import mirror
 from hippo.model.memories.memory import DORMANT, DOUBTFUL, FORGOTTEN, REJECTED, SUPERSEDED, Memory, is_id
@@ -24,7 +25,7 @@ LAYERS = ("episodic", "semantic", "buffer")
 # `capture` may have cut a negation off, and `consolidation` may have copied facts that were retired since.
 _DOUBTFUL_SOURCES = ("capture", "consolidation")
 _RELIABILITY = {"verified": 0.9, "observed": 0.7, "inferred": 0.5, "stale": 0.3}
-Row = dict[str, Any]
+Row = dict[str, Any]  # its columns differ from one release of hippo-memory to the next
 
 
 def read(path: str) -> Found:
@@ -59,7 +60,8 @@ def _tables(database: str) -> tuple[list[Row], list[Row]]:
             if os.path.exists(database + suffix):
                 shutil.copyfile(database + suffix, copy + suffix)
         db = sqlite3.connect(copy)
-        db.row_factory, db.text_factory = sqlite3.Row, lambda raw: raw.decode("utf-8", "replace")
+        db.row_factory = sqlite3.Row
+        db.text_factory = lambda raw: raw.decode("utf-8", "replace")
         try:
             if db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID:
                 raise HippoError(f"{database} is a store of this hippo.", "Run `hippo export` there, and import that.")
@@ -83,7 +85,7 @@ def _mirrors(found: Found) -> list[Row]:
             try:
                 if os.path.islink(path):
                     raise ValueError("it is a symbolic link")
-                fields, body = mirror.front_matter(read_text(path, limits.MIRROR_BYTES))
+                fields, body = mirror.front_matter(read_saved(path, limits.MIRROR_BYTES))
                 row = {name: value.strip("\"'") for name, value in fields.items() if value != "null"}
                 rows.append(row | {"content": body, "tags_json": fields.get("tags", "")})
             except (ValueError, HippoError) as error:

@@ -38,7 +38,7 @@ else:
     except ImportError:
         from hashlib import blake2b
 
-__all__ = ["digest", "dumps", "loads", "loads_first", "sqlite"]
+__all__ = ["digest", "dumps", "loads", "loads_bytes", "loads_first", "sqlite"]
 
 
 class _Decoding:
@@ -79,6 +79,16 @@ def loads(text: str) -> Any:
     if end != len(text):
         raise ValueError("text follows the JSON value")
     return value
+
+
+def loads_bytes(raw: bytes) -> Any:
+    """`json.loads(raw)`, which also reads UTF-16 and UTF-32. Sound UTF-8 is parsed without importing `json`."""
+    try:
+        return loads(raw.decode())
+    except ValueError:
+        import json
+
+        return json.loads(raw)
 
 
 def dumps(value: object) -> str:

@@ -23,8 +23,10 @@ CORE = "core"
 # group: {module to import: requirement}. pyproject.toml has the same, and a test keeps them equal.
 GROUPS: dict[str, dict[str, str]] = {
     CORE: {
+        "charset_normalizer": "charset-normalizer>=3.4,<4",
         "click": "click>=8.1,<9",
         "filelock": "filelock>=3.12,<5",
+        "markdown_it": "markdown-it-py>=3,<5",
         "orjson": "orjson>=3.9,<4",
         "platformdirs": "platformdirs>=4,<5",
         "sqlite_utils": "sqlite-utils>=3.36,<5",

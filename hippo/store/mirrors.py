@@ -6,7 +6,7 @@ import os
 
 from hippo import limits
 from hippo.errors import HippoError
-from hippo.files import own_folder, read_text, remove, write_text
+from hippo.files import own_folder, read_bytes, read_text, remove, write_text
 from hippo.model.memories import mirror
 from hippo.model.memories.memory import Memory, is_id
 from hippo.store import memories
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 SHARED, LOCAL = "memories", "local"
 AWAY = "away"  # the stamp of a mirror that another branch has and this one lacks
 _BATCH = 200
+# UTF-16 without a byte-order mark is safe to try here: a wrong guess has no front matter, and is refused for that.
+_MORE_ENCODINGS = ("utf_16_le", "utf_16_be")
 
 
 def name_of(memory: Memory) -> str:
@@ -56,7 +58,7 @@ def problems(store: Store) -> list[tuple[str, str]]:
 
 
 def flush(store: Store) -> None:
-    """Write each mirror that is behind. The mark is committed with the memory, so a kill in between loses nothing."""
+    """Write each outdated mirror. `unmirrored` is committed with the memory, so a kill in between loses nothing."""
     after = 0
     while store.folder and store.value("SELECT 1 FROM memories WHERE unmirrored AND n > ?", (after,)):
         with store.write():
@@ -70,8 +72,10 @@ def flush(store: Store) -> None:
 
 
 def _write(store: Store, memory: Memory) -> bool:
-    name, text = name_of(memory), mirror.render(memory)
-    path, found = path_of(store, name), stamp_on_disk(store, name)
+    name = name_of(memory)
+    text = mirror.render(memory)
+    path = path_of(store, name)
+    found = stamp_on_disk(store, name)
     if not found or _content(path) != text:
         if found and not store.value("SELECT stamp = ? AND problem = '' FROM mirrors WHERE path = ?", (found, name)):
             return False  # somebody's edit is in it: it has to be read, or mended, first
@@ -96,18 +100,25 @@ def discard(store: Store, name: str) -> None:
 
 
 def read(path: str) -> Memory:
-    """Raises ValueError with what is wrong with the file."""
+    """Raises ValueError with what is wrong with the file, or ImportError if it takes the packages to decode."""
+    from hippo import decoding
+
     memory_id = os.path.basename(path)[: -len(".md")]
     if os.path.islink(path) or not os.path.isfile(path):
         raise ValueError("it is not a plain file")
     if not is_id(memory_id):
         raise ValueError("its name is not 3 to 64 lower-case letters, digits, - and _")
     try:
-        memory = mirror.parse(read_text(path, limits.MIRROR_BYTES), memory_id)
+        raw = read_bytes(path, limits.MIRROR_BYTES)
     except HippoError:
         raise ValueError(f"it is larger than {limits.MIRROR_BYTES:,} bytes") from None
     except OSError as error:
         raise ValueError(f"it cannot be read: {error.strerror}") from None
+    try:
+        text = decoding.decode(raw, path, decoding.ENCODINGS + _MORE_ENCODINGS)
+    except HippoError:
+        raise ValueError("its encoding cannot be told, and it should be saved as UTF-8") from None
+    memory = mirror.parse(text, memory_id)
     memory.shared = os.path.basename(os.path.dirname(path)) == SHARED
     return memory
 
@@ -117,14 +128,18 @@ def differences(store: Store, folder: str, most: int = 0) -> tuple[dict[str, str
 
     A folder of more than `most` mirrors, if that is given, is passed over.
     """
-    span = (f"{folder}/", f"{folder}0")
+    span = (f"{folder}/", f"{folder}0")  # "0" sorts just after "/"
     if most and store.value("SELECT 1 FROM mirrors WHERE path > ? AND path < ? LIMIT 1 OFFSET ?", (*span, most)):
         return {}, {}
     known = dict(store.rows("SELECT path, stamp FROM mirrors WHERE path > ? AND path < ?", span))
     if os.path.islink(path := os.path.join(store.folder, folder)):
         return {}, {}
-    found = ((f"{folder}/{name}", stamp) for name, stamp in stamps_in(path).items())
-    return {name: stamp for name, stamp in found if known.pop(name, "") != stamp}, known
+    changed = {}
+    for file_name, stamp in stamps_in(path).items():
+        name = f"{folder}/{file_name}"
+        if known.pop(name, "") != stamp:
+            changed[name] = stamp
+    return changed, known
 
 
 def stamps_in(path: str) -> dict[str, str]:

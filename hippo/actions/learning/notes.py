@@ -10,8 +10,8 @@ from hippo import limits, pauses
 from hippo.actions.memories.import_export import retired_twin, target
 from hippo.actions.memories.remember import STORED, prepare, remember_all
 from hippo.actions.workspace import Workspace
+from hippo.decoding import read_saved
 from hippo.errors import HippoError, Refused
-from hippo.files import read_text
 from hippo.importers import markdown
 from hippo.model.context import SIGN
 from hippo.model.memories.memory import DORMANT, FADED, LIVE, SUPERSEDED, Memory
@@ -80,7 +80,7 @@ def _drafts(store: Store, path: str) -> dict[str, Memory]:
         return bool(link and os.path.exists(os.path.join(os.path.dirname(path), link[1])))
 
     lines, quoting = [], False
-    for line in read_text(path, 4 * limits.MIRROR_BYTES).replace("\0", "").split("\n"):
+    for line in read_saved(path, 4 * limits.MIRROR_BYTES).replace("\0", "").split("\n"):
         quoting = SIGN in line or bool(_OWN_LINE.search(line)) or (quoting and line.startswith("  "))
         lines.append("" if quoting or is_pointer(line) else line)
     found = markdown.read(path, "\n".join(lines), "notes")

@@ -38,7 +38,10 @@ def _take_in(ws: Workspace, store: Store, name: str) -> bool:
     stamp = mirrors.stamp_on_disk(store, name)  # taken again under the lock, in case a writer got there first
     if stamp in ("", mirrors.recorded_stamp(store, name)):
         return False
-    found, problem = _read(mirrors.path_of(store, name))
+    try:
+        found, problem = _read(mirrors.path_of(store, name))
+    except ImportError:  # it is not UTF-8, and stays unread until a command or the worker has the packages
+        return False
     mirrors.record(store, name, stamp, problem)
     return bool(found and _apply(ws, store, found, name))
 
@@ -55,13 +58,20 @@ def _read(path: str) -> tuple[Memory | None, str]:
 def _take_in_worktree(ws: Workspace, store: Store, checkout: str) -> int:
     """A pull in another worktree brings new memories and new verdicts. Edits and deletions count in the main one."""
     folder = os.path.join(checkout, os.path.relpath(store.folder, ws.project.root), mirrors.SHARED)
-    stamps, key = mirrors.stamps_in(folder), f"worktree:{digest(checkout)}"
-    if not stamps or store.meta.get(key) == (mark := digest(str(sorted(stamps.items())))):
+    stamps = mirrors.stamps_in(folder)
+    key = f"worktree:{digest(checkout)}"
+    mark = digest(str(sorted(stamps.items())))
+    if not stamps or store.meta.get(key) == mark:
         return 0
-    changed, read = 0, [_read(os.path.join(folder, name))[0] for name in stamps]
+    try:
+        read = [_read(os.path.join(folder, name))[0] for name in stamps]
+    except ImportError:  # as in `_take_in`
+        return 0
+    changed = 0
     with store.write():
         for found in filter(None, read):
-            known, name = memories.get(store, found.id), mirrors.name_of(found)
+            known = memories.get(store, found.id)
+            name = mirrors.name_of(found)
             if (not known or found.revision > known.revision) and _apply(ws, store, found, f"a worktree's {name}"):
                 changed += 1
                 if not mirrors.stamp_on_disk(store, name):
@@ -82,7 +92,8 @@ def _apply(ws: Workspace, store: Store, found: Memory, name: str) -> bool:
     else:
         memory = found
         memory.created = memory.created or ws.now
-        memory.valid_from, memory.day = memory.valid_from or memory.created, store.day
+        memory.valid_from = memory.valid_from or memory.created
+        memory.day = store.day
     if memory.live and (barring := rejection_of(store, memory)) and barring.revision >= memory.revision:
         memory.status, memory.reason = REJECTED, barring.reason
     if not memory.live and memory.retired:
@@ -90,7 +101,10 @@ def _apply(ws: Workspace, store: Store, found: Memory, name: str) -> bool:
     if memory.public() == before:
         memories.update(store, memory, mirror=False)
         return False
-    (memories.update if before else memories.insert)(store, memory, mirror=False)
+    if before:
+        memories.update(store, memory, mirror=False)
+    else:
+        memories.insert(store, memory, mirror=False)
     if memory.status == REJECTED:
         reject_value(ws, store, memory, mirror=False)
     if memory.status == SUPERSEDED and memory.successor:
@@ -139,7 +153,7 @@ def _on_other_branches_only(store: Store) -> set[str]:
 
 
 def _note_missing(ws: Workspace, store: Store, folder: str, gone: dict[str, str]) -> int:
-    """A deleted mirror puts its memory to sleep until the file is back. A branch that never had it changes nothing."""
+    """A deleted mirror makes its memory dormant until the file is back. A branch that never had it changes nothing."""
     elsewhere = _on_other_branches_only(store) if folder == mirrors.SHARED else set()
     changed = 0
     with store.write():
@@ -147,7 +161,7 @@ def _note_missing(ws: Workspace, store: Store, folder: str, gone: dict[str, str]
             if mirrors.stamp_on_disk(store, name):
                 continue
             memory = memories.get(store, os.path.basename(name)[: -len(".md")])
-            # One that was away and is now on no branch at all went with a deleted branch: that is no verdict either.
+            # A mirror that only another branch had is not deleted by deleting that branch.
             away = name in elsewhere or (gone[name] == mirrors.AWAY and not _deleted_here(store, name))
             mirrors.record(store, name, mirrors.AWAY if memory and away else "")
             if memory and not away and not memory.retired and name == mirrors.name_of(memory):

@@ -18,6 +18,7 @@ from hippo.runtime import packages
 from hippo.runtime.lean import sqlite
 from hippo.semantic import choice as models
 from hippo.semantic import sentence_files
+from hippo.store import features
 
 __all__ = ["Finding", "examine", "worded"]
 _ROUNDS = 3  # one repair may let a check run that could not before
@@ -25,8 +26,11 @@ _ROUNDS = 3  # one repair may let a check run that could not before
 
 def examine(ws: Workspace, fix: bool = False) -> list[Finding]:
     """All findings. With `fix`, the safe repairs are made, and what they mended comes first."""
-    findings, tried = _findings(ws), dict[tuple[str, str], Finding]()
-    for _ in range(_ROUNDS * fix):
+    findings = _findings(ws)
+    if not fix:
+        return findings
+    tried: dict[tuple[str, str], Finding] = {}
+    for _ in range(_ROUNDS):
         due = [f for f in findings if f.repair and (f.check, f.text) not in tried]
         if not due:
             break
@@ -76,15 +80,11 @@ def _findings(ws: Workspace) -> list[Finding]:
 
 def _python(_: Workspace) -> Iterator[Finding]:
     yield Finding("python", OK, f"hippo {__version__} on Python {platform.python_version()}, {sys.executable}")
-    db = sqlite.connect(":memory:")
-    try:
-        db.execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
+    if features.has_full_text_search():
         yield Finding("sqlite", OK, f"{sqlite.sqlite_version} with FTS5")
-    except sqlite.OperationalError:
+    else:
         remedy = "Install a Python whose SQLite has it, such as python.org's, and set HIPPO_PYTHON to its path."
         yield Finding("sqlite", PROBLEM, f"{sqlite.sqlite_version} has no FTS5, which search needs.", remedy)
-    finally:
-        db.close()
 
 
 def _packages(_: Workspace) -> Iterator[Finding]:
@@ -114,7 +114,8 @@ def _semantic(ws: Workspace) -> Iterator[Finding]:
         yield Finding("semantic", OK, "both models are installed")
         return
     lack = "The model for memories is missing." if models.are_installed() else "It is on, but not installed."
-    error = log.last_errors(ws.project.root).get("semantic", {}).get("error", "")
+    logged = log.last_errors(ws.project.root).get("semantic")
+    error = logged["error"] if logged else ""
     remedy = "`hippo semantic on` installs it, and `hippo semantic off` does without."
     yield Finding("semantic", PROBLEM if error else NOTE, f"{lack} {error}".strip(), remedy, _install_models)
 

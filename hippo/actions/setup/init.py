@@ -12,9 +12,9 @@ from hippo.actions.setup import foreign_files, invocation, schedule, wiring
 from hippo.actions.upkeep.refresh import refresh
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
-from hippo.files import read_text, write_text
+from hippo.files import read_bytes, write_text
 from hippo.git import git
-from hippo.importers.blocks import OWN_BLOCK
+from hippo.importers.own_blocks import OWN_BLOCK
 from hippo.project import Project, git_folder, global_folder, locate
 from hippo.store.database import CLOSED_IGNORE
 
@@ -52,7 +52,7 @@ def attempt(name: str, work: Callable[[], tuple[str, str]], on_error: str = "fai
 
 
 def _exclude_private_files(root: str) -> None:
-    """Once .hippo/.gitignore is committed, checking out an older branch takes it away and would bare the databases."""
+    """Once .hippo/.gitignore is committed, checking out an older branch takes it away and would expose the databases."""
     path = os.path.join(root, ".git", "info", "exclude")
     if os.path.isfile(path):
         private = "\n".join(f"/.hippo/**/{name}" for name in ("*.db*", "*.lock", "*.wanted", "local/"))
@@ -63,8 +63,9 @@ def open_project(ws: Workspace) -> tuple[str, str]:
     """Create the store, list the project for the daily run, and let git see memories/."""
     refresh(ws)
     data_folder(ws)
-    folder, ignore = ws.store.folder, os.path.join(ws.store.folder, ".gitignore")
-    opening = not os.path.lexists(ignore) or read_text(ignore) == CLOSED_IGNORE
+    folder = ws.store.folder
+    ignore = os.path.join(folder, ".gitignore")
+    opening = not os.path.lexists(ignore) or read_bytes(ignore).splitlines() == CLOSED_IGNORE.encode().splitlines()
     if opening:
         write_text(ignore, OPEN_IGNORE, 0o644)
     outcome = "done" if opening else "unchanged"
@@ -102,7 +103,7 @@ def install_hooks(resident: bool) -> tuple[str, str]:
     kind = "resident hooks" if resident else "hooks"
     if not wiring.install(resident):
         return "unchanged", f"The {kind} are in {wiring.settings_path()}."
-    server = f", and the MCP server that answers them to {wiring.servers_path()}" * resident
+    server = f", and the MCP server that answers them to {wiring.servers_path()}" if resident else ""
     return "done", f"Added the {kind} to {wiring.settings_path()}{server}. They start with the next session."
 
 
@@ -146,7 +147,7 @@ def take_away(project: Project) -> list[Step]:
         return attempt("guide", work)
 
     steps = [attempt("hooks", remove_hooks), attempt("schedule", unschedule)]
-    steps += [cut(path) for path in foreign_files.recorded("guides") or ()]
+    steps += [cut(path) for path in foreign_files.recorded("guides")]
     if all(step.outcome != "failed" for step in steps):
         invocation.remove_stand_in()
     if wiring.plugin_is_on(project):

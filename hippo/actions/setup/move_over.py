@@ -7,7 +7,7 @@ import os
 from hippo.actions.setup import foreign_files, wiring
 from hippo.actions.setup.init import Step, attempt, guides
 from hippo.errors import HippoError
-from hippo.importers.blocks import HIPPO_MEMORY_BLOCK
+from hippo.importers.own_blocks import HIPPO_MEMORY_BLOCK
 from hippo.project import Project, claude_folder, holds_foreign_store
 from hippo.words.text import count
 
@@ -27,7 +27,7 @@ def aside_of(folder: str) -> str:
 def swap(folder: str, is_global: bool) -> str:
     """Put our store, folder/next, in the folder's place. Returns where the original now is.
 
-    Whole folders are renamed, so no file of either store is ever apart from its fellows.
+    Whole folders are renamed, so each store's files always stay together.
     """
     if os.path.lexists(os.path.join(folder, "next", KEPT)):
         raise HippoError(f"{os.path.join(folder, 'next', KEPT)} is in the way.", "Move it and run this again.")
@@ -38,7 +38,8 @@ def swap(folder: str, is_global: bool) -> str:
 
 def finish_swap(folder: str, is_global: bool) -> None:
     """The rest of a swap. It also completes one that was killed, and does nothing if none was begun."""
-    real, aside = os.path.realpath(folder), aside_of(folder)
+    real = os.path.realpath(folder)
+    aside = aside_of(folder)
     if not os.path.isdir(aside) or os.path.islink(aside):
         return
     if os.path.isdir(ours := os.path.join(aside, "next")):
@@ -58,7 +59,8 @@ def leftovers(project: Project, is_global: bool) -> tuple[list[str], list[str]]:
     for path in wiring.settings_paths(project):
         inside = path == wiring.settings_path() or os.path.realpath(path) == path  # a clone's link leads anywhere
         try:
-            settings += [path] * bool(inside and wiring.hooks_in(foreign_files.read_json(path), wiring.is_leftover))
+            if inside and wiring.hooks_in(foreign_files.read_json(path), wiring.is_leftover):
+                settings.append(path)
         except (HippoError, OSError):
             continue
     candidates = [os.path.join(claude_folder(), "CLAUDE.md")] if is_global else guides(project)
