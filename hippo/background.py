@@ -38,7 +38,8 @@ def _detach(command: list[str]) -> None:
     if sys.platform == "win32":
         import subprocess
 
-        flags, null = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP, subprocess.DEVNULL
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        null = subprocess.DEVNULL
         subprocess.Popen(command, stdin=null, stdout=null, stderr=null, creationflags=flags)
         return
     silenced = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in (0, 1, 2)]

@@ -1,7 +1,6 @@
 """What was said while hippo was paused, as spans of bytes and of time that no reader of a transcript may pass on.
 
-pauses.json holds `open` ({scope: {"since", "sizes"}}), `spans` ({transcript: [[start, end]]}) and `times`
-([[scope, from, to]]). A scope is a project's root, or "*". Bytes are exact; times catch a fork's copies.
+The bytes are exact. The times catch the copies that a forked session makes in another transcript.
 """
 
 from __future__ import annotations
@@ -15,13 +14,30 @@ from hippo.words.text import iso
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import TypedDict
+
+    class OpenPause(TypedDict):
+        since: str
+        sizes: dict[str, int]  # of each transcript when the pause began
+
+    class Pauses(TypedDict):
+        """What pauses.json holds. A scope is a project's root, or "*"."""
+
+        open: dict[str, OpenPause]  # by scope
+        spans: dict[str, list[tuple[int, int]]]  # by transcript: where each pause starts and ends, in bytes
+        times: list[tuple[str, str, str]]  # scope, from, to
+
 
 FILE = "pauses.json"
 EVERYWHERE = "*"
 FOREVER = 1 << 62
 _TIMES = (b'"timestamp":"', b'"timestamp": "')  # the quote passes over pi's numeric ones
 _CONVERSATION = ("user", "assistant", "system", "message", "response_item")
+
+
+def _recorded() -> Pauses:
+    stored = read_object(os.path.join(global_folder(), FILE))
+    return {"open": stored.get("open", {}), "spans": stored.get("spans", {}), "times": stored.get("times", [])}
 
 
 def name_of(transcript: str) -> str:
@@ -44,7 +60,7 @@ def keep_off_the_record(transcript: str) -> None:
 
 def open_scopes(root: str) -> set[str]:
     """The pauses, begun by `hippo pause`, that this project is in."""
-    return {root, EVERYWHERE}.intersection(read_object(os.path.join(global_folder(), FILE)).get("open", {}))
+    return {root, EVERYWHERE}.intersection(_recorded()["open"])
 
 
 def seen_folder(scope: str) -> str:
@@ -59,18 +75,19 @@ def note_transcript(scope: str, transcript: str) -> None:
 
 
 class Withheld:
-    """Ask `hides` about each line of one transcript. It is false, as an object, if it can hide nothing."""
+    """Ask `hides` about each line of one transcript. `bool()` of it is false if it can hide nothing."""
 
     def __init__(self, root: str, transcript: str) -> None:
-        state: dict[str, Any] = read_object(os.path.join(global_folder(), FILE))
-        self.spans: list[list[int]] = list(state.get("spans", {}).get(name_of(transcript), ()))
-        self._times = [(start, end) for scope, start, end in state.get("times", ()) if scope in (root, EVERYWHERE)]
-        for scope, pause in state.get("open", {}).items():
+        state = _recorded()
+        self.spans = [(start, end) for start, end in state["spans"].get(name_of(transcript), ())]
+        self._times = [(start, end) for scope, start, end in state["times"] if scope in (root, EVERYWHERE)]
+        for scope, pause in state["open"].items():
             if scope in (root, EVERYWHERE):
                 before = pause["sizes"].get(name_of(transcript), 0)
-                self.spans += [[before, FOREVER]] * (size_of(transcript) > before)
+                if size_of(transcript) > before:
+                    self.spans.append((before, FOREVER))
         if os.path.exists(_marker(transcript)):
-            self.spans.append([0, FOREVER])
+            self.spans.append((0, FOREVER))
         self._first = min((start for start, _ in self.spans), default=FOREVER)
 
     def hides_time(self, moment: float) -> bool:

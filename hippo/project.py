@@ -37,7 +37,13 @@ def claude_folder() -> str:
 
 def claude_slug(path: str) -> str:
     """The name of the folder in which Claude Code keeps a launch folder's transcripts, before it cuts long ones."""
-    return "".join(c if c.isascii() and c.isalnum() else "-" * (1 + (ord(c) > 0xFFFF)) for c in path)
+    return "".join(map(_slug_character, path))
+
+
+def _slug_character(character: str) -> str:
+    if character.isascii() and character.isalnum():
+        return character
+    return "--" if ord(character) > 0xFFFF else "-"  # JavaScript counts such a character as two
 
 
 def holds_foreign_store(folder: str) -> bool:

@@ -56,7 +56,8 @@ def parse(name: str, given: object) -> Any:
     """The value that a setting takes from text or JSON."""
     if name not in KNOWN:
         raise HippoError(f"There is no setting named {name!r}.", "`hippo config` lists them.")
-    default, text = KNOWN[name][0], str(given).strip()
+    default, _ = KNOWN[name]
+    text = str(given).strip()
     if isinstance(default, bool):
         if text.lower() in _SWITCH:
             return _SWITCH[text.lower()]
@@ -109,7 +110,8 @@ class Settings:
     def _take(self, given: dict[str, Any], origin: str) -> None:
         for name in given.keys() & KNOWN.keys():
             try:
-                self._values[name], self.origins[name] = parse(name, given[name]), origin
+                self._values[name] = parse(name, given[name])
+                self.origins[name] = origin
             except HippoError as error:
                 self.problems.append(HippoError(f"{error.message[:-1]} ({origin}).", error.remedy))
 

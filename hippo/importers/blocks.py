@@ -1,121 +1,147 @@
-"""Cutting Markdown or plain text into headings, paragraphs, list items, table rows and code."""
+"""Markdown or plain text as a flat list of headings, paragraphs, list items, table rows and code."""
 
 from __future__ import annotations
 
 import re
 import textwrap
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from hippo.importers.own_blocks import HIPPO_MEMORY_BLOCK, OWN_BLOCK
 
 HEADING, PARAGRAPH, BULLET, STEP, ROW, CODE = "heading", "paragraph", "bullet", "step", "row", "code"
-# What hippo and hippo-memory write into a CLAUDE.md is about the tool, not the project.
-OWN_BLOCK = ("<!-- hippo:begin -->", "<!-- hippo:finish -->")
-HIPPO_MEMORY_BLOCK = ("<!-- hippo:start -->", "<!-- hippo:end -->")
 
-_ITEM = re.compile(r"(\s*)(?:[-*+•]|(\d{1,3})[.)])\s+(?=\S)")
-_FENCE = re.compile(r"\s*(?:[-*+]\s+)?(```+|~~~+(?!~))[^`]*$")
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:\s|$)")
-_LAYOUT = re.compile(r"\s*(?:</?[A-Za-z][\w-]*(?:\s[^<>]*)?>|[-*_=][-*_= ]{2,}|>)$")
-_TABLE_RULE = re.compile(r"[\s|:-]+$")
+# Texts keep their source form, so inline markup is not parsed. An HTML block would swallow the list after a tag.
+_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "html_block", "reference"])
+_MARKER = re.compile(r"\s*(?:[-*+]|\d{1,9}[.)])(?:\s+|$)")
+_TYPED_BULLET = re.compile(r"^(\s*)•(?=\s)")
+_LONE_TAG = re.compile(r"\s*</?[A-Za-z][\w-]*(?:\s[^<>]*)?>$")
+_QUOTE = re.compile(r"^\s*> ?")
+_DEEPEST = 8  # of quotes and indents within each other
 
 
 @dataclass
 class Block:
     kind: str
     line: int
-    lines: list[str] = field(default_factory=list)
-    depth: int = 0  # a heading's level, or an item's indent
-
-    @property
-    def text(self) -> str:
-        """Prose that was wrapped is joined again. Code, and the items under an item, keep their lines."""
-        first, *rest = self.lines
-        if self.kind == CODE:
-            return textwrap.dedent("\n".join(self.lines))
-        kept, fence = [[first.strip()]], _fence_after("", first)
-        joinable = not fence
-        for line in textwrap.dedent("\n".join(rest)).split("\n") if rest else ():
-            fenced = bool(fence) | bool(fence := _fence_after(fence, line))
-            if joinable and line and not (fenced or _ITEM.match(line) or line.lstrip().startswith(("|", "**"))):
-                kept[-1].append(line.strip())
-            elif line or fenced:
-                kept.append([line])
-            joinable = bool(line) and not fenced
-        return "\n".join(" ".join(pieces) for pieces in kept)
-
-
-def _fence_after(fence: str, line: str) -> str:
-    """The code fence that is open after this line, given the one that was open before it."""
-    if fence:
-        return "" if line.strip().startswith(fence) and not line.strip().strip(fence[0]) else fence
-    opening = _FENCE.match(line)
-    return opening[1] if opening else ""
-
-
-def _visible(text: str) -> Iterator[tuple[int, str, bool]]:
-    """(number, line, is it code) of each line, with comments and marked blocks blanked."""
-    fence = until = ""
-    marked = [(start, end) for start, end in (OWN_BLOCK, HIPPO_MEMORY_BLOCK) if end in text]
-    for number, line in enumerate(text.split("\n"), 1):
-        line = line.replace("\xa0", " ").expandtabs(4).rstrip()
-        if not fence:
-            if not until and line.lstrip().startswith("<!--"):
-                until = next((end for start, end in marked if start in line), "-->")
-            if until:
-                _, ended, line = line.partition(until)
-                until = "" if ended else until
-        fenced = bool(fence) | bool(fence := _fence_after(fence, line))
-        yield number, line, fenced
-
-
-def _cells(line: str) -> list[str]:
-    return [cell.strip() for cell in re.split(r"(?<!\\)\|", line.strip().strip("|"))]
+    text: str  # prose that was wrapped is joined again
+    lines: list[str]  # as they were written
+    level: int = 0  # of a heading
 
 
 def blocks(text: str) -> list[Block]:
-    found: list[Block] = []
-    current: Block | None = None  # the block that the next line may continue
-    columns: list[str] = []
-    gap = False
-    fence = ""
-    for number, line, fenced in _visible(text):
-        in_code, fence = bool(fence), _fence_after(fence, line) if fenced else ""
-        indent, item = len(line) - len(line.lstrip()), _ITEM.match(line)
-        in_item = current is not None and current.kind in (BULLET, STEP)
-        in_paragraph = current is not None and current.kind == PARAGRAPH and not gap
-        if not line and not in_code:
-            gap, columns = True, []
-            continue
-        if current and (in_code or (in_item and (indent > current.depth + 1 or (fenced and not item and not gap)))):
-            current.lines += [""] * gap + [line]
-        elif current and in_paragraph and len(current.lines) == 1 and set(line) in ({"="}, {"-"}) and len(line) > 2:
-            current.kind, current.depth, current = HEADING, 1 + (line[0] == "-"), None
-        elif current and in_paragraph and "|" in line and "-" in line and _TABLE_RULE.match(line):
-            columns = _cells(current.lines.pop())
-            if not current.lines:
-                found.pop()
-            current = None
-        elif columns and "|" in line:
-            named = (f"{name}: {cell}" if name else cell for name, cell in zip(columns, _cells(line)) if cell)
-            found.append(Block(ROW, number, ["; ".join(named)]))
-        elif heading := _HEADING.match(line):
-            title = line[heading.end() :].strip()
-            title = title.rstrip("#") if title.rstrip("#").endswith(" ") else title
-            found.append(Block(HEADING, number, [title], len(heading[1])))
-            current = None
-        elif _LAYOUT.match(line):
-            current = None
-        elif item:
-            found.append(current := Block(STEP if item[2] else BULLET, number, [line[item.end() :]], indent))
-        elif fenced:
-            found.append(current := Block(CODE, number, [line]))
-        elif current and not gap and current.kind != CODE:
-            current.lines.append(line.removeprefix("> "))
-        elif indent >= 4 and found and found[-1].kind == PARAGRAPH and found[-1].lines[-1].endswith(":"):
-            found.append(current := Block(CODE, number, [line], indent))
-        elif current and current.kind == CODE and current.depth and indent >= 4:
-            current.lines.append(line)
-        else:
-            found.append(current := Block(PARAGRAPH, number, [line.removeprefix("> ")]))
-        gap = False
-    return found
+    lines = [line.replace("\xa0", " ").expandtabs(4).rstrip() for line in text.split("\n")]
+    return list(_parse(_visible([_TYPED_BULLET.sub(r"\1-", line) for line in lines]), 1, 0))
+
+
+def _tree(lines: list[str]) -> SyntaxTreeNode:
+    return SyntaxTreeNode(_PARSER.parse("\n".join(lines)))
+
+
+def _fenced_lines(tree: SyntaxTreeNode) -> set[int]:
+    return {at for node in tree.walk() if node.type == "fence" and node.map for at in range(*node.map)}
+
+
+def _visible(lines: list[str]) -> list[str]:
+    """The lines, with comments, lone tags and marked blocks blanked where they are not code."""
+    if not any(line.lstrip().startswith("<") for line in lines):
+        return lines
+    fenced = _fenced_lines(_tree(lines))
+    marked = [(start, end) for start, end in (OWN_BLOCK, HIPPO_MEMORY_BLOCK) if any(end in line for line in lines)]
+    visible = []
+    hidden_until = ""
+    for at, line in enumerate(lines):
+        if not hidden_until and at not in fenced:
+            if line.lstrip().startswith("<!--"):
+                hidden_until = next((end for start, end in marked if start in line), "-->")
+            elif _LONE_TAG.match(line):
+                line = ""
+        if hidden_until:
+            _, ended, line = line.partition(hidden_until)
+            if ended:
+                hidden_until = ""
+        visible.append(line)
+    return visible
+
+
+def _parse(lines: list[str], first_line: int, depth: int) -> Iterator[Block]:
+    tree = _tree(lines)
+    fenced = _fenced_lines(tree)
+    previous = ""
+    for node in tree.children:
+        start, end = node.map or (0, 0)
+        line = first_line + start
+        source = lines[start:end]
+        if node.type in ("bullet_list", "ordered_list"):
+            for item in node.children:
+                yield from _item(item, lines, fenced, first_line)
+        elif node.type == "table":
+            yield from _rows(node, first_line)
+        elif node.type == "heading" and _is_title(node, source):
+            yield Block(HEADING, line, node.children[0].content, source, int(node.tag[1]))
+        elif node.type == "fence" or (node.type == "code_block" and previous.endswith(":")):
+            yield Block(CODE, line, textwrap.dedent("\n".join(source)).rstrip(), source)
+        elif node.type == "code_block" and depth < _DEEPEST:  # in notes, an indent is seldom meant as code
+            yield from _parse(textwrap.dedent("\n".join(source)).split("\n"), line, depth + 1)
+        elif node.type == "blockquote" and depth < _DEEPEST:
+            yield from _parse([_QUOTE.sub("", quoted) for quoted in source], line, depth + 1)
+        elif node.type != "hr":
+            prose = source[:-1] if node.type == "heading" else source
+            yield Block(PARAGRAPH, line, _unwrapped(prose, set()), prose)
+        previous = source[-1] if node.type == "paragraph" else ""
+
+
+def _is_title(heading: SyntaxTreeNode, source: list[str]) -> bool:
+    """Several lines of prose with a rule right below them are a heading to Markdown, but not to their writer."""
+    return heading.markup.startswith("#") or (len(source) == 2 and len(source[1].strip()) > 2)
+
+
+def _item(item: SyntaxTreeNode, lines: list[str], fenced: set[int], first_line: int) -> Iterator[Block]:
+    start, end = item.map or (0, 0)
+    source = [_MARKER.sub("", lines[start], count=1), *lines[start + 1 : end]]
+    text = _unwrapped(source, {at - start for at in range(start, end) if at in fenced}).strip()
+    if text:
+        yield Block(STEP if item.info else BULLET, first_line + start, text, source)
+
+
+def _rows(table: SyntaxTreeNode, first_line: int) -> Iterator[Block]:
+    head, *rows = (node for node in table.walk() if node.type == "tr")
+    columns = [cell.children[0].content for cell in head.children]
+    for row in rows:
+        cells = (cell.children[0].content for cell in row.children)
+        text = "; ".join(f"{name}: {cell}" if name else cell for name, cell in zip(columns, cells) if cell)
+        yield Block(ROW, first_line + (row.map[0] if row.map else 0), text, [text])
+
+
+def _unwrapped(source: list[str], fenced: set[int]) -> str:
+    """Wrapped prose on one line. Code, nested items and lines that open with a bold label keep their own."""
+    kept = [[source[0].strip()]]
+    joinable = 0 not in fenced
+    for at, line in enumerate(textwrap.dedent("\n".join(source[1:])).split("\n"), 1):
+        stands_alone = at in fenced or _MARKER.match(line) or line.lstrip().startswith(("|", "**"))
+        if joinable and line and not stands_alone:
+            kept[-1].append(line.strip())
+        elif line or at in fenced:
+            kept.append([line])
+        joinable = bool(line) and at not in fenced
+    return "\n".join(" ".join(parts) for parts in kept)
+
+
+def joined(run: list[Block]) -> str:
+    """Blocks as one text, with their list markers."""
+    texts = []
+    step = 0
+    for block in run:
+        marker = ""
+        if block.kind == STEP:
+            step += 1
+            marker = f"{step}. "
+        elif block.kind != CODE:
+            step = 0
+        if block.kind in (BULLET, ROW):
+            marker = "- "
+        texts.append(marker + block.text.replace("\n", "\n" + " " * len(marker)))
+    return "\n".join(texts)

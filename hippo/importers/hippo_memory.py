@@ -41,7 +41,7 @@ def read(path: str) -> Found:
         )
     found.drafts += [(f"rejection {number}", _rejection(row)) for number, row in enumerate(rejections, 1)]
     drafts = [(str(row.get("id")), _draft(row)) for row in rows]
-    # Live ones first, so that a doubtful copy is folded into its sound twin and not the other way round.
+    # Live ones first, so that a doubtful copy is folded into the sound one and not the other way round.
     found.drafts += sorted(drafts, key=lambda pair: (pair[1].reason == DOUBTFUL, pair[1].created))
     if any(draft.reason == DOUBTFUL for _, draft in drafts):
         found.remarks.append(
@@ -134,14 +134,20 @@ def _draft(row: Row) -> Memory:
         bad=_tally(row.get("outcome_negative")),
     )
     if "outcome_negative" not in row and (score := str(row.get("outcome_score") or "0")).strip("-0."):
-        draft.good, draft.bad = (0, 1) if score.startswith("-") else (1, 0)  # older stores keep only the last outcome
+        # Older stores keep only the last outcome.
+        if score.startswith("-"):
+            draft.bad = 1
+        else:
+            draft.good = 1
     if row.get("superseded_by") or row.get("kind") == SUPERSEDED:
-        draft.status, draft.successor = SUPERSEDED, _id(row["superseded_by"]) if row.get("superseded_by") else ""
+        draft.status = SUPERSEDED
+        draft.successor = _id(row["superseded_by"]) if row.get("superseded_by") else ""
     elif row.get("kind") == "archived" or "invalidated" in tags:
         draft.status, draft.reason = DORMANT, FORGOTTEN
     elif row.get("source") in _DOUBTFUL_SOURCES and not draft.pinned:
         draft.status, draft.reason = DORMANT, DOUBTFUL
-    draft.revision = int(draft.retired and draft.reason != DOUBTFUL)
+    if draft.retired and draft.reason != DOUBTFUL:
+        draft.revision = 1
     return draft
 
 

@@ -18,7 +18,7 @@ FORMAT = "JSON Lines"
 _DATES = ("created", "valid_from", "valid_to")
 _YEAR_3000 = 32_503_680_000
 _TYPES: tuple[tuple[tuple[str, ...], tuple[type, ...], str], ...] = (
-    (("text", "kind", "summary", "status", "reason", "successor", "cue"), (str,), "a string"),
+    (("text", "kind", "summary", "status", "reason", "successor", "cue", "mark"), (str,), "a string"),
     (("importance", "reliability", "novelty"), (int, float), "a number"),
     (("uses", "good", "bad", "revision"), (int,), "a whole number"),
     (("pinned", "shared"), (bool,), "true or false"),
@@ -29,12 +29,14 @@ _TYPES: tuple[tuple[tuple[str, ...], tuple[type, ...], str], ...] = (
 def record_of(memory: Memory, links: list[Link]) -> dict[str, Any]:
     """A memory as a line of an export. Times keep their fractions, which order what was written in one second."""
     record = memory.public() | {"cue": memory.cue, "revision": memory.revision}
+    if memory.mark:
+        record["mark"] = memory.mark
     for name in _DATES:
         if moment := getattr(memory, name):
             record[name] = datetime.fromtimestamp(moment, timezone.utc).isoformat().replace("+00:00", "Z")
     if memory.key.startswith(LEGACY_KEY):
         record["digest"] = memory.key
-    return record | {"links": [{"to": b, "relation": relation, "weight": weight} for _, b, relation, weight in links]}
+    return record | {"links": [{"to": link.target, "relation": link.relation, "weight": link.weight} for link in links]}
 
 
 def read(path: str, text: str) -> Found:
@@ -81,12 +83,14 @@ def _draft(given: dict[str, Any]) -> Memory:
                 raise ValueError(f'"{name}" is out of range')
             fields[name] = given[name]
     fields |= {name: _moment(name, given[name]) for name in _DATES if given.get(name)}
-    # Only a record with an id and a date is one of ours. Any other has no claim to an id, or to the user's own voice.
+    # Only a record with an id and a date is one of ours. Any other gets a new id, and the source "import".
     exported = isinstance(given.get("id"), str) and is_id(given["id"]) and bool(fields.get("created"))
     source = given["source"] if exported and given.get("source") in tuple(SOURCES) else "import"
     draft = Memory(source=source, id=given["id"] if exported else "", tags=_tags(given.get("tags", [])), **fields)
     if draft.status not in STATUSES:
         raise ValueError(f'"status" is not one of {", ".join(STATUSES)}')
+    if draft.mark not in ("", "good", "bad"):
+        draft.mark = ""  # another tool's field of that name
     if draft.status == DORMANT and not draft.reason:
         draft.reason = FORGOTTEN
     if draft.status == REJECTED and str(given.get("digest")).startswith(LEGACY_KEY):
@@ -115,6 +119,8 @@ def _links(memory_id: str, listed: Any) -> list[Link]:
     if not memory_id:
         return []
     try:
-        return [(memory_id, str(link["to"]), str(link["relation"]), float(link.get("weight", 1))) for link in listed]
+        return [
+            Link(memory_id, str(link["to"]), str(link["relation"]), float(link.get("weight", 1))) for link in listed
+        ]
     except (TypeError, KeyError, ValueError, OverflowError):
         raise ValueError('"links" is not a list of {"to", "relation", "weight"}') from None

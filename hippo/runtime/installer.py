@@ -67,7 +67,9 @@ def _run(command: list[str], seconds: float) -> str:
         return str(error)
     said = (done.stderr or done.stdout).decode("utf-8", "replace").splitlines()
     lines = [line for line in said if line.strip() and not line.startswith("[notice]")]
-    return "" if done.returncode == 0 else lines[-1] if lines else f"{command[0]} exited {done.returncode}"
+    if done.returncode == 0:
+        return ""
+    return lines[-1] if lines else f"{command[0]} exited {done.returncode}"
 
 
 def _installers(scratch: str) -> Iterator[list[str]]:
@@ -86,7 +88,9 @@ def _build(scratch: str, wanted: dict[str, str], deadline: float) -> str:
     for attempt, installer in enumerate(_installers(scratch)):
         folder = os.path.join(scratch, f"packages{attempt}")
         cause = _run([*installer, "--target", folder, *wanted.values()], deadline - time.monotonic())
-        if not (cause := cause or _run(_import_check(folder, wanted), 120)):
+        if not cause:
+            cause = _run(_import_check(folder, wanted), 120)
+        if not cause:
             return folder
     first = "Install uv or pip" if "No module named pip" in cause else "Check the network and pip's settings"
     raise HippoError(

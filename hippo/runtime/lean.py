@@ -42,8 +42,15 @@ __all__ = ["digest", "dumps", "loads", "loads_bytes", "loads_first", "sqlite"]
 
 
 class _Decoding:
-    strict, object_hook, object_pairs_hook, array_hook = False, None, None, None
-    parse_float, parse_int, parse_constant = float, int, float
+    """The options that the C scanner reads from a `json.JSONDecoder`."""
+
+    strict = False
+    object_hook = None
+    object_pairs_hook = None
+    array_hook = None
+    parse_float = float
+    parse_int = int
+    parse_constant = float
 
 
 _scan: Any

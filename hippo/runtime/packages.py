@@ -111,7 +111,7 @@ def _note_use(group: str, own: str) -> None:
 
 
 def raise_recent_failure(note: str, seconds: float) -> None:
-    """Spare a download that has just failed: raise again the error that it left in this file."""
+    """If a download has just failed, raise the error that it left in this file, and do not try again."""
     if os.path.exists(note) and 0 <= time.time() - os.stat(note).st_mtime < seconds:
         raise HippoError(read_text(note))
 

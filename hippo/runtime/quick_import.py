@@ -20,11 +20,13 @@ else:
 
 _ROOT = os.path.dirname(os.path.dirname(os.path.dirname(__file__))) + os.sep
 _COMPILED = f".{sys.implementation.cache_tag}.pyc"
+_LARGEST = 1 << 16  # a compiled file of this size or more is left to the ordinary finder
 
 
 class _Finder:
-    def __init__(self, magic: bytes, elsewhere: str | None) -> None:
-        self._magic, self._elsewhere = magic, elsewhere
+    def __init__(self, magic: bytes, cache_prefix: str | None) -> None:
+        self._magic = magic
+        self._cache_prefix = cache_prefix
 
     def find_spec(self, name: str, _path: object = None, _target: object = None) -> ModuleSpec | None:
         if not name.startswith("hippo."):
@@ -33,16 +35,17 @@ class _Finder:
         package = os.path.isdir(path)
         folder, _, module = (f"{path}{os.sep}__init__" if package else path).rpartition(os.sep)
         source = f"{folder}{os.sep}{module}.py"
-        cache = self._elsewhere + folder if self._elsewhere else f"{folder}{os.sep}__pycache__"
+        cache = self._cache_prefix + folder if self._cache_prefix else f"{folder}{os.sep}__pycache__"
         try:
             facts = os.stat(source)
             file = os.open(f"{cache}{os.sep}{module}{_COMPILED}", os.O_RDONLY)
         except OSError:
             return None
-        compiled = os.read(file, 1 << 16)
+        compiled = os.read(file, _LARGEST)
         os.close(file)
+        # A compiled file opens with the magic number, four bytes of flags, and its source's time and size.
         stamp = (int(facts.st_mtime) & 0xFFFFFFFF | facts.st_size << 32).to_bytes(8, "little")
-        if compiled[:16] != self._magic + bytes(4) + stamp or len(compiled) == 1 << 16:
+        if compiled[:16] != self._magic + bytes(4) + stamp or len(compiled) == _LARGEST:
             return None
         spec = ModuleSpec(name, self, origin=source, loader_state=compiled[16:])  # type: ignore[arg-type]
         spec.submodule_search_locations = [path] if package else None

@@ -15,7 +15,8 @@ def texts(source, name="CLAUDE.md"):
     ("source", "expected"),
     [
         ("## Never do these\n- Push to main\n- Skip CI", ["Never do these: Push to main", "Never do these: Skip CI"]),
-        ("# Don't\n## In the database\n### At night time\n- Vacuum", ["Don't > At night time: Vacuum"]),
+        ("# Don't\n## In the database\n### At night time\n- Vacuum", [
+            "Don't > In the database > At night time: Vacuum"]),
         ("Anti-patterns\n=====\n\n* Global state", ["Anti-patterns: Global state"]),
         ("**Avoid:**\n\n- Calling the mailer from inside a loop\n- Retries", [
             "Avoid: Calling the mailer from inside a loop", "Avoid: Retries"]),

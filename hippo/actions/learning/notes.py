@@ -5,10 +5,14 @@ from __future__ import annotations
 import glob
 import os
 import re
+from collections.abc import Callable
+from typing import NamedTuple
 
 from hippo import limits, pauses
 from hippo.actions.memories.import_export import retired_twin, target
 from hippo.actions.memories.remember import STORED, prepare, remember_all
+from hippo.actions.memories.rewording import reword
+from hippo.actions.memories.status import set_status
 from hippo.actions.workspace import Workspace
 from hippo.decoding import read_saved
 from hippo.errors import HippoError, Refused
@@ -17,7 +21,8 @@ from hippo.model.context import SIGN
 from hippo.model.memories.memory import DORMANT, FADED, LIVE, SUPERSEDED, Memory
 from hippo.project import claude_folder, claude_slug
 from hippo.runtime.lean import digest, dumps, loads
-from hippo.store import events, links, memories, mirrors
+from hippo.secrets import hide_private
+from hippo.store import memories, mirrors
 from hippo.store.database import Store
 from hippo.words.terms import terms
 
@@ -26,6 +31,11 @@ _INDEX_LINE = re.compile(r"\s*[-*] \[[^\]]*\]\(([^()]+\.md)\)")
 _OWN_LINE = re.compile(r"\[(?:m[0-9a-f]{8}|mem_[0-9a-f]+), \d{4}-\d\d-\d\d")
 _ALIKE = 0.4
 Seen = dict[str, dict[str, str]]  # file: {digest of a passage: the id of the memory made of it, or ""}
+
+
+class _Passage(NamedTuple):
+    draft: Memory
+    earlier_wordings: Callable[[], list[str]]
 
 
 def import_notes(ws: Workspace, dry_run: bool = False) -> list[Memory]:
@@ -42,24 +52,53 @@ def import_notes(ws: Workspace, dry_run: bool = False) -> list[Memory]:
         for path, status in files.items():
             name = os.path.basename(path)
             try:
-                drafts = _drafts(store, path)
+                read = _passages(store, path)
             except (OSError, HippoError):
                 now[name] = before.get(name, {})
                 continue
-            now[name] = {passage: known.get(passage, "") for passage in drafts}
-            if not pauses.Withheld(ws.project.root, "").hides_time(status.st_mtime):
-                stored = _store(ws, store, {passage: d for passage, d in drafts.items() if passage not in known})
+            paused = pauses.Withheld(ws.project.root, "").hides_time(status.st_mtime)
+            unmatched = {passage: memory for passage, memory in before.get(name, {}).items() if passage not in read}
+            now[name] = {}
+            drafts = {}
+            for passage, found in read.items():
+                if passage not in known and (taken := _taken_before(ws, store, found, unmatched, paused)):
+                    now[name] |= taken
+                    continue
+                now[name][passage] = known.get(passage, "")
+                if passage not in known:
+                    drafts[passage] = found.draft
+            if not paused:
+                stored = _store(ws, store, drafts)
                 now[name] |= {passage: memory.id for passage, memory in stored.items()}
                 new[name] = list(stored.values())
         kept = {passage for passages in now.values() for passage in passages}
+        in_use = {memory for passages in now.values() for memory in passages.values()}
         with store.write():
             for name, passages in before.items():
-                gone = memories.by_ids(store, (m for passage, m in passages.items() if m and passage not in kept))
+                gone_ids = [m for passage, m in passages.items() if m and passage not in kept and m not in in_use]
+                gone = memories.by_ids(store, gone_ids)
                 _retire(ws, store, gone, new.get(name, []), only=len(passages) == len(now.get(name, ())) == 1)
             store.set(_SEEN, dumps(now))
             store.set(_STAMP, stamp)
         mirrors.flush(store)
     return [memory for stored_from_file in new.values() for memory in stored_from_file]
+
+
+def _taken_before(
+    ws: Workspace, store: Store, passage: _Passage, unmatched: dict[str, str], paused: bool
+) -> dict[str, str]:
+    """What to record for a passage that was taken in with fewer headings, or in parts. Empty if it is new."""
+    digests = [digest(text, 5) for text in passage.earlier_wordings()] if unmatched else []
+    parts = {part: unmatched[part] for part in digests if part in unmatched}
+    earlier = memories.by_ids(store, parts.values())
+    # A part with no memory was purged or withheld, and must not come back inside the whole.
+    if not parts or paused or len(earlier) < len(parts):
+        return parts
+    if not (whole := reword(ws, store, earlier, passage.draft.text)):
+        return parts
+    for part in parts:
+        del unmatched[part]
+    return {digest(passage.draft.text, 5): whole.id}
 
 
 def _note_files(root: str) -> dict[str, os.stat_result]:
@@ -72,20 +111,21 @@ def _note_files(root: str) -> dict[str, os.stat_result]:
     return found
 
 
-def _drafts(store: Store, path: str) -> dict[str, Memory]:
+def _passages(store: Store, path: str) -> dict[str, _Passage]:
     """The passages of one file by their digests, without the index's pointers and what hippo itself said."""
 
     def is_pointer(line: str) -> bool:
         link = _INDEX_LINE.match(line)
         return bool(link and os.path.exists(os.path.join(os.path.dirname(path), link[1])))
 
-    lines, quoting = [], False
-    for line in read_saved(path, 4 * limits.MIRROR_BYTES).replace("\0", "").split("\n"):
+    lines = []
+    quoting = False
+    for line in hide_private(read_saved(path, 4 * limits.MIRROR_BYTES).replace("\0", "")).split("\n"):
         quoting = SIGN in line or bool(_OWN_LINE.search(line)) or (quoting and line.startswith("  "))
         lines.append("" if quoting or is_pointer(line) else line)
     found = markdown.read(path, "\n".join(lines), "notes")
     return {
-        digest(draft.text, 5): draft
+        digest(draft.text, 5): _Passage(draft, found.earlier_wordings[place])
         for place, draft in found.drafts
         if not (place in found.unheaded and _is_echo(store, found.unheaded[place]))
     }
@@ -103,7 +143,8 @@ def _is_echo(store: Store, text: str) -> bool:
 def _store(ws: Workspace, store: Store, drafts: dict[str, Memory]) -> dict[str, Memory]:
     for draft in drafts.values():
         if _was_only_edited_away(store, draft):  # the note has gone back to its earlier words
-            draft.id, draft.created = memories.new_id(store), ws.now
+            draft.id = memories.new_id(store)
+            draft.created = ws.now
     written = zip(remember_all(ws, drafts.values(), store), drafts)
     return {passage: result.memory for result, passage in written if result.outcome == STORED}
 
@@ -122,15 +163,11 @@ def _retire(ws: Workspace, store: Store, gone: list[Memory], new: list[Memory], 
     for old in gone:
         if old.retired or old.pinned or old.source != "notes":
             continue
-        likeness, heir = max(((_likeness(old, m), m.id) for m in new), default=(0.0, ""))
-        if heir and (only or likeness >= _ALIKE):
-            old.status, old.reason, old.successor, old.valid_to = SUPERSEDED, "", heir, ws.now
-            old.revision += 1
-            links.add(store, heir, old.id, links.SUPERSEDES)
+        likeness, successor = max(((_likeness(old, m), m.id) for m in new), default=(0.0, ""))
+        if successor and (only or likeness >= _ALIKE):
+            set_status(ws, store, old, SUPERSEDED, successor=successor, why="superseded: Claude Code's note changed")
         elif old.status == LIVE:
-            old.status, old.reason = DORMANT, FADED
-        memories.update(store, old)
-        events.add(store, ws.now, "judged", memory=old.id, why=f"{old.status}: Claude Code's note changed")
+            set_status(ws, store, old, DORMANT, reason=FADED, why="dormant: Claude Code's note changed")
 
 
 def _likeness(one: Memory, other: Memory) -> float:

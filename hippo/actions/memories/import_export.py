@@ -8,19 +8,23 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from hippo.actions.memories.remember import FOLDED, STORED, prepare, reject_value, rejection_of, remember_all
+from hippo.actions.memories.remember import FOLDED, STORED, prepare, rejection_of, remember_all
+from hippo.actions.memories.rewording import reword, stored_as
+from hippo.actions.memories.status import reject_value, set_status
 from hippo.actions.workspace import Workspace
 from hippo.errors import Refused
 from hippo.importers import jsonl
 from hippo.importers.found import Found, Link
-from hippo.model.memories.memory import LIVE, REJECTED, SUPERSEDED, Memory
+from hippo.model.memories.memory import LIVE, REJECTED, SUPERSEDED, Memory, is_id
 from hippo.model.memories.mirror import LEGACY_KEY
-from hippo.store import events, links, memories, mirrors
+from hippo.secrets import mask
+from hippo.store import links, memories, mirrors
 from hippo.store.database import Store
 from hippo.store.transfer import all_links, rehearsal
-from hippo.words.text import same_text
+from hippo.words.text import one_line
 
 _RELATIONS = (links.RELATED, links.SUPERSEDES, links.SUMMARISES, links.CONFLICTS, links.BRIDGE)
+_WHOLE_SINCE = "imports:whole-since"  # Markdown that was imported before this time was cut as 0.1.0 cut it
 
 
 @dataclass
@@ -50,12 +54,19 @@ def take_in(ws: Workspace, store: Store, found: Found, tags: Sequence[str] = ())
     result = Imported(found, problems=list(found.problems))
     ids: dict[str, str] = {}  # the source's id: ours
     fresh: list[tuple[str, str, Memory]] = []
+    cut_differently = _cut_differently(ws, store, found)
     for place, draft in found.drafts:
         own = memories.get(store, draft.id) if draft.id else None
         if own and abs(own.created - draft.created) < 1:  # the same memory, even if its text was edited since
             ids[own.id] = own.id
             result.known += 1
             _take_verdict(ws, store, own.id, draft)
+        elif earlier := _still_stored(store, cut_differently.get(place, [])):
+            if retired := next((memory for memory in earlier if memory.retired), None):
+                result.barred.append((place, f"That holds {retired.id}, which is {retired.status}."))
+            else:
+                reword(ws, store, earlier, draft.text)
+                result.known += 1
         elif place in found.unheaded and (retired := retired_twin(store, found.unheaded[place])):
             result.barred.append((place, f"That is {retired.id}, which is {retired.status}."))
         else:
@@ -66,8 +77,10 @@ def take_in(ws: Workspace, store: Store, found: Found, tags: Sequence[str] = ())
             (result.barred if draft.key else result.problems).append((place, str(written.refusal)))
             continue
         ids[given] = written.memory.id
-        result.known += written.outcome == FOLDED
-        result.stored += [written.memory] * (written.outcome == STORED)
+        if written.outcome == FOLDED:
+            result.known += 1
+        elif written.outcome == STORED:
+            result.stored.append(written.memory)
     _link(store, found.links, result.stored, ids)
     if any(memory.key.startswith(LEGACY_KEY) for memory in result.stored):
         _reject_by_digest(ws, store)
@@ -75,13 +88,41 @@ def take_in(ws: Workspace, store: Store, found: Found, tags: Sequence[str] = ())
     return result
 
 
+def _cut_differently(ws: Workspace, store: Store, found: Found) -> dict[str, list[Memory]]:
+    """The memories that 0.1.0 made of each passage that the store does not have in today's words."""
+    if not found.earlier_wordings:
+        return {}
+    if _WHOLE_SINCE not in store.meta:
+        with store.write():
+            store.set(_WHOLE_SINCE, ws.now if memories.last_row(store) else 0)
+    since = store.meta[_WHOLE_SINCE]
+    if not since:
+        return {}
+    current = {draft.text for _, draft in found.drafts}
+    earlier = {}
+    for place, draft in found.drafts:
+        if not stored_as(store, draft.text):
+            wordings = [text for text in found.earlier_wordings[place]() if text not in current]
+            twins = {twin.id: twin for text in wordings for twin in stored_as(store, text)}
+            earlier[place] = [twin for twin in twins.values() if twin.source == "import" and twin.created < since]
+    return earlier
+
+
+def _still_stored(store: Store, earlier: list[Memory]) -> list[Memory]:
+    """Those that no passage before this one has taken over. 0.1.0 folded equal lines of two entries into one memory."""
+    now = {memory.id: memory for memory in memories.by_ids(store, (memory.id for memory in earlier))}
+    return [
+        old for old in earlier if old.id in now and (now[old.id].text, now[old.id].status) == (old.text, old.status)
+    ]
+
+
 def retired_twin(store: Store, text: str) -> Memory | None:
-    """A heading put in front of a retired text must not smuggle it back in."""
+    """A heading put in front of a retired text must not bring it back."""
     try:
         bare = prepare(Memory(text, "import"))
     except Refused:
         return None
-    twins = [other for other in memories.by_key(store, bare.key) if same_text(other.text, bare.text)]
+    twins = memories.with_text(store, bare)
     return rejection_of(store, bare) or (twins[0] if twins and all(twin.retired for twin in twins) else None)
 
 
@@ -90,9 +131,7 @@ def _reject_by_digest(ws: Workspace, store: Store) -> None:
     with store.write():
         for memory in memories.every(store, LIVE):
             if barring := rejection_of(store, memory):
-                memory.status, memory.reason, memory.valid_to = REJECTED, barring.reason, ws.now
-                memory.revision += 1
-                memories.update(store, memory)
+                set_status(ws, store, memory, REJECTED, reason=barring.reason, why="rejected in an import")
 
 
 def _take_verdict(ws: Workspace, store: Store, memory_id: str, draft: Memory) -> None:
@@ -102,12 +141,19 @@ def _take_verdict(ws: Workspace, store: Store, memory_id: str, draft: Memory) ->
     with store.write():
         own = memories.get(store, memory_id)
         if own and not own.retired and draft.revision > own.revision:
-            own.status, own.reason, own.successor = draft.status, draft.reason[:500], draft.successor
-            own.revision, own.valid_to = draft.revision, draft.valid_to or ws.now
-            memories.update(store, prepare(own))
+            set_status(
+                ws,
+                store,
+                own,
+                draft.status,
+                reason=one_line(mask(draft.reason))[:500],
+                successor=draft.successor if is_id(draft.successor) else "",
+                valid_to=draft.valid_to,
+                revision=draft.revision,
+                why=f"{draft.status} in an import",
+            )
             if own.status == REJECTED:
                 reject_value(ws, store, own)
-            events.add(store, ws.now, "judged", ws.session, own.id, why=f"{own.status} in an import")
 
 
 def _link(store: Store, given: list[Link], stored: list[Memory], ids: dict[str, str]) -> None:
@@ -128,7 +174,7 @@ def _link(store: Store, given: list[Link], stored: list[Memory], ids: dict[str, 
 def export(store: Store) -> Iterator[dict[str, Any]]:
     """Every memory, oldest first, the retired ones too: their verdicts are what keeps them from coming back."""
     outgoing: dict[str, list[Link]] = defaultdict(list)
-    for link in all_links(store):
-        outgoing[link[0]].append(link)
+    for link in map(Link._make, all_links(store)):
+        outgoing[link.origin].append(link)
     for memory in memories.every(store):
         yield jsonl.record_of(memory, outgoing.get(memory.id, []))

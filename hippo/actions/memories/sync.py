@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 
+from hippo.actions.memories.status import link_to_successor, reject_value, set_status
 from hippo.actions.workspace import Workspace
 from hippo.errors import Refused
-from hippo.model.memories.memory import DELETED, DORMANT, LIVE, REJECTED, SUPERSEDED, Memory
+from hippo.model.memories.memory import DELETED, DORMANT, LIVE, REJECTED, Memory
 from hippo.model.memories.mirror import has_verdict
 from hippo.runtime.lean import digest
-from hippo.store import events, links, memories, mirrors
+from hippo.store import events, memories, mirrors
 from hippo.store.database import Store
 
 _CONTENT = ("text", "summary", "kind", "tags", "importance", "pinned", "cue", "data", "key", "terms", "untrusted")
-_VERDICT = ("status", "reason", "successor", "valid_to")
 _BATCH = 250
 
 
@@ -81,54 +81,57 @@ def _take_in_worktree(ws: Workspace, store: Store, checkout: str) -> int:
 
 
 def _apply(ws: Workspace, store: Store, found: Memory, name: str) -> bool:
-    from hippo.actions.memories.remember import reject_value, rejection_of
+    from hippo.actions.memories.remember import rejection_of
 
     if found.id in store.meta.get("purged", "").split():
         return False  # git has brought the file back
     memory = memories.get(store, found.id)
-    before = memory and memory.public()
+    before = memory.public() if memory else None
     if memory:
-        _merge(memory, found)
+        _merge(ws, store, memory, found)
     else:
         memory = found
         memory.created = memory.created or ws.now
         memory.valid_from = memory.valid_from or memory.created
         memory.day = store.day
-    if memory.live and (barring := rejection_of(store, memory)) and barring.revision >= memory.revision:
-        memory.status, memory.reason = REJECTED, barring.reason
-    if not memory.live and memory.retired:
-        memory.valid_to = memory.valid_to or ws.now
-    if memory.public() == before:
-        memories.update(store, memory, mirror=False)
-        return False
-    if before:
-        memories.update(store, memory, mirror=False)
-    else:
+        if memory.retired:
+            memory.valid_to = memory.valid_to or ws.now
         memories.insert(store, memory, mirror=False)
+        link_to_successor(store, memory)
+    if memory.live and (barring := rejection_of(store, memory)) and barring.revision >= memory.revision:
+        set_status(ws, store, memory, REJECTED, reason=barring.reason, revision=memory.revision, mirror=False, why="")
+    if memory.public() == before:
+        return False
     if memory.status == REJECTED:
         reject_value(ws, store, memory, mirror=False)
-    if memory.status == SUPERSEDED and memory.successor:
-        links.add(store, memory.successor, memory.id, links.SUPERSEDES)
     events.add(store, ws.now, "stored", memory=memory.id, why=f"{'changed' if before else 'found'} in {name}")
     return True
 
 
-def _merge(memory: Memory, found: Memory) -> None:
+def _merge(ws: Workspace, store: Store, memory: Memory, found: Memory) -> None:
     """The file's words win. Its status wins unless it predates a verdict, as the mirror on an old branch does."""
     for field in _CONTENT:
         setattr(memory, field, getattr(found, field))
     memory.shared |= found.shared
-    if found.revision < memory.revision:
-        if memory.reason != DELETED:
-            return
-    elif has_verdict(found) and not has_verdict(memory) and found.revision == memory.revision:
+    predates_verdict = found.revision < memory.revision and memory.reason != DELETED
+    if has_verdict(found) and not has_verdict(memory) and found.revision == memory.revision:
         memory.revision += 1  # retired by hand: the same mirror without that edit must not undo it
     memory.revision = max(memory.revision, found.revision)
-    if has_verdict(found) or memory.retired:
-        for field in _VERDICT:
-            setattr(memory, field, getattr(found, field))
-    if memory.status == LIVE:
-        memory.reason, memory.successor, memory.valid_to = "", "", 0.0
+    if predates_verdict or not (has_verdict(found) or memory.retired):
+        memories.update(store, memory, mirror=False)
+        return
+    set_status(
+        ws,
+        store,
+        memory,
+        found.status,
+        reason="" if found.status == LIVE else found.reason,
+        successor=found.successor,
+        valid_to=found.valid_to,
+        revision=memory.revision,
+        mirror=False,
+        why="",
+    )
 
 
 def _on_other_branches_only(store: Store) -> set[str]:
@@ -165,9 +168,7 @@ def _note_missing(ws: Workspace, store: Store, folder: str, gone: dict[str, str]
             away = name in elsewhere or (gone[name] == mirrors.AWAY and not _deleted_here(store, name))
             mirrors.record(store, name, mirrors.AWAY if memory and away else "")
             if memory and not away and not memory.retired and name == mirrors.name_of(memory):
-                memory.status, memory.reason, memory.valid_to = DORMANT, DELETED, ws.now
-                memories.update(store, memory, mirror=False)
-                events.add(store, ws.now, "judged", memory=memory.id, why=f"dormant: {name} was deleted")
+                set_status(ws, store, memory, DORMANT, reason=DELETED, why=f"dormant: {name} was deleted")
                 changed += 1
     return changed
 

@@ -14,7 +14,7 @@ from hippo.model.sleep_report import phrases
 from hippo.project import Project
 from hippo.secrets import mask
 
-_PATIENCE = 600  # seconds to wait for a worker that is already sleeping there
+_TIMEOUT = 600  # seconds to wait for a worker that is already sleeping there
 
 
 def daily() -> Iterator[Step]:
@@ -25,7 +25,10 @@ def daily() -> Iterator[Step]:
             continue
         ws = Workspace(Project(root))
         try:
-            yield Step(root, "skipped", "paused") if ws.settings["paused"] else Step(root, "done", _sleep(ws))
+            if ws.settings["paused"]:
+                yield Step(root, "skipped", "paused")
+            else:
+                yield Step(root, "done", _sleep(ws))
         except Exception as error:
             log.record("worker", root, error)  # nobody reads a scheduler's output, so `doctor` has to
             yield Step(root, "failed", mask(str(error) if isinstance(error, HippoError) else repr(error)))
@@ -35,9 +38,9 @@ def daily() -> Iterator[Step]:
 
 def _sleep(ws: Workspace) -> str:
     try:
-        done = sleep(ws, wait=_PATIENCE)
+        done = sleep(ws, wait=_TIMEOUT)
     except Exception as error:
         if not ws.recover(error):
             raise
-        done = sleep(ws, wait=_PATIENCE)
+        done = sleep(ws, wait=_TIMEOUT)
     return ", ".join(phrases(done)) or "nothing new"

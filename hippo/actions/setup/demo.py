@@ -23,7 +23,9 @@ class _Stage:
     """Stands in for Claude Code: it writes the transcript and fires the hooks."""
 
     def __init__(self, folder: Path) -> None:
-        self.project, self.session, self.scenes = folder / "shop", str(uuid.uuid4()), list[dict[str, str]]()
+        self.project = folder / "shop"
+        self.session = str(uuid.uuid4())
+        self.scenes: list[dict[str, str]] = []
         self.project.mkdir()
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(("HIPPO", "CLAUDE"))}
         self.env |= {"HIPPO_HOME": str(folder / "hippo"), "CLAUDE_CONFIG_DIR": str(folder / "claude")}
@@ -65,7 +67,8 @@ class _Stage:
         return told
 
     def uses(self, tool: str, given: dict[str, str], output: str) -> str:
-        call, failed = uuid.uuid4().hex, output.startswith("Exit code")
+        call = uuid.uuid4().hex
+        failed = output.startswith("Exit code")
         self.write("assistant", {"type": "tool_use", "id": call, "name": tool, "input": given})
         fields = {"tool_name": tool, "tool_input": given, "error": output, "tool_use_id": call}
         told = self.hook("PostToolUseFailure", **fields) if failed else ""

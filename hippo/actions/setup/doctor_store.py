@@ -86,7 +86,7 @@ def _store(ws: Workspace, check: str, folder: str) -> Iterator[Finding]:
 
 
 def _damage(folder: str) -> str:
-    """Looked at without writing: opening it as usual would set it aside before anybody had been told."""
+    """What is wrong with the database. It is opened read-only, as opening it to write sets a damaged one aside."""
     if size_of(os.path.join(folder, DATABASE)) <= 0:
         return ""
     try:

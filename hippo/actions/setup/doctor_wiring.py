@@ -33,7 +33,8 @@ def routes(ws: Workspace) -> Iterator[Finding]:
             yield Finding("wiring", PROBLEM, error.message, "Mend it: Claude Code runs no hook of a file like that.")
             continue
         own += wiring.hooks_in(settings, wiring.is_own)
-        disabled_in = (path if settings["disableAllHooks"] else "") if "disableAllHooks" in settings else disabled_in
+        if "disableAllHooks" in settings:
+            disabled_in = path if settings["disableAllHooks"] else ""
     plugin = wiring.plugin_is_on(ws.project) or bool(os.environ.get("CLAUDE_PLUGIN_ROOT"))
     if not (plugin or own):
         said = "Neither the plugin nor the hooks are on, so Claude Code does not call hippo."
@@ -120,7 +121,8 @@ def _sleep(ws: Workspace) -> None:
 
 
 def activity(ws: Workspace) -> Iterator[Finding]:
-    successes, errors = _successes(ws), log.last_errors(ws.project.root)
+    successes = _successes(ws)
+    errors = log.last_errors(ws.project.root)
     errors.pop("semantic", None)  # it has a check of its own
     # A rebuilt store has forgotten its successes, and the errors from before it were those of the damaged one.
     rebuilt = max((os.stat(path).st_ctime + 1 for path in set_aside_in(ws.project.folder)), default=0.0)

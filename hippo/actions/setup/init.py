@@ -52,7 +52,7 @@ def attempt(name: str, work: Callable[[], tuple[str, str]], on_error: str = "fai
 
 
 def _exclude_private_files(root: str) -> None:
-    """Once .hippo/.gitignore is committed, checking out an older branch takes it away and would expose the databases."""
+    """Once .hippo/.gitignore is committed, checking out an older branch removes it and exposes the databases."""
     path = os.path.join(root, ".git", "info", "exclude")
     if os.path.isfile(path):
         private = "\n".join(f"/.hippo/**/{name}" for name in ("*.db*", "*.lock", "*.wanted", "local/"))

@@ -29,7 +29,8 @@ def scheduler() -> str:
 
 def install() -> bool:
     """False if it was already there. Raises if this machine has no scheduler, or it refuses."""
-    return _SCHEDULERS[scheduler()][1](True)
+    _, change = _SCHEDULERS[scheduler()]
+    return change(True)
 
 
 def uninstall() -> bool:
@@ -76,15 +77,18 @@ def _set_cron(wanted: bool) -> bool:
     if listed.returncode and said.strip() and not (b"no crontab" in said or b"no such file" in said):
         raise _refusal("crontab", listed)
     lines = [line + b"\n" for line in listed.stdout.splitlines()]
-    own, line = [line for line in lines if line.rstrip().endswith(_CRON_MARK)], [_cron_line()] if wanted else []
-    if own != line:
-        _run("crontab", "-", stdin=b"".join([other for other in lines if other not in own] + line))
-    return own != line
+    own = [line for line in lines if line.rstrip().endswith(_CRON_MARK)]
+    new = [_cron_line()] if wanted else []
+    if own == new:
+        return False
+    _run("crontab", "-", stdin=b"".join([line for line in lines if line not in own] + new))
+    return True
 
 
 def _set_launchd(wanted: bool) -> bool:
     path = os.path.join(user_home(), "Library", "LaunchAgents", f"{_NAME}.plist")
-    existed, domain = os.path.exists(path), f"gui/{os.getuid()}"
+    existed = os.path.exists(path)
+    domain = f"gui/{os.getuid()}"
     if existed:
         _run("launchctl", "bootout", f"{domain}/{_NAME}", check=False)
         remove(path)

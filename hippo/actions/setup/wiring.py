@@ -26,9 +26,10 @@ _RESIDENT = {
 _GONE = '{"systemMessage": "hippo could not start. Install it again and run `hippo init`, or remove it in /hooks."}'
 _OWN = re.compile(r"(bin/hippo|hippo/__main__\.py)'? --hook \w+")
 _LEFTOVER = re.compile(
-    rf"\s*(\S*[/\\])?hippo(\.cmd)? (({'|'.join(sorted(LEFTOVER_HOOKS))}|sleep|capture)(\s|$)|context .*--pinned-only)"
+    rf"\s*(\S*[/\\])?hippo(\.cmd)? "
+    rf"((?P<verb>{'|'.join(sorted(LEFTOVER_HOOKS))}|sleep|capture)(\s|$)|context .*--pinned-only)"
 )
-Hook = dict[str, Any]
+Hook = dict[str, Any]  # Claude Code's record, with whatever fields the user gave it
 
 
 def settings_path() -> str:
@@ -63,8 +64,11 @@ def is_own(hook: Hook) -> bool:
 
 def is_leftover(hook: Hook) -> bool:
     """Did hippo-memory put it there? Its older releases called `hippo sleep`, which a user of ours may too."""
-    found = _LEFTOVER.match(command := str(hook.get("command")))
-    return bool(found and (found[4] not in ("sleep", "capture") or "--log-file" in command or "--last-" in command))
+    command = str(hook.get("command"))
+    found = _LEFTOVER.match(command)
+    if found and found["verb"] in ("sleep", "capture"):
+        return "--log-file" in command or "--last-" in command
+    return bool(found)
 
 
 def _groups(settings: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -112,14 +116,15 @@ def _hook(event: str, resident: bool) -> Hook:
         given = {name.rpartition(".")[2]: f"${{{name}}}" for name in (*_COMMON, *_RESIDENT[event])}
         return {"type": "mcp_tool", "server": SERVER, "tool": "hook", "input": given, "timeout": 10}
     # Python and sh exit 2 for a missing script, and 2 would block the user's prompt.
-    otherwise = f" || echo {shlex.quote(_GONE)}" * (event == "SessionStart")
+    otherwise = f" || echo {shlex.quote(_GONE)}" if event == "SessionStart" else ""
     command = f"{shlex.join(invocation.command())} --hook {event} 2>/dev/null{otherwise}; exit 0"
     return {"type": "command", "command": command, "timeout": 10}
 
 
 def install(resident: bool = False) -> bool:
     """Wire every event, in place of any earlier wiring of ours. False if that is how it already was."""
-    path, wanted = settings_path(), [(event, _hook(event, resident)) for event in EVENTS]
+    path = settings_path()
+    wanted = [(event, _hook(event, resident)) for event in EVENTS]
     with editing_json(path) as settings:
         events = settings.get("hooks", {})
         if not isinstance(events, dict) or not all(isinstance(events.get(event, []), list) for event in EVENTS):
@@ -134,12 +139,16 @@ def install(resident: bool = False) -> bool:
 
 
 def uninstall() -> bool:
-    return bool(remove_hooks(settings_path(), is_own)) | _unregister_server()
+    had_hooks = remove_hooks(settings_path(), is_own) > 0
+    had_server = _unregister_server()
+    return had_hooks or had_server
 
 
 def _is_own_server(server: object) -> bool:
     args = server.get("args") if isinstance(server, dict) else None
-    return isinstance(args, list) and args[-1:] == ["mcp"] and str(args[-2:][0]).endswith(("/hippo", "/__main__.py"))
+    if not isinstance(args, list) or len(args) < 2:
+        return False
+    return args[-1] == "mcp" and str(args[-2]).endswith(("/hippo", "/__main__.py"))
 
 
 def server_is_registered() -> bool:

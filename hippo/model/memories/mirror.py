@@ -7,10 +7,6 @@ from hippo.model.memories.memory import DELETED, DORMANT, KINDS, LIVE, SOURCES, 
 from hippo.runtime.lean import dumps, loads
 from hippo.words.text import iso
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
 _MARKERS = ("<<<<<<<", ">>>>>>>")
 _PLAIN = ("kind", "status", "reason", "successor", "source", "summary", "cue")
 LEGACY_KEY = "sha256:"  # opens the key of a value that hippo-memory rejected; it keeps only the digest
@@ -23,7 +19,7 @@ def has_verdict(memory: Memory) -> bool:
 
 def render(memory: Memory) -> str:
     verdict = has_verdict(memory)
-    fields: dict[str, Any] = {
+    fields: dict[str, object] = {
         "id": memory.id,
         "kind": memory.kind,
         "status": memory.status if verdict else LIVE,
@@ -44,11 +40,15 @@ def render(memory: Memory) -> str:
     }
     head = "".join(f"{name}: {_scalar(value)}\n" for name, value in fields.items() if value)
     # A memory about merge conflicts must not look like one.
-    body = "\n".join("\\" * line.lstrip("\\").startswith(_MARKERS) + line for line in memory.text.split("\n"))
+    body = "\n".join("\\" + line if _needs_escape(line) else line for line in memory.text.split("\n"))
     return f"---\n{head}---\n{body}\n"
 
 
-def _scalar(value: Any) -> str:
+def _needs_escape(line: str) -> bool:
+    return line.lstrip("\\").startswith(_MARKERS)
+
+
+def _scalar(value: object) -> str:
     if isinstance(value, str) and value[0].isalnum() and value[-1].isalnum() and value.isprintable():
         return value if ": " not in value and " #" not in value else dumps(value)
     return dumps(value)
@@ -60,8 +60,11 @@ def _unquoted(value: str) -> str:
     return value[1:-1].replace("''", "'") if len(value) > 1 and value[0] == value[-1] == "'" else value
 
 
-def front_matter(text: str) -> tuple[dict[str, str], str]:
-    """The raw value of each key, and the body. A block list comes joined by commas. Raises ValueError."""
+def front_matter(text: str, strict: bool = True) -> tuple[dict[str, str], str]:
+    """The raw value of each key, and the body. A block list comes joined by commas. Raises ValueError.
+
+    Without `strict`, a line that is not `name: value` is passed over, as other people's YAML has many.
+    """
     lines = text.lstrip().split("\n")
     if lines[0].rstrip() != "---":
         raise ValueError("it does not open with front matter")
@@ -72,13 +75,14 @@ def front_matter(text: str) -> tuple[dict[str, str], str]:
         if stripped == "---":
             return fields, "\n".join(lines[at + 1 :]).strip()
         if name and stripped.startswith("- "):
-            fields[name] += ", " * bool(fields[name]) + stripped[2:]
+            fields[name] = f"{fields[name]}, {stripped[2:]}" if fields[name] else stripped[2:]
         elif stripped and not stripped.startswith("#"):
-            name, colon, value = stripped.partition(":")
-            name = name.strip().lower()
-            if not (colon and name.replace("_", "").replace("-", "").isalnum()):
+            key, colon, value = stripped.partition(":")
+            if colon and key.strip().replace("_", "").replace("-", "").isalnum():
+                name = key.strip().lower()
+                fields[name] = value.strip()
+            elif strict:
                 raise ValueError(f"line {at + 1} of the front matter is not `name: value`")
-            fields[name] = value.strip()
     raise ValueError("the front matter has no closing ---")
 
 
@@ -109,10 +113,11 @@ def parse(text: str, memory_id: str) -> Memory:
         raise ValueError("pinned is not true or false")
     if not body:
         raise ValueError("it has no text")
-    body = "\n".join(line[line.lstrip("\\").startswith(_MARKERS) :] for line in body.split("\n"))
+    body = "\n".join(line[1:] if _needs_escape(line) else line for line in body.split("\n"))
     memory = Memory(body, id=memory_id, **{name: given[name] for name in _PLAIN if name in given})
     memory.pinned = given.get("pinned", "").lower() in ("true", "yes")
-    memory.tags, memory.key = _tags(raw.get("tags", "")), given.get("digest", "")
+    memory.tags = _tags(raw.get("tags", ""))
+    memory.key = given.get("digest", "")
     try:
         memory.importance = float(given.get("importance", memory.importance))
         memory.revision = min(abs(int(given.get("revision", 0))), 1 << 30)
