@@ -119,7 +119,8 @@ class Entries:
         paragraphs = [block for block in section.body if block.kind == PARAGRAPH]
         bold = [line for block in paragraphs for line in block.lines if _BOLD_LABEL.match(line)]
         # A bold label with nothing after it only introduces a list.
-        if len(bold) > 1 and any(not line.rstrip("*_ ").endswith((":", "：")) for line in bold):
+        filled = [line for line in bold if not line.rstrip("*_ ").endswith((":", "："))]
+        if len(bold) > 1 and 2 * len(filled) >= len(bold):
             return True
         if _NUMBERED.match(section.titles[-1]) and (about_mistakes or len(labels) > 1):
             return True

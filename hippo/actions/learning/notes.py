@@ -9,9 +9,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from hippo import limits, pauses
+from hippo.actions.learning.rewording import reword
 from hippo.actions.memories.import_export import retired_twin, target
 from hippo.actions.memories.remember import STORED, prepare, remember_all
-from hippo.actions.memories.rewording import reword
 from hippo.actions.memories.status import set_status
 from hippo.actions.workspace import Workspace
 from hippo.decoding import read_saved

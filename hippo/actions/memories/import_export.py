@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from hippo.actions.learning.rewording import reword, stored_as
 from hippo.actions.memories.remember import FOLDED, STORED, prepare, rejection_of, remember_all
-from hippo.actions.memories.rewording import reword, stored_as
 from hippo.actions.memories.status import reject_value, set_status
 from hippo.actions.workspace import Workspace
 from hippo.errors import Refused
