@@ -45,7 +45,8 @@ def read(path: str, text: str, source: str = "import") -> Found:
     file_name = os.path.basename(path)
     description = title_of(fields.get("description", "").strip("\"'|>"))
     all_lessons = bool(ABOUT_MISTAKES.search(file_name)) or fields.get("type", "").strip("\"'") == "feedback"
-    for passage in _passages(blocks(body), description, file_name):
+    parsed = [block for block in blocks(body) if block.text != MASK]
+    for passage in _passages(parsed, description, file_name):
         if not _says_something(passage.text):
             continue
         place = f"line {passage.line}"

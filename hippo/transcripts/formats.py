@@ -41,10 +41,23 @@ def bulk_parser() -> Callable[[bytes], list[Record]]:
         try:
             record = orjson.loads(line)
         except orjson.JSONDecodeError:
-            return records(line)
+            return records(_as_utf8(line))
         return [record] if isinstance(record, dict) else []
 
     return parse
+
+
+def _as_utf8(line: bytes) -> bytes:
+    """A whole line that an editor saved in another encoding. Any other line is returned as it is."""
+    from hippo.decoding import decode
+    from hippo.errors import HippoError
+
+    if not line.rstrip().endswith(b"}"):  # it was cut, perhaps inside a character
+        return line
+    try:
+        return decode(line).encode()
+    except HippoError:
+        return line
 
 
 def format_of(record: Record) -> str:

@@ -31,7 +31,7 @@ def texts(source, name="notes.md"):
         (GUIDE, "Interdit > Base de production: Lancer les migrations à la main"),
         ("# Запрещено\n## В рабочей базе данных\n- Удалять", "Запрещено > В рабочей базе данных: Удалять"),
         ("禁止\n====\n\n本番\n----\n* 手動で移行", "禁止 > 本番: 手動で移行"),
-        ("Evita tutto quanto segue durante un rilascio.\n- Rebase", "Evita tutto quanto segue durante un rilascio: Rebase"),
+        ("Evita quanto segue in un rilascio.\n- Rebase", "Evita quanto segue in un rilascio: Rebase"),
         ("> ## Vietato\n> - Rebase", "Vietato: Rebase"),
     ],
 )  # fmt: skip
