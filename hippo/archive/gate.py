@@ -16,6 +16,7 @@ from hippo.words.text import clean
 
 _OVERLAP = 4_096  # of the pieces of an enormous line
 _BATCH = 16_000  # characters: each rule runs over a whole batch if one of its hints is there
+_BETWEEN = "\n;\n"  # so that a name that ends one string is not read with the start of the next
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 _ESCAPED = {"n": "\n", "r": "\n", "t": "\t", "b": " ", "f": " "}
 # Encoded pictures and signatures are not words, and sooner or later any long one looks like some key.
@@ -23,12 +24,15 @@ _OPAQUE = re.compile(r"[A-Za-z0-9+/]{600,}={0,2}")
 
 
 def _strings(record: object) -> Iterator[str]:
-    """Each string, decoded. A short one comes with its key, because `"password": "…"` is known by that."""
+    """Each string, decoded. A short one or one word comes with its key, by which `"password": "…"` is known."""
     waiting: list[tuple[str, Any]] = [("", record)]
     while waiting:
         key, value = waiting.pop()
         if isinstance(value, dict):
             waiting += value.items()
+            label = value.get("name", value.get("key"))  # as in {"name": "DB_PASSWORD", "value": ...}
+            if isinstance(label, str) and "value" in value:
+                waiting.append((label, value["value"]))
             yield from (name for name in value if len(name) > 15)
         elif isinstance(value, list):
             waiting += [(key, item) for item in value]
@@ -38,7 +42,7 @@ def _strings(record: object) -> Iterator[str]:
             if len(value) < 200 and "\n" not in value:
                 yield f'{key}: "{value}"' if '"' not in value else f"{key}: {value}"
             elif not (key in ("data", "base64", "signature") and _OPAQUE.fullmatch(value)):
-                yield value
+                yield value if " " in value or "\n" in value else f"{key}: {value}"
 
 
 def _unescaped(text: str) -> str:
@@ -66,6 +70,6 @@ def scan(file: io.BufferedReader[Any], advance: Callable[[int], None]) -> list[s
         if text not in batch:
             batch[text], size = None, size + len(text)
         if size > _BATCH:
-            found |= dict.fromkeys(findings(clean("\n".join(batch))))
+            found |= dict.fromkeys(findings(clean(_BETWEEN.join(batch))))
             batch, size = {}, 0
-    return list(found | dict.fromkeys(findings(clean("\n".join(batch)))))
+    return list(found | dict.fromkeys(findings(clean(_BETWEEN.join(batch)))))

@@ -21,7 +21,7 @@ _MARGIN = 2_000  # how far past a cut to look, because half a secret is not reco
 
 def may_hold_secret(text: str) -> bool:
     """A quick look at a cleaned text. If it says no, `mask` finds nothing."""
-    from hippo.secrets.rules import has_hint
+    from hippo.secrets.hints import has_hint
 
     return has_hint(text)
 
@@ -31,14 +31,14 @@ def _spans(text: str) -> list[Span]:
         return []
     from hippo.secrets.rules import spans
 
-    return list(spans(text))
+    return spans(text)
 
 
 def _replaced(text: str, spans: list[Span], start: int = 0, end: int | None = None) -> str:
     """The text from `start` to `end`, with a mask for each span that reaches into that."""
     if end is None:
         end = len(text)
-    pieces = []
+    pieces: list[str] = []
     done = start
     for first, last, _ in sorted(spans):
         if last <= done or first >= end:

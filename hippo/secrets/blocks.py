@@ -7,10 +7,9 @@ import re
 PRIVATE, PRIVATE_KEY = "private", "private key"
 # It may have attributes, but `<private key>` and `<private-ip>` are placeholders and no tags.
 TAG = r"""(?i)<\s{0,40}(?P<closing>/\s{0,40})?private(?:\s+[\w-]{1,40}=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+)){0,8}\s*>"""
-KEY = (
-    r"(?s)-{4,5} ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-{4,5}(?P<body>.*?)"
-    r"(?:-{4,5} ?END [A-Z0-9 ]{0,50}-{4,5}|\Z)"
-)
+KEY_START = r"-{4,5} ?BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY[A-Z ]{0,10}-{4,5}"
+_KEY_END = r"-{4,5} ?END [A-Z0-9 ]{0,50}-{4,5}"
+_KEY_BYTES = r"[A-Za-z0-9+/]{40}|^(?:\s|\\n)*[A-Za-z0-9+/]{3,}=*(?:\s*$|\n|\\n| ?-{4})"
 
 
 def private_spans(text: str) -> list[tuple[int, int, str]]:
@@ -44,8 +43,11 @@ def _is_type_argument(tag: re.Match[str]) -> bool:
 
 def key_spans(text: str) -> list[tuple[int, int, str]]:
     """Code and prose name the first line of a key too, so encoded bytes have to follow it."""
-    found = []
-    for match in re.finditer(KEY, text):
-        if re.search(r"[A-Za-z0-9+/]{40}|^(?:\s|\\n)*[A-Za-z0-9+/]{8}", match["body"]):
-            found.append((match.start(), match.end(), PRIVATE_KEY))
+    found: list[tuple[int, int, str]] = []
+    for first in re.finditer(KEY_START, text):
+        if found and first.start() < found[-1][1]:
+            continue
+        if re.search(_KEY_BYTES, text[first.end() : first.end() + 300]):
+            last = re.compile(_KEY_END).search(text, first.end())
+            found.append((first.start(), last.end() if last else len(text), PRIVATE_KEY))
     return found

@@ -1,0 +1,143 @@
+"""Secrets that are known by a name beside them. The surer the name and the link, the plainer the value may be."""
+
+from __future__ import annotations
+
+import re
+
+from hippo.secrets import values
+from hippo.secrets.names import MAYBE, PASSWORD, SECRET, SHORT, TOKEN, Name
+from hippo.secrets.reading import Value, ends_line, value_at, whole_span
+
+_SENTENCE_WORDS = frozenset(
+    "is are must the your a an to for not be enter please required of and or with flag option argument".split()
+)
+_REST = re.compile(r"[A-Za-z0-9_-]{0,40}")
+_CLOSE = r"""(?:\\{0,3}["'`]|\*\*){0,2}\]?"""
+_SIGN = r"(?:=>|:=|\?=|=(?![=~])|:(?!:)|：|＝)"
+# The ways from a name to its value, tried in this order.
+_LINK = re.compile(
+    rf"""(?P<pair>{_CLOSE}[ ,]{{0,3}}\s{{1,40}}["']?(?:[Vv]alue|default)["']?[ ]{{0,20}}[:=][ ]{{0,3}}
+        |","[Vv]alue":|</(?:key|name)>\s{{0,40}}<(?:string|value)>)
+    |(?P<sign>{_CLOSE}(?::[ ]?&?[A-Za-z]{{3,12}}(?=[ ]=)|[ ]string(?=[ ]=)|\[\])?[ \t]{{0,80}}{_SIGN}(?:\*\*(?!\*))?
+        [ \t]{{0,80}}(?P<below>(?:[|>]-?|\\|\()?\n(?:```\w*\n)?[ \t]{{0,40}})?)
+    |(?P<element>["']?>(?=[^<>]{{1,2000}}</|<!\[CDATA\[)\s{{0,40}}(?:<!\[CDATA\[)?)
+    |(?P<argument>(?:["']\)?[ ]?(?:,|\|\||\?\?|or)|\(|[ ]?(?:[=!]==?|\|\||\?\?))[ ]?(?=["']))
+    |(?P<words>{_CLOSE}(?:[ ](?:for|of|on|to|in)(?:[ ][\w.@'/-]{{1,40}}){{1,4}}?|[ ]\([\w ]{{1,30}}\))?
+        (?:[ ](?:is|was|ist|es|est|to)(?:[ ]now)?:?[ ]|[ ]?:[ ]|[ ]{{1,40}}\|[ ]{{1,40}}|[ ]?[是为は][:：]?[ ]?))
+    |(?P<space>[ \t]{{1,40}}(?:\\\n[ \t]{{0,40}})?)""",
+    re.VERBOSE,
+)
+
+
+def spans(text: str, names: list[tuple[int, int]]) -> list[tuple[int, int, str]]:
+    found: list[tuple[int, int, str]] = []
+    for start, end in names:
+        if found and start < found[-1][1]:
+            continue
+        rest = _REST.match(text, end)
+        link = _LINK.match(text, rest.end()) if rest else None
+        value = value_at(text, link.end()) if link else None
+        if not (link and value):
+            continue
+        name = Name(text, start, end, link.start())
+        if name.kind and _is_secret(name, link, value):
+            first, last = whole_span(text, value)
+            found.append((first, last, "flag" if name.is_flag else "assignment"))
+            if link[0] == "=" and name.whole.isupper():
+                found.append((first, last, "environment variable"))
+    return found
+
+
+def _is_secret(name: Name, link: re.Match[str], value: Value) -> bool:
+    text = value.text
+    if link["sign"] and name.lead.endswith("${") and text.startswith("-"):  # ${PASSWORD:-default}
+        text = text[1:]
+    if values.is_stand_in(text) or values.is_place(text) or (not value.quoted and values.is_code(text)):
+        return False
+    random = " " not in text and values.is_random(text)
+    if name.kind == MAYBE:
+        if not (link["sign"] or link["pair"] or name.is_flag) or (name.whole.lower() == "key" and values.is_uuid(text)):
+            return False
+        return random and len(text) >= 20 and bool(re.fullmatch(r"(?:base64:)?[\w+/=.~-]+", text))
+    if link["below"] and not value.quoted:  # the next line may be about anything
+        is_pair = re.search(r"^[\w.-]+(?:=[^=]|:)", text)
+        fits = random or (name.kind == PASSWORD and values.is_mixed(text))
+        return fits and not is_pair and ends_line(link.string, value)
+    if link["sign"] or link["pair"] or link["element"] or _is_stated(name, link, value):
+        return random or _is_made_up(name, link, value)
+    if name.lead.endswith("/"):  # /etc/passwd
+        return False
+    if name.kind == PASSWORD:
+        return (random or values.is_mixed(text)) and not _is_technical_word(text)
+    return random and len(text) >= 16 and not _is_technical_word(text)
+
+
+def _is_technical_word(text: str) -> bool:
+    """`argon2id`, `SHA-256`, `12-character` and `login.tsx:40` follow the word "password" in prose."""
+    known = r"argon2|pbkdf2|(?:scram-)?sha-?\d|base64|aes-?\d|oauth2|utf-?8|v\d+\b|\d+[-+][a-z]*$|[a-z]{2,5}-\d+$"
+    return bool(re.match(rf"(?i){known}|[a-z_]+=[^=]|[(#]\d+\b|[\w.]+@\w+\.[a-z]+$", text))
+
+
+def _is_stated(name: Name, link: re.Match[str], value: Value) -> bool:
+    """Where a space is all that stands between a name and its value: flags, SQL, .netrc, Dockerfiles."""
+    if not link["space"]:
+        return False
+    if name.is_flag:
+        return name.kind in (PASSWORD, SHORT) or values.is_mixed(value.text)
+    if name.whole == "requirepass" or name.lead.endswith(("ENV ", "setenv ", "setx ", "configure set ")):
+        return True
+    if name.whole.lower() != "password":
+        return False
+    if value.quoted:
+        return bool(re.search(r"(?i)\b(?:create|alter) (?:user|role) ", name.lead))
+    return bool(re.search(r"\bmachine \S+\s+login \S+\s+$", name.lead))
+
+
+def _is_made_up(name: Name, link: re.Match[str], value: Value) -> bool:
+    """Whether a value that is not random is a secret all the same."""
+    text = value.text
+    if re.fullmatch(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+>?|\d+(?:\.\d+)?[a-z]{1,2}", text):  # a constant, or 30s
+        return False
+    # In a shell, a link or a connection string, a bare word is no variable.
+    literal = link[0] == "=" and (name.whole.isupper() or name.is_flag or name.lead.endswith((";", "?", "&")))
+    repeats_name = name.word[:4] in text.lower()
+    if " " in text:
+        words = values.words_of(text)
+        is_sentence = repeats_name or not text.isascii() or not _SENTENCE_WORDS.isdisjoint(words)
+        return name.kind == PASSWORD and (not is_sentence or values.is_random(text))
+    if repeats_name and not (value.quoted or literal) and re.fullmatch(r"[A-Za-z_]+\d?", text):
+        return False  # password = new_password1
+    if name.kind == PASSWORD:
+        return values.is_mixed(text) or _is_plain_password(name, link, value, literal)
+    if name.kind == SHORT:
+        if values.is_mixed(text):
+            return not re.search(r"[/|]", text) and name.whole != "PASS"
+        return text.isalpha() and text.islower() and len(text) >= 6 and bool(literal or value.quoted or link["space"])
+    if len(text) < 8 or text.isdigit() or _is_technical_word(text):
+        return False
+    if name.kind == SECRET and name.word == "key" and repeats_name and "secret" not in name.whole.lower():
+        return False  # services make their own keys, and `my-key-123` is none
+    if values.is_mixed(text):
+        return True
+    if name.kind == TOKEN:
+        return literal and name.whole.endswith("TOKEN")
+    return literal or (value.quoted and not repeats_name and name.whole != "secrets")
+
+
+def _is_plain_password(name: Name, link: re.Match[str], value: Value, literal: bool) -> bool:
+    """A word is a password in a settings file, but a label, a variable or a type in code."""
+    text = value.text
+    if text.isdigit():
+        return len(text) >= 4
+    if literal:
+        return True
+    if name.word[:4] in text.lower() or text.lower() in _SENTENCE_WORDS or not text.isascii():
+        return False
+    if value.quoted or link["element"] or link["space"]:
+        return True
+    if name.whole.startswith(("self.", "this.")) or ":=" in link[0]:
+        return False
+    if link[0] == "=":
+        return not link.string.startswith((",", ")"), value.end)
+    is_variable = "_" in text or (text.isalpha() and len(values.words_of(text)) > 1)
+    return not is_variable and ends_line(link.string, value)
