@@ -48,6 +48,16 @@ def may_be_cut(stage: Stage, output: str) -> bool:
     return any(_may_drop_a_failure(later.words, line_count) for later in stage.filters)
 
 
+def ends_a_cut_list(stage: Stage, output: str) -> bool:
+    """Some runners list their failures just above a bare `5 passed (3s)`, and `tail` cuts off the list's heading."""
+    if not any(later.words[:1] == ["tail"] for later in stage.filters):
+        return False
+    before, _, last = output[-1000:].rstrip().rpartition("\n")
+    words = last.split()
+    is_bare = len(words) == 3 and words[1] == "passed" and words[2].startswith("(")
+    return is_bare and (not before or bool(before.rpartition("\n")[2].strip()))
+
+
 def file_written(stage: Stage) -> str:
     """The file that the step's output goes to, if any."""
     for word, following in zip(stage.words, [*stage.words[1:], ""]):

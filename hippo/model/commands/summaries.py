@@ -21,7 +21,7 @@ _FILLERS = frozenset(
     "all and of in out with no some there were was found total run ran result results summary executed finished "
     "completed file files source checked inspected detected generated skipped skips ignored pending todo measured "
     "filtered deselected xfailed xpassed expected unexpected warning warnings time elapsed duration s ms seconds "
-    "info task tasks cases subtests fixes fixed applied".split()
+    "warn skip canceled cancelled info task tasks cases subtests fixes fixed applied".split()
 )
 _SUMMARY_WORDS = _COUNTED | _TEST_WORDS | _BUILD_WORDS | _FILLERS
 _PUNCTUATION = str.maketrans(dict.fromkeys("=,;:|()[]!*#/ℹ", " "))
@@ -61,7 +61,11 @@ def without_label(line: str) -> str:
 def is_one_passing_test(line: str) -> bool:
     """Its name may hold any words, "failed" among them."""
     line = without_label(line)
-    if line.startswith(_ONE_PASSING_TEST) or line.endswith((" ... ok", ".. ok")) or " PASSED " in line:
+    if (
+        line.startswith(_ONE_PASSING_TEST)
+        or line.endswith((" ... ok", ".. ok"))
+        or ("::" in line and " PASSED" in line)
+    ):
         return True
     return line.startswith("ok ") and line[3:4].isdigit()
 
@@ -114,12 +118,13 @@ def _counts(words: list[str], labelled: bool) -> dict[str, int]:
 
 
 def _is_labelled(lowered: str, words: list[str]) -> bool:
-    """Whether numbers follow their words, as in `Failures: 2` and `# fail 2`."""
-    if len(words) == 2:
-        return words[1].isdecimal()
-    closed = lowered.replace(" ", "").replace("=", ":")
+    """Whether numbers follow their words, as in `Failures: 2` and `pass 8, fail 2`."""
     if words[0].isdecimal():
         return False
+    first = next((at for at, word in enumerate(words) if word in _COUNTED), 0)
+    if words[-1].isdecimal() and not any(word.isdecimal() for word in words[:first]):
+        return True
+    closed = lowered.replace(" ", "").replace("=", ":")
     return any(closed.partition(word + ":")[2][:1].isdigit() for word in _COUNTED.intersection(words))
 
 
@@ -146,7 +151,8 @@ def read_summary(line: str) -> str:
         return "" if _ERROR_WORDS.intersection(counts) else ERROR  # they may all be warnings
     if uncounted & (_FAIL_WORDS | _ERROR_WORDS) or "not" in words or words[0] == "some" or _is_partial(lowered, words):
         return ""
-    if not labelled and any(number.isdecimal() and word in foreign for number, word in zip(words, words[1:])):
+    counted_words = [word for number, word in zip(words, words[1:]) if number.isdecimal() and number != "0"]
+    if not labelled and any(word in foreign for word in counted_words):
         return ""  # it counts something that is unknown here, such as `2 broken`
     says_passed = bool(above_zero & _PASS_WORDS or (uncounted & _PASS_WORDS and not foreign))
     return _good_news(words, set(counts), says_passed, about_build)
@@ -154,7 +160,7 @@ def read_summary(line: str) -> str:
 
 def _good_news(words: list[str], counted: set[str], says_passed: bool, about_build: bool) -> str:
     """The meaning of a summary that reports nothing wrong."""
-    if words[0] == "0" and not _TEST_WORDS.isdisjoint(words[1:2]):  # nothing was run
+    if words[0] == "0" and not (_TEST_WORDS | _PASS_WORDS).isdisjoint(words[1:2]):  # nothing was run
         return ""
     if says_passed or counted & _FAIL_WORDS:
         names_tests = bool(counted) or not (_TEST_WORDS | {"ok", "pass", "passed"}).isdisjoint(words)

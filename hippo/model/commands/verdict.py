@@ -227,6 +227,8 @@ class Run:
         return not any(map(_is_doubt, self._lines[found[-1] + 1 :]))
 
     def _is_cut(self, stage: Stage) -> bool:
+        if filters.ends_a_cut_list(stage, self._output):
+            return True
         if not filters.may_be_cut(stage, self._output):
             return False
         # A line with counts and the run's time is a whole summary, whatever was left out around it.
