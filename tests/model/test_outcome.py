@@ -286,6 +286,11 @@ def test_a_passing_test_is_not_quoted_for_the_words_in_its_name():
     assert outcome_of("turbo test", output, EXIT_NONZERO).line == "web:test: (fail) adds tax"
 
 
+def test_a_tool_that_is_no_shell_fails_unless_it_only_found_nothing():
+    assert outcome_of("", "File does not exist.", EXIT_NONZERO).status == FAILED
+    assert outcome_of("", "No files found", EXIT_NONZERO).status == UNKNOWN
+
+
 def test_a_failure_is_masked():
     token = "ghp_" + "a1B2" * 9
     outcome = outcome_of(f"deploy --token {token}", f"Exit code 1\nerror: {token} was refused", EXIT_NONZERO)

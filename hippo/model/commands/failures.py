@@ -32,8 +32,6 @@ def is_worth_recording(command: str, error: str) -> bool:
     """Not an interrupt, a refused permission or a search that found nothing."""
     from hippo.model.commands.verdict import Run
 
-    if not command and error.startswith(("No files found", "No matches found")):
-        return False
     return Run(command, error, EXIT_NONZERO).status() == FAILED
 
 

@@ -79,6 +79,8 @@ class Run:
     def _status_of_failure(self) -> str:
         if self._was_cut_short():
             return NOT_RUN if self._output.startswith(_REFUSALS) else UNKNOWN
+        if not self._commands and self._output.startswith(("No files found", "No matches found")):
+            return UNKNOWN  # a search tool of the host's, which has no command
         searched = any(is_search(stage.words) for stage in self._last_steps())
         if not searched or self._output.partition("\n")[0].strip() != "Exit code 1":
             return FAILED
