@@ -76,9 +76,9 @@ class Box:
         return path
 
     def hook(self, event, stdin, **env):
-        """The literal command of hooks.json."""
+        """The command of hooks.json, but with its stderr kept, so that a traceback would show."""
         env = os.environ | {"CLAUDE_PLUGIN_ROOT": str(ROOT), "CLAUDE_PROJECT_DIR": str(self.project)} | env
-        command = ["/bin/sh", "-c", HOOKS[event][0]["hooks"][0]["command"]]
+        command = ["/bin/sh", "-c", HOOKS[event][0]["hooks"][0]["command"].replace(" 2>/dev/null", "")]
         return subprocess.run(command, input=stdin, env=env, cwd=self.project, capture_output=True, timeout=60)
 
     def payload(self, event, session="s1", **fields):

@@ -42,7 +42,7 @@ def _recall(call: Call, arguments: str) -> str:
     filters = {name[2:].replace("-", "_"): value for name, value in options.items()}
     history_only = bool(filters.pop("history", ""))
     budget = call.room(call.ws.settings["recall_budget"])
-    found = answer(call.ws, query, 8, budget, history_only, **filters)
+    found = answer(call.ws, query, 8, budget, history_only, False, **filters)
     call.note_shown([hit.memory for hit in found.memories])
     return found.text
 

@@ -17,6 +17,7 @@ from hippo.actions.learning.notes import import_notes
 from hippo.actions.memories.consolidate import consolidate
 from hippo.actions.past import capture
 from hippo.actions.upkeep import backup
+from hippo.actions.upkeep.redate import redate
 from hippo.actions.upkeep.refresh import refresh
 from hippo.actions.workspace import Workspace
 from hippo.background import LONGEST_WAIT, WANTED
@@ -86,6 +87,7 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
     for store in ws.stores():
         yield partial(consolidate, ws, store)
     yield lambda: {"archived": capture.catch_up(ws, progress)["sessions"]}
+    yield lambda: redate(ws)
     yield lambda: _tidy(ws)
 
 

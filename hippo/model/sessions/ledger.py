@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from hippo.model.commands import attempts
 from hippo.model.commands.outcome import EXIT_NONZERO, EXIT_ZERO, FAILED, NOT_RUN, PASSED, UNREPORTED
+from hippo.model.history.narration import is_narration
 from hippo.model.language.requests import is_acknowledgement, is_request
 from hippo.model.sessions import plans, progress, runs
 from hippo.secrets import MASK, has_private, mask, masked_start
@@ -104,7 +105,7 @@ def _take_reply(ledger: Ledger, reply: str) -> None:
     closing = reply if len(reply) < 1500 else reply[-1500:].partition("\n")[2]
     step = progress.next_step(closing)
     question = progress.closing_question(closing)
-    if step or question or not progress.is_aside(reply):
+    if step or question or not is_narration(reply):
         ledger["next"] = mask(step)
         ledger["question"] = mask(question)
 

@@ -46,11 +46,6 @@ def closing_question(reply: str) -> str:
     return shorten(sentences(reply.replace("**", ""))[-1], 40)[:500]
 
 
-def is_aside(reply: str) -> bool:
-    """Whether the reply only narrates, and so leaves the next step as it was."""
-    return len(reply) < 100 and reply.lower().replace("’", "'").startswith((*_INTENTS, "ok", "sure", "on it"))
-
-
 def pull_requests(output: str) -> list[str]:
     urls = (word for word in output[:4000].split() if word.startswith("https://"))
     return [url for url in urls if ("/pull/" in url or "/merge_requests/" in url) and url[-1].isdigit()]
