@@ -1,6 +1,7 @@
 """Choose the surface before anything is set up: hooks and the MCP server must not wait for packages."""
 
 import gc
+import os
 import sys
 
 
@@ -15,10 +16,10 @@ def main() -> None:
         from hippo.worker import work
 
         work(args[1])
-    elif args == ["mcp"]:
+    elif args == ["mcp"] or (len(args) == 3 and args[:2] == ["mcp", "--project"] and os.path.isdir(args[2])):
         from hippo.mcp.server import serve
 
-        serve()
+        serve(os.path.abspath(args[2]) if args[1:] else "")
     else:
         gc.disable()  # importing makes many objects and no garbage; it is turned back on when a command starts
         from hippo.runtime import quick_import

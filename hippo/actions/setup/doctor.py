@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from hippo import __version__, log
-from hippo.actions.setup import doctor_store, doctor_wiring
+from hippo.actions.setup import doctor_reading, doctor_store, doctor_wiring
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.model.finding import FIXED, NOTE, OK, PROBLEM, Finding, worded
@@ -60,6 +60,7 @@ def _findings(ws: Workspace) -> list[Finding]:
         "semantic": _semantic,
         "store": doctor_store.project_store,
         "global store": doctor_store.global_store,
+        "transcripts": doctor_reading.transcripts,
         "wiring": doctor_wiring.routes,
         "path": doctor_wiring.on_path,
         "hippo-memory": doctor_wiring.hippo_memory,
