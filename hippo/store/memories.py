@@ -7,7 +7,7 @@ import os
 from hippo.model.memories.memory import BAD, FIELDS, GOOD, Memory
 from hippo.model.memories.origin import Anchor, Origin
 from hippo.runtime.lean import dumps, loads
-from hippo.words.text import same_text
+from hippo.words.text import key_of, same_text, same_value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -89,6 +89,14 @@ def by_key(store: Store, key: str) -> list[Memory]:
 def with_text(store: Store, memory: Memory) -> list[Memory]:
     """The memories of any status that have the same text as this one, which has to have its key."""
     return [other for other in by_key(store, memory.key) if same_text(other.text, memory.text)]
+
+
+def with_value(store: Store, memory: Memory) -> list[Memory]:
+    """The other memories that a rejection of this one covers: the same words, however spaced or punctuated."""
+    others = [other for other in by_key(store, memory.key) if other.id != memory.id]
+    if memory.key != key_of(memory.text):  # an imported rejection that has only a digest, and no text to compare
+        return others
+    return [other for other in others if same_value(other.text, memory.text)]
 
 
 def taught_by(store: Store, turn_id: str) -> list[Memory]:

@@ -49,6 +49,14 @@ def test_what_follows_from_a_status(ws, status, reason, revision, ends, link):
     assert ws.find(old.id).live == (reason == FADED)
 
 
+def test_a_rejection_covers_other_punctuation_but_not_another_flag(ws):
+    safe = remember(ws, Memory("Clean up with git branch -d")).memory
+    correct.reject(ws, remember(ws, Memory("Clean up with git branch -D")).memory.id, "it loses work")
+    assert remember(ws, Memory("Clean up with git branch -d")).memory.id == safe.id and ws.find(safe.id).revision == 0
+    with pytest.raises(Refused):
+        remember(ws, Memory("clean up, with `git branch -D`."))
+
+
 def test_a_mark_outlives_the_log_until_the_memory_is_restored(ws):
     name = remember(ws, Memory(RULE)).memory.id
     correct.outcome(ws, [name], good=False)

@@ -16,7 +16,7 @@ from hippo.model.memories.likeness import near_identical
 from hippo.model.memories.memory import Memory
 from hippo.secrets import masked_start
 from hippo.words.terms import terms
-from hippo.words.text import bare_words, sentences
+from hippo.words.text import bare_words, has_phrase, sentences
 
 _ASKING = frozenset("what which who where when why how does is are can did".split())
 _STUCK = ("stuck", "brainstorm", "any ideas", "out of ideas", "what else", "another way", "alternatives")
@@ -54,11 +54,6 @@ class Advice(NamedTuple):
         return lines or ["This turn calls for nothing from memory."]
 
 
-def _says(text: str, phrases: tuple[str, ...]) -> bool:
-    spaced = f" {' '.join(bare_words(text))} "
-    return any(f" {phrase} " in spaced for phrase in phrases)
-
-
 def _suggestion(ws: Workspace, sentence: str) -> Suggestion | None:
     draft = Memory(sentence, terms=" ".join(terms(sentence)))
     if sentence.endswith("?") or len(draft.terms.split()) < 2 or len(sentence) > 500:
@@ -68,7 +63,7 @@ def _suggestion(ws: Workspace, sentence: str) -> Suggestion | None:
         return None
     for other, why in rivals(draft, near):
         return Suggestion("supersede", other.id, sentence, f"it contradicts that memory: {why}")
-    if rules_in(sentence) or _says(sentence, _FINDINGS):
+    if rules_in(sentence) or has_phrase(bare_words(sentence), _FINDINGS):
         return Suggestion("remember", "", sentence, "it sounds lasting, and is not yet known")
     return None
 
@@ -92,7 +87,7 @@ def _is_question(sentence: str) -> bool:
 
 def _look_up(ws: Workspace, message: str, opening: str, questions: list[str]) -> tuple[str, list[Memory]]:
     """The kind of reading that the message calls for, and what that finds."""
-    if _says(opening, _STUCK):
+    if has_phrase(bare_words(opening), _STUCK):
         stuck_words = " ".join(_STUCK).split()
         subject = " ".join(word for word in bare_words(opening) if word not in stuck_words)
         if associations := muse(ws, subject or message, 6, waking=False):

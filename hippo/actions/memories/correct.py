@@ -102,8 +102,8 @@ def unreject(ws: Workspace, given: str) -> Memory:
     def lift(store: Store, memory: Memory) -> None:
         if memory.status != REJECTED:
             raise HippoError(f"{memory.id} is not rejected.", "`hippo list --status rejected` shows those that are.")
-        for other in memories.by_key(store, memory.key):
-            if other.id != memory.id and other.status == REJECTED:
+        for other in memories.with_value(store, memory):
+            if other.status == REJECTED:
                 set_status(ws, store, other, DORMANT, reason=FORGOTTEN, why=why)
         if memory.key.startswith(LEGACY_KEY):  # only a digest was ever known, so there is no text to bring back
             set_status(ws, store, memory, DORMANT, reason=FORGOTTEN, why=why)

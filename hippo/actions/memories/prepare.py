@@ -37,15 +37,10 @@ def prepare(memory: Memory) -> Memory:
     if not is_id(memory.successor):
         memory.successor = ""
     memory.untrusted = looks_injected(memory.text)
-    memory.terms = terms_of(memory)
+    memory.terms = " ".join(terms(" ".join([memory.text, *memory.tags])))
     if not (memory.status == REJECTED and memory.key.startswith(LEGACY_KEY)):
         memory.key = key_of(memory.text)
     return memory
-
-
-def terms_of(memory: Memory) -> str:
-    """What the search index holds of a memory."""
-    return " ".join(terms(" ".join([memory.text, *memory.tags])))
 
 
 def _check_size(size: int) -> None:

@@ -100,7 +100,7 @@ def _legacy_keys(text: str) -> set[str]:
 
 def rejection_of(store: Store, memory: Memory) -> Memory | None:
     """The rejected memory that bars this one's value, if there is one."""
-    barring = memories.by_key(store, memory.key)
+    barring = memories.with_value(store, memory)
     if memories.has_key_prefix(store, LEGACY_KEY):
         barring += [other for key in _legacy_keys(memory.text) for other in memories.by_key(store, key)]
     return next((other for other in barring if other.status == REJECTED and other.id != memory.id), None)

@@ -82,8 +82,8 @@ def wake(ws: Workspace, store: Store, memory: Memory, why: str = "") -> None:
 
 def reject_value(ws: Workspace, store: Store, rejected: Memory, mirror: bool = True) -> None:
     """A rejection holds for every spelling of its value that the store already has."""
-    for other in memories.by_key(store, rejected.key):
-        if other.id != rejected.id and other.status != REJECTED:
+    for other in memories.with_value(store, rejected):
+        if other.status != REJECTED:
             why = f"rejected with {rejected.id}"
             set_status(ws, store, other, REJECTED, reason=rejected.reason, why=why, mirror=mirror)
 

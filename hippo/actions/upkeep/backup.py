@@ -6,7 +6,6 @@ import glob
 import os
 from collections.abc import Callable
 
-from hippo.actions.memories.prepare import terms_of
 from hippo.actions.memories.remember import rejection_of
 from hippo.actions.memories.status import set_status
 from hippo.actions.places import data_folder
@@ -87,7 +86,6 @@ def _restore_memory(ws: Workspace, store: Store, backup: Store, memory: Memory) 
     deleted = memory.retired and not has_verdict(memory)
     # A mirror that is there may be newer than the backup: it is read, not written.
     write_mirror = not (on_another_branch or deleted or mirrors.stamp_on_disk(store, name))
-    memory.terms = terms_of(memory)  # the backup may be an earlier version's
     memories.insert(store, memory, mirror=write_mirror)
     mirrors.record(store, name, mirrors.AWAY if on_another_branch else "")
     if memory.live and (barring := rejection_of(store, memory)):

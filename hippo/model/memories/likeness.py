@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.words.terms import terms
-from hippo.words.text import is_negated, sentences
+from hippo.words.text import is_negated, sentences, spelling
 
 _FILLER = frozenset(("a", "an", "the", "please", "just", "simply", "really", "also", "basically", "actually"))
 _OPENINGS = (("note", "that"), ("remember", "that"), ("remember", "to"), ("remember",), ("note",), ("important",))
@@ -16,12 +16,15 @@ def wording(text: str) -> tuple[str, ...]:
     """The words in order, without case, filler or the punctuation around them. A flag's case counts."""
     found: list[str] = []
     for at, raw in enumerate(text.replace("’", "'").split()):
-        word = raw.lstrip("\"'`*(“‘").rstrip("\"'`*).,;:!”")
-        plain = word if word.startswith("-") else word.casefold()
+        plain = "".join(spelling(raw))
         if plain in _CONTRACTED or plain.endswith("n't"):
             found += _CONTRACTED.get(plain, f"{plain[:-3]} not").split()
         elif plain in _FILLER:
-            named = raw.startswith(("`", '"', "'")) or (at > 0 and word == "A") or (plain == "just" and at < 2)
+            named = (
+                raw.startswith(("`", '"', "'"))
+                or (at > 0 and "A" in raw and plain == "a")
+                or (plain == "just" and at < 2)
+            )
             if named:  # `just` is a program too, and plan A is not the plan
                 found.append(plain)
         else:
