@@ -1,5 +1,6 @@
 """A memory's status, mark, origin and anchors."""
 
+import ast
 import sqlite3
 
 import pytest
@@ -13,6 +14,7 @@ from hippo.model.memories.memory import DELETED, DORMANT, FADED, FORGOTTEN, MERG
 from hippo.model.memories.origin import Anchor, Origin
 from hippo.project import APPLICATION_ID
 from hippo.store import events, links, memories, schema
+from tests.support import ROOT
 
 MARCH = 1_740_900_000.0
 RULE = "Never edit the generated client by hand"
@@ -21,6 +23,17 @@ RULE = "Never edit the generated client by hand"
 def taught(ws, turn, time=MARCH):
     origin = Origin(session="s1", turns=(turn,), time=time, branch="billing")
     return remember(ws, Memory(RULE, "transcript", rule=True, origin=origin)).memory
+
+
+def test_nothing_else_assigns_a_stored_memorys_status():
+    """A draft is not stored yet, and `self` is some other record."""
+    assigning = set()
+    for path in (ROOT / "hippo/actions").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            assigns = isinstance(node, ast.Attribute) and node.attr == "status" and isinstance(node.ctx, ast.Store)
+            if assigns and ast.unparse(node.value) not in ("draft", "self"):
+                assigning.add(path.name)
+    assert assigning == {"status.py"}
 
 
 @pytest.mark.parametrize(

@@ -81,7 +81,7 @@ def _stored_vectors(store: Store, model_name: str) -> dict[str, bytes]:
             return vectors.of_memories(index) if index.meta.get(vectors.MEMORIES) == model_name else {}
     except sqlite.DatabaseError as error:
         if history.needs_rebuilding(error) and not store.read_only:
-            history.discard(store.folder)  # or a sleep, which reads only the digests, would never notice
+            history.retire(store.folder)  # or a sleep, which reads only the digests, would never notice
         return {}
 
 
@@ -107,4 +107,4 @@ def drop_memory(store: Store, memory: Memory) -> None:
     except sqlite.DatabaseError as error:
         if not history.needs_rebuilding(error):
             raise
-        history.discard(store.folder)
+        history.retire(store.folder)
