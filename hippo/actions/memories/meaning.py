@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _BATCH = 200
 _UNRELATED = 0.1  # the median cosine of a query with English memories is under this
-_MOST_EMBEDDED_NOW = 50  # a recall embeds this many that the worker has not reached; the rest are found by words
+_MOST_ON_THE_SPOT = 50  # a recall embeds this many that the worker has not reached; the rest are found by words
 
 
 def _texts(store: Store) -> dict[int, str]:
@@ -62,7 +62,7 @@ def similar_memories(store: Store, query: str, limit: int) -> dict[int, float]:
         return {}
     kept = _stored_vectors(store, model.NAME)
     names = {n: digest(text) for n, text in texts.items()}
-    newest = sorted(n for n, name in names.items() if name not in kept)[-_MOST_EMBEDDED_NOW:]
+    newest = sorted(n for n, name in names.items() if name not in kept)[-_MOST_ON_THE_SPOT:]
     kept |= _vectors_of(model, {names[n]: texts[n] for n in newest})
     rows = [n for n, name in names.items() if name in kept]
     cosines = dict(zip(rows, model.cosines(model.embed([query]), b"".join(kept[names[n]] for n in rows))))
