@@ -16,6 +16,14 @@ def is_hiragana(letter: str) -> bool:
     return "\u3041" <= letter <= "\u309f"
 
 
+def is_katakana(letter: str) -> bool:
+    return "\u30a1" <= letter <= "\u30ff"
+
+
+def is_hangul(word: str) -> bool:
+    return "\uac00" <= word[:1] <= "\ud7af"
+
+
 def script_runs(text: str) -> list[str]:
     """The text, cut wherever it changes between a script with spaces and one without."""
     if text.isascii():

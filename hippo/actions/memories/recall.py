@@ -6,10 +6,11 @@ from hippo import limits
 from hippo.actions.memories.scopes import Readable
 from hippo.actions.memories.search import Lookup
 from hippo.errors import Busy, HippoError
+from hippo.model.language.grammar import Wording
+from hippo.model.language.inflection import other_forms
+from hippo.model.language.spelling import intended_term, may_be_misspelt
 from hippo.model.memories import ranking
-from hippo.model.memories.memory import MERGED, SUPERSEDED
-from hippo.store import events, links, memories
-from hippo.words.rarity import UNSEEN, rarity
+from hippo.store import events, links, memories, vocabulary
 from hippo.words.terms import terms
 from hippo.words.text import bare_words
 
@@ -22,9 +23,15 @@ if TYPE_CHECKING:
     from hippo.model.memories.ranking import Hit, Query
     from hippo.store.database import Store
 
-_TERMS, _POSTINGS, _CANDIDATES = 48, 40_000, 200
+_TERMS = 48
+_POSTINGS = 40_000  # rows, shared among the terms
+_CANDIDATES = 200
 _REPAIRS = 4
-_BESIDE_THE_BEST = 0.5
+_REPAIRED = 0.8  # the share of its weight that a repaired word keeps
+_ONE_WORD = 5  # letters
+_BESIDE_THE_BEST = 0.5  # the share of the best relevance that another match needs
+_LINKED = 0.6  # the share of a match's relevance that goes to a linked memory
+_REPLACEMENT = 0.9  # and the share that goes to its replacement
 
 
 def check_query(query: str) -> None:
@@ -36,28 +43,36 @@ def check_query(query: str) -> None:
         raise HippoError("The query is not text.", "Give a few telling words.")
 
 
-def _repairs(stores: list[Store], query: str) -> dict[str, tuple[str, str]]:
-    """(the term meant, the word typed) for each term that neither a memory nor common talk has.
+class _Repair:
+    """A misspelt `word`, the term that it gives, and the term that was probably intended."""
 
-    A query of one word has nothing else to be found by, so it is repaired even if its stem is a common one.
-    """
-    found: dict[str, tuple[str, str]] = {}
-    words = [word for word in bare_words(query[:1000]) if 4 < len(word) < 25 and word.isascii() and word.isalpha()]
-    unknown = {
-        term: word
-        for word in words
-        for term in terms(word)
-        if (rarity(term) == UNSEEN or word == query.strip().lower())
-        and not any(memories.held_terms(store, [term]) for store in stores)
-    }
-    for term, word in list(unknown.items())[:_REPAIRS]:
-        from hippo.model.language.spelling import likely_stems
+    def __init__(self, word: str, typed: str, intended: str) -> None:
+        self.word = word
+        self.typed = typed
+        self.intended = intended
 
-        # Hardly anyone mistypes a first letter, and many real words differ only there.
-        stems = [stem for stem in likely_stems(word) if len(stem) > 2 and word[0] in stem[:2]]
-        if held := [stem for store in stores for stem in memories.held_terms(store, stems)]:
-            found[term] = max(held, key=lambda stem: (len(stem), -rarity(stem))), word
-    return found
+
+def _repairs(stores: list[Store], query: str) -> list[_Repair]:
+    def held(wanted: list[str]) -> dict[str, int]:
+        return {term: 1 for store in stores for term in memories.held_terms(store, wanted)}
+
+    unknown = {}
+    for word in bare_words(query[:1000]):
+        for term in terms(word):
+            if may_be_misspelt(word, term, alone=word == query.strip().lower()) and not held([term]):
+                unknown[term] = word
+    repairs = [_Repair(word, term, intended_term(word, held)) for term, word in list(unknown.items())[:_REPAIRS]]
+    return [repair for repair in repairs if repair.intended]
+
+
+def _inflections(stores: list[Store], typed: list[str], wording: Wording) -> dict[str, str]:
+    """From each other form that a memory has of a query's word, to the query's term."""
+
+    def starting_with(start: str) -> list[str]:
+        return [term for store in stores for term in vocabulary.of_memories(store, start)]
+
+    wanted = list(dict.fromkeys(typed))[:_TERMS]
+    return {form: term for term in wanted for form in other_forms(term, wording, starting_with) if form not in typed}
 
 
 def _add_meaning(ws: Workspace, stores: list[Store], text: str, query: Query, hits: list[Hit]) -> None:
@@ -76,43 +91,49 @@ def _add_meaning(ws: Workspace, stores: list[Store], text: str, query: Query, hi
 def search(ws: Workspace, stores: list[Store], text: str, candidates: int = _CANDIDATES) -> list[Hit]:
     """The memories of every status that answer a query, best first."""
     check_query(text)
-    repairs = _repairs(stores, text)
-    words = [repairs[term][0] if term in repairs else term for term in terms(text)[:2000]]
-    lookup = Lookup(ws, stores, words, _TERMS, _POSTINGS // max(4, min(_TERMS, len({*words}))))
+    wording = Wording(text)
+    # A short query is one word, whose letters may only look like grammar.
+    typed = terms(text if len(text.strip()) <= _ONE_WORD else wording.content)[:2000]
+    inflected = _inflections(stores, typed, wording)
+    repairs = [repair for repair in _repairs(stores, wording.content) if repair.typed not in inflected.values()]
+    intended = {repair.typed: repair.intended for repair in repairs}
+    words = [intended.get(term, term) for term in typed]
+    rows_each = _POSTINGS // max(4, min(_TERMS, len(set(words))))
+    lookup = Lookup(ws, stores, words, _TERMS, rows_each, inflected)
     query = lookup.query(words)
-    for term, _ in repairs.values():
+    for term in intended.values():
         if term in query.weights:
-            query.weights[term] *= 0.8
+            query.weights[term] *= _REPAIRED
     hits = lookup.hits([query], candidates)
     if ws.settings["semantic"]:
         _add_meaning(ws, stores, text, query, hits)
     for hit in hits:
-        hit.repaired = dict(repairs.values())
+        hit.repaired = {repair.intended: repair.word for repair in repairs}
     return ranking.best_first([hit for hit in hits if ranking.answers(hit, lookup.size)])
 
 
-def _leads(store: Store, memory: Memory) -> list[tuple[Memory, str, float]]:
-    """Where a memory leads in one hop: to what replaced it, and along links that somebody vouched for or must see."""
-    if memory.live:
-        wanted = {links.BRIDGE: "a bridge from", links.CONFLICTS: "a conflict with"}
-        near = ((name, wanted[relation]) for name, relation, _ in links.around(store, memory.id) if relation in wanted)
-        return [(other, how, 0.6) for name, how in near if (other := memories.get(store, name))][:5]
-    for _ in range(20):  # mirrors may name each other in a ring
-        replaced = memory.status == SUPERSEDED or memory.reason == MERGED
-        if not (replaced and (successor := memories.get(store, memory.successor))):
-            break
-        memory = successor
-    return [(memory, "the replacement of", 0.9)]
+def _neighbours(store: Store, memory: Memory) -> list[tuple[Memory, str]]:
+    """Where a memory leads in one hop, and how: to its replacement, or across accepted bridges and conflicts."""
+    if not memory.live:
+        return [(memories.current(store, memory), "the replacement of")]
+    wanted = {links.BRIDGE: "a bridge from", links.CONFLICTS: "a conflict with"}
+    near = ((name, wanted[relation]) for name, relation, _ in links.around(store, memory.id) if relation in wanted)
+    return [(other, how) for name, how in near if (other := memories.get(store, name))][:5]
 
 
 def _follow(ws: Workspace, stores: list[Store], hits: list[Hit], holds: Callable[[Memory], bool]) -> list[Hit]:
+    """The hits, with the memories that the best three lead to."""
     found = {(hit.memory.scope, hit.memory.id): hit for hit in hits}
     for hit in hits[:3]:
+        if hit.memory.marked_bad:
+            continue
         store = next(store for store in stores if store.scope == hit.memory.scope)
-        for other, how, share in _leads(store, hit.memory) if not hit.memory.marked_bad else ():
+        for other, how in _neighbours(store, hit.memory):
             if holds(other) and (other.scope, other.id) not in found:
                 led = ranking.Hit(other, ranking.Query([], {}, set()), store.day, ws.settings["half_life"], ws.now)
-                led.relevance, led.brevity, led.through = share * hit.relevance, hit.brevity, f"{how} {hit.memory.id}"
+                led.relevance = hit.relevance * (_LINKED if hit.memory.live else _REPLACEMENT)
+                led.brevity = hit.brevity
+                led.through = f"{how} {hit.memory.id}"
                 found[other.scope, other.id] = led
     return ranking.best_first(list(found.values()))
 

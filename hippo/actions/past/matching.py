@@ -5,7 +5,12 @@ from __future__ import annotations
 from hippo.model.history import ranking
 from hippo.model.history.numbering import REPEATED, TRANSCRIPT_SHIFT
 from hippo.model.history.ranking import Word
+from hippo.model.language.grammar import Wording
+from hippo.model.language.inflection import other_forms
 from hippo.model.language.periods import periods_in
+from hippo.model.language.spelling import intended_term, may_be_misspelt
+from hippo.store import vocabulary
+from hippo.words.scripts import is_unspaced
 from hippo.words.terms import terms
 from hippo.words.text import bare_words
 
@@ -18,24 +23,23 @@ _MOST_WORDS = 32
 _MOST_COMMON = 8
 _MOST_GUESSES = 3
 _CANDIDATES = 300
-_GUESS = 0.75
-_DATE_WORD = 0.4
+_GUESS = 0.75  # the trust in a repaired word
+_DATE_WORD = 0.4  # the share of a word that names a date
+_GRAMMAR = 0.1  # and of one that is grammar in another language
+_LONG_ENOUGH = 6  # letters from which a word may be the start of a longer one
 _VAGUE = frozenset(terms("work happen discuss talk say said ask done session conversation show list anything thing"))
 
 
 def _guess(index: History, term: str, typed: str, alone: bool) -> list[str]:
-    """The index's terms for a word that it lacks: what it may be the start of, or a slip for."""
-    if not term.isascii() and len(term) == 1:
-        return index.pairs_with(term)
-    if len(term) >= 6 and (longer := index.completions(term)) and not term.isalpha():
+    """The index's terms for a word that it lacks: what it may be the start of, or a misspelling of."""
+    longer = index.completions(term) if len(term) >= _LONG_ENOUGH else []
+    if not term.isalpha():
         return longer  # a shortened hash or id
-    from hippo.model.language.spelling import likely_stems
-    from hippo.words.rarity import UNSEEN, rarity
-
-    if not (typed.isalpha() and typed.isascii() and 4 < len(typed) < 30) or (rarity(term) < UNSEEN and not alone):
-        return []  # too short to tell, or a real word that is simply not there
-    counts = index.counts([form for form in likely_stems(typed) if len(form) > 3])
-    return [max(counts, key=counts.__getitem__)] if counts else index.completions(term) * (len(term) >= 6)
+    word = typed if typed.isalpha() else term
+    if not may_be_misspelt(word, term, alone):
+        return []
+    intended = intended_term(word, index.counts)
+    return [intended] if intended else longer
 
 
 def _identifier_parts(query: str, counts: dict[str, int]) -> dict[str, float]:
@@ -51,19 +55,29 @@ def _identifier_parts(query: str, counts: dict[str, int]) -> dict[str, float]:
 def words_of(index: History, query: str, dates: set[str]) -> list[Word]:
     """The query's words, rarest first. One that no turn has is kept, as it tells how little a match matches."""
     wanted = list(dict.fromkeys(terms(query)))[:2000]
-    counts, total = index.counts(wanted), index.meta.get("turns", 0)
+    counts = index.counts(wanted)
+    total = index.meta.get("turns", 0)
     typed = {term: word for word in bare_words(query[:2000]) for term in terms(word)}
+    wording = Wording(query)
     shares = _identifier_parts(query, counts) | {term: _DATE_WORD for date in dates for term in terms(date)}
-    words, guesses = [], 0
-    for term in wanted:
-        forms, turns, trust = [term] * (term in counts), counts.get(term, 0), 1.0
-        lone_letter = len(term) == 1 and term >= "\u0e00"
-        if (lone_letter or not (turns or term in shares)) and guesses < _MOST_GUESSES:
+    if content := set(terms(wording.content)):
+        shares |= {term: _GRAMMAR for term in wanted if term not in content}
+    words = []
+    guesses = 0
+    for at, term in enumerate(wanted):
+        forms = [term] if term in counts else []
+        trust = 1.0
+        if at < _MOST_WORDS and term not in shares:
+            forms += other_forms(term, wording, lambda start: vocabulary.of_turns(index, start))
+        if guesses < _MOST_GUESSES and len(term) == 1 and is_unspaced(term):
             guesses += 1
-            spelt = typed.get(term, term)
-            forms = sorted({*forms, *_guess(index, term, spelt if spelt.isalpha() else term, len(wanted) == 1)})
-            turns = sum(index.counts(forms).values())
-            trust = _GUESS if forms and term.isalpha() and not lone_letter else 1.0
+            forms = sorted({*forms, *index.pairs_with(term)})
+        elif guesses < _MOST_GUESSES and not forms and term not in shares:
+            guesses += 1
+            forms = _guess(index, term, typed.get(term, term), alone=len(wanted) == 1)
+            if forms and term.isalpha():
+                trust = _GUESS
+        turns = counts[term] if forms == [term] else sum(index.counts(forms).values())
         if turns or term not in shares:
             words.append(Word(term, forms, turns, total, trust, shares.get(term, 1.0)))
     found = sorted((word for word in words if word.turns), key=lambda word: word.turns)[:_MOST_WORDS]
@@ -72,7 +86,9 @@ def words_of(index: History, query: str, dates: set[str]) -> list[Word]:
 
 def fetch_postings(index: History, words: list[Word], within: list[int] | None) -> None:
     """Rare words get all their turns. Words too common for the budget get those that also have the other words."""
-    left, rare, common = POSTINGS, [], []
+    left = POSTINGS
+    rare = []
+    common = []
     for word in (word for word in words if word.turns):
         if word.turns <= left or within is not None:
             word.rows = index.matching([word.forms], within, left + 1)
@@ -82,9 +98,12 @@ def fetch_postings(index: History, words: list[Word], within: list[int] | None) 
             rare.append(word)
         else:
             common.append(word)
-    if not common:
-        return
-    common = common[:_MOST_COMMON]
+    if common:
+        _sample_postings(index, common[:_MOST_COMMON], rare, within)
+
+
+def _sample_postings(index: History, common: list[Word], rare: list[Word], within: list[int] | None) -> None:
+    """Give each common word the turns that also have a rare word, or the other common ones."""
     share = POSTINGS // 2 // len(common)
     anchors = [form for word in rare for form in word.forms]
     together: list[list[int]] = []  # the turns that have the rarest common word, the two rarest, and so on
@@ -95,7 +114,8 @@ def fetch_postings(index: History, words: list[Word], within: list[int] | None) 
             break
     for at, word in enumerate(common):
         beside_rare = index.matching([anchors, word.forms], within, 2 * share) if anchors else []
-        word.rows, word.sampled = list(set(beside_rare).union(*together[at:])), True
+        word.rows = list(set(beside_rare).union(*together[at:]))
+        word.sampled = True
 
 
 def period_alone(query: str, now: float) -> tuple[float, float] | None:
@@ -106,7 +126,10 @@ def period_alone(query: str, now: float) -> tuple[float, float] | None:
 
 
 class Matches:
-    """`scores` is best first. It keeps `within` some transcripts, if they are given, and does `without` some turns."""
+    """The turns that match a query. `scores` is best first.
+
+    `within` limits the search to some transcripts, and `without` leaves out some turns.
+    """
 
     def __init__(
         self,
@@ -121,18 +144,17 @@ class Matches:
         periods, dates = periods_in(query, now)
         self.words = words = words_of(index, query, dates)
         fetch_postings(index, words, within)
-        for word in words if without else ():
-            word.rows, word.repeated = ([n for n in rows if n not in without] for rows in (word.rows, word.repeated))
+        if without:
+            for word in words:
+                word.rows = [row for row in word.rows if row not in without]
+                word.repeated = [row for row in word.repeated if row not in without]
         turns, length, transcripts = (max(1, index.meta.get(name, 0)) for name in ("turns", "length", "transcripts"))
         own = ranking.own_scores(words, length / turns, ranking.role_weights(query))
-        rows = ranking.best_first(own)
+        ranked = ranking.best_first(own)
         many = max(_CANDIDATES, 3 * limit)
-        dated = {n for period in periods for n in index.between(*period)}
-        rows = (
-            rows[:many] + [row for row in rows[many:] if row >> TRANSCRIPT_SHIFT in dated][:many]
-            if dated
-            else rows[:many]
-        )
+        rows = ranked[:many]
+        if dated := {n for period in periods for n in index.between(*period)}:
+            rows += [row for row in ranked[many:] if row >> TRANSCRIPT_SHIFT in dated][:many]
         self._cosines: dict[int, float] = {}
         deviations: dict[int, float] = {}
         if by_meaning:
@@ -149,7 +171,8 @@ class Matches:
 
     @staticmethod
     def _favour_phrases(index: History, query: str, scores: dict[int, float]) -> None:
-        wanted, roles = terms(query), ranking.role_weights(query)
+        wanted = terms(query)
+        roles = ranking.role_weights(query)
         if len(wanted) > 1:
             for n, row in index.by_numbers(ranking.best_first(scores)[:30]).items():
                 scores[n] += ranking.phrase_bonus(n, roles, wanted, terms(row.text))

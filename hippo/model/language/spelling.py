@@ -2,7 +2,12 @@
 
 from __future__ import annotations
 
+from hippo.words.rarity import UNSEEN, rarity
 from hippo.words.stem import stem
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _ENDING = 8  # an edit further from the end than this hardly ever changes where the stem ends
@@ -23,3 +28,18 @@ def likely_stems(word: str) -> list[str]:
     head, tail = word[:-_ENDING], word[-_ENDING:]
     near_stem = one_edit_away(stem(word)) if head else set()
     return sorted(near_stem | {stem(head + edited) for edited in one_edit_away(tail)})
+
+
+def may_be_misspelt(word: str, term: str, alone: bool) -> bool:
+    """Whether a word that nothing holds is worth repairing: it is long enough to tell, and is no common word.
+
+    A query of one word has nothing else to be found by, so that is repaired even if its term is a common one.
+    """
+    return 4 < len(word) < 30 and word.isascii() and word.isalpha() and (alone or rarity(term) == UNSEEN)
+
+
+def intended_term(word: str, count: Callable[[list[str]], dict[str, int]]) -> str:
+    """The term that a misspelt word most likely stands for; empty if none. `count` gives the terms that are held."""
+    # Hardly anyone mistypes a first letter, and many real words differ only there.
+    held = count([term for term in likely_stems(word) if len(term) > 2 and word[0] in term[:2]])
+    return max(held, key=lambda term: (held[term], len(term), -rarity(term)), default="")

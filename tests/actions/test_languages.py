@@ -1,0 +1,95 @@
+"""Prompts and recalls in languages other than English, and the bar that a prompt must reach."""
+
+import pytest
+
+from hippo.actions.memories.recall import recall
+from hippo.actions.memories.remember import remember
+from hippo.actions.memories.search import offers, weigh
+from hippo.actions.past import search as history
+from hippo.model.memories.memory import Memory
+from tests.archive.support import take
+from tests.support import user
+
+# A memory, a prompt that shares only its grammar, and a prompt about it.
+GRAMMAR = [
+    (
+        "画像はアップロードの前に圧縮する必要があります",
+        "見出しを変更する必要がありますか？",
+        "画像の圧縮はどこでやっていますか",
+    ),
+    ("注文の履歴は別のサーバーに保存されています", "ボタンはどこに表示されていますか", "注文履歴を見たい"),
+    ("上传之前需要把图片压缩为WebP", "我们需要把按钮改为蓝色吗", "图片压缩在哪里做"),
+    ("이미지는 업로드 전에 압축해야 합니다", "버튼 색상을 변경해야 합니다", "이미지 압축이 실패합니다"),
+    ("ต้องบีบอัดรูปภาพก่อนอัปโหลด", "ต้องเปลี่ยนสีของปุ่มไหม", "บีบอัดรูปภาพอย่างไร"),
+    (
+        "Chaque image doit être compressée avant envoi",
+        "Chaque bouton doit être bleu",
+        "Pourquoi cette image est compressée ?",
+    ),
+    ("Todas as imagens devem ser comprimidas", "Todas as páginas devem ser azuis", "As imagens não foram comprimidas"),
+    (
+        "Zawsze trzeba kompresować obrazy przed wysyłką",
+        "Czy zawsze trzeba pisać komentarze?",
+        "Jak kompresować obrazy?",
+    ),
+    (
+        "Her zaman resimleri sıkıştırmak gerekiyor",
+        "Her zaman yorum yazmak gerekiyor mu?",
+        "Resimleri sıkıştırmak neden yavaş?",
+    ),
+    ("Картинки должны быть сжаты перед отправкой", "Кнопки должны быть синими", "Почему картинки не сжаты?"),
+    ("Нужно добавить индекс для поиска заказов", "Нужно добавить комментарий", "Где индекс для поиска?"),
+]
+INFLECTED = {
+    "Die Lieferungen werden nachts geplant": ["Lieferung", "wann kommt die Lieferung"],
+    "Ошибки платежей пишутся в журнал": ["ошибка", "платёж", "журнале", "ошибок"],
+    "Faktury wysyłamy w piątki": ["faktura", "fakturze"],
+    "Siparişlerin listesi önbellekte tutulur": ["sipariş", "önbellek", "siparişler"],
+    "As migrações rodam de madrugada": ["migração"],
+    "Les journaux sont purgés le lundi": ["journal est purgé"],
+    "배송비는 주문마다 계산됩니다": ["배송비를", "계산"],
+}
+
+
+def store(ws, texts):
+    for text in texts:
+        remember(ws, Memory(text))
+
+
+@pytest.mark.parametrize(("text", "unrelated", "related"), GRAMMAR)
+def test_grammar_alone_matches_nothing(ws, text, unrelated, related):
+    store(ws, [text])
+    assert offers(ws, unrelated) == []
+    assert recall(ws, unrelated)[0] == [] or "добавить" in unrelated
+    assert [hit.memory.text for hit in offers(ws, related)] == [text]
+
+
+def test_a_recall_finds_other_forms_of_a_word(ws):
+    store(ws, INFLECTED)
+    for text, queries in INFLECTED.items():
+        for query in queries:
+            assert [hit.memory.text for hit in recall(ws, query)[0]] == [text], query
+
+
+def test_a_search_of_history_finds_other_forms_of_a_word(box, ws):
+    take(box, "s1", *map(user, INFLECTED))
+    for text, queries in INFLECTED.items():
+        for query in queries:
+            assert [hit["text"] for hit in history.search(ws, query)][:1] == [text], query
+
+
+def test_the_exact_form_does_not_hide_the_others(ws):
+    store(ws, ["Die Lieferungen werden nachts geplant", "Jede Lieferung hat eine Nummer"])
+    assert len(recall(ws, "Lieferung")[0]) == 2
+
+
+def test_words_that_only_start_alike_stay_apart(ws):
+    store(ws, ["Receipts go out through Postmark", "The dashboard is written in React", "Закон требует архива"])
+    assert [recall(ws, query)[0] for query in ("postgres", "reactor", "заказ")] == [[], [], []]
+
+
+def test_two_everyday_words_in_common_are_a_near_miss_and_no_offer(ws):
+    store(ws, ["The release notes are generated from the titles of merged branches"])
+    offered, missed = weigh(ws, "put the release date and titles on the landing page")
+    assert offered == [] and "under the bar" in missed[0][1]
+    assert offers(ws, "regenerate the release notes")
