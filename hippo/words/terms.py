@@ -16,7 +16,6 @@ STOP_WORDS = frozenset(
     "theirs them then there these they this those through to too until us ve very was wasn we were weren what when "
     "where which while who whom whose why will with would wouldn you your yours yourself".split()
 )
-TERMS_VERSION = 1  # raise it when `terms` changes for any text, so that stored terms are made again
 LONGEST_TERM = 64
 _BREAKS = bytes(n if n > 127 or chr(n).isalnum() or n == 95 else 32 for n in range(256))
 _known: dict[bytes, tuple[str, ...]] = {}

@@ -85,11 +85,12 @@ def test_the_exact_form_does_not_hide_the_others(ws):
 
 def test_words_that_only_start_alike_stay_apart(ws):
     store(ws, ["Receipts go out through Postmark", "The dashboard is written in React", "Закон требует архива"])
-    assert [recall(ws, query)[0] for query in ("postgres", "reactor", "заказ")] == [[], [], []]
+    store(ws, ["Plugins come from the marketplace"])
+    assert [recall(ws, query)[0] for query in ("postgres", "reactor", "заказ", "market")] == [[]] * 4
 
 
 def test_two_everyday_words_in_common_are_a_near_miss_and_no_offer(ws):
     store(ws, ["The release notes are generated from the titles of merged branches"])
-    offered, missed = weigh(ws, "put the release date and titles on the landing page")
+    offered, missed = weigh(ws, "put the author and titles in bold on the landing page of each branch")
     assert offered == [] and "under the bar" in missed[0][1]
     assert offers(ws, "regenerate the release notes")

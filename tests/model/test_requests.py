@@ -47,3 +47,7 @@ def test_a_short_answer_or_request_is_more_than_an_acknowledgement(text):
 
 def test_a_bare_path_is_a_request_unless_it_answers_a_question():
     assert is_request("src/export.py") and not is_request("src/export.py", after_question=True)
+
+
+def test_a_sentence_with_one_subject_word_is_a_request_unless_it_answers_a_question():
+    assert is_request("revert the last one") and not is_request("take the last one", after_question=True)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from hippo.model.language.grammar import Wording
 
 _VOWELS = "aeiouyıаеиоуыэюяьієαεηιουω"
+_CONSONANTS_OF_ENDINGS = "dklmnrstzвгмнстхшщ"
 _LONGEST_ENDINGS = 7  # Turkish and Finnish add several in a row
 _MOST_FORMS = 12
 
@@ -31,7 +32,10 @@ def are_forms_of_one_word(one: str, other: str) -> bool:
     if stem < _shortest_stem(one + other):
         return False
     if not shorter:
-        return len(longer) <= (_LONGEST_ENDINGS if stem > 4 else stem)
+        if len(longer) <= 3:
+            return True
+        # A longer tail is several endings only if it is spelt like them. Otherwise it makes a compound: marketplace.
+        return stem > 4 and len(longer) <= _LONGEST_ENDINGS and not longer.strip(_VOWELS + _CONSONANTS_OF_ENDINGS)
     # Where both go on with a consonant they are two words, as "postman" and "postmark" are.
     has_vowel = shorter[0] in _VOWELS or longer[0] in _VOWELS
     return has_vowel and len(shorter) <= min(3, stem - 2) and len(longer) <= min(5, stem - 1)

@@ -97,20 +97,12 @@ def is_request(text: str, after_question: bool = False) -> bool:
     sizes = [_subject_words(clause) for clause in clauses]
     if not any(sizes) or _is_string_of_formulas(clauses):
         return False
-    if max(sizes) < 2:  # a request has something to do and something to do it to, unless it is a bare link or path
-        return sum(sizes) > 3 or (not after_question and any(map(_is_code, words)))
+    if max(sizes) < 2:  # a request usually has something to do and something to do it to
+        if after_question:
+            return sum(sizes) > 3
+        is_sentence = any(size and len(list(filter(_beyond_courtesy, c))) > 2 for size, c in zip(sizes, clauses))
+        return sum(sizes) > 3 or is_sentence or any(map(_is_code, words))
     opens_with_an_answer = len(clauses) > 1 and sizes[0] == 0
     if after_question and opens_with_an_answer and max(sizes) < 3:
         return any(map(_is_technical, words))
     return True
-
-
-def is_assent(text: str) -> bool:
-    """Agreement with a word added, as in "sounds good, ship it": worth keeping, but not a new task."""
-    clauses = _clauses(text[:200])
-    return bool(clauses) and not _beyond_courtesy(clauses[0][0]) and not is_request(text)
-
-
-def names_no_subject(text: str) -> bool:
-    """Whether the text is too vague to be a goal."""
-    return not is_request(text)
