@@ -94,7 +94,8 @@ def test_a_wrong_hippo_python_and_missing_files_are_named(box):
     plugin = copy_of_plugin(box.home / "plugin")
     (plugin / "hooks/session_start.py").unlink()
     assert "files are missing" in start(box, CLAUDE_PLUGIN_ROOT=str(plugin))
-    assert start(box, CLAUDE_PLUGIN_ROOT="/gone") == ""
+    done = box.hook("SessionStart", box.payload("SessionStart", source="startup"), CLAUDE_PLUGIN_ROOT="/gone")
+    assert (done.returncode, done.stdout) == (0, b"")
 
 
 def test_the_command_works_through_a_relative_link(box):

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 # event: the module of this package whose `handle` takes it
 HANDLERS = {
     "SessionStart": "start", "UserPromptSubmit": "prompt", "UserPromptExpansion": "slash", "PreCompact": "pre_compact",
-    "PostCompact": "post_compact", "PostToolUseFailure": "failure", "SessionEnd": "end",
+    "PostCompact": "post_compact", "PostToolUseFailure": "failure", "SessionEnd": "end", "SubagentStart": "subagent",
+    "PostToolUse": "file_read", "PreToolUse": "guard",
 }  # fmt: skip
 TIMEOUT = 0.1  # seconds that a hook waits for another writer
 PATIENCE = TIMEOUT
@@ -37,6 +38,7 @@ class Call(Injection):
         self.payload = payload
         self.notices: list[str] = []  # for the user
         self.plain = ""  # a reply that is not JSON
+        self.refusal = ""  # why the tool call that is about to run must not
         self.wants_worker = False
         self.prompted = False  # the user asked something
         self.ended = False
@@ -48,6 +50,12 @@ class Call(Injection):
         reply: dict[str, object] = {"systemMessage": "\n".join(self.notices)} if self.notices else {}
         if self.parts:
             reply["hookSpecificOutput"] = {"hookEventName": self.hook, "additionalContext": self.text}
+        if self.refusal:
+            reply["hookSpecificOutput"] = {
+                "hookEventName": self.hook,
+                "permissionDecision": "deny",
+                "permissionDecisionReason": self.refusal,
+            }
         return self.plain or (dumps(reply) if reply else "")
 
     def all_writes(self) -> list[Write]:

@@ -10,6 +10,7 @@ import time
 
 import pytest
 
+from hippo.store import switches
 from tests.support import HOOKS, ROOT, assistant, bash, user
 
 FIELDS = {
@@ -41,7 +42,9 @@ def fire_all(box, **env):
     ],
     ids=["empty", "truncated", "not UTF-8", "a list", "null", "deep", "oversized", "no session"],
 )
-def test_bad_input_is_logged_and_nothing_is_printed(box, stdin):
+def test_bad_input_is_logged_and_nothing_is_printed(box, ws, stdin):
+    switches.turn(ws.store, switches.FILES, True)
+    switches.turn(ws.store, switches.GUARD, True)
     for event in HOOKS:
         done = box.hook(event, stdin)
         assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")

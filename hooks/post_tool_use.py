@@ -1,0 +1,9 @@
+"""Claude Code's PostToolUse hook."""
+
+import sys
+
+sys.path.append(__file__[: -len("/hooks/post_tool_use.py")] or ".")
+
+from hippo.hooks.process import run
+
+run("PostToolUse")

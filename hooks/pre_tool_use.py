@@ -1,0 +1,9 @@
+"""Claude Code's PreToolUse hook."""
+
+import sys
+
+sys.path.append(__file__[: -len("/hooks/pre_tool_use.py")] or ".")
+
+from hippo.hooks.process import run
+
+run("PreToolUse")

@@ -1,0 +1,9 @@
+"""Claude Code's SubagentStart hook."""
+
+import sys
+
+sys.path.append(__file__[: -len("/hooks/subagent_start.py")] or ".")
+
+from hippo.hooks.process import run
+
+run("SubagentStart")
