@@ -94,3 +94,8 @@ def test_two_everyday_words_in_common_are_a_near_miss_and_no_offer(ws):
     offered, missed = weigh(ws, "put the author and titles in bold on the landing page of each branch")
     assert offered == [] and "under the bar" in missed[0][1]
     assert offers(ws, "regenerate the release notes")
+
+
+def test_one_plain_word_of_an_unlisted_language_is_no_subject(ws):
+    store(ws, ["Päivitä hakemisto aina ennen julkaisua"])
+    assert offers(ws, "Päivitä myös ohje") == []

@@ -19,6 +19,7 @@ UNLISTED = [
     "はい、お願いします",
     "Sí, estupendo",
 ]
+AGREEMENTS = ["Oui, ça me va, tu peux y aller", "Ja, das sieht gut aus", "好，就按这个方案来", "Cześć, jak się masz?"]
 ANSWERS = ["keep both", "the second one", "no", "2", "B", "no thanks", "Nein", "不要", "いいえ", "нет"]
 REQUESTS = [
     "retry the job", "upgrade django", "修复登录错误", "运行测试", "arregla el login", "Napraw logowanie",
@@ -36,7 +37,7 @@ def test_a_courtesy_is_an_acknowledgement(text):
 
 @pytest.mark.parametrize("after_question", [False, True])
 def test_only_a_message_that_names_work_is_a_request(after_question):
-    messages = [*COURTESIES, *UNLISTED, *ANSWERS, "sounds good, ship it", "commit this", *REQUESTS]
+    messages = [*COURTESIES, *UNLISTED, *AGREEMENTS, *ANSWERS, "sounds good, ship it", "commit this", *REQUESTS]
     assert [text for text in messages if is_request(text, after_question)] == REQUESTS
 
 

@@ -26,8 +26,9 @@ class Wording:
         self._text = text
         words = bare_words(without_accents(text[:1000]))[:_SAMPLE]
         english = sum(word in STOP_WORDS for word in words)
-        self._listed = _function_words_of(words, english)
-        self.foreign = bool(self._listed) or _is_unlisted_language(words, english)
+        accented = not text.isascii() and any(c.isalpha() and not c.isascii() for c in text[:1000])
+        self._listed = _function_words_of(words, english, accented)
+        self.foreign = bool(self._listed) or _is_unlisted_language(words, english, accented)
         self.english = english > 0 and not self.foreign
         self.content = text
         if self.foreign:
@@ -52,7 +53,18 @@ class Wording:
         return set(terms(" ".join(plain)))
 
 
-def _function_words_of(words: list[str], english: int) -> str:
+def content_words(words: list[str]) -> list[str]:
+    """The words that are grammar in no listed language. They are given in lower case and without accents."""
+    kept = []
+    for word in words:
+        if is_unspaced(word):
+            kept += _without_unspaced_grammar(word).split()
+        elif terms(word) and not any(f" {word} " in listed for listed in function_words.SPACED):
+            kept.append(word)
+    return kept
+
+
+def _function_words_of(words: list[str], english: int, accented: bool) -> str:
     """The function words of the language that has most of these words, if it has more of them than English has."""
     if 4 * english > len(words):
         english += 1  # an English sentence may well hold "die", "man" or "pod"
@@ -60,18 +72,18 @@ def _function_words_of(words: list[str], english: int) -> str:
     padded = [f" {word} " for word in words]
     for listed in function_words.SPACED:
         found = [word for word in padded if word in listed]
-        if len(found) > most and (len(set(found)) > 1 or not "".join(words).isascii()):
+        if len(found) > most and (len(set(found)) > 1 or accented):
             best, most = listed, len(found)
     return best
 
 
-def _is_unlisted_language(words: list[str], english: int) -> bool:
-    """Whether the words are mostly unknown to English, and some have letters that it lacks."""
+def _is_unlisted_language(words: list[str], english: int, accented: bool) -> bool:
+    """Whether the words are mostly unknown to English. A few words must also have letters that English lacks."""
     plain = [word for word in words if word.isalpha() and not is_unspaced(word)]
     if len(plain) < 3 or 5 * english > len(plain):
         return False
     unknown = sum(rarity(term) == UNSEEN for term in terms(" ".join(plain)))
-    return unknown > 0.7 * len(plain) and (len(plain) > 6 or not "".join(plain).isascii())
+    return unknown > 0.7 * len(plain) and (len(plain) > 6 or accented)
 
 
 def _without_unspaced_grammar(run: str) -> str:

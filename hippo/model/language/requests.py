@@ -13,9 +13,9 @@ _CLAUSE_ENDS = dict.fromkeys(map(ord, ",;!?¡¿…—，、。；！？،؟।")
 # English words that steer the work or pick an option, and name nothing.
 _STEERING = frozenset(
     "a approach be both by can does either first former from keep last latter left neither next no nope off one "
-    "option plan resume second should the third try where with work".split()
+    "option plan resume second should the third try want what where with work".split()
 )
-_COMMON = 2.0  # a word of this rarity or less is grammar
+_COMMON = 1.0  # a word of this rarity or less is grammar
 
 
 def _clauses(text: str) -> list[list[str]]:
@@ -93,16 +93,23 @@ def is_request(text: str, after_question: bool = False) -> bool:
     if len(text) > _LONGEST_SMALL_TALK:
         return True
     clauses = _clauses(text)
-    words = [word for clause in clauses for word in clause]
     sizes = [_subject_words(clause) for clause in clauses]
     if not any(sizes) or _is_string_of_formulas(clauses):
         return False
-    if max(sizes) < 2:  # a request usually has something to do and something to do it to
-        if after_question:
-            return sum(sizes) > 3
-        is_sentence = any(size and len(list(filter(_beyond_courtesy, c))) > 2 for size, c in zip(sizes, clauses))
-        return sum(sizes) > 3 or is_sentence or any(map(_is_code, words))
-    opens_with_an_answer = len(clauses) > 1 and sizes[0] == 0
-    if after_question and opens_with_an_answer and max(sizes) < 3:
-        return any(map(_is_technical, words))
-    return True
+    if sizes[0] == 0:
+        return _asks_for_more(clauses[1:], after_question)
+    if max(sizes) > 1 or sum(sizes) > 2:  # a request usually has something to do and something to do it to
+        return True
+    words = [word for clause in clauses for word in clause if _beyond_courtesy(word)]
+    return not after_question and (len(words) > max(2, len(clauses)) or any(map(_is_code, words)))
+
+
+def _asks_for_more(clauses: list[list[str]], after_question: bool) -> bool:
+    """Whether what follows a greeting or a yes names work. Often it only goes on agreeing: "Oui, tu peux y aller"."""
+    from hippo.model.language.grammar import content_words
+
+    contents = [content_words(list(filter(None, map(_beyond_courtesy, clause)))) for clause in clauses]
+    size = max(map(_subject_words, contents))
+    if after_question and size == 2:
+        return any(_is_technical(word) for content in contents for word in content)
+    return size > 1
