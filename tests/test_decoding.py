@@ -1,10 +1,13 @@
 """Bytes become the right text, or are refused by name."""
 
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hippo import files
+from hippo.actions.memories.sync import sync
 from hippo.actions.setup import foreign_files
 from hippo.decoding import decode
 from hippo.errors import HippoError
@@ -48,3 +51,12 @@ def test_a_guide_that_cannot_be_decoded_gets_no_block_but_can_lose_one(tmp_path)
         foreign_files.put_block(str(path), MARKS, "x")
     path.write_bytes(JAPANESE + b"\n<!-- a -->\nx\n<!-- b -->\n")
     assert foreign_files.cut_block(str(path), MARKS) and path.read_bytes() == JAPANESE
+
+
+def test_a_mirror_that_needs_the_packages_waits_for_them(box, ws, monkeypatch):
+    path = box.store / "memories" / f"{box.remember('The café opens at nine')}.md"
+    path.write_bytes(path.read_text().replace("nine", "ten").encode("utf-16"))
+    with monkeypatch.context() as patch:
+        patch.setitem(sys.modules, "charset_normalizer", None)
+        assert sync(ws, ws.store) == 0
+    assert box.texts() == ["The café opens at ten"]
