@@ -16,14 +16,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    class Entry(TypedDict):
+    class _Traceback(TypedDict, total=False):
+        at: list[str]  # for a bug, the last frames
+
+    class Entry(_Traceback):
         """A line of the log."""
 
         time: float
         where: str  # a hook's event, "worker", "mcp" or "semantic"
         project: str
         error: str
-        at: list[str]  # for a bug, the last frames of its traceback
 
 
 def path() -> str:
@@ -35,7 +37,7 @@ def record(where: str, root: str, error: BaseException) -> None:
     try:
         expected = isinstance(error, HippoError)
         message = str(error) if expected else f"{type(error).__name__}: {error}"
-        entry: Entry = {"time": time.time(), "where": where, "project": root, "error": mask(message)[:500], "at": []}
+        entry: Entry = {"time": time.time(), "where": where, "project": root, "error": mask(message)[:500]}
         if not expected:
             import traceback
 
