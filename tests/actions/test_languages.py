@@ -99,3 +99,9 @@ def test_two_everyday_words_in_common_are_a_near_miss_and_no_offer(ws):
 def test_one_plain_word_of_an_unlisted_language_is_no_subject(ws):
     store(ws, ["Päivitä hakemisto aina ennen julkaisua"])
     assert offers(ws, "Päivitä myös ohje") == []
+
+
+@pytest.mark.parametrize("greeting", ["Hola, buenos días", "Dzień dobry", "good morning Claude"])
+def test_a_greeting_gets_no_memory_even_one_that_quotes_it(ws, greeting):
+    store(ws, [f"{greeting} is the banner's text"])
+    assert weigh(ws, greeting) == ([], [])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from hippo.model.language.requests import is_small_talk
 from hippo.model.memories import ranking
 from hippo.store import memories
 from hippo.words.rarity import rarity
@@ -189,10 +188,16 @@ class _Reading:
         return query
 
 
+def _is_small_talk(prompt: str) -> bool:
+    from hippo.model.language.requests import is_small_talk  # late, because most prompts match nothing anyway
+
+    return is_small_talk(prompt)
+
+
 def weigh(ws: Workspace, prompt: str) -> tuple[list[Hit], list[tuple[str, str]]]:
     """The memories worth interrupting this prompt for, best first, and (id, why) of the nearest that are not."""
     prompt = prompt.strip()
-    if is_small_talk(prompt) or not any(map(memories.last_row, ws.stores())):
+    if not any(map(memories.last_row, ws.stores())):
         return [], []
     readings = [_Reading(text, discount) for text, discount in _readings(prompt).items()]
     readings = [reading for reading in readings if reading.names_a_subject()]
@@ -214,6 +219,8 @@ def weigh(ws: Workspace, prompt: str) -> tuple[list[Hit], list[tuple[str, str]]]
                 best = hit.score
         elif hit.words > 1 and hit.relevance >= near:
             missed.append((hit.memory.id, why))
+    if (offered or missed) and _is_small_talk(prompt):
+        return [], []
     # The cut is made before what was already shown is dropped, so that asking again does not bring the next best.
     pins = sum(hit.memory.pinned for hit in offered)
     return offered[: ws.settings["matches"] + pins], missed[:3]
