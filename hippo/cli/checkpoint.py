@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import click
 
 from hippo.actions.context import checkpoint
@@ -9,6 +11,9 @@ from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command
 from hippo.errors import HippoError
 from hippo.words.text import clip, count
+
+if TYPE_CHECKING:
+    from hippo.model.sessions.records import NewMilestone
 
 
 @click.group("checkpoint")
@@ -44,7 +49,7 @@ def save_command(
     """
     if not ws.settings["persist"]:
         raise HippoError("persist is off, so only the MCP server keeps working memory.", "`hippo config persist on`.")
-    milestone = {"importance": "major" if major else "minor", "detail": detail, "summary": summary}
+    milestone: NewMilestone = {"importance": "major" if major else "minor", "detail": detail, "summary": summary}
     name = session or checkpoint.resolve(ws, "")
     saved = checkpoint.save(ws, name, task, next_step, milestone if detail or summary else None)
     return Report(saved, f"Saved for session {name}.")

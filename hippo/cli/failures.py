@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
@@ -11,8 +11,11 @@ from hippo.cli.common import Report, command, styled, wrapped
 from hippo.store import failures, memories
 from hippo.words.text import clip, count, day_of, iso
 
+if TYPE_CHECKING:
+    from hippo.store.failures import Failure
 
-def _entry(ws: Workspace, failure: dict[str, Any]) -> str:
+
+def _entry(ws: Workspace, failure: Failure) -> str:
     facts = [
         day_of(failure["last"]),
         f"{count(failure['count'], 'time')} in {count(len(failure['sessions']), 'session')}",

@@ -20,7 +20,7 @@ def _recall(
 ) -> str:
     from hippo.actions.context.answer import answer
 
-    found = answer(ws, query, limit, ws.settings["recall_budget"], history, **filters)
+    found = answer(ws, query, limit, ws.settings["recall_budget"], history, wait=False, **filters)
     note_in_context(ws, [hit.memory for hit in found.memories])
     return "\n".join([found.text, *(f"{hit.memory.id}: {dumps(hit.why())}" for hit in found.memories if why)])
 
@@ -28,7 +28,7 @@ def _recall(
 def _show(ws: Workspace, reference: str) -> str:
     from hippo.actions.context.show import show
 
-    return signed(show(ws, reference)[1])
+    return signed(show(ws, reference, wait=False)[1])
 
 
 def _failures(ws: Workspace, limit: int = 15) -> str:

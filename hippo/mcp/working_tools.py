@@ -11,6 +11,7 @@ from hippo.words.text import clip, count
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.actions.workspace import Workspace
+    from hippo.model.sessions.records import NewMilestone
 
 
 def _session(ws: Workspace, given: str) -> str:
@@ -25,7 +26,7 @@ def _save(
     project_dir: str = "",
     current_task: str | None = None,
     next_step: str | None = None,
-    event: dict[str, str] | None = None,
+    event: NewMilestone | None = None,
 ) -> str:
     saved = checkpoint.save(ws, _session(ws, session_id), current_task, next_step, event, project_dir)
     added = f" Milestone {saved['entry_id']}, one of {saved['entries']}." if saved["entry_id"] else ""

@@ -10,7 +10,7 @@ import pytest
 
 from hippo.mcp import tools, upkeep_tools
 from tests.mcp.client import Client
-from tests.support import ROOT, Box
+from tests.support import ROOT, Box, user
 
 
 @contextmanager
@@ -143,3 +143,11 @@ def test_a_folder_that_cannot_hold_a_store_gets_the_remedy_and_still_has_global_
     assert not calls.call("remember", {"text": "Answer briefly", "scope": "global"})[1]
     calls.close()
     assert os.listdir(nowhere) == []
+
+
+def test_a_damaged_index_is_left_to_the_worker(client, box):
+    box.run("capture", str(box.append("s1", user("Move the exporter to Parquet"))))
+    (box.store / "history.db").write_bytes(b"not a database" * 500)
+    assert "being indexed" in client.call("recall", query="exporter")
+    client.call("more", tool="sleep")
+    assert "Parquet" in client.call("recall", query="exporter")

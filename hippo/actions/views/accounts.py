@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from hippo.actions.memories.scopes import describe_links, link_lines
 from hippo.actions.workspace import Workspace
@@ -15,6 +15,7 @@ from hippo.words.text import clip, count, iso, size_in_words
 
 if TYPE_CHECKING:
     from hippo.actions.memories.scopes import LinkedProject
+    from hippo.store.events import Event
 
 KINDS = ("stored", "refused", "recalled", "injected", "withheld", "judged", "failed", "slept")
 CHARACTERS_A_TOKEN = 4
@@ -57,14 +58,14 @@ def _clock(moment: float) -> str:
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(max(0.0, moment)))
 
 
-def log(ws: Workspace, limit: int = 30, kind: str = "", memory: str = "", session: str = "") -> list[dict[str, Any]]:
+def log(ws: Workspace, limit: int = 30, kind: str = "", memory: str = "", session: str = "") -> list[Event]:
     """The latest events of the project and of the global store, oldest first."""
     wanted = ws.find(memory).id if memory else ""
     found = [event for store in ws.stores() for event in events.latest(store, limit, kind, session, wanted)[::-1]]
     return sorted(found, key=lambda event: event["time"])[-limit:]
 
 
-def log_lines(ws: Workspace, found: list[dict[str, Any]]) -> list[str]:
+def log_lines(ws: Workspace, found: list[Event]) -> list[str]:
     lines = []
     for event in found:
         ids = [event["memory"]] if event["memory"] else event.get("ids", [])

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from statistics import fmean
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from hippo.actions.memories import recall
 from hippo.actions.memories.muse import muse
@@ -18,6 +18,9 @@ from hippo.model.memories import lifecycle
 from hippo.model.memories.memory import LIVE, Memory
 from hippo.store import events, links, memories, survey
 from hippo.words.text import day_of
+
+if TYPE_CHECKING:
+    from hippo.store.events import Event
 
 T = TypeVar("T")
 ANY = "all"
@@ -86,7 +89,7 @@ class Detail(NamedTuple):
     successor: Memory | None
     linked: list[tuple[Memory, str]]  # each with its relation
     links: int
-    events: Sequence[Mapping[str, object]]
+    events: list[Event]
 
 
 class Source(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from hippo.actions.memories.recall import check_query
 from hippo.actions.past import search as history
@@ -13,34 +13,42 @@ from hippo.actions.views.memories import Paging, paged
 from hippo.actions.views.viewer import HistoryViewer, UnreadableIndex, Viewer
 from hippo.errors import HippoError
 from hippo.model.commands import fixes
+from hippo.model.memories.memory import Memory
 from hippo.store import events, failures, sessions
 from hippo.store import history as index
 from hippo.store.sessions import Session
+
+if TYPE_CHECKING:
+    from hippo.actions.past.hits import TurnHit
+    from hippo.store.events import Event
+    from hippo.store.failures import Failure
 
 HITS = 40
 _SESSIONS = 20
 
 
-# Turns, failures and events reach the templates in the form that `--json` prints.
-Row = Mapping[str, Any]
-
-
 class Search(NamedTuple):
-    hits: Sequence[Row]
+    hits: list[TurnHit]
     everywhere: bool
     indexed: bool
     sessions: list[tuple[Session, str]]  # the latest, each with its goal
 
 
 class Conversation(NamedTuple):
-    asked: Row
-    turns: Sequence[Row]
-    earlier: Sequence[Row]
-    later: Sequence[Row]
+    asked: TurnHit
+    turns: list[TurnHit]
+    earlier: list[TurnHit]
+    later: list[TurnHit]
+
+
+class FailureWithFix(NamedTuple):
+    failure: Failure
+    lesson: Memory | None
+    once: str  # a fix that was seen to work once, and is not yet a lesson
 
 
 class FailureLog(NamedTuple):
-    failures: Sequence[Row]
+    failures: Sequence[FailureWithFix]
     paging: Paging
     counts: dict[str, int]  # for each choice of `only`
     totals: Mapping[str, int]
@@ -50,12 +58,13 @@ class Injections(NamedTuple):
     bill: accounts.Bill
     characters_a_token: int
     sessions: list[tuple[Session, Counter[str]]]  # each with its characters by cause
-    injected: Sequence[Row]
-    withheld: Sequence[Row]
+    injected: list[tuple[Event, list[Memory | None]]]  # each with its first memories; None is a purged one
+    withheld: list[tuple[Event, Memory | None]]
 
 
 def _goal(ws: Viewer, session: str) -> str:
-    return str((sessions.ledger(ws.store, session) or {}).get("goal") or "")
+    ledger = sessions.ledger(ws.store, session)
+    return ledger.get("goal", "") if ledger else ""
 
 
 def search(ws: Viewer, query: str, session: str, policy: str, everywhere: bool) -> Search:
@@ -83,8 +92,8 @@ def conversation(ws: Viewer, ref: str) -> Conversation | None:
     except HippoError:
         return None
 
-    def beyond(turn: Row, backward: bool) -> Sequence[Row]:
-        found: Sequence[Row] = history.around(reader, turn["ref"])[0]["turns"]
+    def beyond(turn: TurnHit, backward: bool) -> list[TurnHit]:
+        found = history.around(reader, turn["ref"])[0]["turns"]
         if turn not in found:  # a copied turn's reference may lead to the original
             return []
         at = found.index(turn)
@@ -100,24 +109,24 @@ def conversation(ws: Viewer, ref: str) -> Conversation | None:
     )
 
 
+def _with_fix(ws: Viewer, failure: Failure) -> FailureWithFix:
+    if failure["lesson"]:
+        return FailureWithFix(failure, ws.named(failure["lesson"]), "")
+    fix = failure["fix"]
+    return FailureWithFix(failure, None, fixes.lesson_text(fix) if fix and fixes.is_fix(fix) else "")
+
+
 def failure_log(ws: Viewer, only: str, page: int) -> FailureLog:
     """The most frequent first. `only` is "repeating", "fixed" or empty."""
-    found = sorted(failures.listed(ws.store, -1), key=lambda failure: -failure["count"])
-    for failure in found:
-        failure["memory"] = ws.named(failure["lesson"]) if failure["lesson"] else None
-        failure["once"] = not failure["lesson"] and fixes.is_fix(failure["fix"])
+    listed = sorted(failures.listed(ws.store, -1), key=lambda failure: -failure["count"])
+    found = [_with_fix(ws, failure) for failure in listed]
     groups = {
         "": found,
-        "repeating": [failure for failure in found if failure["count"] > 1],
-        "fixed": [failure for failure in found if failure["memory"] or failure["once"]],
+        "repeating": [one for one in found if one.failure["count"] > 1],
+        "fixed": [one for one in found if one.lesson or one.once],
     }
     shown, paging = paged(groups[only], page)
-    return FailureLog(
-        failures=[f | {"once": fixes.lesson_text(f["fix"]) if f["once"] else ""} for f in shown],
-        paging=paging,
-        counts={name: len(group) for name, group in groups.items()},
-        totals=failures.totals(ws.store),
-    )
+    return FailureLog(shown, paging, {name: len(group) for name, group in groups.items()}, failures.totals(ws.store))
 
 
 def injections(ws: Viewer, schema_characters: int) -> Injections:
@@ -126,7 +135,7 @@ def injections(ws: Viewer, schema_characters: int) -> Injections:
     causes: dict[str, Counter[str]] = {session.id: Counter() for session in billed}
     for session, _, why, characters in events.injections(ws.store, len(billed)):
         causes.setdefault(session, Counter())[why] += characters
-    withheld: dict[str, Row] = {}
+    withheld: dict[str, Event] = {}
     for event in events.latest(ws.store, 100, "withheld"):
         withheld.setdefault(event["memory"], event)
     return Injections(
@@ -134,8 +143,8 @@ def injections(ws: Viewer, schema_characters: int) -> Injections:
         characters_a_token=accounts.CHARACTERS_A_TOKEN,
         sessions=[(session, causes[session.id]) for session in reversed(billed)],
         injected=[
-            event | {"memories": [ws.named(name) for name in event.get("ids", [])[:4]]}
+            (event, [ws.named(name) for name in event.get("ids", [])[:4]])
             for event in events.latest(ws.store, 12, "injected")
         ],
-        withheld=[{**event, "memory": ws.named(name)} for name, event in list(withheld.items())[:8]],
+        withheld=[(event, ws.named(name)) for name, event in list(withheld.items())[:8]],
     )
