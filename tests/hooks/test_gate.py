@@ -16,7 +16,7 @@ def starts_python(box, event, folder):
 @pytest.mark.parametrize(("event", "switch"), [("PostToolUse", switches.FILES), ("PreToolUse", switches.GUARD)])
 def test_the_switch_is_found_from_a_subfolder_a_link_and_a_worktree(box, ws, tmp_path, event, switch):
     box.commit()
-    box.git("worktree", "add", "-q", tmp_path / "a tree")
+    box.git("worktree", "add", "-qb", "other", tmp_path / "a tree")
     (box.project / "src").mkdir()
     (tmp_path / "link").symlink_to(box.project / "src")
     folders = [box.project, box.project / "src", tmp_path / "link", tmp_path / "a tree"]

@@ -74,6 +74,7 @@ def test_a_refused_command_was_not_run(box):
         ("git merge main", "CONFLICT (content): Merge conflict in a.py", "git add -A && git commit --no-edit", False),
         ("git rebase main", "CONFLICT (content): Merge conflict in a.py", "git rebase --continue", False),
         ("git pull", "CONFLICT (content): Merge conflict in a.py", "git merge --abort", False),
+        ("wrap make lint", "a.py:1:1: E501 too long", "make lint", False),
         ("git push", "error: failed to push some refs", "git commit -m more", True),
         ("pytest tests/cart.py", "FAILED tests/cart.py::test_tax", "make test", False),
         ("pytest tests/cart.py", "FAILED tests/cart.py::test_tax", "pytest tests/search.py", True),
@@ -81,7 +82,8 @@ def test_a_refused_command_was_not_run(box):
     ],
 )
 def test_a_failure_is_open_until_it_is_mended(box, failed, output, then, is_open):
-    assert ("Still failing" in told(box, user(GOAL), bash(failed, output, True), edit("a.py"), bash(then))) == is_open
+    block = told(box, user(GOAL), bash(failed, output, True), edit("a.py"), bash(then))
+    assert ("Still failing" in block) == is_open
 
 
 def test_what_was_rewound_leaves_the_hand_over_and_the_rules_after_it_was_read(box):

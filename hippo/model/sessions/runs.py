@@ -69,9 +69,10 @@ def _settles(outcome: Outcome, tools: list[str], failure: OpenFailure) -> bool:
         if not _ENDS_A_MERGE.isdisjoint(words):
             return True
     if failure["check"] and failure["check"] == outcome.check:
-        ran_well = outcome.check_status == PASSED or (same_tools and outcome.check_status == UNKNOWN)
+        same_check = failure["tools"][-1] in tools or any(tool in failure["command"] for tool in tools[-1:])
+        ran_well = outcome.check_status == PASSED or (same_check and outcome.check_status == UNKNOWN)
         # Another linter that passes says nothing of this one, but any way of running the tests will do.
-        return ran_well and (same_tools or outcome.check == "test") and _covers(outcome, failure)
+        return ran_well and (same_check or outcome.check == "test") and _covers(outcome, failure)
     last_tool_passed = outcome.status == PASSED and failure["tools"][-1] in tools and not failure["check"]
     return same_tools or last_tool_passed
 
