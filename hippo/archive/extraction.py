@@ -62,6 +62,7 @@ class _Extractor:
         self._number = number
         self._manifest = job.manifest
         self._checkouts = Checkouts(job.root)
+        self._paths: dict[tuple[str, str, str], tuple[str, str]] = {}  # a session names few files, often
         self._reader = AnyReader(job.place.reader)
         self._offset = job.place.offset
         self._previous_touch = job.place.previous_touch
@@ -120,11 +121,15 @@ class _Extractor:
     def _touch(self, turn: Turn, record: str) -> list[Passage]:
         """Several edits of one file in a row are one passage."""
         verb = _FILE_VERBS[turn.kind]
-        key_text = f"{verb} {keys.file_path(turn.text, self._launched_in)}"
+        named = (turn.text, turn.cwd, self._launched_in)
+        if named not in self._paths:
+            from_root = keys.cut(self._checkouts.relative(*named), keys.LONGEST_PATH) or "."
+            self._paths[named] = (keys.file_path(turn.text, self._launched_in), from_root)
+        path_in_key, path = self._paths[named]
+        key_text = f"{verb} {path_in_key}"
         if ".hippo/" in key_text or key_text == self._previous_touch:
             return []
         self._previous_touch = key_text
-        path = keys.cut(self._checkouts.relative(turn.text, turn.cwd, self._launched_in), keys.LONGEST_PATH) or "."
         return [Passage(keys.key_of(record, 0, key_text), turn.kind, f"{verb} {path}", path=path)]
 
     def batch(self, last: bool = False, problem: str = "") -> Batch:

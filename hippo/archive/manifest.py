@@ -80,7 +80,10 @@ def session_of(path: str) -> str:
 def _segment(given: dict[str, Any]) -> Segment:
     segment = Segment(**given)
     numbers = type(segment.start) is int and type(segment.end) is int and 0 <= segment.start < segment.end < 10**12
-    sound = segment.gap in (WITHHELD, LOST) and not segment.sha256 if segment.gap else _DIGEST.fullmatch(segment.sha256)
+    if segment.gap:
+        sound = segment.gap in (WITHHELD, LOST) and not segment.sha256
+    else:
+        sound = bool(_DIGEST.fullmatch(segment.sha256))
     if not (numbers and sound) or segment.end - segment.start > LARGEST_FILE:
         raise ValueError("a segment is malformed")
     return segment

@@ -15,10 +15,8 @@ def tiling_faults(manifest: Manifest) -> Iterator[str]:
         reached = 0
         for segment in segments:
             if segment.start != reached:
-                fault, (low, high) = (
-                    "a hole" if segment.start > reached else "an overlap",
-                    sorted((reached, segment.start)),
-                )
+                fault = "a hole" if segment.start > reached else "an overlap"
+                low, high = sorted((reached, segment.start))
                 yield f"{manifest.folder}/g{generation} has {fault} from byte {low:,} to {high:,}."
             reached = max(reached, segment.end)
 

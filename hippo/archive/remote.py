@@ -26,9 +26,11 @@ class Remote:
             given = os.path.join(project_root, given) if os.path.isdir(os.path.join(project_root, given)) else given
         self._archive = archive
         self.url = os.path.abspath(given) if os.path.isdir(given) else given
-        self.shown, self.name = mask(self.url), digest(self.url)
+        self.shown = mask(self.url)
+        self.name = digest(self.url)
         # What was last sent and fetched. The next exchange carries only the difference.
-        self.sent, self.fetched = f"refs/sent/{self.name}", f"refs/fetched/{self.name}/"
+        self.sent = f"refs/sent/{self.name}"
+        self.fetched = f"refs/fetched/{self.name}/"
 
     def _talk(self, command: str, options: list[str], *refs: str) -> str:
         status, out, said = self._archive.attempt(command, *options, "--", self.url, *refs)

@@ -129,7 +129,9 @@ class Repository:
         """Objects are written first and the ref moves last. With `afresh` the commit has no parent and no files."""
         self._clear_leftovers()
         parent = "" if afresh else self.head(ref)
-        command = ("fast-import", "--quiet", "--done", "--depth=0", *["--force"] * afresh)
+        command = ["fast-import", "--quiet", "--done", "--depth=0"]
+        if afresh:
+            command.append("--force")
         process = self.start(*command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
         assert process.stdin and process.stderr
         try:
@@ -159,7 +161,7 @@ class Repository:
             remove(path)
 
     def tidy(self) -> None:
-        """Each commit adds a pack. Merging them is a nicety, so a failure here is left for `verify` to find."""
+        """Each commit adds a pack. Merging them is optional, so a failure here is left for `verify` to find."""
         if len(self._inside("objects/pack/*.pack")) > _MOST_PACKS:
             self.attempt("repack", "-a", "-d", "-q")
 
@@ -213,7 +215,8 @@ class Commit:
     """A commit being streamed to git. Paths are hippo's own making, and never need quoting."""
 
     def __init__(self, pipe: IO[bytes]) -> None:
-        self._pipe, self._changes = pipe, list[str]()
+        self._pipe = pipe
+        self._changes: list[str] = []
 
     def write(self, path: str, data: bytes) -> None:
         mark = f":{len(self._changes) + 1}"
@@ -233,7 +236,9 @@ class Commit:
             if not parent:
                 self.write(ATTRIBUTES, b"* -text\n")  # a clone must not convert line ends
             header = f"commit {ref}\ncommitter hippo <hippo@localhost> {int(time.time())} +0000\n"
-            header += f"data {len(message.encode())}\n{message}\n" + f"from {parent}\n" * bool(parent)
+            header += f"data {len(message.encode())}\n{message}\n"
+            if parent:
+                header += f"from {parent}\n"
             self._pipe.write("".join([header, *self._changes, "\n"]).encode())
         self._pipe.write(b"done\n")
 

@@ -24,7 +24,8 @@ def _manifests(snapshot: Snapshot) -> list[Manifest]:
             found[path] = snapshot.manifest(path)
     listed = {path for manifest in found.values() for path, _ in manifest.stored()}
     for named in filter(None, map(_SEGMENT.fullmatch, snapshot.files.keys() - listed)):
-        manifest, generation = Manifest(named[1], named[2]), int(named[3])
+        manifest = Manifest(named[1], named[2])
+        generation = int(named[3])
         manifest = found.setdefault(manifest.path, manifest)
         manifest.generations += [[] for _ in range(generation - len(manifest.generations))]
         with suppress(Damaged):
@@ -62,7 +63,8 @@ def salvage(
         new = Manifest(old.session, old.transcript, old.modified, [[] for _ in old.generations])
         for generation, kept in enumerate(new.generations):
             for segment in sorted(old.generations[generation], key=lambda segment: (segment.start, -segment.end)):
-                reached, path = end_of(kept), old.path_of(generation, segment)
+                reached = end_of(kept)
+                path = old.path_of(generation, segment)
                 if segment.end <= reached:
                     continue
                 for at in range(reached, segment.start, LARGEST_FILE):

@@ -52,11 +52,9 @@ def _holds(file: IO[bytes], segment: Segment) -> bool:
     if segment.gap == LOST:
         return False  # so that the source is taken whole again
     file.seek(segment.end - 1 if segment.gap else segment.start)
-    return (
-        bool(file.read(1))
-        if segment.gap
-        else sha256(file.read(segment.end - segment.start)).hexdigest() == segment.sha256
-    )
+    if segment.gap:
+        return bool(file.read(1))
+    return sha256(file.read(segment.end - segment.start)).hexdigest() == segment.sha256
 
 
 def _runs(file: IO[bytes], start: int, withheld: Withheld) -> Iterator[tuple[bool, bytes]]:
@@ -65,7 +63,8 @@ def _runs(file: IO[bytes], start: int, withheld: Withheld) -> Iterator[tuple[boo
         while data := file.read(SEGMENT_BYTES):
             yield False, data
         return
-    run, hidden = bytearray(), False
+    run = bytearray()
+    hidden = False
     while line := file.readline(limits.TRANSCRIPT_LINE_BYTES):
         unfinished = not line.endswith(b"\n") and len(line) < limits.TRANSCRIPT_LINE_BYTES
         if unfinished and line.startswith(b"{") and not records(line):
@@ -75,7 +74,8 @@ def _runs(file: IO[bytes], start: int, withheld: Withheld) -> Iterator[tuple[boo
             yield hidden, bytes(run)
             run.clear()
         run += line
-        start, hidden = start + len(line), hides
+        start += len(line)
+        hidden = hides
     if run:
         yield hidden, bytes(run)
 
@@ -88,7 +88,8 @@ def copy_new_bytes(
     continued = (at for at, segments in newest_first if all(_holds(file, segment) for segment in segments))
     generation = next(continued, len(manifest.generations))
     segments = list(manifest.generations[generation]) if generation < len(manifest.generations) else []
-    first, stored = end_of(segments), 0
+    first = end_of(segments)
+    stored = 0
     file.seek(first)
     try:
         for hidden, data in _runs(file, first, withheld):
@@ -101,7 +102,7 @@ def copy_new_bytes(
                 stored += len(data)
             advance(len(data))
     finally:  # what was read before an error is kept
-        # A session that was all off the record leaves no trace, not even its name.
+        # A session that was paused throughout leaves no trace, not even its name.
         if end_of(segments) > first and not all(segment.gap for segment in segments):
             manifest.generations[generation : generation + 1] = [segments]
             commit.write(manifest.path, manifest.encode())

@@ -99,10 +99,12 @@ def _restore(index: History, former: _Former, unchanged: set[int]) -> None:
     nearest = index.rows(sql + " LIMIT 200", (*rows_of(former.transcript), former.generation, former.start))
     if not nearest:
         return
-    target, exact = nearest[0][0], False
+    target = nearest[0][0]
+    exact = False
     for n, key, ref, start, kind in nearest:
         if (start, kind) == (former.start, former.kind):
-            target, exact = n, True
+            target = n
+            exact = True
             if ref is None and key not in unchanged:
                 index.db.execute("UPDATE turns SET ref = ? WHERE n = ?", (former.key, n))
                 break

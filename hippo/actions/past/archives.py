@@ -17,7 +17,7 @@ from hippo.files import read_object
 
 Progress = Optional[Callable[[str], object]]
 FORGOTTEN = "forgotten.json"
-_PATIENCE = 900
+_LOCK_TIMEOUT = 900  # seconds
 
 
 def archive_of(ws: Workspace) -> Repository:
@@ -42,7 +42,7 @@ def locked(archive: Repository, create: bool = False) -> Iterator[None]:
     """One process at a time changes the archive and its index."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(beside(archive, "archive.lock"), timeout=_PATIENCE)
+    lock = FileLock(beside(archive, "archive.lock"), timeout=_LOCK_TIMEOUT)
     try:
         lock.acquire()
     except Timeout:
@@ -65,7 +65,9 @@ class Meter:
     """Tells `progress` about every two megabytes of work."""
 
     def __init__(self, progress: Progress, doing: str, total: int) -> None:
-        self._progress, self._doing, self._total = progress, doing, total
+        self._progress = progress
+        self._doing = doing
+        self._total = total
         self._done = self._told = 0
 
     def advance(self, size: int) -> None:

@@ -78,7 +78,8 @@ def _embed_turns(index: History, model: Any, progress: Callable[[str], object] |
 def _telling_words(index: History, query: str, dates: set[str]) -> dict[str, float]:
     """The query's words, each with its rarity in this history. A name that is in every turn says nothing."""
     words = {word: terms(word) for word in "".join(c if c.isalnum() else " " for c in query[:2000]).split()}
-    counts, total = index.counts([term for found in words.values() for term in found]), index.meta.get("turns", 0)
+    counts = index.counts([term for found in words.values() for term in found])
+    total = index.meta.get("turns", 0)
     return {
         word: max(idf(counts.get(term, 0), total) for term in found) * (_DATE_WORD if word.lower() in dates else 1)
         for word, found in words.items()
@@ -96,7 +97,9 @@ def closeness(
 
     if not (maker := models.for_history()) or index.meta.get(vectors.TURNS) != maker.NAME:
         return {}, {}
-    wanted, numbers, cosines = maker.embed_weighted(_telling_words(index, query, dates)), array("q"), []
+    wanted = maker.embed_weighted(_telling_words(index, query, dates))
+    numbers = array("q")
+    cosines = []
     for some, data in vectors.blocks(index, within):
         numbers.frombytes(some)
         cosines += maker.cosines(wanted, data)

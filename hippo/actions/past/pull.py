@@ -28,10 +28,13 @@ def pull(ws: Workspace, given: str = "", progress: Progress = None) -> Pulled:
     ws.require_unpaused()
     archive = archive_of(ws)
     with locked(archive, create=True):
-        remote, forgotten = Remote(archive, given, ws.project.root), forgotten_in(archive)
+        remote = Remote(archive, given, ws.project.root)
+        forgotten = forgotten_in(archive)
         if progress:
             progress(f"Fetching from {remote.shown}…")
-        branches, done, state = remote.fetch(), Pulled(remote.shown), archive.state()
+        branches = remote.fetch()
+        done = Pulled(remote.shown)
+        state = archive.state()
         if not branches:
             raise HippoError(f"{remote.shown} holds no archive.", "Run `hippo push` on the other machine first.")
         for commit in branches.values():
@@ -44,8 +47,12 @@ def pull(ws: Workspace, given: str = "", progress: Progress = None) -> Pulled:
             archive.erase_unreachable()
         indexed = index.update(ws, archive, progress)
         archive.tidy()
+        if archive.head():
+            ws.store.set("learned:archive", 1)  # tells a search that finds no index that there should be one
         meaning.catch_up(ws, progress)
-    done.turns, done.unsearchable, done.sessions = indexed.turns, indexed.unsearchable, sorted(set(done.sessions))
+    done.turns = indexed.turns
+    done.unsearchable = indexed.unsearchable
+    done.sessions = sorted(set(done.sessions))
     return done
 
 

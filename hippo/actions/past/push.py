@@ -34,8 +34,10 @@ def push(ws: Workspace, given: str = "", progress: Progress = None) -> Pushed:
     if not archive.head():
         raise HippoError("Nothing is archived yet, so there is nothing to push.", "`hippo sleep` captures what is new.")
     with locked(archive):
-        remote, branch = Remote(archive, given, ws.project.root), own_branch(archive)
-        there, offered = remote.tip(branch), archive.state().get("offered", {})
+        remote = Remote(archive, given, ws.project.root)
+        branch = own_branch(archive)
+        there = remote.tip(branch)
+        offered = archive.state().get("offered", {})
         if there and there not in offered.get(remote.name, ()):
             raise HippoError(f"Something else has pushed to {branch} at {remote.shown}.", "Run `hippo pull` first.")
         done = Pushed(remote.shown)
@@ -56,13 +58,16 @@ def push(ws: Workspace, given: str = "", progress: Progress = None) -> Pushed:
 
 def _cleared(archive: Repository, snapshot: Snapshot, done: Pushed, progress: Progress) -> dict[str, str]:
     """The files that may go. Only what a manifest lists is scanned, so nothing else goes."""
-    rules, state = digest(f"{__version__} {secrets.RULES}"), archive.state()
+    rules = digest(f"{__version__} {secrets.RULES}")
+    state = archive.state()
     earlier: dict[str, list[str]] = state.get("scanned", {}) if state.get("rules") == rules else {}
     manifests = [snapshot.manifest(path) for path in snapshot.paths()]
     wanted = {m.path: [m.path, *(path for path, _ in m.stored())] for m in manifests}
     marks = {name: digest(repr([snapshot.files.get(path) for path in paths]), 16) for name, paths in wanted.items()}
     total = sum(end_of(g) for m in manifests if marks[m.path] not in earlier for g in m.generations)
-    meter, scanned, held = Meter(progress, "Looking for secrets", total), {}, dict[str, list[str]]()
+    meter = Meter(progress, "Looking for secrets", total)
+    scanned = {}
+    held: dict[str, list[str]] = {}
     for manifest in manifests:
         found = earlier.get(marks[manifest.path])
         try:

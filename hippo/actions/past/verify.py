@@ -46,7 +46,9 @@ def _sources(archive: Repository) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for path, facts in archive.state().get("sources", {}).items():
         if "manifest" in facts:
-            found.setdefault(facts["manifest"], []).extend([path] * os.path.isfile(path))
+            on_disk = found.setdefault(facts["manifest"], [])
+            if os.path.isfile(path):
+                on_disk.append(path)
     return found
 
 
@@ -77,7 +79,8 @@ def _check(
         except HippoError as error:
             found.problems.append(Problem(error.message, _REBUILD if isinstance(error, Damaged) else error.remedy))
     segments = [segment for manifest in manifests for generation in manifest.generations for segment in generation]
-    found.sessions, found.segments = len({manifest.session for manifest in manifests}), len(segments)
+    found.sessions = len({manifest.session for manifest in manifests})
+    found.segments = len(segments)
     found.bytes, found.withheld, found.lost = (
         sum(segment.end - segment.start for segment in segments if segment.gap == gap) for gap in ("", WITHHELD, LOST)
     )
@@ -117,10 +120,8 @@ def repair(ws: Workspace, progress: Progress = None) -> str:
     if not verify(ws, progress).problems:
         return ""
     archive = archive_of(ws)
-    draft, kept = (
-        Repository(archive.path + ".mended"),
-        f"{archive.path}.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}",
-    )
+    draft = Repository(archive.path + ".mended")
+    kept = f"{archive.path}.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
     with locked(archive):
         sources = _sources(archive)
         delete_folder(draft.path)

@@ -52,7 +52,8 @@ def forget_sessions(ws: Workspace, session: str = "", before: float = 0.0) -> li
         return [_named(session, set())] if session else []
     archive = archive_of(ws)
     with locked(archive):
-        files, forgotten = archive.files(), forgotten_in(archive)
+        files = archive.files()
+        forgotten = forgotten_in(archive)
         archived = set(map(session_of, files)) - {""}
         if session:
             chosen = [_named(session, archived | forgotten | {known.id for known in sessions.latest(ws.store, -1)})]

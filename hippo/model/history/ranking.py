@@ -38,8 +38,12 @@ class Word:
     """
 
     def __init__(self, term: str, forms: Sequence[str], turns: int, total: int, trust: float, share: float) -> None:
-        self.term, self.forms, self.turns, self.trust = term, forms, turns, trust
-        self.share, self.weight = share, share * trust * idf(turns, total)
+        self.term = term
+        self.forms = forms
+        self.turns = turns
+        self.trust = trust
+        self.share = share
+        self.weight = share * trust * idf(turns, total)
         self.rows: list[int] = []
         self.repeated: list[int] = []
         self.sampled = False  # `rows` is only a part of the turns that have it
@@ -62,12 +66,14 @@ def _impacts(times: float, mean_length: float, roles: Sequence[float]) -> list[f
 
 def own_scores(words: Sequence[Word], mean_length: float, roles: Sequence[float]) -> dict[int, float]:
     """BM25 of each matching turn alone."""
-    once, often = _impacts(1, mean_length, roles), _impacts(REPEATS, mean_length, roles)
+    once = _impacts(1, mean_length, roles)
+    often = _impacts(REPEATS, mean_length, roles)
     scores: dict[int, float] = {}
     for word in words:
         word.impacts = impacts = {row >> TRAIT_BITS: once[row & TRAITS] for row in word.rows}
         impacts.update({row >> TRAIT_BITS: often[row & TRAITS] for row in word.repeated})
-        weight, earlier = word.weight, scores.get
+        weight = word.weight
+        earlier = scores.get
         scores.update({row: earlier(row, 0.0) + weight * impacts[row >> TRAIT_BITS] for row in word.rows})
     return scores
 
@@ -75,7 +81,8 @@ def own_scores(words: Sequence[Word], mean_length: float, roles: Sequence[float]
 def in_context(words: Sequence[Word], rows: Iterable[int]) -> dict[int, float]:
     """BM25 in which each word counts where it matches best: in the turn, or at a discount within two turns of it."""
     near, far = NEARBY
-    scores, shares = dict.fromkeys(rows, 0.0), {0: 1.0, -1: near, 1: near, -2: far, 2: far}
+    scores = dict.fromkeys(rows, 0.0)
+    shares = {0: 1.0, -1: near, 1: near, -2: far, 2: far}
     reached: dict[int, list[tuple[int, float]]] = {}  # for each turn, the rows that its words count for, and how much
     for row in scores:
         for step, share in shares.items():
@@ -147,7 +154,8 @@ def spread(scores: dict[int, float]) -> dict[int, float]:
     marked = {}
     for row in best_first(scores):
         factor = seen.get(row >> TRANSCRIPT_SHIFT, 1.0)
-        marked[row], seen[row >> TRANSCRIPT_SHIFT] = scores[row] * factor, factor * CROWDING
+        marked[row] = scores[row] * factor
+        seen[row >> TRANSCRIPT_SHIFT] = factor * CROWDING
     return {row: marked[row] for row in best_first(marked)}
 
 
@@ -157,10 +165,17 @@ def best_first(scores: dict[int, float]) -> list[int]:
 
 def coverage(words: Sequence[Word], row: int) -> float:
     """How much of the query is in the turn, by weight and by count. A word in the turn before or after counts half."""
-    at, weights, shares = row >> TRAIT_BITS, 0.0, 0.0
+    at = row >> TRAIT_BITS
+    weights = shares = 0.0
     for word in words:
-        found = 1.0 if at in word.impacts else 0.5 * (at - 1 in word.impacts or at + 1 in word.impacts)
-        weights, shares = weights + found * word.weight, shares + found * word.share
+        if at in word.impacts:
+            found = 1.0
+        elif at - 1 in word.impacts or at + 1 in word.impacts:
+            found = 0.5
+        else:
+            continue
+        weights += found * word.weight
+        shares += found * word.share
     if not weights:
         return 0.0
     return (2 * weights / sum(word.weight / word.trust for word in words) + shares / sum(w.share for w in words)) / 3

@@ -49,17 +49,22 @@ def _stated(said: Said) -> Iterator[str]:
     if said.kind == "answer":
         yield from (" ".join(f"{asked} → {answer}".split()) for asked, answer in _ANSWER.findall(said.text))
     elif said.kind == "reply" or (said.role == "user" and said.kind != "plan" and len(said.text) < _LONGEST_TYPED):
-        pattern, rules = (_BY_AGENT, []) if said.kind == "reply" else (_BY_USER, rules_in(said.text))
+        pattern = _BY_AGENT if said.kind == "reply" else _BY_USER
+        rules = [] if said.kind == "reply" else rules_in(said.text)
         for sentence in plain_sentences(said.text.replace("’", "'")):
             if len(sentence) < 400 and (sentence in rules or pattern.match(sentence)):
                 sure = not sentence.endswith(("?", ":")) and not _DOUBT.search(sentence)
-                if sure and len(set(terms(sentence)) - _SIGNALS) >= 1 + (len(sentence.split()) > 8):
+                needed = 2 if len(sentence.split()) > 8 else 1
+                if sure and len(set(terms(sentence)) - _SIGNALS) >= needed:
                     yield sentence
 
 
 def decisions_in(session: str, passages: Iterable[Said]) -> list[Decision]:
-    found = {text: said for said in reversed(list(passages)) for text in reversed(list(_stated(said)))}
-    return [Decision(session, s.time, s.ref, s.role, s.kind, text) for text, s in reversed(found.items())]
+    first: dict[str, Decision] = {}
+    for said in passages:
+        for text in _stated(said):
+            first.setdefault(text, Decision(session, said.time, said.ref, said.role, said.kind, text))
+    return list(first.values())
 
 
 def _sides(text: str) -> tuple[set[str], set[str]]:
@@ -76,12 +81,14 @@ def link_reversals(decisions: list[Decision], rarity: Callable[[str], float]) ->
         taken, rejected = sides[at]
         question = later.text.rpartition(" → ")[0]
         for before in reversed(range(max(0, at - 2_000), at)):
-            earlier, (once_taken, once_rejected) = decisions[before], sides[before]
+            earlier = decisions[before]
+            once_taken, once_rejected = sides[before]
             dropped = rejected - taken
             undoes = (
                 dropped <= once_taken and sum(map(rarity, sorted(dropped))) >= _TELLING and not dropped & once_rejected
             )
             asked_again = bool(question) and earlier.text.startswith(f"{question} → ") and earlier.text != later.text
             if (undoes or asked_again) and not earlier.reversed_by and earlier.ref != later.ref:
-                later.reverses, earlier.reversed_by = earlier.ref, later.ref
+                later.reverses = earlier.ref
+                earlier.reversed_by = later.ref
                 break
