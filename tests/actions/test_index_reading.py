@@ -135,7 +135,7 @@ def test_a_reference_outlives_a_change_of_masking_and_then_the_index(box, monkey
         assert "plover" not in str(found)
         assert [box.json("show", hit["ref"])["text"] for hit in found] == [hit["text"] for hit in found]
         (box.store / "history.db").unlink()
-    box.run("forget", "--session", "s1", "--yes")
+    box.run("forget", "--session", "s1")
     assert change(Path(archive_of(box)).parent / "references.db", "SELECT * FROM keys") == []
 
 
