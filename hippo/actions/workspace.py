@@ -20,11 +20,11 @@ if TYPE_CHECKING:
 class Workspace:
     """Stores open on first use. With `create` off, a project that has no store gets an empty one in memory."""
 
-    def __init__(self, project: Project, session: str = "", create: bool = True, patience: float = 30.0) -> None:
+    def __init__(self, project: Project, session: str = "", create: bool = True, timeout: float = 30.0) -> None:
         self.project = project
         self.session = session
         self.create = create
-        self.patience = patience  # seconds to wait for another writer
+        self.timeout = timeout  # seconds to wait for another writer
         self.settings = Settings(project.root)
         self._open: dict[str, Store] = {}
 
@@ -36,14 +36,14 @@ class Workspace:
     def store(self) -> Store:
         if "project" not in self._open:
             wanted = self.create or os.path.isdir(self.project.folder) or self.project.foreign_store
-            self._open["project"] = Store(self.project.folder if wanted else "", patience=self.patience)
+            self._open["project"] = Store(self.project.folder if wanted else "", timeout=self.timeout)
         return self._open["project"]
 
     @property
     def global_store(self) -> Store:
         """Made by asking for it; `stores` has it only if it exists."""
         if "global" not in self._open:
-            self._open["global"] = Store(global_folder(), "global", self.patience)
+            self._open["global"] = Store(global_folder(), "global", self.timeout)
         return self._open["global"]
 
     def make_store(self) -> None:

@@ -19,9 +19,9 @@ from hippo.model.history import keys
 from hippo.model.history.narration import is_narration
 from hippo.model.history.numbering import ASSISTANT, NARRATION, ROLES, USER
 from hippo.model.history.passages import Passage, command_passage
-from hippo.transcripts import turn as kinds
+from hippo.model.sessions import turn as kinds
+from hippo.model.sessions.turn import Turn
 from hippo.transcripts.formats import AnyReader
-from hippo.transcripts.turn import Turn
 
 _FILE_VERBS = {kinds.EDIT: "edited", kinds.READ: "read"}
 _BATCH_BYTES = 1_000_000

@@ -24,7 +24,6 @@ HANDLERS = {
     "PostToolUse": "file_read", "PreToolUse": "guard",
 }  # fmt: skip
 TIMEOUT = 0.1  # seconds that a hook waits for another writer
-PATIENCE = TIMEOUT
 _TELLS_EVENTS_APART = ("prompt", "source", "trigger", "tool_use_id", "reason", "agent_id")
 
 
@@ -99,7 +98,7 @@ def session_of(payload: Record) -> str:
 
 def workspace_for(payload: Record) -> Workspace:
     start = os.environ.get("CLAUDE_PROJECT_DIR") or _name(payload, "cwd", 4096) or os.getcwd()
-    return Workspace(locate(start, launched_here=True), session_of(payload), patience=TIMEOUT)
+    return Workspace(locate(start, launched_here=True), session_of(payload), timeout=TIMEOUT)
 
 
 def respond(ws: Workspace, event: str, payload: Record, route: str, host: str) -> tuple[str, bool]:

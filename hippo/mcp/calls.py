@@ -46,7 +46,7 @@ class Calls:
         else:
             project = locate(self._folder, launched_here=True)
             ws = self._ws = Workspace(project, create=False)
-        ws.patience = timeout
+        ws.timeout = timeout
         for store in ws.opened():
             store.wait_at_most(timeout)
             store.revisit()
@@ -113,7 +113,7 @@ class Calls:
         payload.update(tool_input={"command": given.get("command")}, is_interrupt=given.get("is_interrupt") == "true")
         event = str(payload.get("hook_event_name"))
         try:
-            ws = self._workspace(runner.PATIENCE)
+            ws = self._workspace(runner.TIMEOUT)
             if not ws.settings["paused"]:
                 ws.make_store()
         except HippoError as error:

@@ -116,6 +116,7 @@ MOVED = {
     "stem": "words.stem",
     "terms": "words.terms",
     "text": "words.text",
+    "transcripts.turn": "model.sessions.turn",
 }
 
 

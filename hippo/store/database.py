@@ -34,11 +34,11 @@ class Store:
     """One hippo.db and its folder. With no folder it lives in memory, as a project that has no store yet."""
 
     def __init__(
-        self, folder: str, scope: str = "project", patience: float = 30.0, read_only: bool = False, name: str = DATABASE
+        self, folder: str, scope: str = "project", timeout: float = 30.0, read_only: bool = False, name: str = DATABASE
     ) -> None:
         self.folder = folder
         self.scope = scope
-        self.patience = patience  # seconds to wait for another writer
+        self.timeout = timeout  # seconds to wait for another writer
         self.read_only = read_only
         self.path = os.path.join(folder, name) if folder else ":memory:"
         self.meta: dict[str, Any] = {}
@@ -89,14 +89,14 @@ class Store:
             quoted = self.path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
             target = f"file:{quoted}?mode=ro"
         self._inode = os.stat(self.path).st_ino if self.folder else 0
-        self.db = sqlite.connect(target, timeout=self.patience, isolation_level=None, uri=self.read_only)
+        self.db = sqlite.connect(target, timeout=self.timeout, isolation_level=None, uri=self.read_only)
 
     def _open_in_turn(self) -> None:
         """While another process creates or migrates the store, there is nothing to answer from, so even a hook waits.
 
         SQLite's own timeout is not enough: it does not apply to a change of the journal mode.
         """
-        deadline = time.monotonic() + max(self.patience, _LONGEST_CREATION)
+        deadline = time.monotonic() + max(self.timeout, _LONGEST_CREATION)
         while True:
             try:
                 self._read_format()
@@ -195,7 +195,7 @@ class Store:
         return int(self.meta.get("day", 0))
 
     def wait_at_most(self, seconds: float) -> None:
-        self.patience = seconds
+        self.timeout = seconds
         self.db.execute(f"PRAGMA busy_timeout = {int(1000 * seconds)}")
 
     def write(self) -> Transaction:

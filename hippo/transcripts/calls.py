@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from hippo.model.sessions.turn import COMMAND, Turn
 from hippo.secrets import mask
 from hippo.transcripts.tree import Tree
-from hippo.transcripts.turn import COMMAND, Turn
 from hippo.transcripts.typed import is_own_command
 
 TYPE_CHECKING = False

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from hippo.model.commands.outcome import IN_BACKGROUND, REFUSED, STOPPED
+from hippo.model.sessions import turn as kinds
+from hippo.model.sessions.turn import Turn
 from hippo.runtime.lean import digest
-from hippo.transcripts import turn as kinds
 from hippo.transcripts.calls import CallReader, command
 from hippo.transcripts.endings import SHELLS, ending_of_error
 from hippo.transcripts.fields import as_object, as_string, blocks_in, text_in
-from hippo.transcripts.turn import Turn
 from hippo.transcripts.typed import PLAN_OPENING, between, in_users_place, is_relayed, typed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hippo.model.sessions.turn import ChangedTask
     from hippo.transcripts.fields import Record
-    from hippo.transcripts.turn import ChangedTask
 
 _EDITORS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _POLLS = ("TaskOutput", "BashOutput")

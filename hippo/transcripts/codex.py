@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from hippo.model.commands.outcome import EXIT_NONZERO, EXIT_ZERO, IN_BACKGROUND, UNREPORTED
+from hippo.model.sessions import turn as kinds
+from hippo.model.sessions.turn import Turn
 from hippo.runtime.lean import loads
-from hippo.transcripts import turn as kinds
 from hippo.transcripts.calls import CallReader, command
 from hippo.transcripts.fields import as_object, as_string, blocks_in
-from hippo.transcripts.turn import Turn
 from hippo.transcripts.typed import typed
 
 TYPE_CHECKING = False

@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
     from typing import TypedDict
 
+    from hippo.model.sessions.turn import Turn
     from hippo.transcripts.calls import CallReader, ReaderState
     from hippo.transcripts.fields import Record
-    from hippo.transcripts.turn import Turn
 
     class AnyState(TypedDict):
         format: str

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from hippo.transcripts import turn as kinds
+from hippo.model.sessions import turn as kinds
+from hippo.model.sessions.turn import Turn
 from hippo.transcripts.calls import CallReader, command
 from hippo.transcripts.fields import as_object, as_string, blocks_in, text_in
-from hippo.transcripts.turn import Turn
 from hippo.transcripts.typed import typed
 
 TYPE_CHECKING = False

@@ -8,10 +8,10 @@ import time
 from hippo.checkouts import Checkouts
 from hippo.files import size_of
 from hippo.model.sessions import ledger as ledgers
+from hippo.model.sessions import turn as kinds
 from hippo.pauses import Withheld
 from hippo.runtime.lean import digest
 from hippo.store import sessions
-from hippo.transcripts import turn as kinds
 from hippo.transcripts.formats import AnyReader, bulk_parser
 from hippo.transcripts.lines import records, whole_lines
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from hippo.actions.writes import LedgerWrite, Write
     from hippo.model.commands.attempts import Finding
     from hippo.model.sessions.records import Ledger, Period
-    from hippo.transcripts.turn import Turn
+    from hippo.model.sessions.turn import Turn
 
 _WORTH_SKIMMING = (b"the user said", b"git commit", b'"file_path"', b"] ", b'"compact_boundary"', b'"queued_command"')
 _TAIL = 3 << 20  # bytes at the end of a transcript that are read however late it is

@@ -53,7 +53,7 @@ def _open(root: str, label: str = "") -> Store:
     if not os.path.isfile(os.path.join(folder, DATABASE)):
         raise HippoError(f"{root} has no hippo store.", "Run `hippo sleep` in that project first.")
     try:
-        return Store(folder, f"linked: {label or root}", patience=1, read_only=True)
+        return Store(folder, f"linked: {label or root}", timeout=1, read_only=True)
     except sqlite.DatabaseError as error:
         raise HippoError(f"The store of {root} cannot be read: {error}.", "Run `hippo doctor` there.") from None
 

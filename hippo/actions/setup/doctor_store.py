@@ -90,7 +90,7 @@ def _damage(folder: str) -> str:
     if size_of(os.path.join(folder, DATABASE)) <= 0:
         return ""
     try:
-        store = Store(folder, read_only=True, patience=5)
+        store = Store(folder, read_only=True, timeout=5)
         try:
             return "; ".join(upkeep.integrity_problems(store))
         finally:

@@ -47,7 +47,7 @@ def _read_only(folder: str, scope: str) -> Store:
     """A store that does not exist is an empty one in memory."""
     if size_of(os.path.join(folder, DATABASE)) <= 0:
         return Store("", scope)
-    store = Store(folder, scope, patience=3, read_only=True)
+    store = Store(folder, scope, timeout=3, read_only=True)
     survey.hold_still(store)
     return store
 

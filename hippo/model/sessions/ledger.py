@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from hippo.model.commands.attempts import Finding
     from hippo.model.sessions.records import Commit, Ledger, Place, Said
-    from hippo.transcripts.turn import TaskChange, Turn
+    from hippo.model.sessions.turn import TaskChange, Turn
 
     Entry = TypeVar("Entry")
 
