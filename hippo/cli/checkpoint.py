@@ -64,12 +64,14 @@ def show_command(ws: Workspace, id: str | None, session: str) -> Report:
     \b
     hippo checkpoint show 5f2c81aa
     """
-    found = checkpoint.load(ws, _chosen(ws, id, session))
+    from hippo.actions.context.whole_checkpoint import load_whole
+
+    found = load_whole(ws, _chosen(ws, id, session))
     if not found["text"] and (id or session):
         raise HippoError(
             f"There is no checkpoint of session {clip(id or session, 60)!r}.", "See `hippo checkpoint list`."
         )
-    return Report(found, found["text"].rpartition("\n")[0] or "Nothing is saved for this session yet.")
+    return Report(found, found["text"] or "Nothing is saved for this session yet.")
 
 
 @command("list", quick=True, group=checkpoint_command)

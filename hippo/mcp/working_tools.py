@@ -6,12 +6,15 @@ from hippo.actions.context import checkpoint
 from hippo.errors import HippoError
 from hippo.mcp.tool import ADDS, CHANGES, READS, TEXT, Tool, argument
 from hippo.model.context import SIGN, inert
-from hippo.words.text import clip, count
+from hippo.model.sessions.handover import HEADING
+from hippo.words.text import clip, count, day_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.actions.workspace import Workspace
     from hippo.model.sessions.records import NewMilestone
+
+_SHORT_ID = 8  # characters by which hippo names a session
 
 
 def _session(ws: Workspace, given: str) -> str:
@@ -35,7 +38,16 @@ def _save(
 
 def _load(ws: Workspace, session_id: str = "") -> str:
     session = _session(ws, session_id)
-    text = checkpoint.load(ws, session, ws.settings["restore_budget"])["text"]
+    budget = ws.settings["restore_budget"]
+    if not session_id and (earlier := checkpoint.before_clear(ws, session)):
+        heading = (
+            f"{SIGN} Earlier work: session {earlier.id[:8]}, which ended with /clear on {day_of(earlier.touched)}."
+        )
+        text = checkpoint.load(ws, earlier.id, budget)["text"].replace(HEADING, heading, 1)
+        return text.replace("`hippo checkpoint show`", f"`hippo checkpoint show {earlier.id[:8]}`")
+    if len(session_id) == _SHORT_ID:
+        session = checkpoint.resolve(ws, session_id)
+    text = checkpoint.load(ws, session, budget)["text"]
     others = "" if text or session_id or not checkpoint.listed(ws, 1) else f"\n{_list(ws)}"
     return str(text) or f"{SIGN} No memory is saved for session {session}.{others}"
 

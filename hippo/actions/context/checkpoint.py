@@ -45,6 +45,9 @@ if TYPE_CHECKING:
 
 
 LONGEST_FIELD = 2000
+_NO_BUDGET = 1 << 30
+_MOST_CLEARS = 20
+_LONGEST_CLEAR = 120  # seconds from the end of a session to the start of the next
 _in_memory: dict[str, Store] = {}
 
 
@@ -135,8 +138,7 @@ def hand_over(ws: Workspace, session: str, ledger: Ledger | None, budget: int) -
     return handover.render(ledger, working, journey, budget, stale=prompts - working["set_at"] > 2)
 
 
-def load(ws: Workspace, session: str, budget: int = 1 << 30) -> Checkpoint:
-    """The checkpoint as data."""
+def current_ledger(ws: Workspace, session: str) -> Ledger:
     from hippo.actions import deferred
     from hippo.actions.learning.follow import follow
 
@@ -144,6 +146,36 @@ def load(ws: Workspace, session: str, budget: int = 1 << 30) -> Checkpoint:
     ledger, writes = follow(ws, session, known.transcript if known and not ws.settings["paused"] else "", seconds=5)
     if writes:
         deferred.commit(ws, writes)
+    return ledger
+
+
+def load(ws: Workspace, session: str, budget: int = _NO_BUDGET) -> Checkpoint:
+    return describe(ws, session, current_ledger(ws, session), budget)
+
+
+def before_clear(ws: Workspace, session: str) -> sessions.Session | None:
+    """The latest session with work in it that this process of the agent ran before, while this one has none."""
+    own = sessions.get(ws.store, session)
+    if not (own and own.host) or _has_work(ws, session):
+        return None
+    moment = own.started
+    for other in sessions.latest(ws.store, _MOST_CLEARS):
+        # A process id comes round again, so only a session that ended as the next began was really before it.
+        if other.id != session and other.host == own.host and abs(moment - other.touched) < _LONGEST_CLEAR:
+            if _has_work(ws, other.id):
+                return other
+            moment = other.started
+    return None
+
+
+def _has_work(ws: Workspace, session: str) -> bool:
+    if working_of(ws, session)["saved"]:
+        return True
+    ledger = current_ledger(ws, session)
+    return bool(ledger["files"] or ledger["commits"] or ledger["tasks"] or ledger["plan"] or ledger["next"])
+
+
+def describe(ws: Workspace, session: str, ledger: Ledger, budget: int = _NO_BUDGET) -> Checkpoint:
     working = rules.without_undone(working_of(ws, session), ledger["undone"])
     return {
         "session_id": session,

@@ -73,10 +73,7 @@ def follow_file(
         ledger = reading.without_undone(ledger)
     if not ledger["reader"] and not from_offset:
         return ledgers.empty(), []  # no record was of a known agent, so a later release may still read them
-    if ledger["erased"]:
-        from hippo.model.sessions.erasing import with_texts_changed, without
-
-        ledger = with_texts_changed(ledger, lambda text: without(text, ledger["erased"]))
+    ledger = _without_purged(ledger)
     ledger["checksum"] = _checksum(file, ledger["offset"])
     ledger["learned_to"] = ledger["offset"]
     ledger["reread"] = ledger["reread"] or reading.skimmed
@@ -90,6 +87,29 @@ def follow_file(
         "undone_turns": reading.undone_turns,
     }
     return ledger, [write]
+
+
+def read_whole(ws: Workspace, session: str, stored: Ledger, file: IO[bytes]) -> Ledger:
+    """The ledger made again with nothing shortened, to be shown and not stored."""
+    ledger = ledgers.blank_copy(stored)
+    ledger["whole"] = True
+    known = sessions.get(ws.store, session)
+    ledger["offset"] = 0
+    ledger["reader"] = None
+    reading = _Reading(ws, session, known.transcript if known else "", file, 0.0)
+    reading.read_on(ledger)
+    if reading.undone:
+        ledger = reading.without_undone(ledger)
+    return _without_purged(ledger)
+
+
+def _without_purged(ledger: Ledger) -> Ledger:
+    if not ledger["erased"]:
+        return ledger
+    from hippo.model.sessions.erasing import with_texts_changed, without
+
+    cleaned: Ledger = with_texts_changed(ledger, lambda text: without(text, ledger["erased"]))
+    return cleaned
 
 
 def _start_over_in_a_new_file(ledger: Ledger) -> None:

@@ -7,15 +7,21 @@ long form. So an item shortens before another vanishes.
 from __future__ import annotations
 
 from hippo.model.context import SIGN, inert
+from hippo.model.sessions.progress import finding
+from hippo.words.text import shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.model.sessions.records import AgedMilestone, Ledger, Run, Working
 
 HEADING = f"{SIGN} Hand-over: where this session stood, from its transcript."
+FULL_LENGTH = "`hippo checkpoint show` gives all of it at full length."
 # section: (its heading, what joins its items), in the order printed
 _SECTIONS = {
     "state": ("", "\n"),
+    "steps": ("The plan's steps (some may be done):\n", "\n"),
+    "found": ("What you last reported, oldest first:\n", "\n"),
+    "questions": ("Questions that nothing since has mentioned:\n", "\n"),
     "tasks": ("Open tasks:\n", "\n"),
     "unresolved": ("Still failing:\n", "\n"),
     "milestones": ("Milestones you saved, oldest first:\n", "\n"),
@@ -25,8 +31,9 @@ _SECTIONS = {
     "files": ("Files edited: ", ", "),
     "skills": ("Skills used: ", ", "),
 }
-_NOUNS = {"said": "messages", "state": "lines", "unresolved": "failures", "pulls": "pull requests"}
+_NOUNS = {"said": "messages", "state": "lines", "unresolved": "failures", "pulls": "pull requests", "found": "reports"}
 _HOW_SAID = {"prompt": "", "refusal": "(refusing a tool call) ", "answer": "(asked) "}
+_ASKERS = {"user": "The user", "agent": "You"}
 _FOOTER_ROOM = 190
 
 
@@ -99,6 +106,39 @@ def _messages(ledger: Ledger) -> list[_Item]:
     return items
 
 
+def _plan(ledger: Ledger) -> list[_Item]:
+    plan = ledger["plan"]
+    if not plan:
+        return []
+    if plan["text"]:
+        return [_Item("steps", plan["text"], plan["text"], 1, 1)]
+    rank = 3 if plan["in_doubt"] else 2.3
+    return [
+        _Item("steps", f"- {shorten(step, 6)}", f"- {step}", rank + at * 0.01, rank + at * 0.01)
+        for at, step in enumerate(plan["steps"])
+    ]
+
+
+def _findings(ledger: Ledger) -> list[_Item]:
+    items = []
+    for at, reply in enumerate(ledger["found"]):
+        age = len(ledger["found"]) - 1 - at
+        if text := finding(reply):
+            long = reply.strip() if ledger["whole"] else shorten(text, 70)
+            items.append(_Item("found", f"- {shorten(text, 25)}", f"- {long}", 1.5 + 1.5 * age, 1.5 + 2 * age))
+    return items
+
+
+def _questions(ledger: Ledger) -> list[_Item]:
+    """A question that is the latest request, and is being worked on, needs no second mention."""
+    lines = [
+        f"- {_ASKERS[question['by']]} asked: {question['text']}"
+        for question in ledger["unanswered"]
+        if question["passed_over"] or question["text"] not in ledger["task"]
+    ]
+    return [_Item("questions", line, line, 1.5, 1.5) for line in lines]
+
+
 def _short_path(path: str) -> str:
     """A file outside the project is known well enough by its end."""
     outside = path.startswith("/") or path[1:2] == ":"
@@ -107,6 +147,7 @@ def _short_path(path: str) -> str:
 
 def _items(ledger: Ledger, working: Working, journey: list[AgedMilestone], stale: bool) -> list[_Item]:
     items = _messages(ledger) + _state(ledger, working, stale)
+    items += _plan(ledger) + _findings(ledger) + _questions(ledger)
 
     def add(section: str, forms: list[tuple[str, str]], rank: float, growth: float, decay: float = 0.01) -> None:
         """Each form is (short, long). The newest of a section rank best."""
@@ -174,7 +215,9 @@ def render(ledger: Ledger, working: Working, journey: list[AgedMilestone], budge
         if missing:
             left_out.append(f"{missing} {_NOUNS.get(section, section)}")
     omitted = f"Left out: {', '.join(left_out)[:110]}. " if left_out else ""
-    text = "\n".join([*lines, f"{omitted}`hippo checkpoint show` gives all of it at full length."])
+    if not ledger["whole"] or omitted:
+        lines.append(f"{omitted}{FULL_LENGTH}")
+    text = "\n".join(lines)
     return text if len(text) <= budget else ""
 
 

@@ -9,7 +9,7 @@ from hippo.model.commands import attempts
 from hippo.model.commands.outcome import EXIT_NONZERO, EXIT_ZERO, FAILED, NOT_RUN, PASSED, UNREPORTED
 from hippo.model.history.narration import is_narration
 from hippo.model.language.requests import is_acknowledgement, is_request
-from hippo.model.sessions import plans, progress, runs
+from hippo.model.sessions import plans, progress, questions, runs
 from hippo.secrets import MASK, has_private, mask, masked_start
 from hippo.words.text import clip, shorten, word_count
 
@@ -32,15 +32,21 @@ _MOST_FILES = 300
 _MOST_PULLS = 20
 _MOST_SKILLS = 12
 _MOST_TASKS = 60
+_MOST_FINDINGS = 3
 _READ_OF_A_PROMPT = 8000
+_READ_OF_A_PLAN = 20_000
+_READ_OF_A_REPLY = 1200
+_SHORTEST_FINDING = 40  # characters
+_NO_LIMIT = 1 << 30
 
 
 def empty() -> Ledger:
     return {
         "offset": 0, "checksum": "", "reader": None, "reread": False, "floor": 0, "erased": [], "learned_to": 0,
         "rules_to": 0, "credited": [],
-        "format": FORMAT, "compactions": 0, "boundaries": {}, "time": "", "cwd": "", "branch": "",
+        "format": FORMAT, "whole": False, "compactions": 0, "boundaries": {}, "time": "", "cwd": "", "branch": "",
         "goal": "", "task": "", "plan": None, "next": "", "question": "", "answered": True,
+        "unanswered": [], "found": [],
         "said": [], "dropped": 0, "prompts": 0, "scripted": False, "private": False,
         "commits": {}, "pulls": {}, "files": {}, "skills": {}, "tasks": {}, "checks": {}, "unresolved": [],
         "waiting": [], "undone": [],
@@ -52,7 +58,12 @@ def blank_copy(ledger: Ledger) -> Ledger:
     blank = empty()
     for name in ("offset", "checksum", "reader", "floor", "erased", "learned_to", "rules_to", "credited", "private"):
         blank[name] = ledger[name]
+    blank["whole"] = ledger["whole"]
     return blank
+
+
+def _limit(ledger: Ledger, most: int) -> int:
+    return _NO_LIMIT if ledger["whole"] else most
 
 
 def _put(entries: dict[str, Entry], key: str, entry: Entry, most: int) -> None:
@@ -71,19 +82,20 @@ def take(ledger: Ledger, turn: Turn, offset: int = 0) -> list[Finding]:
     ledger["cwd"] = ledger["cwd"] or turn.cwd[:400]
     if turn.branch and turn.branch != ledger["branch"]:
         ledger["branch"] = clip(mask(turn.branch), 200)
+    mid_turn = not ledger["answered"]
     if turn.kind != "compaction":
         ledger["answered"] = turn.kind == "reply"
     place: Place = {"offset": offset, "compactions": ledger["compactions"]}
     if turn.kind == "command":
         return _take_command(ledger, turn, place)
     if turn.kind in ("prompt", "refusal", "answer"):
-        _take_message(ledger, turn, place)
+        _take_message(ledger, turn, place, mid_turn)
     elif turn.kind == "plan":
-        plans.approve(ledger, masked_start(turn.text, 3000), offset)
+        plans.approve(ledger, masked_start(turn.text, _limit(ledger, _READ_OF_A_PLAN)), offset)
     elif turn.kind == "reply":
         _take_reply(ledger, turn.text)
     elif turn.kind == "edit":
-        _put(ledger["files"], clip(mask(turn.text), 400), place, _MOST_FILES)
+        _put(ledger["files"], clip(mask(turn.text), 400), place, _limit(ledger, _MOST_FILES))
         ledger["waiting"] = []  # whatever works now may owe it to the edit
         if ledger["plan"]:
             ledger["plan"]["begun"] = True
@@ -108,17 +120,23 @@ def _take_reply(ledger: Ledger, reply: str) -> None:
     if step or question or not is_narration(reply):
         ledger["next"] = mask(step)
         ledger["question"] = mask(question)
+    if len(reply) >= _SHORTEST_FINDING and progress.reports_something(reply):
+        start = masked_start(reply, _limit(ledger, _READ_OF_A_REPLY))
+        ledger["found"] = [*ledger["found"], start][-_MOST_FINDINGS:]
+    if not is_narration(reply) or progress.reports_something(reply):
+        questions.after_reply(ledger, reply)
 
 
 def text_of(said: Said) -> str:
     return said["long"] or said["short"]
 
 
-def _take_message(ledger: Ledger, turn: Turn, place: Place) -> None:
+def _take_message(ledger: Ledger, turn: Turn, place: Place, mid_turn: bool) -> None:
     from hippo.model.language.rules import rules_in
 
-    text = masked_start(turn.text, _READ_OF_A_PROMPT)
-    after_question = bool(ledger["question"])
+    text = masked_start(turn.text, _limit(ledger, _READ_OF_A_PROMPT))
+    requests = is_request(text, after_question=bool(ledger["question"]))
+    questions.after_message(ledger, text, requests, mid_turn)
     ledger["question"] = ""
     ledger["private"] = ledger["private"] or has_private(turn.text)
     ledger["prompts"] += 1
@@ -128,9 +146,8 @@ def _take_message(ledger: Ledger, turn: Turn, place: Place) -> None:
         return
     if text == MASK or is_acknowledgement(text):
         return
-    long = shorten(text, LONG_WORDS)[:2500]
+    long = text.strip() if ledger["whole"] else shorten(text, LONG_WORDS)[:2500]
     short = shorten(text, SHORT_WORDS)[:600]
-    requests = is_request(text, after_question)
     plans.after_message(ledger, text, requests)
     if turn.kind == "prompt":
         _take_request(ledger, long, requests)
@@ -150,7 +167,7 @@ def _take_message(ledger: Ledger, turn: Turn, place: Place) -> None:
             "branch": ledger["branch"],
         }
     )
-    if len(said) > _MOST_SAID:
+    if len(said) > _limit(ledger, _MOST_SAID):
         del said[20]  # the opening of a session sets its terms, so it is the early middle that goes
         ledger["dropped"] += 1
 
@@ -193,7 +210,7 @@ def _take_command(ledger: Ledger, turn: Turn, place: Place) -> list[Finding]:
         return []
     for commit in outcome.commits:
         entry: Commit = {**place, "subject": clip(commit.subject, 100)}
-        _put(ledger["commits"], commit.hash or entry["subject"], entry, _MOST_COMMITS)
+        _put(ledger["commits"], commit.hash or entry["subject"], entry, _limit(ledger, _MOST_COMMITS))
     if "pr create" in outcome.command or "mr create" in outcome.command:
         for url in progress.pull_requests(turn.output):
             _put(ledger["pulls"], clip(mask(url), 200), place, _MOST_PULLS)

@@ -30,7 +30,7 @@ def upgraded(old: Any) -> Ledger:
     if not (old["time"] or old["count"]):  # `hippo checkpoint delete` emptied it
         ledger["floor"] = old["offset"]
     if old["plan"]:
-        ledger["plan"] = {"gist": old["plan"], "offset": 0, "begun": True, "in_doubt": False}
+        ledger["plan"] = {"gist": old["plan"], "steps": [], "text": "", "offset": 0, "begun": True, "in_doubt": False}
     _take_messages(ledger, old)
     _take_work(ledger, old)
     return ledger

@@ -1,25 +1,38 @@
-"""Reading the state of the work from single turns: a plan's gist, a next step, a question, pull requests."""
+"""Reading the state of the work from single turns: a finding, a next step, a question, pull requests."""
 
 from __future__ import annotations
 
+from hippo.model.history.narration import announces, is_narration
 from hippo.words.terms import STOP_WORDS
-from hippo.words.text import bare_words, sentences, shorten
+from hippo.words.text import bare_words, sentences, shorten, word_count
 
 _INTENTS = (
     "next", "now i'll", "now i will", "now i need", "now let me", "now let's", "let me", "i'll", "i will", "i need to",
     "i'm going to", "then i", "the next step", "remaining", "still to do", "still need", "todo", "what's left",
 )  # fmt: skip
+_SHORTEST_REPORT = 6  # words
+_LONGEST_ANNOUNCEMENT = 400  # characters
 _LOOKING = frozenset(
     "check look see read verify examine find search understand start explore know try wait trace investigate".split()
 )
 
 
-def plan_gist(plan: str) -> str:
-    """Its title, and the start of its first paragraph."""
-    lines = [line.strip() for line in plan.partition("```")[0].splitlines() if line.strip()]
-    title = lines[0].lstrip("# ") if lines else ""
-    prose = next((line for line in lines[1:] if not line.startswith(("#", "|", "---"))), "")
-    return shorten(f"{title.rstrip('.')}. {prose}", 50)[:900]
+def _says_what_is(sentence: str) -> bool:
+    return not (announces(sentence) or is_narration(sentence) or sentence.endswith("?"))
+
+
+def reports_something(reply: str) -> bool:
+    """Whether a reply does more than announce the agent's next move."""
+    if len(reply) > _LONGEST_ANNOUNCEMENT:
+        return True
+    return sum(word_count(sentence) for sentence in sentences(reply) if _says_what_is(sentence)) >= _SHORTEST_REPORT
+
+
+def finding(reply: str) -> str:
+    """What a reply reports, on one line: without code blocks, tables, questions and announcements."""
+    prose = "\n".join(reply.replace("**", "").split("```")[::2])
+    found = (sentence.lstrip("#-* ") for sentence in sentences(prose) if not sentence.startswith("|"))
+    return " ".join(sentence for sentence in found if sentence and (len(sentence) > 200 or _says_what_is(sentence)))
 
 
 def next_step(reply: str) -> str:
@@ -41,9 +54,14 @@ def next_step(reply: str) -> str:
 
 
 def closing_question(reply: str) -> str:
-    if not reply.rstrip("* ").endswith("?"):
+    """What a reply ends by asking: its last question, with those in a list just before it."""
+    if "?" not in reply[-200:] and "？" not in reply[-200:]:
         return ""
-    return shorten(sentences(reply.replace("**", ""))[-1], 40)[:500]
+    last = sentences(reply.replace("**", ""))[-4:]
+    if not any(sentence.endswith(("?", "？")) for sentence in last[-2:]):
+        return ""
+    asked = [shorten(sentence.lstrip("-* "), 40)[:500] for sentence in last if sentence.endswith(("?", "？"))]
+    return " ".join(asked[-3:])
 
 
 def pull_requests(output: str) -> list[str]:

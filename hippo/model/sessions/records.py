@@ -57,9 +57,17 @@ class OpenFailure(Run):
 
 class Plan(TypedDict):
     gist: str
+    steps: list[str]
+    text: str  # all of it, in a whole ledger; otherwise empty
     offset: int
     begun: bool  # a file has been edited since
     in_doubt: bool  # a later message may have changed it
+
+
+class Question(TypedDict):
+    text: str
+    by: str  # "user" or "agent"
+    passed_over: bool  # the other was busy with something else, so not every response is an answer
 
 
 class Period(TypedDict):
@@ -90,6 +98,7 @@ class Reading(TypedDict):
 
 class Ledger(Reading):
     format: int
+    whole: bool  # nothing is shortened or left out; such a ledger is never stored
     compactions: int
     boundaries: dict[str, int]  # each compaction's id, with its number
     time: str
@@ -100,6 +109,8 @@ class Ledger(Reading):
     plan: Plan | None
     next: str
     question: str  # what the agent last asked
+    unanswered: list[Question]
+    found: list[str]  # the starts of the agent's latest replies that say something, oldest first
     answered: bool  # the agent spoke last
     said: list[Said]
     dropped: int  # messages that `said` had no room for
