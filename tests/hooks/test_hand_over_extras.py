@@ -54,13 +54,13 @@ def test_a_question_in_mid_turn_is_open_until_a_reply_mentions_it(box, reply, is
 @pytest.mark.parametrize(
     ("asked", "next_message", "is_open"),
     [
-        ("Which region holds the replica?", "First add a progress bar to the command line", True),
-        ("Which region holds the replica?", "The replica is over in Frankfurt these days", False),
+        ("Which region holds the replica?", "How long did the last run take?", True),
+        ("Which region holds the replica?", "It is over in Frankfurt these days, use that", False),
         ("Which region holds the replica?", "Frankfurt", False),
-        ("Want me to commit this?", "First add a progress bar to the command line", False),
+        ("Want me to commit this?", "How long did the last run take?", False),
     ],
 )
-def test_the_agents_question_is_open_if_the_user_changed_the_subject(box, asked, next_message, is_open):
+def test_the_agents_question_is_open_if_the_user_only_asked_back(box, asked, next_message, is_open):
     text = told(box, assistant(asked), user(next_message), *edit("cli.py"))
     assert (f"You asked: {asked}" in text) == is_open
 

@@ -136,7 +136,7 @@ def _take_message(ledger: Ledger, turn: Turn, place: Place, mid_turn: bool) -> N
 
     text = masked_start(turn.text, _limit(ledger, _READ_OF_A_PROMPT))
     requests = is_request(text, after_question=bool(ledger["question"]))
-    questions.after_message(ledger, text, requests, mid_turn)
+    questions.after_message(ledger, text, mid_turn)
     ledger["question"] = ""
     ledger["private"] = ledger["private"] or has_private(turn.text)
     ledger["prompts"] += 1

@@ -57,7 +57,7 @@ def closing_question(reply: str) -> str:
     """What a reply ends by asking: its last question, with those in a list just before it."""
     if "?" not in reply[-200:] and "？" not in reply[-200:]:
         return ""
-    last = sentences(reply.replace("**", ""))[-4:]
+    last = sentences(reply.rpartition("```")[2].replace("**", ""))[-4:]
     if not any(sentence.endswith(("?", "？")) for sentence in last[-2:]):
         return ""
     asked = [shorten(sentence.lstrip("-* "), 40)[:500] for sentence in last if sentence.endswith(("?", "？"))]

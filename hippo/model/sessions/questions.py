@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.words.terms import terms
-from hippo.words.text import bare_words, opens_with, sentences, shorten, word_count
+from hippo.words.text import sentences, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,17 +14,7 @@ AGENT = "agent"
 _MARKS = ("?", "？", "؟")
 _MOST = 6
 _LONGEST_ASIDE = 400  # characters; a question in a longer message is usually part of a paste
-_SHORTEST_NEW_SUBJECT = 6  # words; a shorter message may be an answer such as "the second one"
-_OFFERS = (
-    "want me",
-    "do you want me",
-    "would you like",
-    "shall i",
-    "should i",
-    "ready to",
-    "anything else",
-    "is there",
-)
+_FEWEST_TERMS = 3  # "Which one?" means nothing away from its reply
 
 
 def questions_in(text: str) -> list[str]:
@@ -32,12 +22,6 @@ def questions_in(text: str) -> list[str]:
         return []
     found = (sentence.lstrip("#-* ") for sentence in sentences(text.replace("**", "")))
     return [shorten(sentence, 40)[:500] for sentence in found if sentence.endswith(_MARKS) and terms(sentence)]
-
-
-def _is_offer(question: str) -> bool:
-    """Whether it only asks for leave to go on. Such a question lapses when the user asks for something else."""
-    words = bare_words(question)
-    return opens_with(words, _OFFERS) and "or" not in words
 
 
 def _close(ledger: Ledger, asker: str, response: str) -> None:
@@ -64,11 +48,16 @@ def after_reply(ledger: Ledger, reply: str) -> None:
     _close(ledger, USER, reply)
 
 
-def after_message(ledger: Ledger, message: str, is_request: bool, mid_turn: bool) -> None:
-    """Call it while `ledger["question"]` still holds what the agent last asked."""
-    if is_request and word_count(message) >= _SHORTEST_NEW_SUBJECT:
-        asked = [question for question in questions_in(ledger["question"]) if not _is_offer(question)]
-        _add(ledger, AGENT, asked, passed_over=True)
-    _close(ledger, AGENT, message)
-    if len(message) <= _LONGEST_ASIDE:
-        _add(ledger, USER, questions_in(message), passed_over=mid_turn)
+def after_message(ledger: Ledger, message: str, mid_turn: bool) -> None:
+    """Call it while `ledger["question"]` still holds what the agent last asked.
+
+    People answer in words of their own, so only a message that does nothing but ask leaves that question open.
+    """
+    asked = questions_in(message) if len(message) <= _LONGEST_ASIDE else []
+    if asked and len(asked) == len(sentences(message)):
+        waiting = [text for text in questions_in(ledger["question"]) if len(terms(text)) >= _FEWEST_TERMS]
+        _add(ledger, AGENT, waiting, passed_over=True)
+        _close(ledger, AGENT, message)
+    else:
+        ledger["unanswered"] = [question for question in ledger["unanswered"] if question["by"] != AGENT]
+    _add(ledger, USER, asked, passed_over=mid_turn)
