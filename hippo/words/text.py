@@ -97,6 +97,8 @@ def sentences(text: str) -> list[str]:
         current: list[str] = []
         for word in piece.split():
             current.append(word)
+            if word[-1] not in ".!?\"')*”":
+                continue
             ends = word.rstrip("\"')*”").endswith((".", "!", "?"))
             numbering = len(current) == 1 and word[:-1].isdigit()
             if ends and not numbering and word.lower().lstrip("(") not in ("e.g.", "i.e.", "vs.", "cf."):

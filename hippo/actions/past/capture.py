@@ -6,9 +6,11 @@ import os
 import stat
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from hippo.actions import places
+from hippo.actions.learning.aside import learning_aside
 from hippo.actions.learning.transcripts import learn_from_captured
 from hippo.actions.past import index, meaning
 from hippo.actions.past.archives import Meter, Progress, archive_of, beside, forgotten_in, locked, snapshot_of
@@ -68,7 +70,7 @@ def capture(ws: Workspace, paths: Iterable[str], progress: Progress = None) -> C
     done = Captured()
     grown = []
     stamps = {path: _stamp(path) for path in map(os.path.abspath, paths)}
-    with locked(archive, create=bool(stamps)):
+    with locked(archive, create=bool(stamps)), learning_aside(ws, _to_learn_from(archive, stamps)):
         if stamps:
             grown = _copy(ws, archive, stamps, done, progress)
         indexed = index.update(ws, archive, progress)
@@ -82,6 +84,17 @@ def capture(ws: Workspace, paths: Iterable[str], progress: Progress = None) -> C
     done.unread = indexed.unread
     done.problems += [f"{problem} Run `hippo verify`." for problem in indexed.problems]
     return done
+
+
+def _to_learn_from(archive: Repository, stamps: dict[str, list[int]]) -> list[str]:
+    """The files that `_copy` is going to take, in its order."""
+    forgotten = forgotten_in(archive)
+    found = []
+    for path in sorted(changed(archive, stamps), key=stamps.__getitem__):
+        with suppress(*_UNREADABLE):
+            if identify(path)[0] not in forgotten:
+                found.append(path)
+    return found
 
 
 def _copy(

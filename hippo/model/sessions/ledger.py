@@ -117,13 +117,15 @@ def _take_reply(ledger: Ledger, reply: str) -> None:
     closing = reply if len(reply) < 1500 else reply[-1500:].partition("\n")[2]
     step = progress.next_step(closing)
     question = progress.closing_question(closing)
-    if step or question or not is_narration(reply):
+    narrates = is_narration(reply)
+    reports = len(reply) >= _SHORTEST_FINDING and progress.reports_something(reply)
+    if step or question or not narrates:
         ledger["next"] = mask(step)
         ledger["question"] = mask(question)
-    if len(reply) >= _SHORTEST_FINDING and progress.reports_something(reply):
+    if reports:
         start = masked_start(reply, _limit(ledger, _READ_OF_A_REPLY))
         ledger["found"] = [*ledger["found"], start][-_MOST_FINDINGS:]
-    if not is_narration(reply) or progress.reports_something(reply):
+    if reports or not narrates:
         questions.after_reply(ledger, reply)
 
 

@@ -37,7 +37,8 @@ def finding(reply: str) -> str:
 
 def next_step(reply: str) -> str:
     """The last sentence in which the agent says what it will do, unless that is only to have a look."""
-    found = sentences(reply.replace("**", ""))[-6:]
+    last_lines = [line for line in reply.replace("**", "").splitlines() if line.strip()][-6:]
+    found = sentences("\n".join(last_lines))[-6:]
     for at in range(len(found) - 1, -1, -1):
         sentence = found[at].lstrip("#-* ")
         lowered = sentence.lower().replace("’", "'")
