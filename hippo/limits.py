@@ -4,6 +4,7 @@ MEMORY_CHARACTERS = 20_000
 QUERY_CHARACTERS = 100_000  # a longer prompt is matched by its two ends; a longer query is refused
 TAGS = 32
 TAG_CHARACTERS = 64
+FILES = 20  # that one memory is about
 HOOK_INPUT_BYTES = 4 << 20
 MCP_MESSAGE_BYTES = 1 << 20
 TRANSCRIPT_LINE_BYTES = 16 << 20  # a longer line is archived but not read

@@ -6,7 +6,7 @@ import click
 
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, memory_entry, styled, text_argument
-from hippo.model.memories.memory import KINDS, STATUSES, Memory
+from hippo.model.memories.memory import KINDS, STATUSES, Memory, rule_order
 from hippo.store import memories
 
 
@@ -14,6 +14,9 @@ from hippo.store import memories
 @click.argument("text", nargs=-1, required=True)
 @click.option("--error", is_flag=True, help="It is a lesson from a mistake, and fades half as fast.")
 @click.option("--pin", is_flag=True, help="Keep it in every context.")
+@click.option("--rule", is_flag=True, help="Give it to every session and subagent at its start.")
+@click.option("--file", "files", multiple=True, metavar="PATH", help="Give it when this file is read; may be repeated.")
+@click.option("--cite", "refs", multiple=True, metavar="REF", help="A turn of history that says so; may be repeated.")
 @click.option("--global", "everywhere", is_flag=True, help="It holds in every project.")
 @click.option("--tag", "tags", multiple=True, help="A tag; may be repeated.")
 @click.option("--importance", type=click.FloatRange(0, 1), default=0.5, help="From 0.8 it never fades.")
@@ -22,6 +25,9 @@ def remember_command(
     text: tuple[str, ...],
     error: bool,
     pin: bool,
+    rule: bool,
+    files: tuple[str, ...],
+    refs: tuple[str, ...],
     everywhere: bool,
     tags: tuple[str, ...],
     importance: float,
@@ -30,13 +36,21 @@ def remember_command(
 
     \b
     hippo remember "Integration tests need TZ=UTC" --error --tag tests
+    hippo remember "Squash before merging" --rule --cite 5e1c09aa:3f9a1c2
+    hippo remember "Generated: change the template instead" --file api/client.ts
     """
-    from hippo.actions.memories.remember import remember
+    from hippo.actions.memories.saving import save
 
+    if refs:  # in `--cite A B`, click takes B for a word of the text
+        from hippo.actions.past.citations import is_reference
+
+        refs += tuple(word for word in text if is_reference(word))
+        text = tuple(word for word in text if not is_reference(word))
     draft = Memory(
         text_argument(text), kind="lesson" if error else "note", pinned=pin, tags=tags, importance=importance
     )
-    written = remember(ws, draft, ws.global_store if everywhere else ws.store)
+    draft.rule = rule
+    written = save(ws, draft, everywhere, refs, files)
     return Report(written.public(), written.sentence())
 
 
@@ -46,7 +60,10 @@ def remember_command(
 @click.option("--kind", type=click.Choice(list(KINDS)), help="Only this kind.")
 @click.option("--tag", default="", help="Only those with this tag.")
 @click.option("--global", "everywhere", is_flag=True, help="Only the global ones.")
-def list_command(ws: Workspace, limit: int, status: str, kind: str | None, tag: str, everywhere: bool) -> Report:
+@click.option("--rules", is_flag=True, help="Only the rules, the most often taught first.")
+def list_command(
+    ws: Workspace, limit: int, status: str, kind: str | None, tag: str, everywhere: bool, rules: bool
+) -> Report:
     """List memories: pins first, then the newest.
 
     \b
@@ -55,12 +72,16 @@ def list_command(ws: Workspace, limit: int, status: str, kind: str | None, tag: 
     stores = [store for store in ws.stores() if store.scope == "global" or not everywhere]
     wanted_status = "" if status == "all" else status
     most = min(limit + 1, 1 << 60)  # one more tells whether there are more; SQLite's integers have 64 bits
-    found = [memory for store in stores for memory in memories.listed(store, wanted_status, tag, kind or "", most)]
-    found.sort(key=lambda memory: (not memory.pinned, -memory.created))
+    found = [m for store in stores for m in memories.listed(store, wanted_status, tag, kind or "", most, rules)]
+    found.sort(key=rule_order if rules else lambda memory: (not memory.pinned, -memory.created))
     lines = [memory_entry(memory) for memory in found[:limit]]
     if len(found) > limit:
         lines.append(styled("There are more: raise --limit.", dim=True))
-    nothing = "No memory fits that." if tag or kind or status != "live" else 'No memories yet. Try: hippo remember "…"'
+    nothing = (
+        "No memory fits that."
+        if tag or kind or rules or status != "live"
+        else 'No memories yet. Try: hippo remember "…"'
+    )
     return Report({"memories": [memory.public() for memory in found[:limit]]}, lines or nothing)
 
 

@@ -11,6 +11,7 @@ from hippo.errors import HippoError
 from hippo.importers.found import Found, Link
 from hippo.model.memories.memory import DORMANT, FORGOTTEN, REJECTED, SOURCES, STATUSES, Memory, is_id
 from hippo.model.memories.mirror import LEGACY_KEY
+from hippo.model.memories.origin import Anchor, Origin
 from hippo.runtime.lean import loads
 from hippo.words.dates import parse_moment
 
@@ -24,19 +25,26 @@ _TYPES: tuple[tuple[tuple[str, ...], tuple[type, ...], str], ...] = (
     (("pinned", "shared"), (bool,), "true or false"),
     (("data",), (dict,), "an object"),
 )
+_WORDINGS = {str: "a string", int: "a whole number", bool: "true or false", list: "a list", dict: "an object"}
 
 
 def record_of(memory: Memory, links: list[Link]) -> dict[str, Any]:
     """A memory as a line of an export. Times keep their fractions, which order what was written in one second."""
-    record = memory.public() | {"cue": memory.cue, "revision": memory.revision}
+    record: dict[str, Any] = memory.public() | {"cue": memory.cue, "revision": memory.revision}
     if memory.mark:
         record["mark"] = memory.mark
     for name in _DATES:
         if moment := getattr(memory, name):
-            record[name] = datetime.fromtimestamp(moment, timezone.utc).isoformat().replace("+00:00", "Z")
+            record[name] = _exact_date(moment)
+    if memory.origin.time:
+        record["origin"]["time"] = _exact_date(memory.origin.time)
     if memory.key.startswith(LEGACY_KEY):
         record["digest"] = memory.key
     return record | {"links": [{"to": link.target, "relation": link.relation, "weight": link.weight} for link in links]}
+
+
+def _exact_date(moment: float) -> str:
+    return datetime.fromtimestamp(moment, timezone.utc).isoformat().replace("+00:00", "Z")
 
 
 def read(path: str, text: str) -> Found:
@@ -87,6 +95,11 @@ def _draft(given: dict[str, Any]) -> Memory:
     exported = isinstance(given.get("id"), str) and is_id(given["id"]) and bool(fields.get("created"))
     source = given["source"] if exported and given.get("source") in tuple(SOURCES) else "import"
     draft = Memory(source=source, id=given["id"] if exported else "", tags=_tags(given.get("tags", [])), **fields)
+    draft.rule = given.get("rule") is True
+    if exported and "taught" in given:  # other tools have an "origin" too, of another shape
+        _read_teaching(draft, given)
+    elif source == "transcript":  # an export of 0.1.0, in which every such memory is a rule
+        draft.rule = True
     if draft.status not in STATUSES:
         raise ValueError(f'"status" is not one of {", ".join(STATUSES)}')
     if draft.mark not in ("", "good", "bad"):
@@ -96,6 +109,46 @@ def _draft(given: dict[str, Any]) -> Memory:
     if draft.status == REJECTED and str(given.get("digest")).startswith(LEGACY_KEY):
         draft.key = LEGACY_KEY + "".join(filter(str.isalnum, given["digest"][len(LEGACY_KEY) :]))[:64]
     return draft
+
+
+def _field(record: object, name: str, empty: Any) -> Any:
+    """A field that may be missing, and otherwise has the type of `empty`."""
+    if not isinstance(record, dict):
+        raise ValueError('"origin" and each of "anchors" are JSON objects')
+    value = record.get(name)
+    if value is not None and type(value) is not type(empty):
+        raise ValueError(f'"{name}" is not {_WORDINGS[type(empty)]}')
+    return empty if value is None else value
+
+
+def _read_teaching(draft: Memory, given: dict[str, Any]) -> None:
+    """How often it was taught, where it came from, and the files that it is about."""
+    draft.taught = _field(given, "taught", 1)
+    if not 0 <= draft.taught < 1 << 30:
+        raise ValueError('"taught" is out of range')
+    draft.review = _field(given, "review", "")
+    origin = _field(given, "origin", {})
+    draft.origin = Origin(
+        session=_field(origin, "session", ""),
+        turns=tuple(map(str, _field(origin, "turns", []))),
+        refs=tuple(map(str, _field(origin, "refs", []))),
+        commit=_field(origin, "commit", ""),
+        file=_field(origin, "file", ""),
+        time=_moment("time", origin.get("time") or 0),
+        branch=_field(origin, "branch", ""),
+        head=_field(origin, "head", ""),
+    )
+    draft.anchors = tuple(map(_anchor, _field(given, "anchors", [])))
+
+
+def _anchor(record: object) -> Anchor:
+    return Anchor(
+        _field(record, "path", ""),
+        renamed_to=_field(record, "renamed_to", ""),
+        gone=_field(record, "gone", False),
+        named=_field(record, "named", False),
+        folder=_field(record, "folder", False),
+    )
 
 
 def _tags(value: object) -> tuple[str, ...]:

@@ -19,13 +19,16 @@ def _remember(
     scope: str = "project",
     tags: tuple[str, ...] = (),
     importance: float | None = None,
+    rule: bool = False,
+    file: str = "",
+    cite: tuple[str, ...] = (),
 ) -> str:
-    from hippo.actions.memories.remember import remember
+    from hippo.actions.memories.saving import save
 
-    draft = Memory(text, "agent", kind="lesson" if error else "note", tags=tuple(tags), pinned=pin)
+    draft = Memory(text, "agent", kind="lesson" if error else "note", tags=tuple(tags), pinned=pin, rule=rule)
     if importance is not None:
         draft.importance = importance
-    written = remember(ws, draft, ws.global_store if scope == "global" else None)
+    written = save(ws, draft, scope == "global", cite, [file] if file else [], wait=False)
     note_in_context(ws, [written.memory])
     return f"{SIGN} {written.sentence()}"
 
@@ -82,6 +85,9 @@ REMEMBER = Tool(
         "text": TEXT,
         "error": argument("boolean", "A lesson from a mistake"),
         "pin": argument("boolean", "Keep in every context; rare"),
+        "rule": argument("boolean", "For every session"),
+        "file": argument("string", "Path that it is about"),
+        "cite": argument("array", "History refs", items=TEXT),
         "scope": SCOPE,
         "tags": argument("array", items=TEXT),
         "importance": IMPORTANCE,

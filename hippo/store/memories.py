@@ -7,6 +7,7 @@ import os
 from hippo.model.memories.memory import BAD, FIELDS, GOOD, Memory
 from hippo.model.memories.origin import Anchor, Origin
 from hippo.runtime.lean import dumps, loads
+from hippo.store import switches
 from hippo.words.text import key_of, same_text, same_value
 
 TYPE_CHECKING = False
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 _SELECT = f"SELECT {', '.join(FIELDS)} FROM memories"
 _WRITTEN = FIELDS[1:]
+_RULE_ORDER = "taught DESC, source IN ('user', 'agent') DESC, created DESC, n DESC"  # as `rule_order`
 _LONGEST_CHAIN = 100  # of successors; hand-edited mirrors may name each other in a ring
 
 
@@ -110,6 +112,16 @@ def about_path(store: Store, path: str) -> list[Memory]:
     return select(store, f"WHERE {anchored} AND status = 'live' ORDER BY n", (path,))
 
 
+def any_about_a_file(store: Store) -> bool:
+    sql = "SELECT 1 FROM memory_paths p CROSS JOIN memories m ON m.id = p.memory WHERE m.status = 'live' LIMIT 1"
+    return bool(store.value(sql))
+
+
+def live_texts(store: Store, after: int = 0) -> list[tuple[int, str]]:
+    """(row, text) of the live memories after a row, which is much quicker than reading them whole."""
+    return store.rows("SELECT n, text FROM memories WHERE n > ? AND status = 'live'", (after,))
+
+
 def by_cue(store: Store, cue: str) -> list[Memory]:
     return select(store, "WHERE cue > '' AND cue = ? ORDER BY n", (cue,))
 
@@ -129,8 +141,8 @@ def current(store: Store, memory: Memory) -> Memory:
 
 
 def rules(store: Store, limit: int = -1) -> list[Memory]:
-    """The live rules, the most often taught first, then the newest."""
-    return select(store, "WHERE rule AND status = 'live' ORDER BY taught DESC, n DESC LIMIT ?", (limit,))
+    """The live rules, the most often taught first."""
+    return select(store, f"WHERE rule AND status = 'live' ORDER BY {_RULE_ORDER} LIMIT ?", (limit,))
 
 
 def pinned(store: Store) -> list[Memory]:
@@ -142,12 +154,15 @@ def latest_deliberate(store: Store, limit: int) -> list[Memory]:
     return select(store, f"{clause} AND cue != 'identity' ORDER BY created DESC, n DESC LIMIT ?", (limit,))
 
 
-def listed(store: Store, status: str = "live", tag: str = "", kind: str = "", limit: int = -1) -> list[Memory]:
-    """Pins first, then newest first. An empty status, tag or kind means any."""
+def listed(
+    store: Store, status: str = "live", tag: str = "", kind: str = "", limit: int = -1, only_rules: bool = False
+) -> list[Memory]:
+    """Pins first, then newest first; rules alone come in their own order. An empty status, tag or kind means any."""
+    ending = f"AND rule ORDER BY {_RULE_ORDER}" if only_rules else "ORDER BY pinned DESC, created DESC, n DESC"
     return select(
         store,
         "WHERE ?1 IN ('', status) AND ?2 IN ('', kind) AND (?3 = '' OR instr(char(10) || tags || char(10), "
-        "char(10) || ?3 || char(10))) ORDER BY pinned DESC, created DESC, n DESC LIMIT ?4",
+        f"char(10) || ?3 || char(10))) {ending} LIMIT ?4",
         (status, kind, tag, limit),
     )
 
@@ -241,7 +256,12 @@ def _unindex_terms(store: Store, memory: Memory) -> None:
 
 
 def _index_paths_and_turns(store: Store, memory: Memory) -> None:
-    for anchor in memory.anchors:
+    # A folder that a text merely names says too little about each file in it.
+    anchors = [anchor for anchor in memory.anchors if not (anchor.folder and anchor.named)]
+    if anchors and memory.live and store.scope == "project":
+        # Only on: this transaction may yet be rolled back, and a switch that is wrongly off loses memories.
+        switches.turn(store, switches.FILES, True)
+    for anchor in anchors:
         for path in filter(None, (anchor.path, anchor.renamed_to)):
             store.db.execute("INSERT OR IGNORE INTO memory_paths VALUES (?, ?)", (path, memory.id))
     for turn_id in filter(None, memory.origin.turns):
@@ -270,13 +290,16 @@ def postings(store: Store, term: str, limit: int) -> list[int]:
 
 
 def unprotected(store: Store, importance: float, day: int) -> Iterator[Memory]:
-    """The live, unpinned memories under this importance and not used after `day`, with only the fields of ageing."""
-    names = ("n", "id", "kind", "importance", "reliability", "day", "uses", "good", "bad")
+    """The unprotected memories under this importance and not used after `day`, with only the fields of ageing."""
+    from hippo.model.memories.lifecycle import is_protected
+
+    names = "n id kind importance reliability day uses good bad rule taught source shared mark".split()
     clause = "WHERE status = 'live' AND NOT pinned AND importance < ? AND day <= ?"
     for row in store.rows(f"SELECT {', '.join(names)} FROM memories {clause}", (importance, day)):
         memory = Memory.__new__(Memory)
         memory.__dict__.update(zip(names, row))
-        yield memory
+        if not is_protected(memory):
+            yield memory
 
 
 def set_novelty(store: Store, memory: Memory, novelty: float) -> None:

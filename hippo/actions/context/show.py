@@ -1,21 +1,28 @@
-"""One memory in full: how it stands, what it is linked to and what has happened to it."""
+"""One memory in full: where it came from, how it stands, what it is linked to and what has happened to it."""
 
 from __future__ import annotations
 
 from hippo.actions.memories.scopes import Readable
-from hippo.model.context import line, marks
+from hippo.actions.past.citations import quotations, said_before
+from hippo.actions.past.hits import label
+from hippo.model.context import inert, line, marks
+from hippo.model.history.excerpts import excerpt
 from hippo.model.memories import lifecycle
 from hippo.model.memories.memory import is_id
 from hippo.store import events, links, memories, mirrors
-from hippo.words.text import clip, day_of
+from hippo.words.text import clip, count, day_of, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from hippo.actions.past.hits import TurnHit
     from hippo.actions.workspace import Workspace
     from hippo.model.memories.memory import Memory
+    from hippo.model.memories.origin import Anchor, Origin
     from hippo.store.database import Store
+
+_QUOTED_WHOLE = 600  # characters; of a longer message only the part that the memory is about is printed
 
 
 def show(ws: Workspace, reference: str, wait: bool = True) -> tuple[dict[str, Any], list[str]]:
@@ -29,12 +36,56 @@ def show(ws: Workspace, reference: str, wait: bool = True) -> tuple[dict[str, An
         for store in stores[len(ws.stores()) :]:
             memory = memories.get(store, reference) if is_id(reference) else None
             if memory and not any(memories.get(own, reference) for own in ws.stores()):
-                return _described(store, memory, ws.settings["half_life"])
+                return _described(ws, store, memory, wait)
     memory = ws.find(reference)
-    return _described(ws.store_of(memory), memory, ws.settings["half_life"])
+    return _described(ws, ws.store_of(memory), memory, wait)
 
 
-def _described(store: Store, memory: Memory, setting: int) -> tuple[dict[str, Any], list[str]]:
+def _origin_line(origin: Origin, created: float) -> str:
+    parts = [day_of(origin.time or created)]
+    if origin.session:
+        parts.append(f"session {origin.session[:8]}")
+    if origin.commit:
+        parts.append(f"commit {origin.commit[:7]}")
+    if origin.file:
+        parts.append(f"file {origin.file}")
+    if origin.branch:
+        parts.append(f"branch {origin.branch}")
+    if origin.head and origin.head != origin.commit:
+        parts.append(f"at {origin.head[:7]}")
+    return f"origin     {inert(', '.join(parts))}"
+
+
+def _anchor_line(anchor: Anchor) -> str:
+    fate = f", renamed to {anchor.renamed_to}" if anchor.renamed_to else ""
+    if anchor.gone:
+        fate += ", gone"
+    return f"about      {inert(anchor.path + fate)}"
+
+
+def _quoted(turn: TurnHit, memory: Memory) -> str:
+    text = one_line(turn["text"])
+    if len(text) > _QUOTED_WHOLE:
+        text = excerpt(text, memory.terms.split())
+    return f"[{label(turn)}] {inert(text)}"
+
+
+def _evidence_lines(memory: Memory, quotes: list[TurnHit], before: TurnHit | None) -> list[str]:
+    lines = [_origin_line(memory.origin, memory.created)]
+    lines += [f"said       {_quoted(turn, memory)}" for turn in quotes]
+    found = {turn["ref"] for turn in quotes}
+    lines += [
+        f"cites      {inert(ref)}, which is not in the history here" for ref in memory.origin.refs if ref not in found
+    ]
+    if before:
+        lines.append(f"saved      after {_quoted(before, memory)}")
+    return lines + [_anchor_line(anchor) for anchor in memory.anchors]
+
+
+def _described(ws: Workspace, store: Store, memory: Memory, wait: bool) -> tuple[dict[str, Any], list[str]]:
+    setting = ws.settings["half_life"]
+    quotes = quotations(ws, memory, wait)
+    before = said_before(ws, memory, wait)
     standing = {
         "strength": lifecycle.strength(memory, store.day, setting),
         "half_life": lifecycle.half_life(memory, setting),
@@ -54,10 +105,13 @@ def _described(store: Store, memory: Memory, setting: int) -> tuple[dict[str, An
         ageing = f"a {'pinned' if memory.pinned else 'global'} memory does not fade"
     status = f"{memory.status} ({memory.reason})" if memory.reason else memory.status
     protection = "; protected from fading" if lifecycle.is_protected(memory) else ""
+    kind = f"{memory.kind}, a rule" if memory.rule else memory.kind
+    taught = f", taught {count(memory.taught, 'time')}" if memory.taught > 1 else ""
     lines = [
         line(memory)[2:],
         "",
-        f"kind       {memory.kind}, from {memory.source}" + "".join(f" #{tag}" for tag in memory.tags),
+        f"kind       {kind}, from {memory.source}{taught}" + "".join(f" #{tag}" for tag in memory.tags),
+        *_evidence_lines(memory, quotes, before),
         f"status     {status} {memory.successor}".rstrip(),
         f"strength   {standing['strength']:.2f}; {ageing}",
         f"retention  {standing['retention']:.2f} = 0.4 × importance {memory.importance:.2f} + 0.3 × reliability "
@@ -70,4 +124,4 @@ def _described(store: Store, memory: Memory, setting: int) -> tuple[dict[str, An
         ),
         *(f"{day_of(event['time'])} {event['kind']} {event.get('why', '')}".rstrip() for event in past),
     ]
-    return data | {"links": linked, "events": past, "mirror": mirror}, lines
+    return data | {"links": linked, "events": past, "mirror": mirror, "quotes": quotes, "said_before": before}, lines

@@ -124,6 +124,8 @@ def _passages(store: Store, path: str) -> dict[str, _Passage]:
         quoting = SIGN in line or bool(_OWN_LINE.search(line)) or (quoting and line.startswith("  "))
         lines.append("" if quoting or is_pointer(line) else line)
     found = markdown.read(path, "\n".join(lines), "notes")
+    for _, draft in found.drafts:
+        draft.origin.file = os.path.basename(path)
     return {
         digest(draft.text, 5): _Passage(draft, found.earlier_wordings[place])
         for place, draft in found.drafts

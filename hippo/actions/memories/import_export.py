@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,9 +13,11 @@ from hippo.actions.learning.rewording import reword, stored_as
 from hippo.actions.memories.remember import FOLDED, STORED, prepare, rejection_of, remember_all
 from hippo.actions.memories.status import reject_value, set_status
 from hippo.actions.workspace import Workspace
+from hippo.checkouts import Checkouts
 from hippo.errors import Refused
 from hippo.importers import jsonl
 from hippo.importers.found import Found, Link
+from hippo.model.memories.file_names import is_project_path
 from hippo.model.memories.memory import LIVE, REJECTED, SUPERSEDED, Memory, is_id
 from hippo.model.memories.mirror import LEGACY_KEY
 from hippo.secrets import mask
@@ -55,6 +58,7 @@ def take_in(ws: Workspace, store: Store, found: Found, tags: Sequence[str] = ())
     ids: dict[str, str] = {}  # the source's id: ours
     fresh: list[tuple[str, str, Memory]] = []
     cut_differently = _cut_differently(ws, store, found)
+    source_file = _portable_path(ws, found.path)
     for place, draft in found.drafts:
         own = memories.get(store, draft.id) if draft.id else None
         if own and abs(own.created - draft.created) < 1:  # the same memory, even if its text was edited since
@@ -71,6 +75,8 @@ def take_in(ws: Workspace, store: Store, found: Found, tags: Sequence[str] = ())
             result.barred.append((place, f"That is {retired.id}, which is {retired.status}."))
         else:
             draft.tags = (*draft.tags, *tags)
+            if not draft.origin.time:  # an export of ours says itself where each memory came from
+                draft.origin.file = source_file
             fresh.append((place, draft.id, draft))
     for written, (place, given, draft) in zip(remember_all(ws, (draft for *_, draft in fresh), store), fresh):
         if written.refusal:  # a draft is given its key once it has passed every check of its form
@@ -86,6 +92,12 @@ def take_in(ws: Workspace, store: Store, found: Found, tags: Sequence[str] = ())
         _reject_by_digest(ws, store)
     mirrors.flush(store)
     return result
+
+
+def _portable_path(ws: Workspace, path: str) -> str:
+    """From the checkout's root, or else the bare name: a memory names no folder of this machine."""
+    inside = Checkouts(ws.project.root).relative(os.path.realpath(path))
+    return inside if is_project_path(inside) else os.path.basename(path)
 
 
 def _cut_differently(ws: Workspace, store: Store, found: Found) -> dict[str, list[Memory]]:

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from hippo import limits
 from hippo.errors import Refused
+from hippo.git_heads import is_hash
 from hippo.model.language.distrust import looks_injected
+from hippo.model.memories.file_names import LONGEST_PATH, is_project_path
 from hippo.model.memories.memory import KINDS, REJECTED, Memory, is_id
 from hippo.model.memories.mirror import LEGACY_KEY
+from hippo.model.memories.origin import MOST_CITATIONS, Anchor, Origin
 from hippo.runtime.lean import dumps
-from hippo.secrets import MASK, mask, mask_data
+from hippo.secrets import MASK, mask, mask_data, masked_start
 from hippo.words.terms import terms
 from hippo.words.text import key_of, one_line
 
@@ -18,7 +21,7 @@ _LONGEST_ESCAPE = 6  # characters that JSON may write for one
 
 def prepare(memory: Memory) -> Memory:
     """Check and mask a memory, and work out all that follows from its text. Raises Refused."""
-    size = max(map(len, (memory.text, memory.summary, memory.reason, memory.cue, memory.unknown_fields)))
+    size = max(map(len, (memory.text, memory.summary, memory.reason, memory.cue, memory.review, memory.unknown_fields)))
     _check_size(size)  # before masking, which is slow on a huge text
     _check_depth(memory.data)
     memory.data = mask_data(memory.data)
@@ -32,8 +35,9 @@ def prepare(memory: Memory) -> Memory:
     memory.reason = one_line(mask(memory.reason))
     memory.cue = one_line(mask(memory.cue))
     memory.unknown_fields = mask(memory.unknown_fields)
-    memory.origin.branch = mask(memory.origin.branch)
-    memory.origin.file = mask(memory.origin.file)
+    memory.review = one_line(mask(memory.review))
+    _clean_origin(memory.origin)
+    memory.anchors = tuple(anchor for anchor in memory.anchors if _is_sound(anchor))[: limits.FILES]
     if not is_id(memory.successor):
         memory.successor = ""
     memory.untrusted = looks_injected(memory.text)
@@ -41,6 +45,27 @@ def prepare(memory: Memory) -> Memory:
     if not (memory.status == REJECTED and memory.key.startswith(LEGACY_KEY)):
         memory.key = key_of(memory.text)
     return memory
+
+
+def _clean_origin(origin: Origin) -> None:
+    """An origin may come from a stranger's mirror or export, and its hashes are handed to git."""
+    origin.session = _name(origin.session)
+    origin.branch = _name(origin.branch)
+    origin.file = _name(origin.file)
+    origin.turns = tuple(map(_name, origin.turns[:MOST_CITATIONS]))
+    origin.refs = tuple(map(_name, origin.refs[:MOST_CITATIONS]))
+    if not is_hash(origin.commit):
+        origin.commit = ""
+    if not is_hash(origin.head):
+        origin.head = ""
+
+
+def _name(text: str) -> str:
+    return one_line(masked_start(text, LONGEST_PATH)) if text else ""
+
+
+def _is_sound(anchor: Anchor) -> bool:
+    return is_project_path(anchor.path) and (not anchor.renamed_to or is_project_path(anchor.renamed_to))
 
 
 def _check_size(size: int) -> None:

@@ -1,18 +1,20 @@
-"""The one write path: mask, flag, refuse what was rejected, fold repeats, gate, store, link, log, mirror."""
+"""The one write path: mask, flag, anchor, refuse what was rejected, fold repeats, gate, store, link, log, mirror."""
 
 from __future__ import annotations
 
 from hippo import limits
+from hippo.actions.memories.anchoring import ProjectFiles, anchors_of
 from hippo.actions.memories.prepare import prepare as prepare
 from hippo.actions.memories.status import reject_value as reject_value
 from hippo.actions.memories.status import set_status, wake
 from hippo.errors import HippoError, Refused
+from hippo.git_heads import head_at, head_of
 from hippo.model.memories.memory import DELIBERATE, DORMANT, LIVE, REJECTED, REWOUND, SUPERSEDED, Memory, is_id
 from hippo.model.memories.mirror import LEGACY_KEY
-from hippo.secrets import MASK
+from hippo.secrets import MASK, mask
 from hippo.store import events, memories, mirrors
 from hippo.words.terms import terms
-from hippo.words.text import clip, one_line
+from hippo.words.text import clip, count, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +30,7 @@ STORED, FOLDED, REFUSED = "stored", "folded", "refused"
 _BATCH = 250
 _BULK = ("import", "notes")  # read again and again, so a repeat proves nothing; sleep links them
 _GATED = ("summary", "git")  # nobody chose these words to be kept
+_FROM_HOOKS = ("summary", "failure")  # no time to run git, so sleep finds the files that these name in short
 _RARE = 5.5  # the rarity from which a term may be a name
 _RETOLD = 0.7  # the share of rare terms in common from which a text is another's paraphrase
 
@@ -49,8 +52,14 @@ class Written:
         said = f"Remembered as {memory.id}" if self.outcome == STORED else f"Already known as {memory.id}"
         if memory.pinned:
             said += ", pinned"
+        if memory.rule:
+            said += ", a rule"
         if memory.scope == "global":
             said += ", for every project"
+        if memory.origin.refs:
+            said += f", citing {count(len(memory.origin.refs), 'turn')}"
+        if memory.anchors:
+            said += f", about {clip(' and '.join(anchor.path for anchor in memory.anchors), 200)}"
         if MASK in memory.text:
             said += ", with a secret masked"
         if memory.untrusted:
@@ -77,9 +86,10 @@ def remember_all(ws: Workspace, drafts: Iterable[Memory], store: Store | None = 
     store = store or ws.store
     remaining = iter(drafts)
     wider = ws.stores()[1:] if store.scope == "project" else []
+    files = ProjectFiles(ws.project)
     while batch := [draft for _, draft in zip(range(_BATCH), remaining)]:
         with store.write():
-            results = [_write(ws, store, wider, draft) for draft in batch]
+            results = [_write(ws, store, wider, files, draft) for draft in batch]
         mirrors.flush(store)
         if ws.settings["max_memories"] and len(batch) < _BATCH:
             from hippo.actions.memories.fade import evict
@@ -106,9 +116,11 @@ def rejection_of(store: Store, memory: Memory) -> Memory | None:
     return next((other for other in barring if other.status == REJECTED and other.id != memory.id), None)
 
 
-def _write(ws: Workspace, store: Store, wider: list[Store], draft: Memory) -> Written:
+def _write(ws: Workspace, store: Store, wider: list[Store], files: ProjectFiles, draft: Memory) -> Written:
     try:
-        written = _admit(ws, store, wider, prepare(draft))
+        prepare(draft)
+        draft.anchors = anchors_of(draft, files, draft.source not in _FROM_HOOKS) if store.scope == "project" else ()
+        written = _admit(ws, store, wider, draft)
     except Refused as refusal:
         if draft.source != "import":  # an import reports its refusals itself, and may be run any number of times
             events.add(store, ws.now, "refused", ws.session, why=refusal.message, source=draft.source)
@@ -178,15 +190,33 @@ def _twin(store: Store, draft: Memory, near: Near) -> Memory | None:
     return min(twins, key=lambda twin: not twin.live, default=None)
 
 
+def _complete_origin(ws: Workspace, store: Store, draft: Memory) -> None:
+    """Add what the writer left out. What is imported or was said earlier did not come from here and now."""
+    origin = draft.origin
+    is_from_here = draft.source not in _BULK and not draft.id
+    is_from_now = is_from_here and not (origin.time or draft.created)
+    origin.time = origin.time or draft.created or ws.now
+    origin.session = origin.session or draft.session
+    if is_from_now:
+        origin.session = origin.session or ws.session
+    if store.scope == "global":  # no other project has this one's branches
+        origin.branch = ""
+        origin.head = ""
+    elif is_from_now:
+        origin.branch = mask(ws.project.branch)
+        origin.head = head_of(ws.project.checkout)
+    elif is_from_here and not origin.head:
+        origin.head = head_at(ws.project.checkout, origin.branch, origin.time)
+
+
 def _store(ws: Workspace, store: Store, draft: Memory, near: Near) -> Written:
+    _complete_origin(ws, store, draft)
     if not is_id(draft.id) or memories.get(store, draft.id):
         draft.id = memories.new_id(store)
-    draft.created = draft.created or draft.origin.time or ws.now
+    draft.created = draft.created or draft.origin.time
     draft.valid_from = draft.valid_from or draft.created
     draft.day = store.day
     draft.session = draft.session or draft.origin.session or ws.session
-    draft.origin.session = draft.origin.session or draft.session
-    draft.origin.time = draft.origin.time or draft.created
     memories.insert(store, draft)
     written = Written(draft, STORED)
     if near:
@@ -249,7 +279,18 @@ def _fold_automatic(ws: Workspace, store: Store, draft: Memory, twin: Memory) ->
         wake(ws, store, twin)
 
 
+def _times_said_anew(draft: Memory, twin: Memory) -> int:
+    """A turn counts once, however often it is cited, and also if sleep has learned from it."""
+    if not draft.origin.refs:
+        return draft.taught
+    new = [ref for ref in draft.origin.refs if ref not in twin.origin.refs]
+    if not twin.origin.refs and twin.source == "transcript":
+        return max(0, min(len(new), draft.taught) - twin.taught)
+    return min(len(new), draft.taught)
+
+
 def _fold_deliberate(ws: Workspace, store: Store, draft: Memory, twin: Memory) -> None:
+    draft.taught = _times_said_anew(draft, twin)
     twin.absorb(draft, limits.TAGS)
     twin.pinned = twin.pinned or draft.pinned
     twin.shared = twin.shared or draft.shared

@@ -41,6 +41,9 @@ def retention(memory: Memory) -> float:
 
 
 def is_protected(memory: Memory) -> bool:
+    """A rule is given without being recalled, so disuse says nothing of one that was chosen or said again."""
+    if memory.rule and not memory.marked_bad and (memory.vouched_for or memory.taught > 1):
+        return True
     return memory.pinned or memory.importance >= PROTECTED_IMPORTANCE
 
 

@@ -134,8 +134,11 @@ class Memory:
         self.rule = self.rule or repeat.rule
         self.taught += repeat.taught
         self.origin.add_evidence(repeat.origin)
-        paths = {anchor.path for anchor in self.anchors}
-        self.anchors += tuple(anchor for anchor in repeat.anchors if anchor.path not in paths)
+        anchors = {anchor.path: anchor for anchor in self.anchors}
+        for anchor in repeat.anchors:
+            if anchor.path not in anchors or (anchors[anchor.path].named and not anchor.named):
+                anchors[anchor.path] = anchor
+        self.anchors = tuple(anchors.values())
 
     def held_at(self, moment: float) -> bool:
         return self.status != REJECTED and self.valid_from <= moment < (self.valid_to or float("inf"))
@@ -166,10 +169,20 @@ class Memory:
             "bad": self.bad,
             "data": self.data,
             "scope": self.scope,
+            "rule": self.rule,
+            "taught": self.taught,
+            "review": self.review,
+            "origin": self.origin.public(),
+            "anchors": [anchor.public() for anchor in self.anchors],
         }
 
     def __repr__(self) -> str:
         return f"Memory({self.id!r}, {self.status}, {self.text[:60]!r})"
+
+
+def rule_order(memory: Memory) -> tuple[int, bool, float]:
+    """The most often taught first, then what was saved on purpose, then the newest."""
+    return -memory.taught, memory.source not in DELIBERATE, -memory.created
 
 
 def _date(moment: float) -> str | None:

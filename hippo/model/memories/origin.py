@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from hippo.words.text import iso
+
 MOST_CITATIONS = 20
 
 
@@ -40,6 +42,18 @@ class Origin:
         self.turns = _joined(self.turns, other.turns)
         self.refs = _joined(self.refs, other.refs)
 
+    def public(self) -> dict[str, object]:
+        return {
+            "session": self.session,
+            "turns": list(self.turns),
+            "refs": list(self.refs),
+            "commit": self.commit,
+            "file": self.file,
+            "time": iso(self.time) if self.time else None,
+            "branch": self.branch,
+            "head": self.head,
+        }
+
 
 def _joined(known: tuple[str, ...], new: tuple[str, ...]) -> tuple[str, ...]:
     """The first citation and the latest ones, without repeats."""
@@ -48,11 +62,24 @@ def _joined(known: tuple[str, ...], new: tuple[str, ...]) -> tuple[str, ...]:
 
 
 class Anchor:
-    """A file that a memory is about. Paths are from the checkout's root."""
+    """A file or a folder that a memory is about. Paths are from the checkout's root."""
 
-    __slots__ = ("gone", "path", "renamed_to")
+    __slots__ = ("folder", "gone", "named", "path", "renamed_to")
 
-    def __init__(self, path: str, renamed_to: str = "", gone: bool = False) -> None:
+    def __init__(
+        self, path: str, renamed_to: str = "", gone: bool = False, named: bool = False, folder: bool = False
+    ) -> None:
         self.path = path
         self.renamed_to = renamed_to
         self.gone = gone
+        self.named = named  # it was found in the memory's text, and goes when the text no longer names it
+        self.folder = folder
+
+    def public(self) -> dict[str, object]:
+        return {
+            "path": self.path,
+            "renamed_to": self.renamed_to,
+            "gone": self.gone,
+            "named": self.named,
+            "folder": self.folder,
+        }

@@ -1,0 +1,76 @@
+"""Anchoring the memories that the write path could not: older ones, and those whose file came later."""
+
+from __future__ import annotations
+
+from hippo import limits
+from hippo.actions.memories.anchoring import PathEndings, ProjectFiles, anchors_of, is_named_by, settle_switch
+from hippo.actions.workspace import Workspace
+from hippo.git import git
+from hippo.git_heads import head_of
+from hippo.model.memories.file_names import is_project_path, possible_paths
+from hippo.model.memories.memory import Memory
+from hippo.model.memories.origin import Anchor
+from hippo.store import memories
+
+_HEAD = "anchored:head"  # the commit that was checked out at the last pass
+_ROW = "anchored:row"  # the last memory that a pass has seen
+_BATCH = 250
+
+
+def anchor_memories(ws: Workspace) -> dict[str, int]:
+    """After a commit or a checkout every memory is looked at, and otherwise only the new ones."""
+    store = ws.store
+    head = head_of(ws.project.checkout)
+    seen = store.meta.get(_ROW, 0)
+    last = memories.last_row(store)
+    after = seen if head == store.meta.get(_HEAD) else 0
+    naming = memories.by_rows(store, [n for n, text in memories.live_texts(store, after) if possible_paths(text)])
+    files = ProjectFiles(ws.project)
+    deleted = _deletions(ws, [memory for memory in naming if memory.n > seen and _unmatched_names(memory)])
+    endings = PathEndings(deleted)
+
+    def wanted(memory: Memory) -> tuple[Anchor, ...]:
+        memory.anchors = anchors_of(memory, files)
+        paths = dict.fromkeys(endings.only(name) for name in _unmatched_names(memory))
+        lost = [Anchor(path, named=True) for path in paths if path and deleted[path] > memory.created]
+        return (*memory.anchors, *lost)[: limits.FILES]
+
+    changed = [memory.id for memory in naming if _paths(memory.anchors) != _paths(wanted(memory))]
+    for start in range(0, len(changed), _BATCH):
+        with store.write():
+            for memory in memories.by_ids(store, changed[start : start + _BATCH]):  # read again, under the lock
+                memory.anchors = wanted(memory)
+                memories.update(store, memory, mirror=False)
+    with store.write():
+        store.set(_HEAD, head)
+        store.set(_ROW, last)
+    settle_switch(store)
+    return {}
+
+
+def _paths(anchors: tuple[Anchor, ...]) -> list[str]:
+    return [anchor.path for anchor in anchors]
+
+
+def _unmatched_names(memory: Memory) -> list[str]:
+    names = possible_paths(memory.text) if memory.source != "failure" else []
+    return [name for name in names if not any(is_named_by(anchor, name) for anchor in memory.anchors)]
+
+
+def _deletions(ws: Workspace, newcomers: list[Memory]) -> dict[str, float]:
+    """When each path was last deleted or renamed, since the oldest of these memories.
+
+    An old memory may name a file that went before hippo looked, and that is the memory most in need of a check.
+    """
+    if not newcomers:
+        return {}
+    since = f"--max-age={int(min(memory.created for memory in newcomers))}"
+    log = git(ws.project.checkout, "log", since, "--diff-filter=D", "--no-renames", "--name-only", "--format=/%ct")
+    deleted: dict[str, float] = {}
+    moment = 0.0
+    for line in log.splitlines():
+        if line.startswith("/"):  # no path does
+            moment = float(line[1:] or 0)
+        elif is_project_path(line):
+            deleted.setdefault(line, moment)
+    return deleted

@@ -1,0 +1,52 @@
+"""Which commit a checkout or a branch was at. It reads git's files, because a hook has no time to run git."""
+
+from __future__ import annotations
+
+import os
+
+from hippo.project import git_folder
+
+_READ_AT_MOST = 4 << 20
+
+
+def is_hash(text: str) -> bool:
+    return 7 <= len(text) <= 64 and not text.strip("0123456789abcdef")
+
+
+def _lines(*path: str) -> list[str]:
+    try:
+        with open(os.path.join(*path), "rb") as file:
+            return os.fsdecode(file.read(_READ_AT_MOST)).splitlines()
+    except (OSError, ValueError):
+        return []
+
+
+def _shared_folder(git: str) -> str:
+    """A worktree has a HEAD of its own, and the main checkout's branches."""
+    return os.path.join(git, "".join(_lines(git, "commondir")))
+
+
+def head_of(checkout: str) -> str:
+    """The commit that is checked out; empty outside git, before the first commit, and with reftable."""
+    git = git_folder(checkout)
+    head = "".join(_lines(git, "HEAD")) if git else ""
+    if head.startswith("ref: "):
+        ref = head.removeprefix("ref: ")
+        shared = _shared_folder(git)
+        head = "".join(_lines(shared, ref))
+        if not head:
+            packed = (line for line in _lines(shared, "packed-refs") if line.endswith(f" {ref}"))
+            head = next(packed, "").partition(" ")[0]
+    return head if is_hash(head) else ""
+
+
+def head_at(checkout: str, branch: str, moment: float) -> str:
+    """Where a branch was at that moment, by its reflog; empty if the reflog does not reach back so far."""
+    git = git_folder(checkout)
+    if not (git and branch) or ".." in branch:
+        return ""
+    for line in reversed(_lines(_shared_folder(git), f"logs/refs/heads/{branch}")):
+        fields = line.partition("\t")[0].split()  # old commit, new commit, who, time, time zone
+        if len(fields) >= 4 and fields[-2].isdecimal() and float(fields[-2]) <= moment:
+            return fields[1] if is_hash(fields[1]) else ""
+    return ""
