@@ -117,9 +117,9 @@ def any_about_a_file(store: Store) -> bool:
     return bool(store.value(sql))
 
 
-def live_texts(store: Store, after: int = 0) -> list[tuple[int, str]]:
-    """(row, text) of the live memories after a row, which is much quicker than reading them whole."""
-    return store.rows("SELECT n, text FROM memories WHERE n > ? AND status = 'live'", (after,))
+def live_texts(store: Store, after: int = 0) -> list[tuple[int, str, bool]]:
+    """(row, text, whether it has anchors) of the live memories after a row. Reading them whole is much slower."""
+    return store.rows("SELECT n, text, anchors != '' FROM memories WHERE n > ? AND status = 'live'", (after,))
 
 
 def by_cue(store: Store, cue: str) -> list[Memory]:

@@ -17,14 +17,15 @@ _ROW = "anchored:row"  # the last memory that a pass has seen
 _BATCH = 250
 
 
-def anchor_memories(ws: Workspace) -> dict[str, int]:
-    """After a commit or a checkout every memory is looked at, and otherwise only the new ones."""
+def anchor_memories(ws: Workspace, edited: bool = False) -> dict[str, int]:
+    """After a commit, a checkout or an edit every memory is looked at, and otherwise only the new ones."""
     store = ws.store
     head = head_of(ws.project.checkout)
     seen = store.meta.get(_ROW, 0)
     last = memories.last_row(store)
-    after = seen if head == store.meta.get(_HEAD) else 0
-    naming = memories.by_rows(store, [n for n, text in memories.live_texts(store, after) if possible_paths(text)])
+    after = seen if head == store.meta.get(_HEAD) and not edited else 0
+    rows = [n for n, text, anchored in memories.live_texts(store, after) if anchored or possible_paths(text)]
+    naming = memories.by_rows(store, rows)
     files = ProjectFiles(ws.project)
     deleted = _deletions(ws, [memory for memory in naming if memory.n > seen and _unmatched_names(memory)])
     endings = PathEndings(deleted)
