@@ -17,6 +17,7 @@ from hippo.actions.learning.notes import import_notes
 from hippo.actions.memories.consolidate import consolidate
 from hippo.actions.past import capture
 from hippo.actions.upkeep import backup
+from hippo.actions.upkeep.anchors import anchor_memories
 from hippo.actions.upkeep.redate import redate
 from hippo.actions.upkeep.refresh import refresh
 from hippo.actions.workspace import Workspace
@@ -84,6 +85,7 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
     if ws.settings["learn"]:
         yield lambda: {"notes": len(import_notes(ws))}
         yield lambda: {"commits": len(learn_commits(ws))}
+    yield lambda: anchor_memories(ws)
     for store in ws.stores():
         yield partial(consolidate, ws, store)
     yield lambda: {"archived": capture.catch_up(ws, progress)["sessions"]}
