@@ -1,0 +1,89 @@
+"""What a ledger notes for the journal as it reads: when the session began, its reports and its finished tasks."""
+
+from __future__ import annotations
+
+from hippo.model.history.narration import announces, is_narration
+from hippo.secrets import masked_start
+from hippo.words.text import shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.model.journal.records import Story
+    from hippo.model.sessions.records import Task
+    from hippo.model.sessions.turn import TaskChange, Turn
+
+_READ_OF_A_REPLY = 8000
+_START_KEPT, _END_KEPT = 1500, 800  # characters of a report
+_LATEST_KEPT = 3  # reports, besides the one on the most edits
+_MOST_DONE = 30
+
+
+def empty() -> Story:
+    return {
+        "started": 0.0, "first_turn": "", "exchange": 0, "edits": 0, "first_edit": 0, "last_edit": 0.0, "steps": 0,
+        "reports": [], "reported": True, "done": [],
+    }  # fmt: skip
+
+
+def take(story: Story, tasks: dict[str, Task], turn: Turn, offset: int) -> None:
+    """Call it before the ledger takes the turn, while a task that the turn ticks off is still among `tasks`."""
+    if not story["started"]:
+        story["started"] = turn.moment
+        story["first_turn"] = turn.id[:80]
+    if turn.kind in ("prompt", "plan"):
+        story["exchange"] += 1
+        if story["reported"]:  # or else the next report is on the edits so far too
+            story["edits"] = 0
+    elif turn.kind == "edit":
+        story["edits"] += 1
+        story["first_edit"] = story["first_edit"] or offset
+        story["last_edit"] = turn.moment
+        story["reported"] = False
+    elif turn.kind in ("command", "read"):
+        story["steps"] += 1
+    elif turn.kind == "reply" and _is_report(turn.text):
+        _take_report(story, turn.text)
+    elif turn.kind == "tasks":
+        _take_finished(story["done"], tasks, turn.data)
+
+
+def _is_report(reply: str) -> bool:
+    """A short reply that ends by leading into the next step is not one."""
+    if is_narration(reply):
+        return False
+    if len(reply) > 600:
+        return True
+    last_sentence = reply.rpartition("\n")[2].rpartition(". ")[2]
+    leads_on = announces(last_sentence) and "let me know" not in last_sentence.lower()
+    return not (reply.endswith(":") or (leads_on and len(reply) < 300))
+
+
+def _take_report(story: Story, reply: str) -> None:
+    text = masked_start(reply, _READ_OF_A_REPLY)
+    if len(text) > _START_KEPT + _END_KEPT:
+        prose = "\n".join(text.split("```")[::2])  # so that no cut falls inside a block of code
+        ending = prose[_START_KEPT:][-_END_KEPT:].partition("\n")[2]
+        text = f"{_whole_sentences(prose, _START_KEPT)}\n\n{ending}"
+    reports = [report for report in story["reports"] if report["exchange"] != story["exchange"]]
+    reports.append({"exchange": story["exchange"], "edits": story["edits"], "text": text})
+    main = max(reversed(reports), key=lambda report: report["edits"])
+    story["reports"] = [report for report in reports[:-_LATEST_KEPT] if report is main] + reports[-_LATEST_KEPT:]
+    story["reported"] = True
+
+
+def _whole_sentences(text: str, length: int) -> str:
+    if len(text) <= length:
+        return text
+    end = max(text.rfind(mark, 0, length) for mark in ("\n", ". ", "。"))
+    return text[: end + 1] if end > 0 else text[:length] + "…"
+
+
+def _take_finished(done: list[str], tasks: dict[str, Task], change: TaskChange) -> None:
+    for task in change["tasks"][:100]:
+        if task["status"] != "completed":
+            continue
+        listed = tasks.get(task["id"][:40])
+        text = shorten(masked_start(task["text"], 1000), 25) or (listed["text"] if listed else "")
+        if text and text not in done:
+            done.append(text)
+    del done[:-_MOST_DONE]

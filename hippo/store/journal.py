@@ -1,0 +1,156 @@
+"""Reading and writing the journal's entries. Every list is newest first."""
+
+from __future__ import annotations
+
+from hippo.runtime.lean import dumps, loads
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.model.journal.records import Entry
+    from hippo.model.sessions.records import Erased
+    from hippo.store.database import Store
+
+_PURGED = "purged:words"  # a row of `meta`
+_INDEXES = ("journal_terms", "journal_files", "journal_commits")
+
+
+def _select(store: Store, condition: str, *given: object, limit: int = -1) -> list[Entry]:
+    sql = f"SELECT data FROM journal WHERE {condition} ORDER BY end DESC, n DESC LIMIT {limit:d}"
+    return [loads(data) for (data,) in store.rows(sql, given)]
+
+
+def get(store: Store, session: str) -> Entry | None:
+    return next(iter(_select(store, "session = ?", session)), None)
+
+
+def latest(store: Store, limit: int) -> list[Entry]:
+    return _select(store, "1", limit=limit)
+
+
+def on_branch(store: Store, branch: str, limit: int) -> list[Entry]:
+    return _select(store, "branch = ?", branch, limit=limit)
+
+
+def unfinished(store: Store, limit: int) -> list[Entry]:
+    return _select(store, "open", limit=limit)
+
+
+def beginning_with(store: Store, first_turn: str) -> list[Entry]:
+    """A session and its forks."""
+    return _select(store, "first_turn = ?", first_turn) if first_turn else []
+
+
+def with_commit(store: Store, hash: str, subject: str = "") -> list[Entry]:
+    """The sessions that made a commit. A rebase changes its hash, and leaves its subject."""
+    made = "SELECT entry FROM journal_commits WHERE hash = nullif(?, '') OR subject = nullif(?, '')"
+    return _select(store, f"n IN ({made})", hash[:7], subject)
+
+
+def with_file(store: Store, path: str, limit: int = -1) -> list[Entry]:
+    """The sessions that edited a file, which is named from the root of the checkout."""
+    return _select(store, "n IN (SELECT entry FROM journal_files WHERE path = ?)", path, limit=limit)
+
+
+def matching(
+    store: Store, since: float = 0.0, until: float = 0.0, branch: str = "", path: str = "", only_open: bool = False
+) -> list[Entry]:
+    """`path` is a file or a folder from the root of the checkout, or the end of a file's path."""
+    conditions = ["end >= ?1", "(NOT ?2 OR start <= ?2)", "?3 IN ('', branch)"]
+    touched = "path = ?4 OR instr(path, ?4 || '/') = 1 OR substr(path, -length(?4) - 1) = '/' || ?4"
+    conditions.append(f"(?4 = '' OR n IN (SELECT entry FROM journal_files WHERE {touched}))")
+    if only_open:
+        conditions.append("open")
+    return _select(store, " AND ".join(conditions), since, until, branch, path)
+
+
+def holding_term(store: Store, term: str, limit: int) -> list[tuple[int, float]]:
+    """The number of each entry that has the term, last written first, with the term's weight in it."""
+    return store.rows(
+        "SELECT entry, weight FROM journal_terms WHERE term = ? ORDER BY entry DESC LIMIT ?", (term, limit)
+    )
+
+
+def by_number(store: Store, number: int) -> Entry:
+    return _select(store, "n = ?", number)[0]
+
+
+def last_number(store: Store) -> int:
+    """It grows whenever an entry is made, or made again."""
+    return int(store.value("SELECT max(n) FROM journal") or 0)
+
+
+def save(store: Store, entry: Entry, weights: dict[str, float]) -> None:
+    """Add or replace an entry, with the weights of its terms. Call it in a transaction."""
+    delete(store, entry["session"])
+    row = [entry[name] for name in ("session", "start", "end", "branch", "first_turn")]
+    sql = "INSERT INTO journal VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)"
+    n = store.db.execute(sql, (*row, len(entry["open"]), dumps(entry))).lastrowid
+    add = store.db.executemany
+    add("INSERT INTO journal_terms VALUES (?, ?, ?)", [(term, n, weight) for term, weight in weights.items()])
+    add("INSERT OR IGNORE INTO journal_files VALUES (?, ?)", [(n, path) for path in entry["files"]])
+    commits = [(n, commit["subject"], commit["hash"]) for commit in entry["commits"]]
+    add("INSERT OR IGNORE INTO journal_commits VALUES (?, ?, ?)", commits)
+
+
+def save_settled(store: Store, entry: Entry) -> None:
+    """Save an entry of which only the fields on what came later have changed."""
+    sql = "UPDATE journal SET open = ?, data = ? WHERE session = ?"
+    store.db.execute(sql, (len(entry["open"]), dumps(entry), entry["session"]))
+
+
+def delete(store: Store, session: str) -> None:
+    n = store.value("SELECT n FROM journal WHERE session = ?", (session,))
+    if n is not None:
+        store.db.execute("DELETE FROM journal WHERE n = ?", (n,))
+        for table in _INDEXES:
+            store.db.execute(f"DELETE FROM {table} WHERE entry = ?", (n,))
+
+
+def stale_sessions(store: Store) -> list[str]:
+    """Those whose ledger or working memory is newer than their entry."""
+    return list(dict.fromkeys(name.partition("/")[0] for (name,) in store.rows("SELECT name FROM journal_stale")))
+
+
+def erase_text(store: Store, text: str) -> None:
+    """Take a purged memory's words out of the entries, and keep them out. Call it in a transaction."""
+    from hippo.model.journal import likeness, purged
+
+    traces = purged.traces_of(text)
+    known = purged_words(store)
+    store.set(_PURGED, dumps(known + [trace for trace in traces if trace not in known]))
+    for entry in reversed(latest(store, -1) if traces else []):
+        blanked = purged.without_purged(entry, traces)
+        if blanked != entry:
+            save(store, blanked, likeness.of_entry(blanked))
+
+
+def mark_fresh(store: Store, session: str) -> None:
+    """The entry is now the ledger's, so it has to be compared with the archive again."""
+    store.db.execute("DELETE FROM journal_stale WHERE name = ?1 OR name BETWEEN ?1 || '/' AND ?1 || '0'", (session,))
+    store.db.execute("DELETE FROM journal_sources WHERE session = ?", (session,))
+
+
+def subagent_ledgers(store: Store, session: str) -> list[str]:
+    sql = "SELECT session FROM ledgers WHERE session > ?1 || '/' AND session < ?1 || '0' ORDER BY session"
+    return [name for (name,) in store.rows(sql, (session,))]
+
+
+def sources(store: Store) -> dict[str, str]:
+    return dict(store.rows("SELECT session, digest FROM journal_sources"))
+
+
+def note_source(store: Store, session: str, digest: str) -> None:
+    store.db.execute("INSERT OR REPLACE INTO journal_sources VALUES (?, ?)", (session, digest))
+
+
+def retired_texts(store: Store, limit: int) -> list[str]:
+    """The texts of the latest rejected and superseded memories, but for those that a live memory states again."""
+    sql = """SELECT text FROM memories m WHERE status IN ('rejected', 'superseded')
+    AND NOT EXISTS (SELECT 1 FROM memories live WHERE live.key = m.key AND live.status = 'live')
+    ORDER BY n DESC LIMIT ?"""
+    return [text for (text,) in store.rows(sql, (limit,))]
+
+
+def purged_words(store: Store) -> list[Erased]:
+    traces: list[Erased] = loads(store.value("SELECT value FROM meta WHERE key = ?", (_PURGED,)) or "[]")
+    return traces
