@@ -1,5 +1,6 @@
 """The tables of hippo.db, as a list of migrations. A released migration never changes: add another."""
 
+from hippo.store.journal_schema import JOURNAL
 from hippo.store.memory_schema import MEMORIES_FORMAT_2
 
 # hippo-memory migrates any hippo.db that it finds, unless `memories` has another shape and `meta` holds this row.
@@ -35,6 +36,7 @@ _FORMAT_2 = (
     "INSERT INTO contexts SELECT id, '', context FROM sessions",
     "UPDATE sessions SET context = NULL",  # SQLite drops a column only from 3.35 on
     "ALTER TABLE ledgers ADD COLUMN reread DEFAULT 1",
+    *JOURNAL,
 )
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2)

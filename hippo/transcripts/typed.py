@@ -4,7 +4,14 @@ from __future__ import annotations
 
 PLAN_OPENING = "Implement the following plan:"
 # These sit inside a person's prompt.
-_WRAPPERS = ("system-reminder", "system_instruction", "ide_opened_file", "ide_selection", "ide_diagnostics")
+_WRAPPERS = (
+    "system-reminder",
+    "system_instruction",
+    "system-instruction",
+    "ide_opened_file",
+    "ide_selection",
+    "ide_diagnostics",
+)
 # A message that another agent sent is inside one of these, perhaps after a sentence of the host's.
 _RELAY_TAGS = ("teammate-message", "cross-session-message", "agent-message", "peer-message", "subagent_notification")
 # A message that opens with one of these is all the host's. Any other tag is a person's.

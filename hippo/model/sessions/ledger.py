@@ -8,6 +8,7 @@ from __future__ import annotations
 from hippo.model.commands import attempts
 from hippo.model.commands.outcome import EXIT_NONZERO, EXIT_ZERO, FAILED, NOT_RUN, PASSED, UNREPORTED
 from hippo.model.history.narration import is_narration
+from hippo.model.journal import story
 from hippo.model.language.requests import is_acknowledgement, is_request
 from hippo.model.sessions import plans, progress, questions, runs
 from hippo.secrets import MASK, has_private, mask, masked_start
@@ -49,7 +50,7 @@ def empty() -> Ledger:
         "unanswered": [], "found": [],
         "said": [], "dropped": 0, "prompts": 0, "scripted": False, "private": False,
         "commits": {}, "pulls": {}, "files": {}, "skills": {}, "tasks": {}, "checks": {}, "unresolved": [],
-        "waiting": [], "undone": [],
+        "waiting": [], "undone": [], "story": story.empty(),
     }  # fmt: skip
 
 
@@ -78,6 +79,7 @@ def take(ledger: Ledger, turn: Turn, offset: int = 0) -> list[Finding]:
     """Enter the turn of the line at this offset. Returns what it showed of failures and their fixes."""
     if turn.kind in ("relayed", "rewind") or (turn.sidechain and turn.kind not in ("command", "edit")):
         return []
+    story.take(ledger["story"], ledger["tasks"], turn, offset)
     ledger["time"] = turn.time[:32] or ledger["time"]
     ledger["cwd"] = ledger["cwd"] or turn.cwd[:400]
     if turn.branch and turn.branch != ledger["branch"]:

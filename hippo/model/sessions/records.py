@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 if TYPE_CHECKING:
     from hippo.model.commands.attempts import OpenAttempt
+    from hippo.model.journal.records import Story
 
 
 class Place(TypedDict):
@@ -126,6 +127,7 @@ class Ledger(Reading):
     unresolved: list[OpenFailure]
     waiting: list[OpenAttempt]
     undone: list[Period]
+    story: Story
 
 
 class NewMilestone(TypedDict, total=False):
@@ -171,6 +173,7 @@ class ContextNotes(TypedDict, total=False):
     skips: int  # the prompts that have gone without it since
     too_long: str  # the match that was last said not to fit
     trigger: str  # what started the compaction that is under way
+    opening: str  # what started the session, until its first request has come
     warned: bool  # the user has been told that the packages are missing
 
 
