@@ -8,7 +8,7 @@ from hippo import limits
 from hippo.files import remove
 from hippo.model.sessions import erasing
 from hippo.runtime.lean import dumps, loads, sqlite
-from hippo.store import memories, sessions
+from hippo.store import journal, memories, sessions
 from hippo.store.database import Store, is_damage
 
 TYPE_CHECKING = False
@@ -86,6 +86,7 @@ def erase_sessions(store: Store, session_ids: list[str]) -> None:
     with store.write():
         for name in session_ids:
             _delete_session(store, name)
+            journal.delete(store, name)
             store.db.execute("DELETE FROM events WHERE session = ? AND memory = ''", (name,))
             store.db.execute("DELETE FROM failures WHERE instr(sessions, ?)", (dumps(name),))
     _scrub(store)
@@ -104,6 +105,7 @@ def erase_memory(store: Store, purged: Memory) -> None:
         store.db.execute("DELETE FROM mirrors WHERE instr(path, ?)", (f"/{purged.id}.md",))
         if len(purged.text) >= erasing.SHORTEST:
             _erase_quotations(store, purged.text)
+            journal.erase_text(store, purged.text)
     rebuild_index(store)  # a deleted term lingers in the index until its segment is rewritten
     _scrub(store)
 

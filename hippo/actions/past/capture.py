@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from hippo.actions import places
+from hippo.actions.journal import upkeep as journal
 from hippo.actions.learning.aside import learning_aside
 from hippo.actions.learning.transcripts import learn_from_captured
 from hippo.actions.past import index, meaning
@@ -79,6 +80,7 @@ def capture(ws: Workspace, paths: Iterable[str], progress: Progress = None) -> C
             ws.store.set("learned:archive", 1)  # tells a search that finds no index that there should be one
         meaning.catch_up(ws, progress)
     learn_from_captured(ws, grown)
+    journal.catch_up(ws, progress)
     done.turns = indexed.turns
     done.unsearchable = indexed.unsearchable
     done.unread = indexed.unread

@@ -11,6 +11,7 @@ from functools import partial
 from filelock import FileLock, Timeout
 
 from hippo import log
+from hippo.actions.journal import upkeep as journal
 from hippo.actions.learning import transcripts
 from hippo.actions.learning.commits import learn_commits
 from hippo.actions.learning.notes import import_notes
@@ -89,6 +90,7 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
     for store in ws.stores():
         yield partial(consolidate, ws, store)
     yield lambda: {"archived": capture.catch_up(ws, progress)["sessions"]}
+    yield lambda: journal.catch_up(ws, progress)
     yield lambda: redate(ws)
     yield lambda: _tidy(ws)
 

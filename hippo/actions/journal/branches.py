@@ -1,0 +1,19 @@
+"""Telling a branch that holds one piece of work from one that all work goes to."""
+
+from __future__ import annotations
+
+import os
+
+from hippo.project import git_folder
+
+_USUAL_TRUNKS = ("main", "master", "trunk", "develop", "development", "dev", "next", "staging")
+
+
+def trunks(root: str) -> list[str]:
+    """The usual names, and the remote's default branch."""
+    try:
+        with open(os.path.join(git_folder(root) or root, "refs", "remotes", "origin", "HEAD"), "rb") as file:
+            default = os.fsdecode(file.readline(4096)).strip().partition("refs/remotes/origin/")[2]
+    except OSError:
+        default = ""
+    return [*_USUAL_TRUNKS, default] if default else list(_USUAL_TRUNKS)

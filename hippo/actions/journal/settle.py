@@ -1,0 +1,67 @@
+"""Checking the journal against what came later: the sessions after each entry, and git's log."""
+
+from __future__ import annotations
+
+from hippo.actions.journal.branches import trunks
+from hippo.actions.workspace import Workspace
+from hippo.git import NoAnswer, ask
+from hippo.model.journal.closing import Later, Logged
+from hippo.model.journal.purged import without_purged
+from hippo.runtime.lean import digest
+from hippo.secrets import mask
+from hippo.store import journal
+from hippo.words.text import clip
+
+_SETTLED = "journal:settled"  # a row of `meta`: a digest of the entries and branches that were last compared
+_LATEST = 100  # entries that are told of later commits, whether they have anything open or not
+_MOST_UNFINISHED = 200
+_MOST_SESSIONS = 500  # that count as evidence
+_MOST_COMMITS = 1000
+
+
+def _log(root: str, refs: list[str], since: float) -> list[Logged]:
+    names = trunks(root)
+    main_refs = [ref for ref in refs if ref.split("/", 3 if ref.startswith("refs/remotes/") else 2)[-1] in names]
+    bounds = (f"--max-count={_MOST_COMMITS}", f"--since=@{max(0, int(since) - 1)} +0000", "--no-show-signature")
+    on_trunk = set(ask(root, "log", *bounds, "--format=%H", *main_refs, "--").split()) if main_refs else set()
+    layout = ("--format=%x00%H %at %s", "--name-only", "--no-renames")
+    commits = []
+    for record in ask(root, "log", "--branches", "--remotes", *bounds, *layout, "--").split("\0")[1:]:
+        heading, *files = record.split("\n")
+        name, time, subject = heading.split(" ", 2)
+        subject = clip(mask(subject[:1000]), 100)
+        commits.append(Logged(name[:7], float(time or 0), subject, frozenset(files), name in on_trunk))
+    return commits
+
+
+def settle(ws: Workspace) -> None:
+    """It does nothing but ask git for the branches unless an entry or a branch has changed."""
+    store = ws.store
+    root = ws.project.root
+    if not journal.last_number(store):
+        return
+    try:
+        tips = ask(root, "for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes")
+    except NoAnswer:
+        tips = ""  # later sessions can still close items
+    state = digest(f"{journal.last_number(store)} {tips}")
+    if store.meta.get(_SETTLED) == state:
+        return
+    sessions = journal.latest(store, _MOST_SESSIONS)
+    entries = {entry["session"]: entry for entry in sessions[:_LATEST] + journal.unfinished(store, _MOST_UNFINISHED)}
+    refs = [line.partition(" ")[2] for line in tips.splitlines()]
+    try:
+        commits = _log(root, refs, min(entry["start"] for entry in entries.values())) if refs else []
+    except NoAnswer:
+        commits = []
+        state = ""
+    later = Later(sessions, commits)
+    shared = ["", *trunks(root)]
+    settled = [later.settle(entry, entry["branch"] not in shared) for entry in entries.values()]
+    with store.write():
+        purged = journal.purged_words(store)
+        for entry in settled:
+            before = entries[entry["session"]]
+            if entry != before and journal.get(store, entry["session"]) == before:  # or another process has remade it
+                journal.save_settled(store, without_purged(entry, purged))
+        store.set(_SETTLED, state)

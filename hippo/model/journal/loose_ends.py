@@ -1,0 +1,121 @@
+"""What a session left open: tasks, failing checks, a question, something put off, or a request cut short."""
+
+from __future__ import annotations
+
+from hippo.model.commands.outcome import FAILED
+from hippo.model.journal import prose
+from hippo.model.journal.subjects import subject_of
+from hippo.model.sessions.ledger import text_of
+from hippo.model.sessions.questions import AGENT
+from hippo.words.text import bare_words, clip, has_phrase, is_negated, opens_with, sentences, shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.model.journal.records import OpenItem, OpenKind
+    from hippo.model.sessions.records import Ledger, Run, Working
+
+_PUTTING_OFF = (
+    "for later", "until later", "for tomorrow", "until tomorrow", "for another day", "another session",
+    "next session", "separate session", "in a follow-up", "for a follow-up", "as a follow-up", "follow-up pr",
+    "follow up pr", "separate pr", "later pr", "another pr", "still to do", "remains to be done", "left to do",
+)  # fmt: skip
+_WHEN = ("later", "tomorrow", "afterwards", "next week", "next time")
+_WE_WILL = ("we'll", "we will", "we can", "let's", "lets", "i'll", "i will")
+_NOT_DONE = ("i haven't yet", "i have not yet", "i didn't get to", "i did not get to", "i still need", "we still need")
+_HEADINGS = (
+    "next step", "next steps", "remaining", "remaining work", "what's left", "still to do", "still open", "todo",
+    "to do", "not done", "not done yet", "follow-up", "follow-ups", "deferred", "next",
+)  # fmt: skip
+_PLEASANTRIES = ("anything else", "something else", "any questions", "what would you like", "what's next", "help you")
+_MOST_PUT_OFF = 4
+
+
+def _item(kind: OpenKind, text: str, command: str = "") -> OpenItem:
+    return {"kind": kind, "text": shorten(text, 30)[:400], "command": command}
+
+
+def _failing(ledger: Ledger) -> list[OpenItem]:
+    """A check whose last run failed, or one that failed with no edit since. A merge that was left half done."""
+    last_edit = ledger["story"]["last_edit"]
+    runs: list[Run] = [run for run in ledger["checks"].values() if run["status"] == FAILED]
+    for failure in ledger["unresolved"]:
+        if (failure["check"] or failure["conflict"]) and failure["time"] >= last_edit:
+            runs.append(failure)
+    items: dict[str, OpenItem] = {}
+    for run in runs:
+        since = " (not run again after the last edit)" if run["time"] < last_edit else ""
+        text = f"`{clip(run['command'], 80)}`{since}: {clip(run['line'], 140)}".removesuffix(": ")
+        items.setdefault(run["line"] or run["command"], _item("check", text, run["command"]))
+    return list(items.values())
+
+
+def _puts_off(sentence: str) -> bool:
+    words = bare_words(sentence)
+    if sentence.endswith(("?", ":")) or not subject_of(sentence) or len(words) > 45:
+        return False
+    if opens_with(words, _NOT_DONE):
+        return True
+    if is_negated(" ".join(words[:3])):  # "nothing is left to do", "don't leave it for later"
+        return False
+    ends_in_when = has_phrase(words[-2:], _WHEN)
+    return has_phrase(words, _PUTTING_OFF) or (ends_in_when and has_phrase(words, _WE_WILL))
+
+
+def _put_off_in_report(report: str) -> list[str]:
+    """Sentences that put something off, and what stands under a heading such as "Still to do"."""
+    found = []
+    for paragraph in report.replace(":\n\n", ":\n").split("\n\n"):
+        under_heading = False
+        for line in prose.lines_of(paragraph):
+            if under_heading and not line.endswith((":", "?")):
+                found.append(line)
+                continue
+            under_heading = False
+            for sentence in sentences(line):
+                label, colon, rest = sentence.partition(":")
+                if colon and " ".join(bare_words(label)) in _HEADINGS:
+                    under_heading = not rest.strip()
+                    found.append(rest.strip())
+                elif _puts_off(sentence):
+                    found.append(sentence)
+    return [text for text in found if subject_of(text) and bare_words(text)[0] not in ("none", "nothing")]
+
+
+def _put_off(ledger: Ledger, working: Working | None) -> list[OpenItem]:
+    found = []
+    last_message = ledger["said"][-1]["time"] if ledger["said"] else 0.0
+    if working and working["next_step"] and working.get("time", working["saved"]) >= last_message:
+        found.append(working["next_step"])
+    for said in ledger["said"]:
+        if said["kind"] != "answer":
+            found += filter(_puts_off, sentences(text_of(said)))
+    reports = ledger["story"]["reports"]
+    last_on_work = [report for report in reports if report["edits"]][-1:]
+    for report in last_on_work + reports[-1:]:
+        found += _put_off_in_report(report["text"])
+    return [_item("put off", text) for text in list(dict.fromkeys(found))[:_MOST_PUT_OFF]]
+
+
+def _was_cut_short(ledger: Ledger) -> bool:
+    story = ledger["story"]
+    if not story["reported"]:
+        return True
+    if not story["reports"]:
+        return bool(story["started"] and story["steps"])
+    unanswered = story["reports"][-1]["exchange"] < story["exchange"] and not ledger["answered"]
+    return unanswered and bool(ledger["said"]) and text_of(ledger["said"][-1]) == ledger["task"]
+
+
+def left_open(ledger: Ledger, working: Working | None, aside: bool) -> list[OpenItem]:
+    items = [_item("task", task["text"]) for task in ledger["tasks"].values()]
+    items += _failing(ledger)
+    items += _put_off(ledger, working)
+    if aside:
+        return items
+    items += [_item("question", asked["text"]) for asked in ledger["unanswered"] if asked["by"] == AGENT]
+    question = ledger["question"]
+    if question and not has_phrase(bare_words(question), _PLEASANTRIES):
+        items.append(_item("question", question))
+    elif ledger["task"] and not items and _was_cut_short(ledger):
+        items.append(_item("interrupted", ledger["task"]))
+    return items
