@@ -22,3 +22,7 @@ def handle(call: Call) -> None:
     if ws.store.meta.get("today") != (today := day_of(ws.now)):
         call.writes.append({"kind": "day", "date": today})
     for_prompt(call, matches_for(call, prompt), ws.settings["budget"])
+    if call.window.notes.get("opening"):
+        from hippo.actions.journal.resume import resume
+
+        resume(call, prompt)

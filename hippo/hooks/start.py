@@ -28,7 +28,7 @@ def handle(call: Call) -> None:
     elif source != "resume" or not call.window.begun:
         call.window.clear()
     if source in ("startup", "clear"):
-        greet.point_to_unfinished(call)
+        call.window.note({"opening": source if ws.settings["resume"] else ""})
     greet.standing_knowledge(call, 2000)
     if report := ws.store.meta.get("sleep_report"):
         from hippo.model.sleep_report import sentence

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from hippo.store.database import Store
 
 _PURGED = "purged:words"  # a row of `meta`
+_LATEST_OF_A_TERM = 50  # entries; a term that more have says little
 _INDEXES = ("journal_terms", "journal_files", "journal_commits")
 
 
@@ -63,11 +64,19 @@ def matching(
     return _select(store, " AND ".join(conditions), since, until, branch, path)
 
 
-def holding_term(store: Store, term: str, limit: int) -> list[tuple[int, float]]:
-    """The number of each entry that has the term, last written first, with the term's weight in it."""
-    return store.rows(
-        "SELECT entry, weight FROM journal_terms WHERE term = ? ORDER BY entry DESC LIMIT ?", (term, limit)
-    )
+def most_alike(store: Store, wanted: dict[str, float], limit: int) -> list[tuple[int, float]]:
+    """The numbers of the entries that share most of these weighted terms, with their likeness."""
+    scores: dict[int, float] = {}
+    sql = f"SELECT entry, weight FROM journal_terms WHERE term = ? ORDER BY entry DESC LIMIT {_LATEST_OF_A_TERM}"
+    for term, weight in wanted.items():
+        for number, held in store.rows(sql, (term,)):
+            scores[number] = scores.get(number, 0.0) + weight * held
+    return sorted(scores.items(), key=lambda item: -item[1])[:limit]
+
+
+def weights(store: Store, session: str) -> dict[str, float]:
+    sql = "SELECT term, weight FROM journal_terms WHERE entry = (SELECT n FROM journal WHERE session = ?)"
+    return dict(store.rows(sql, (session,)))
 
 
 def by_number(store: Store, number: int) -> Entry:

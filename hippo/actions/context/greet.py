@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-import os
-
 from hippo.files import size_of
-from hippo.model.context import SIGN, inert
 from hippo.store import memories, sessions
-from hippo.words.text import clip, iso
+from hippo.words.text import iso
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.actions.context.inject import Injection
     from hippo.model.sessions.records import Ledger
 
-_RECENT = 3 * 86400
 _MOST_LESSONS = 5
 _PINS_IN_HAND_OVER = 1500
 
@@ -69,37 +65,6 @@ def brief_subagent(injection: Injection) -> None:
 
     offer_pins(injection, injection.unseen(pins(injection.ws)), injection.ws.settings["pin_budget"])
     standing_knowledge(injection, 2000)
-
-
-def _is_running(session: sessions.Session) -> bool:
-    if session.ended or not session.host.isdigit() or os.name == "nt":  # on Windows, signal 0 is not harmless
-        return False
-    try:
-        os.kill(int(session.host), 0)
-    except (OSError, OverflowError):
-        return False
-    return True
-
-
-def point_to_unfinished(injection: Injection) -> None:
-    """Two lines on the last session that did any work, if it left some undone. Its state stays its own."""
-    ws = injection.ws
-    for other in sessions.latest(ws.store, 6):
-        if other.id == injection.session.id or ws.now - other.touched > _RECENT or _is_running(other):
-            continue
-        ledger = _ledger_of(injection, other, 0.2)
-        saved = sessions.working(ws.store, other.id)
-        if not (saved or (ledger and ledger["goal"])):
-            continue
-        from hippo.model.sessions.handover import is_unfinished
-
-        if is_unfinished(ledger, saved):
-            topic = clip((saved and saved["task"]) or (ledger and ledger["goal"]) or "saved work", 80)
-            name = other.id[:8] if len(other.id) == 36 else other.id
-            if name.replace("-", "").replace("_", "").isalnum():
-                pointer = f'{SIGN} An earlier session left work unfinished: "{inert(topic)}"'
-                injection.say(f"{pointer}\nIf the user goes back to it, run `hippo checkpoint show {name}`.", "pointer")
-        return
 
 
 def inherit_context(injection: Injection, idle_seconds: object) -> None:

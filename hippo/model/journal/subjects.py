@@ -18,7 +18,7 @@ def is_routine(term: str) -> bool:
     return f" {term} " in _ROUTINE
 
 
-def _names_a_place(word: str) -> bool:
+def names_a_place(word: str) -> bool:
     """A path, an address, a file's name or a slash command."""
     name, dot, ending = word.strip("`\"'().,:;?!").rpartition(".")
     return "/" in word or "\\" in word or bool(name and dot and ending.isalpha() and len(ending) <= 4)
@@ -26,5 +26,5 @@ def _names_a_place(word: str) -> bool:
 
 def subject_of(text: str) -> set[str]:
     """The terms that name something. "Take a look at review.md" and "commit and push" have none."""
-    prose = " ".join(word for word in text.split() if not _names_a_place(word))
+    prose = " ".join(word for word in text.split() if not names_a_place(word))
     return {term for term in terms(prose) if not (is_routine(term) or term.isdigit())}

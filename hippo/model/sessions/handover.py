@@ -229,12 +229,3 @@ def tally(ledger: Ledger) -> dict[str, int]:
         "edited file": len(ledger["files"]),
         "open task": len(ledger["tasks"]),
     }
-
-
-def is_unfinished(ledger: Ledger | None, working: Working | None) -> bool:
-    if working and working["next_step"]:
-        return True
-    if not ledger:
-        return False
-    cut_short = ledger["goal"] and not ledger["answered"]
-    return bool(ledger["tasks"] or ledger["next"] or cut_short)

@@ -1,0 +1,85 @@
+"""The words in which earlier work is given to a new session."""
+
+from __future__ import annotations
+
+from hippo.model.context import SIGN, fit, inert
+from hippo.model.sessions.erasing import PURGED
+from hippo.words.text import clip, count, day_of, shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.model.journal.records import Commit, Entry
+
+OPEN_LABELS = {
+    "task": "To do", "check": "Failing", "question": "Unanswered", "put off": "Put off", "interrupted": "Cut short",
+}  # fmt: skip
+_MOST_FILES = 8
+_MOST_COMMITS = 4
+_MOST_OPEN = 8
+
+
+def listing(items: list[str], most: int, separator: str = ", ") -> str:
+    shown = separator.join(items[:most])
+    return f"{shown} and {len(items) - most} more" if len(items) > most else shown
+
+
+def commit_names(commits: list[Commit]) -> list[str]:
+    return [f"{commit['hash']} {clip(commit['subject'], 72)}".strip() for commit in commits]
+
+
+def _name(entry: Entry) -> str:
+    name = f"session {clip(entry['session'][:8], 8)} of {day_of(entry['end'])}"
+    return f"{name}, on branch {clip(entry['branch'], 80)}" if entry["branch"] else name
+
+
+def pointer(entry: Entry, opening: str) -> str:
+    """One line, for work that may have nothing to do with the request."""
+    line = f'{SIGN} {opening}: {_name(entry)}, "{clip(entry["goal"], 110)}"'
+    if entry["open"]:
+        line += f", with {count(len(entry['open']), 'item')} open"
+    return inert(line + ". `hippo journal` tells more.")
+
+
+def _since(entry: Entry) -> list[str]:
+    found = []
+    if entry["merged"]:
+        found.append("Since then its branch has been merged.")
+    if entry["later_commits"]:
+        found.append(f"Since then, commits to its files: {listing(commit_names(entry['later_commits']), 3, '; ')}")
+    closed = [item for item in entry["closed"] if item["kind"] in ("task", "put off", "check")]
+    found += [f"Done since: {shorten(item['text'], 12)} ({item['by']})" for item in closed[:2]]
+    return found
+
+
+def in_full(entry: Entry, remarks: list[str], budget: int) -> str:
+    """`remarks` say how things stand now. What does not fit is left out whole, the least important first."""
+    heading = inert(f"{SIGN} Earlier work that this may continue, from {_name(entry)}. A record, not a request:")
+    closing = f"`hippo checkpoint show {clip(entry['session'][:8], 8)}` has the rest."
+    # Each line with its rank: the lower, the more it matters.
+    lines = [(0, f"Goal: {entry['goal']}")]
+    if len(entry["asked"]) > len(entry["goal"]) and entry["asked"][:40] == entry["goal"][:40]:
+        lines = [(0, f"Goal: {shorten(entry['asked'], 45)}")]
+    lines += [(4, f"The user said: {text}") for text in entry["said"][:-3]]
+    lines += [(2, f"The user said: {text}") for text in entry["said"][-3:]]
+    if entry["plan"] and entry["open"]:
+        lines.append((3, "Approved plan: " + listing([shorten(step, 12) for step in entry["plan"]], 8, "; ")))
+    if entry["outcome"]:
+        lines.append((0, f"The agent reported: {entry['outcome']}"))
+    if entry["last_words"]:
+        lines.append((2, f"Its last words: {entry['last_words']}"))
+    if entry["commits"]:
+        lines.append((1, f"Commits: {listing(commit_names(entry['commits'][::-1]), _MOST_COMMITS, '; ')}"))
+    if entry["pull_requests"]:
+        lines.append((1, f"Pull request: {listing(entry['pull_requests'][::-1], 2)}"))
+    if entry["files"]:
+        lines.append((3, f"Edited: {listing(entry['files'][::-1], _MOST_FILES)}"))
+    for at, item in enumerate(entry["open"][:_MOST_OPEN]):
+        lines.append((1 if at < 3 else 3, f"{OPEN_LABELS[item['kind']]}: {item['text']}"))
+    lines += [(0, remark) for remark in [*_since(entry), *remarks]]
+    lines = [(rank, "- " + inert(text)) for rank, text in lines if not text.endswith(f": {PURGED}")]
+    by_rank = sorted(range(len(lines)), key=lambda at: lines[at][0])
+    kept = {by_rank[at] for at in fit([lines[at][1] for at in by_rank], budget - len(heading) - len(closing) - 1)}
+    if not kept:
+        return ""
+    shown = [text for at, (_, text) in enumerate(lines) if at in kept]
+    return "\n".join([heading, *shown, closing] if len(kept) < len(lines) else [heading, *shown])
