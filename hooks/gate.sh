@@ -27,4 +27,8 @@ hippo_is_on() {
 }
 
 # The input is read to its end, because the host reports a broken pipe as the hook's failure.
-hippo_is_on || exec cat >/dev/null
+if ! hippo_is_on; then
+    command -v cat >/dev/null && exec cat >/dev/null
+    while read -r hippo_line; do :; done
+    exit 0
+fi
