@@ -99,7 +99,7 @@ def discard(store: Store, name: str) -> None:
     record(store, name, "")
 
 
-def read(path: str) -> Memory:
+def read(path: str) -> mirror.Mirrored:
     """Raises ValueError with what is wrong with the file, or ImportError if it takes the packages to decode."""
     from hippo import decoding
 

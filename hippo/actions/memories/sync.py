@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 
-from hippo.actions.memories.status import link_to_successor, reject_value, set_status
+from hippo.actions.memories.status import set_status
+from hippo.actions.memories.taking_in import take
 from hippo.actions.workspace import Workspace
 from hippo.errors import Refused
-from hippo.model.memories.memory import DELETED, DORMANT, LIVE, REJECTED, Memory
-from hippo.model.memories.mirror import has_verdict
+from hippo.model.memories.memory import DELETED, DORMANT
+from hippo.model.memories.mirror import Mirrored
 from hippo.runtime.lean import digest
-from hippo.store import events, memories, mirrors
+from hippo.store import memories, mirrors
 from hippo.store.database import Store
 
-_CONTENT = ("text", "summary", "kind", "tags", "importance", "pinned", "cue", "data", "key", "terms", "untrusted")
 _BATCH = 250
 
 
@@ -30,6 +30,10 @@ def sync(ws: Workspace, store: Store, most: int = 0) -> int:
             changed += _note_missing(ws, store, folder, gone)
     if store.scope == "project":
         changed += sum(_take_in_worktree(ws, store, checkout) for checkout in ws.project.worktrees)
+        if changed:
+            from hippo.actions.upkeep.anchors import anchor_memories
+
+            anchor_memories(ws, edited=True)
     mirrors.flush(store)
     return changed
 
@@ -43,14 +47,16 @@ def _take_in(ws: Workspace, store: Store, name: str) -> bool:
     except ImportError:  # it is not UTF-8, and stays unread until a command or the worker has the packages
         return False
     mirrors.record(store, name, stamp, problem)
-    return bool(found and _apply(ws, store, found, name))
+    return bool(found and take(ws, store, found, name))
 
 
-def _read(path: str) -> tuple[Memory | None, str]:
-    from hippo.actions.memories.remember import prepare
+def _read(path: str) -> tuple[Mirrored | None, str]:
+    from hippo.actions.memories.prepare import prepare
 
     try:
-        return prepare(mirrors.read(path)), ""
+        found = mirrors.read(path)
+        prepare(found)
+        return found, ""
     except (ValueError, Refused) as error:
         return None, error.message.rstrip(".") if isinstance(error, Refused) else str(error)
 
@@ -72,66 +78,12 @@ def _take_in_worktree(ws: Workspace, store: Store, checkout: str) -> int:
         for found in filter(None, read):
             known = memories.get(store, found.id)
             name = mirrors.name_of(found)
-            if (not known or found.revision > known.revision) and _apply(ws, store, found, f"a worktree's {name}"):
+            if (not known or found.revision > known.revision) and take(ws, store, found, f"a worktree's {name}"):
                 changed += 1
                 if not mirrors.stamp_on_disk(store, name):
                     mirrors.record(store, name, mirrors.AWAY)
         store.set(key, mark)
     return changed
-
-
-def _apply(ws: Workspace, store: Store, found: Memory, name: str) -> bool:
-    from hippo.actions.memories.remember import rejection_of
-
-    if found.id in store.meta.get("purged", "").split():
-        return False  # git has brought the file back
-    memory = memories.get(store, found.id)
-    before = memory.public() if memory else None
-    if memory:
-        _merge(ws, store, memory, found)
-    else:
-        memory = found
-        memory.created = memory.created or ws.now
-        memory.valid_from = memory.valid_from or memory.created
-        memory.day = store.day
-        if memory.retired:
-            memory.valid_to = memory.valid_to or ws.now
-        memories.insert(store, memory, mirror=False)
-        link_to_successor(store, memory)
-    if memory.live and (barring := rejection_of(store, memory)) and barring.revision >= memory.revision:
-        set_status(ws, store, memory, REJECTED, reason=barring.reason, revision=memory.revision, mirror=False, why="")
-    if memory.public() == before:
-        return False
-    if memory.status == REJECTED:
-        reject_value(ws, store, memory, mirror=False)
-    events.add(store, ws.now, "stored", memory=memory.id, why=f"{'changed' if before else 'found'} in {name}")
-    return True
-
-
-def _merge(ws: Workspace, store: Store, memory: Memory, found: Memory) -> None:
-    """The file's words win. Its status wins unless it predates a verdict, as the mirror on an old branch does."""
-    for field in _CONTENT:
-        setattr(memory, field, getattr(found, field))
-    memory.shared |= found.shared
-    predates_verdict = found.revision < memory.revision and memory.reason != DELETED
-    if has_verdict(found) and not has_verdict(memory) and found.revision == memory.revision:
-        memory.revision += 1  # retired by hand: the same mirror without that edit must not undo it
-    memory.revision = max(memory.revision, found.revision)
-    if predates_verdict or not (has_verdict(found) or memory.retired):
-        memories.update(store, memory, mirror=False)
-        return
-    set_status(
-        ws,
-        store,
-        memory,
-        found.status,
-        reason="" if found.status == LIVE else found.reason,
-        successor=found.successor,
-        valid_to=found.valid_to,
-        revision=memory.revision,
-        mirror=False,
-        why="",
-    )
 
 
 def _on_other_branches_only(store: Store) -> set[str]:

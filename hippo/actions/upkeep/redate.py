@@ -48,7 +48,7 @@ def redate(ws: Workspace) -> dict[str, int]:
         for memory in memories.by_ids(store, learned):
             if learned[memory.id] < memory.created - _TOLERANCE:
                 _move(memory, learned[memory.id])
-                memories.update(store, memory)
+                memories.update(store, memory, mirror=not memory.shared)  # an upgrade must not dirty git
         store.set(_DONE, 1)
     return {}
 

@@ -1,15 +1,35 @@
-"""The mirror format: front matter, then the text. It holds nothing that reading or ageing changes."""
+"""The mirror format: front matter, then the text. It holds nothing that reading, ageing or sleep changes.
+
+A teammate may be on an older release, which passes over a new field but refuses a new kind, status or source.
+"""
 
 from __future__ import annotations
 
+from hippo import limits
 from hippo.errors import HippoError
-from hippo.model.memories.memory import DELETED, DORMANT, KINDS, LIVE, SOURCES, STATUSES, Memory
-from hippo.runtime.lean import dumps, loads
+from hippo.model.memories import header
+from hippo.model.memories.file_names import is_project_path
+from hippo.model.memories.memory import DELETED, DORMANT, KINDS, LIVE, REJECTED, SOURCES, STATUSES, Memory
+from hippo.model.memories.origin import Anchor, Origin
+from hippo.runtime.lean import loads
 from hippo.words.text import iso
 
+LEGACY_KEY = "sha256:"  # opens the key of a value that hippo-memory rejected; it keeps only the digest
+FORMAT = 2
 _MARKERS = ("<<<<<<<", ">>>>>>>")
 _PLAIN = ("kind", "status", "reason", "successor", "source", "summary", "cue")
-LEGACY_KEY = "sha256:"  # opens the key of a value that hippo-memory rejected; it keeps only the digest
+_STRUCTURED = ("tags", "files", "data")
+_KNOWN = (
+    *_PLAIN, *_STRUCTURED, "id", "format", "rejected_text", "revision", "pinned", "rule", "importance", "created",
+    "valid_from", "valid_to", "digest", "origin_commit", "origin_file", "origin_branch",
+)  # fmt: skip
+
+
+class Mirrored(Memory):
+    """A memory as a mirror gives it."""
+
+    format = 1  # 0.1.0 writes no format, and drops `rule`, `files` and the origin when it rewrites a mirror
+    edit = ""  # the body of a rejected mirror, if it is no longer the text that was rejected
 
 
 def has_verdict(memory: Memory) -> bool:
@@ -21,15 +41,23 @@ def render(memory: Memory) -> str:
     verdict = has_verdict(memory)
     fields: dict[str, object] = {
         "id": memory.id,
+        "format": FORMAT,
         "kind": memory.kind,
         "status": memory.status if verdict else LIVE,
         "reason": verdict and memory.reason,
+        # Git merges a rejection with another branch's edit of the body, which must not change what is barred.
+        "rejected_text": memory.status == REJECTED and memory.text,
         "successor": verdict and memory.successor,
         "revision": memory.revision,
         "pinned": memory.pinned,
+        "rule": memory.rule,
         "tags": list(memory.tags),
+        "files": _files(memory),
         "importance": str(memory.importance),
         "source": memory.source,
+        "origin_commit": memory.origin.commit,
+        "origin_file": is_project_path(memory.origin.file) and memory.origin.file,
+        "origin_branch": memory.origin.branch,
         "created": iso(memory.created),
         "valid_from": iso(memory.valid_from) != iso(memory.created) and iso(memory.valid_from),
         "valid_to": verdict and memory.valid_to and iso(memory.valid_to),
@@ -38,99 +66,108 @@ def render(memory: Memory) -> str:
         "digest": memory.key.startswith(LEGACY_KEY) and memory.key,
         "data": memory.data,
     }
-    head = "".join(f"{name}: {_scalar(value)}\n" for name, value in fields.items() if value)
+    head = [f"{name}: {header.scalar(value)}" for name, value in fields.items() if value]
+    # Sorted out again, since masking may have left a line that is no field.
+    head += header.separate(memory.unknown_fields.split("\n"), _KNOWN)[1]
     # A memory about merge conflicts must not look like one.
-    body = "\n".join("\\" + line if _needs_escape(line) else line for line in memory.text.split("\n"))
-    return f"---\n{head}---\n{body}\n"
+    body = ["\\" + line if _needs_escape(line) else line for line in memory.text.split("\n")]
+    return "\n".join(["---", *head, "---", *body, ""])
 
 
 def _needs_escape(line: str) -> bool:
     return line.lstrip("\\").startswith(_MARKERS)
 
 
-def _scalar(value: object) -> str:
-    if isinstance(value, str) and value[0].isalnum() and value[-1].isalnum() and value.isprintable():
-        return value if ": " not in value and " #" not in value else dumps(value)
-    return dumps(value)
-
-
-def _unquoted(value: str) -> str:
-    if value.startswith('"'):
-        return str(loads(value))
-    return value[1:-1].replace("''", "'") if len(value) > 1 and value[0] == value[-1] == "'" else value
-
-
 def front_matter(text: str, strict: bool = True) -> tuple[dict[str, str], str]:
-    """The raw value of each key, and the body. A block list comes joined by commas. Raises ValueError.
-
-    Without `strict`, a line that is not `name: value` is passed over, as other people's YAML has many.
-    """
-    lines = text.lstrip().split("\n")
-    if lines[0].rstrip() != "---":
-        raise ValueError("it does not open with front matter")
-    fields: dict[str, str] = {}
-    name = ""
-    for at, line in enumerate(lines[1:], 1):
-        stripped = line.strip()
-        if stripped == "---":
-            return fields, "\n".join(lines[at + 1 :]).strip()
-        if name and stripped.startswith("- "):
-            fields[name] = f"{fields[name]}, {stripped[2:]}" if fields[name] else stripped[2:]
-        elif stripped and not stripped.startswith("#"):
-            key, colon, value = stripped.partition(":")
-            if colon and key.strip().replace("_", "").replace("-", "").isalnum():
-                name = key.strip().lower()
-                fields[name] = value.strip()
-            elif strict:
-                raise ValueError(f"line {at + 1} of the front matter is not `name: value`")
-    raise ValueError("the front matter has no closing ---")
+    """The raw value of each key, and the body. Raises ValueError."""
+    lines, body = header.split(text)
+    return header.values(lines, strict), body
 
 
-def _tags(value: str) -> tuple[str, ...]:
-    try:
-        listed = loads(value)
-    except ValueError:
-        listed = None
-    if not isinstance(listed, list):
-        listed = [_unquoted(tag.strip()) for tag in value.strip("[]").split(",")]
-    return tuple(str(tag) for tag in listed if tag)
-
-
-def parse(text: str, memory_id: str) -> Memory:
+def parse(text: str, memory_id: str) -> Mirrored:
     """The memory in a mirror, unchecked and unmasked. Raises ValueError with what is wrong."""
-    from hippo.words.dates import parse_moment
-
     if any(line.startswith(_MARKERS) for line in text.split("\n")):
         raise ValueError("it has merge conflict markers")
-    raw, body = front_matter(text)
-    given = {name: _unquoted(value) for name, value in raw.items() if name not in ("tags", "data") and value}
+    lines, body = header.split(text)
+    known_lines, other_lines = header.separate(lines, _KNOWN)
+    raw = header.values(known_lines)
+    given = {name: header.unquoted(value) for name, value in raw.items() if name not in _STRUCTURED and value}
     if given.get("id", memory_id) != memory_id:
         raise ValueError("its id is not its file name")
     for name, allowed in (("kind", KINDS), ("status", STATUSES), ("source", SOURCES)):
         if name in given and given[name] not in allowed:
             raise ValueError(f"{name} is not one of {', '.join(allowed)}")
-    if given.get("pinned", "no").lower() not in ("true", "yes", "false", "no"):
-        raise ValueError("pinned is not true or false")
     if not body:
         raise ValueError("it has no text")
     body = "\n".join(line[1:] if _needs_escape(line) else line for line in body.split("\n"))
-    memory = Memory(body, id=memory_id, **{name: given[name] for name in _PLAIN if name in given})
-    memory.pinned = given.get("pinned", "").lower() in ("true", "yes")
-    memory.tags = _tags(raw.get("tags", ""))
+
+    memory = Mirrored(body, id=memory_id, **{name: given[name] for name in _PLAIN if name in given})
+    _read_numbers_and_dates(memory, given)
+    memory.pinned = _switch(given, "pinned", default=False)
+    memory.rule = _switch(given, "rule", default=memory.format < FORMAT and memory.source == "transcript")
+    memory.tags = header.listed(raw.get("tags", ""))
+    memory.anchors = _anchors(raw.get("files", ""))
+    memory.origin = _origin(given)
     memory.key = given.get("digest", "")
+    memory.unknown_fields = "\n".join(other_lines).strip()
+    memory.data = loads(raw.get("data") or "{}")
+    if not isinstance(memory.data, dict):
+        raise ValueError("data is not a JSON object")
+    if memory.status == DORMANT and not memory.reason:
+        memory.reason = "forgotten"
+    if memory.status == REJECTED and given.get("rejected_text", body) != body:
+        memory.text = given["rejected_text"]
+        memory.edit = body
+    return memory
+
+
+def _switch(given: dict[str, str], name: str, default: bool) -> bool:
+    if name not in given:
+        return default
+    if given[name].lower() not in ("true", "yes", "false", "no"):
+        raise ValueError(f"{name} is not true or false")
+    return given[name].lower() in ("true", "yes")
+
+
+def _read_numbers_and_dates(memory: Mirrored, given: dict[str, str]) -> None:
+    from hippo.words.dates import parse_moment
+
     try:
         memory.importance = float(given.get("importance", memory.importance))
         memory.revision = min(abs(int(given.get("revision", 0))), 1 << 30)
     except ValueError:
         raise ValueError("importance or revision is not a number") from None
-    memory.data = loads(raw.get("data") or "{}")
-    if not isinstance(memory.data, dict):
-        raise ValueError("data is not a JSON object")
+    if given.get("format", "1") != "1":
+        memory.format = FORMAT
     try:
         for name in ("created", "valid_from", "valid_to"):
             setattr(memory, name, parse_moment(given[name]) if name in given else 0.0)
     except HippoError as error:
         raise ValueError(error.message[:-1]) from None
-    if memory.status == DORMANT and not memory.reason:
-        memory.reason = "forgotten"
-    return memory
+
+
+def _files(memory: Memory) -> list[str]:
+    """Each clone finds for itself the files that the text names. A folder ends in a slash."""
+    given = [anchor for anchor in memory.anchors if not anchor.named and is_project_path(anchor.path)]
+    return [f"{anchor.path}/" if anchor.folder else anchor.path for anchor in given]
+
+
+def _anchors(value: str) -> tuple[Anchor, ...]:
+    paths = dict.fromkeys(path.replace("\\", "/").removeprefix("./") for path in header.listed(value))
+    anchors = tuple(Anchor(path.removesuffix("/"), folder=path.endswith("/")) for path in paths)
+    if len(anchors) > limits.FILES:
+        raise ValueError(f"it names more than {limits.FILES} files")
+    if not all(is_project_path(anchor.path) for anchor in anchors):
+        raise ValueError("files has a path that is not inside the project")
+    return anchors
+
+
+def _origin(given: dict[str, str]) -> Origin:
+    """A branch's name reaches git's command line and the agent, so what cannot be one is left out."""
+    origin = Origin(commit=given.get("origin_commit", ""))
+    if is_project_path(given.get("origin_file", "")):
+        origin.file = given["origin_file"]
+    branch = given.get("origin_branch", "")
+    if " " not in branch and not branch.startswith("-"):
+        origin.branch = branch
+    return origin

@@ -1,0 +1,132 @@
+"""What one mirror changes in the store, once it has been read."""
+
+from __future__ import annotations
+
+from hippo.actions.memories.status import link_to_successor, reject_value, set_status
+from hippo.actions.workspace import Workspace
+from hippo.errors import Refused
+from hippo.model.memories.memory import DELETED, LIVE, REJECTED, Memory
+from hippo.model.memories.mirror import FORMAT, Mirrored, has_verdict
+from hippo.runtime.lean import digest
+from hippo.store import events, memories, mirrors
+from hippo.store.database import Store
+from hippo.words.text import same_value
+
+_WORDS = ("text", "summary", "cue", "data", "key", "terms", "untrusted")
+_STANDING = ("kind", "tags", "importance", "pinned")
+
+
+def take(ws: Workspace, store: Store, found: Mirrored, name: str) -> bool:
+    """Whether the memory is new or has changed. `name` says where it was found, for the log. No mirror is written."""
+    from hippo.actions.memories.remember import rejection_of
+
+    if found.id in store.meta.get("purged", "").split():
+        return False  # git has brought the file back
+    memory = memories.get(store, found.id)
+    before = memory.public() if memory else None
+    if memory:
+        _merge(ws, store, memory, found)
+    else:
+        memory = found
+        _add(ws, store, memory)
+    if memory.live and (barring := rejection_of(store, memory)) and barring.revision >= memory.revision:
+        set_status(ws, store, memory, REJECTED, reason=barring.reason, revision=memory.revision, mirror=False, why="")
+    corrected = memory.status == REJECTED and _keep_correction(ws, store, memory, found.edit, name)
+    if memory.public() == before:
+        return corrected
+    if memory.status == REJECTED:
+        reject_value(ws, store, memory, mirror=False)
+    events.add(store, ws.now, "stored", memory=memory.id, why=f"{'changed' if before else 'found'} in {name}")
+    return True
+
+
+def _add(ws: Workspace, store: Store, memory: Memory) -> None:
+    memory.created = memory.created or ws.now
+    memory.valid_from = memory.valid_from or memory.created
+    memory.origin.time = memory.created
+    memory.day = store.day
+    if memory.retired:
+        memory.valid_to = memory.valid_to or ws.now
+    memories.insert(store, memory, mirror=False)
+    link_to_successor(store, memory)
+
+
+def _merge(ws: Workspace, store: Store, memory: Memory, found: Mirrored) -> None:
+    """The file's words win. Its status wins unless it predates a verdict, as the mirror on an old branch does."""
+    predates_verdict = found.revision < memory.revision and memory.reason != DELETED
+    same_rejection = found.status == REJECTED and found.revision == memory.revision
+    if memory.status == REJECTED and (predates_verdict or same_rejection) and not same_value(found.text, memory.text):
+        # What was rejected stays rejected, and no other words are.
+        if same_rejection:
+            found.edit = found.edit or found.text
+    else:
+        for field in _WORDS:
+            setattr(memory, field, getattr(found, field))
+    for field in _STANDING:
+        setattr(memory, field, getattr(found, field))
+    _merge_newer_fields(memory, found)
+    memory.shared |= found.shared
+    if has_verdict(found) and not has_verdict(memory) and found.revision == memory.revision:
+        memory.revision += 1  # retired by hand: the same mirror without that edit must not undo it
+    memory.revision = max(memory.revision, found.revision)
+    if predates_verdict or not (has_verdict(found) or memory.retired):
+        memories.update(store, memory, mirror=False)
+        return
+    set_status(
+        ws,
+        store,
+        memory,
+        found.status,
+        reason="" if found.status == LIVE else found.reason,
+        successor=found.successor,
+        valid_to=found.valid_to,
+        revision=memory.revision,
+        mirror=False,
+        why="",
+    )
+
+
+def _merge_newer_fields(memory: Memory, found: Mirrored) -> None:
+    """A field that the file lacks was removed on purpose, unless 0.1.0 wrote the file and did not know it."""
+    is_complete = found.format >= FORMAT
+    memory.unknown_fields = found.unknown_fields
+    if is_complete or found.rule:
+        memory.rule = found.rule
+    if is_complete or found.anchors:
+        known = {anchor.path: anchor for anchor in memory.anchors}  # with what sleep has found out about them
+        given = [known.pop(anchor.path, anchor) for anchor in found.anchors]
+        for anchor in given:
+            anchor.named = False
+        memory.anchors = (*given, *(anchor for anchor in known.values() if anchor.named))
+    memory.origin.commit = memory.origin.commit or found.origin.commit
+    memory.origin.file = memory.origin.file or found.origin.file
+    memory.origin.branch = memory.origin.branch or found.origin.branch
+
+
+def _keep_correction(ws: Workspace, store: Store, rejected: Memory, edit: str, name: str) -> bool:
+    """One person rejected a memory and another corrected it: the correction becomes a memory of its own.
+
+    An edit that does not contradict the rejected text may only reword it, so it is left in the file.
+    """
+    if not edit:
+        return False
+    from hippo.actions.memories.prepare import prepare
+    from hippo.model.memories.contradiction import contradiction
+
+    draft = Memory(edit, rejected.source, kind=rejected.kind, tags=rejected.tags, importance=rejected.importance)
+    try:
+        prepare(draft)
+    except Refused:
+        return False
+    draft.id = f"m{digest(rejected.id + draft.text, 4)}"  # the same in every clone
+    is_known = memories.get(store, draft.id) or memories.with_value(store, draft)
+    if is_known or draft.id in store.meta.get("purged", "").split() or not contradiction(draft, rejected):
+        return False
+    draft.pinned = rejected.pinned
+    draft.rule = rejected.rule
+    draft.anchors = rejected.anchors
+    draft.shared = rejected.shared
+    _add(ws, store, draft)
+    mirrors.record(store, mirrors.name_of(draft), mirrors.AWAY)
+    events.add(store, ws.now, "stored", memory=draft.id, why=f"found in {name}, as a correction of {rejected.id}")
+    return True
