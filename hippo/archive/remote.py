@@ -6,7 +6,7 @@ import os
 
 from hippo.archive.repository import Repository
 from hippo.errors import HippoError
-from hippo.git import git
+from hippo.git import ask
 from hippo.runtime.lean import digest
 from hippo.secrets import mask
 from hippo.words.text import clip
@@ -14,18 +14,65 @@ from hippo.words.text import clip
 BRANCHES = "refs/heads/hippo/"
 
 
+def is_project_remote(project_root: str, given: str) -> bool:
+    """Git is not asked about what can only be an address."""
+    return (
+        bool(given) and ":" not in given and not os.path.isabs(given) and given in ask(project_root, "remote").split()
+    )
+
+
+def _addresses(project_root: str, name: str, *options: str) -> list[str]:
+    urls = ask(project_root, "remote", "get-url", *options, "--", name).splitlines()
+    paths = [os.path.abspath(os.path.join(project_root, url)) for url in urls]
+    return [path if os.path.isdir(path) else url for url, path in zip(urls, paths)]
+
+
+def _address_of(project_root: str, name: str, pushing: bool) -> str:
+    """Where git would push to. A pull looks there too, as that is where the other machine's push went."""
+    urls = _addresses(project_root, name, "--push", "--all")
+    if pushing and len(urls) > 1:
+        raise HippoError(
+            f"{name} pushes to {' and '.join(map(mask, urls))}.", "Give the one that may have transcripts."
+        )
+    if "/" in urls[0] or ":" in urls[0] or "\\" in urls[0]:
+        return urls[0]
+    if pushing:  # as after `git remote set-url --push upstream no_push`
+        raise HippoError(f"Pushing to {name} is turned off: its push URL is {urls[0]!r}.", "Give another remote.")
+    return _addresses(project_root, name)[0]
+
+
+def _last_used(archive: Repository, project_root: str) -> str:
+    """0.1.0 noted a remote's fetch URL, which may be an upstream that the user never meant."""
+    state = archive.state()
+    url = str(state.get("remote", ""))
+    if url and not state.get("remote_is_for_pushing"):
+        for name in ask(project_root, "remote").split():
+            if url in _addresses(project_root, name) and url not in _addresses(project_root, name, "--push", "--all"):
+                said = f"The remote last used is {mask(url)}, but {name} only fetches from there."
+                raise HippoError(said, f"Give the remote: {name}, or an address.")
+    return url
+
+
+def _as_git_would_push(archive: Repository, url: str) -> str:
+    """The address after the user's `insteadOf` and `pushInsteadOf` rules."""
+    listed = archive.run("-c", f"remote.hippo-target.url={url}", "remote", "-v").splitlines()
+    pushes = (line for line in listed if line.startswith("hippo-target\t") and line.endswith(" (push)"))
+    return next(pushes, url).removeprefix("hippo-target\t").removesuffix(" (push)")
+
+
 class Remote:
-    def __init__(self, archive: Repository, given: str, project_root: str) -> None:
-        given = given.strip() or archive.state().get("remote", "")
+    def __init__(self, archive: Repository, given: str, project_root: str, pushing: bool = False) -> None:
+        given = given.strip() or _last_used(archive, project_root)
         if not given or given.startswith("-") or not given.isprintable():
             raise HippoError(
                 "That needs a remote.", "Give a git URL, a path, or the name of one of the project's remotes."
             )
-        if given in git(project_root, "remote").split():
-            given = git(project_root, "remote", "get-url", "--", given).strip()
-            given = os.path.join(project_root, given) if os.path.isdir(os.path.join(project_root, given)) else given
+        if is_project_remote(project_root, given):
+            given = _address_of(project_root, given, pushing)
         self._archive = archive
         self.url = os.path.abspath(given) if os.path.isdir(given) else given
+        if pushing:
+            self.url = _as_git_would_push(archive, self.url)
         self.shown = mask(self.url)
         self.name = digest(self.url)
         # What was last sent and fetched. The next exchange carries only the difference.

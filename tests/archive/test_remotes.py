@@ -5,6 +5,7 @@ import pytest
 
 from hippo import limits
 from hippo.archive import gate
+from hippo.archive.repository import Repository
 from tests.archive.support import archive_of, every_object, git, other_machine, paths, rebuilt, recalled, take, tamper
 from tests.support import bash, call, fake_token, user
 
@@ -142,3 +143,39 @@ def test_bad_remotes_get_a_clear_error(box, remote, tmp_path):
     assert "needs a remote" in box.run("push", "--", "--all", check=False).stderr
     assert "Check the address" in box.run("push", tmp_path / "nowhere", check=False).stderr
     assert "holds no archive" in box.run("pull", remote, check=False).stderr
+
+
+@pytest.fixture
+def fork(box, remote):
+    """`origin` fetches from `remote` and pushes here."""
+    path = remote.with_name("fork.git")
+    box.git("init", "-q", "--bare", path)
+    box.git("remote", "add", "origin", remote)
+    box.git("remote", "set-url", "--push", "origin", path)
+    take(box, "s1", user("heron"))
+    return path
+
+
+def test_a_push_goes_to_the_push_url_and_says_so_first(box, remote, fork):
+    assert box.run("push", "origin").stderr.startswith(f"Pushing transcripts to {fork}")
+    assert b"heron" in every_object(fork) and every_object(remote) == b""
+    assert box.json("pull", "origin")["remote"] == str(fork)
+
+
+def test_an_address_is_shown_as_git_rewrites_it_for_pushing(box, remote, fork):
+    box.git("config", "--global", f"url.{fork}.pushInsteadOf", remote)
+    assert box.json("push", remote)["remote"] == str(fork)
+    take(box, "s2", user("egret"))
+    assert box.json("push")["sessions"] == ["s1", "s2"] and every_object(remote) == b""
+
+
+def test_a_push_is_refused_where_the_address_is_in_doubt(box, remote, fork, monkeypatch):
+    Repository(str(archive_of(box))).note(remote=str(remote))  # as 0.1.0 left it after `push origin`
+    assert "only fetches from there" in box.run("push", check=False).stderr
+    box.git("remote", "set-url", "--push", "--add", "origin", remote)
+    assert "Give the one" in box.run("push", "origin", check=False).stderr
+    box.git("config", "--replace-all", "remote.origin.pushurl", "no_push")
+    assert "turned off" in box.run("push", "origin", check=False).stderr
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    assert "Git could not answer" in box.run("push", "origin", check=False).stderr
+    assert every_object(remote) == every_object(fork) == b""

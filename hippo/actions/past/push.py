@@ -6,6 +6,7 @@ which passed the gate, so nothing held back can be reached through its history.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from hippo import __version__, secrets
@@ -29,12 +30,17 @@ class Pushed:
     held: dict[str, list[str]] = field(default_factory=dict)  # the names of the findings, by session
 
 
-def push(ws: Workspace, given: str = "", progress: Progress = None) -> Pushed:
+def push(
+    ws: Workspace, given: str = "", progress: Progress = None, announce: Callable[[str], None] | None = None
+) -> Pushed:
+    """`announce` gets the address before anything is sent there, and may raise to stop the push."""
     archive = archive_of(ws)
     if not archive.head():
         raise HippoError("Nothing is archived yet, so there is nothing to push.", "`hippo sleep` captures what is new.")
+    remote = Remote(archive, given, ws.project.root, pushing=True)
+    if announce:
+        announce(remote.shown)
     with locked(archive):
-        remote = Remote(archive, given, ws.project.root)
         branch = own_branch(archive)
         there = remote.tip(branch)
         offered = archive.state().get("offered", {})
@@ -52,13 +58,13 @@ def push(ws: Workspace, given: str = "", progress: Progress = None) -> Pushed:
                 progress(f"Sending to {remote.shown}…")
             remote.send(branch, there)
             done.branch = branch.removeprefix("refs/heads/")
-        archive.note(remote=remote.url)
+        archive.note(remote=remote.url, remote_is_for_pushing=True)
     return done
 
 
 def _cleared(archive: Repository, snapshot: Snapshot, done: Pushed, progress: Progress) -> dict[str, str]:
     """The files that may go. Only what a manifest lists is scanned, so nothing else goes."""
-    rules = digest(f"{__version__} {secrets.RULES}")
+    rules = digest(f"{__version__} {secrets.RULES_VERSION}")
     state = archive.state()
     earlier: dict[str, list[str]] = state.get("scanned", {}) if state.get("rules") == rules else {}
     manifests = [snapshot.manifest(path) for path in snapshot.paths()]
