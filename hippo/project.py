@@ -109,12 +109,31 @@ class Project:
         return head.partition("refs/heads/")[2]
 
     @property
+    def git(self) -> str:
+        """The git folder that all its checkouts share; empty outside git."""
+        found = git_folder(self.root)
+        if found:
+            return found
+        for bare in (self.root, os.path.join(self.root, ".bare")):
+            if os.path.isfile(os.path.join(bare, "HEAD")) and os.path.isdir(os.path.join(bare, "objects")):
+                return bare
+        return ""
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it has only worktrees, and no main checkout."""
+        git = self.git
+        return bool(git) and (git == self.root or os.path.dirname(git) == self.root) and os.path.basename(git) != ".git"
+
+    @property
     def worktrees(self) -> list[str]:
         """The checkouts besides the main one."""
-        listing = os.path.join(self.root, ".git", "worktrees")
-        names = os.listdir(listing) if os.path.isdir(listing) else ()
-        markers = (_first_line(os.path.join(listing, name, "gitdir")) for name in names)
-        return [os.path.dirname(marker) for marker in markers if os.path.isabs(marker)]
+        listing = os.path.join(self.git, "worktrees")
+        found = []
+        for name in os.listdir(listing) if self.git and os.path.isdir(listing) else ():
+            if marker := _first_line(os.path.join(listing, name, "gitdir")):  # it may be relative to its own folder
+                found.append(os.path.dirname(os.path.normpath(os.path.join(listing, name, marker))))
+        return found
 
     @property
     def foreign_store(self) -> str:

@@ -41,8 +41,7 @@ def _launch_folder(transcript: str) -> str:
 
 def hosts_transcripts(project: Project) -> list[str]:
     """The main transcripts that Claude Code holds for the project, its subfolders and its worktrees."""
-    listing = git(project.root, "worktree", "list", "--porcelain").splitlines()
-    checkouts = {project.root, project.checkout, *(line[9:] for line in listing if line.startswith("worktree "))}
+    checkouts = {project.root, project.checkout, *project.worktrees}
     found: set[str] = set()
     for checkout in checkouts:
         slug = claude_slug(os.path.normpath(checkout))

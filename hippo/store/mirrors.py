@@ -53,6 +53,10 @@ def record(store: Store, name: str, stamp: str, problem: str = "") -> None:
         store.db.execute("DELETE FROM mirrors WHERE path = ?", (name,))
 
 
+def away(store: Store) -> list[str]:
+    return [name for (name,) in store.rows("SELECT path FROM mirrors WHERE stamp = ?", (AWAY,))]
+
+
 def problems(store: Store) -> list[tuple[str, str]]:
     return store.rows("SELECT path, problem FROM mirrors WHERE problem != '' ORDER BY path")
 

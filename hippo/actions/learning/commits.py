@@ -127,7 +127,9 @@ def _retire(ws: Workspace, store: Store, memory_id: str, successor: str) -> None
     memory = memories.get(store, memory_id)
     if not memory or memory.retired or memory.pinned:
         return
+    mirror = not memory.shared  # sleep must not dirty git, and each clone sees the revert for itself
     if successor:
-        set_status(ws, store, memory, SUPERSEDED, successor=successor, why="superseded: its commit was reverted")
+        why = "superseded: its commit was reverted"
+        set_status(ws, store, memory, SUPERSEDED, successor=successor, why=why, mirror=mirror)
     else:
-        set_status(ws, store, memory, DORMANT, reason=FORGOTTEN, why="dormant: its commit was reverted")
+        set_status(ws, store, memory, DORMANT, reason=FORGOTTEN, why="dormant: its commit was reverted", mirror=mirror)

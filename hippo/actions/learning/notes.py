@@ -167,7 +167,8 @@ def _retire(ws: Workspace, store: Store, gone: list[Memory], new: list[Memory], 
             continue
         likeness, successor = max(((_likeness(old, m), m.id) for m in new), default=(0.0, ""))
         if successor and (only or likeness >= _ALIKE):
-            set_status(ws, store, old, SUPERSEDED, successor=successor, why="superseded: Claude Code's note changed")
+            why = "superseded: Claude Code's note changed"
+            set_status(ws, store, old, SUPERSEDED, successor=successor, why=why, mirror=not old.shared)
         elif old.status == LIVE:
             set_status(ws, store, old, DORMANT, reason=FADED, why="dormant: Claude Code's note changed")
 

@@ -10,7 +10,9 @@ from hippo.actions.memories.fade import evict, fade
 from hippo.actions.memories.neighbours import Neighbours, link, rivals
 from hippo.actions.memories.prepare import prepare
 from hippo.actions.memories.status import set_status
+from hippo.actions.memories.tracking import known_to_git
 from hippo.actions.workspace import Workspace
+from hippo.git import NoAnswer
 from hippo.model.memories import lifecycle
 from hippo.model.memories.likeness import contains
 from hippo.model.memories.memory import DELIBERATE, DORMANT, LIVE, MERGED, Memory
@@ -46,6 +48,7 @@ def consolidate(ws: Workspace, store: Store, dry_run: bool = False) -> dict[str,
         compared = [_compare(finder, memory) for memory in batch]
         opposed |= {frozenset((one.memory.id, other.id)) for one in compared for other, _ in one.rivals}
         repeats = [pair for one in compared for other, _ in one.near if (pair := _repeat(one.memory, other))]
+        repeats = _outside_git(store, repeats)
         if dry_run:
             for kept, repeat in repeats:
                 if kept.id not in merged:
@@ -65,6 +68,15 @@ def consolidate(ws: Workspace, store: Store, dry_run: bool = False) -> dict[str,
     faded = fade(ws, store, dry_run)
     evicted = evict(ws, store, leaving=faded + len(merged) if dry_run else 0, dry_run=dry_run)
     return {"merged": len(merged), "faded": faded, "evicted": evicted, "conflicts": len(opposed)}
+
+
+def _outside_git(store: Store, repeats: list[tuple[Memory, Memory]]) -> list[tuple[Memory, Memory]]:
+    """A merge rewrites both mirrors, and a changed file that nobody edited would stand in the way of `git pull`."""
+    try:
+        tracked = known_to_git(store) if repeats else set()
+    except NoAnswer:
+        return [(kept, repeat) for kept, repeat in repeats if not kept.shared]
+    return [pair for pair in repeats if tracked.isdisjoint(map(mirrors.name_of, pair))]
 
 
 def _absorbs(kept: Memory, repeat: Memory) -> bool:

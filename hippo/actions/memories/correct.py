@@ -5,7 +5,7 @@ from __future__ import annotations
 from hippo.actions.memories.remember import rejection_of, remember
 from hippo.actions.memories.status import begin_superseding, reject_value, set_status
 from hippo.errors import HippoError
-from hippo.model.memories.memory import DORMANT, FORGOTTEN, LIVE, REJECTED, SUPERSEDED, Memory
+from hippo.model.memories.memory import DELETED, DORMANT, FORGOTTEN, LIVE, REJECTED, SUPERSEDED, Memory
 from hippo.model.memories.mirror import LEGACY_KEY
 from hippo.secrets import masked_start
 from hippo.store import events, memories, mirrors
@@ -123,8 +123,12 @@ def forget(ws: Workspace, given: str) -> Memory:
 
 def restore(ws: Workspace, given: str) -> Memory:
     def revive(store: Store, memory: Memory) -> None:
-        _require_standing(memory)
-        _require_standing(rejection_of(store, memory) or memory)
+        latest = memories.current(store, memory)
+        has_lost_its_successor = memory.status == SUPERSEDED and (latest.replaced or latest.reason == DELETED)
+        if not has_lost_its_successor:
+            _require_standing(memory)
+        if barring := rejection_of(store, memory):
+            _require_standing(barring)
         memory.day = store.day
         memory.uses += 1
         memory.lift_bad_mark()

@@ -8,10 +8,10 @@ from hippo.actions.memories.status import set_status
 from hippo.actions.memories.taking_in import take
 from hippo.actions.workspace import Workspace
 from hippo.errors import Refused
-from hippo.model.memories.memory import DELETED, DORMANT
+from hippo.model.memories.memory import DELETED, DORMANT, Memory
 from hippo.model.memories.mirror import Mirrored
 from hippo.runtime.lean import digest
-from hippo.store import memories, mirrors
+from hippo.store import links, memories, mirrors
 from hippo.store.database import Store
 
 _BATCH = 250
@@ -62,54 +62,51 @@ def _read(path: str) -> tuple[Mirrored | None, str]:
 
 
 def _take_in_worktree(ws: Workspace, store: Store, checkout: str) -> int:
-    """A pull in another worktree brings new memories and new verdicts. Edits and deletions count in the main one."""
+    """A pull in another worktree brings new memories and new verdicts.
+
+    Edits and deletions count in the main checkout. A bare repository has none, so there the latest edit counts.
+    """
     folder = os.path.join(checkout, os.path.relpath(store.folder, ws.project.root), mirrors.SHARED)
     stamps = mirrors.stamps_in(folder)
     key = f"worktree:{digest(checkout)}"
     mark = digest(str(sorted(stamps.items())))
-    if not stamps or store.meta.get(key) == mark:
+    last_mark, _, last_look = str(store.meta.get(key, "")).partition(" ")
+    if not stamps or last_mark == mark:
         return 0
     try:
-        read = [_read(os.path.join(folder, name))[0] for name in stamps]
+        read = {name: _read(os.path.join(folder, name))[0] for name in stamps}
     except ImportError:  # as in `_take_in`
         return 0
+    written = {name: int(stamp.partition(":")[0]) for name, stamp in stamps.items()}
+    takes_edits = bool(last_look) and ws.project.is_bare
     changed = 0
     with store.write():
-        for found in filter(None, read):
+        for file_name, found in read.items():
+            if not found:
+                continue
             known = memories.get(store, found.id)
             name = mirrors.name_of(found)
-            if (not known or found.revision > known.revision) and take(ws, store, found, f"a worktree's {name}"):
+            is_edit = takes_edits and written[file_name] > int(last_look)
+            if (not known or found.revision > known.revision or is_edit) and take(
+                ws, store, found, f"a worktree's {name}"
+            ):
                 changed += 1
                 if not mirrors.stamp_on_disk(store, name):
                     mirrors.record(store, name, mirrors.AWAY)
-        store.set(key, mark)
+        store.set(key, f"{mark} {max(written.values())}")
     return changed
-
-
-def _on_other_branches_only(store: Store) -> set[str]:
-    """The mirrors that some commit has, but none in the history of this branch."""
-    from hippo.git import git
-
-    def ever_in(commits: str) -> set[str]:
-        listing = git(
-            store.folder,
-            "log",
-            commits,
-            "--full-history",
-            "--format=",
-            "--name-only",
-            "--no-renames",
-            "--",
-            mirrors.SHARED,
-        )
-        return {f"{mirrors.SHARED}/{os.path.basename(path)}" for path in listing.splitlines()}
-
-    return ever_in("--all") - ever_in("HEAD")
 
 
 def _note_missing(ws: Workspace, store: Store, folder: str, gone: dict[str, str]) -> int:
     """A deleted mirror makes its memory dormant until the file is back. A branch that never had it changes nothing."""
-    elsewhere = _on_other_branches_only(store) if folder == mirrors.SHARED else set()
+    from hippo.actions.memories.tracking import ever_committed
+    from hippo.git import NoAnswer
+
+    try:
+        on_this_branch = ever_committed(store, "HEAD") if folder == mirrors.SHARED else set()
+        on_any_branch = ever_committed(store) if folder == mirrors.SHARED else set()
+    except NoAnswer:  # it may only be on another branch, so it is looked at again next time
+        return 0
     changed = 0
     with store.write():
         for name in gone:
@@ -117,15 +114,30 @@ def _note_missing(ws: Workspace, store: Store, folder: str, gone: dict[str, str]
                 continue
             memory = memories.get(store, os.path.basename(name)[: -len(".md")])
             # A mirror that only another branch had is not deleted by deleting that branch.
-            away = name in elsewhere or (gone[name] == mirrors.AWAY and not _deleted_here(store, name))
+            away = name not in on_this_branch and (name in on_any_branch or gone[name] == mirrors.AWAY)
             mirrors.record(store, name, mirrors.AWAY if memory and away else "")
             if memory and not away and not memory.retired and name == mirrors.name_of(memory):
                 set_status(ws, store, memory, DORMANT, reason=DELETED, why=f"dormant: {name} was deleted")
-                changed += 1
+                changed += 1 + _bring_back_predecessors(ws, store, memory)
     return changed
 
 
-def _deleted_here(store: Store, name: str) -> bool:
-    from hippo.git import git
-
-    return bool(git(store.folder, "log", "-1", "--format=%h", "HEAD", "--", name))
+def _bring_back_predecessors(ws: Workspace, store: Store, deleted: Memory) -> int:
+    """Reverting a supersession deletes the new mirror and makes the old one live again. Returns how many came back."""
+    seen = {deleted.id}
+    waiting = [deleted]
+    revived = 0
+    while waiting:
+        successor = waiting.pop()
+        for earlier in memories.by_ids(store, [name for name, _, _ in links.around(store, successor.id)]):
+            if earlier.id in seen or not (earlier.replaced and earlier.successor == successor.id):
+                continue
+            seen.add(earlier.id)
+            found = _read(mirrors.path_of(store, mirrors.name_of(earlier)))[0]
+            if not found:
+                waiting.append(earlier)  # several corrections were reverted at once
+            elif found.live:
+                earlier.revision = found.revision  # so that the file no longer predates the verdict
+                memories.update(store, earlier, mirror=False)
+                revived += take(ws, store, found, mirrors.name_of(earlier))
+    return revived

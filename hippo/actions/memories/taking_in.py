@@ -31,6 +31,8 @@ def take(ws: Workspace, store: Store, found: Mirrored, name: str) -> bool:
         _add(ws, store, memory)
     if memory.live and (barring := rejection_of(store, memory)) and barring.revision >= memory.revision:
         set_status(ws, store, memory, REJECTED, reason=barring.reason, revision=memory.revision, mirror=False, why="")
+    if memory.replaced:
+        _break_ring(ws, store, memory)
     corrected = memory.status == REJECTED and _keep_correction(ws, store, memory, found.edit, name)
     if memory.public() == before:
         return corrected
@@ -38,6 +40,21 @@ def take(ws: Workspace, store: Store, found: Mirrored, name: str) -> bool:
         reject_value(ws, store, memory, mirror=False)
     events.add(store, ws.now, "stored", memory=memory.id, why=f"{'changed' if before else 'found'} in {name}")
     return True
+
+
+def _break_ring(ws: Workspace, store: Store, memory: Memory) -> None:
+    """Two branches each replaced one memory by the other. The later choice stands, the same in every clone."""
+    ring = [memory]
+    while ring[-1].replaced and ring[-1].successor != memory.id:
+        following = memories.get(store, ring[-1].successor)
+        if not following or any(following.id == other.id for other in ring):
+            return
+        ring.append(following)
+    if len(ring) > 1 and ring[-1].replaced:
+        last_replaced = max(ring, key=lambda one: (int(one.valid_to), one.id))
+        chosen = next(one for one in ring if one.id == last_replaced.successor)
+        why = "live again: merged branches had left no version"
+        set_status(ws, store, chosen, LIVE, revision=chosen.revision, mirror=False, why=why)
 
 
 def _add(ws: Workspace, store: Store, memory: Memory) -> None:

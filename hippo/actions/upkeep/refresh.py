@@ -20,6 +20,8 @@ def refresh(ws: Workspace, quick: bool = False) -> dict[str, int]:
         from hippo.registry import known_projects
 
         ws.create = ws.project.root in known_projects()  # `git clean` took the store, and the backup may have it
+        if any(os.path.isdir(os.path.join(checkout, ".hippo")) for checkout in ws.project.worktrees):
+            ws.create = True
     done: dict[str, int] = {}
     for store in ws.stores():
         if not store.folder:
