@@ -14,7 +14,7 @@ RUNS = {
     name: (name, {})
     for name in (
         "latency scale faults compaction failures offers replay ablation marks retrieval history_speed decisions "
-        "dashboard models"
+        "teaching dashboard models"
     ).split()
 } | {"semantic": ("retrieval", {"HIPPO_SEMANTIC": "1"})}
 
