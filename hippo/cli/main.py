@@ -14,6 +14,7 @@ SECTIONS = {
         "remember": "memories", "recall": "recall", "context": "recall", "list": "memories", "show": "memories",
         "pin": "corrections", "checkpoint": "checkpoint", "failures": "failures",
     },
+    "Teach": {"reflect": "teaching"},
     "Correct": {
         "outcome": "corrections", "supersede": "corrections", "reject": "corrections", "forget": "corrections",
         "restore": "corrections", "conflicts": "corrections",

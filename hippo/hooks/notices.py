@@ -20,3 +20,10 @@ def warn_of_missing_packages(call: Call) -> None:
     if failure := last_failure():
         call.notices.append(failure)
         call.window.note({"warned": True})
+
+
+def pass_on_invitation(call: Call) -> None:
+    """Sleep's line about /hippo:reflect. The first backfill ends in mid-session, so a prompt may be first to see it."""
+    if invitation := call.ws.store.meta.get("invitation"):
+        call.notices.append(invitation)
+        call.set_meta("invitation", None)

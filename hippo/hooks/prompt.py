@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from hippo.actions.context.inject import for_prompt, matches_for
-from hippo.hooks.notices import warn_of_missing_packages
+from hippo.actions.context.remind import remind
+from hippo.hooks.notices import pass_on_invitation, warn_of_missing_packages
 from hippo.transcripts.typed import typed
 from hippo.words.text import day_of
 
@@ -19,6 +20,7 @@ def handle(call: Call) -> None:
     if not prompt:
         return  # nobody asked anything: a task finished, or the command is the host's or hippo's own
     call.prompted = True
+    pass_on_invitation(call)
     if ws.store.meta.get("today") != (today := day_of(ws.now)):
         call.writes.append({"kind": "day", "date": today})
     for_prompt(call, matches_for(call, prompt), ws.settings["budget"])
@@ -26,3 +28,4 @@ def handle(call: Call) -> None:
         from hippo.actions.journal.resume import resume
 
         resume(call, prompt)
+    remind(call, prompt)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.actions.context import greet
-from hippo.hooks.notices import warn_of_missing_packages
+from hippo.hooks.notices import pass_on_invitation, warn_of_missing_packages
 from hippo.model.context import SIGN
 
 TYPE_CHECKING = False
@@ -39,4 +39,5 @@ def handle(call: Call) -> None:
         call.set_meta("sleep_report", None)
     if ws.project.foreign_store and source == "startup":
         call.notices.append("hippo: there is a hippo-memory store here. `hippo import --move-over` brings it over.")
+    pass_on_invitation(call)
     warn_of_missing_packages(call)

@@ -10,6 +10,7 @@ from hippo.mcp.tool import Tool
 SUBJECTS = (
     "search_tools",
     "memory_tools",
+    "teaching_tools",
     "working_tools",
     "association_tools",
     "fact_tools",

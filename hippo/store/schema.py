@@ -2,6 +2,7 @@
 
 from hippo.store.journal_schema import JOURNAL
 from hippo.store.memory_schema import MEMORIES_FORMAT_2
+from hippo.store.teaching_schema import TEACHING
 
 # hippo-memory migrates any hippo.db that it finds, unless `memories` has another shape and `meta` holds this row.
 # It also overwrites user_version, which is why our format is a row of `meta`.
@@ -37,6 +38,7 @@ _FORMAT_2 = (
     "UPDATE sessions SET context = NULL",  # SQLite drops a column only from 3.35 on
     "ALTER TABLE ledgers ADD COLUMN reread DEFAULT 1",
     *JOURNAL,
+    *TEACHING,
 )
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2)

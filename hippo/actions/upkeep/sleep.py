@@ -19,6 +19,7 @@ from hippo.actions.memories.consolidate import consolidate
 from hippo.actions.past import capture
 from hippo.actions.upkeep import backup
 from hippo.actions.upkeep.anchors import anchor_memories
+from hippo.actions.upkeep.invite import invite_to_reflect
 from hippo.actions.upkeep.redate import redate
 from hippo.actions.upkeep.refresh import refresh
 from hippo.actions.workspace import Workspace
@@ -92,6 +93,7 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
     yield lambda: {"archived": capture.catch_up(ws, progress)["sessions"]}
     yield lambda: journal.catch_up(ws, progress)
     yield lambda: redate(ws)
+    yield lambda: invite_to_reflect(ws)
     yield lambda: _tidy(ws)
 
 

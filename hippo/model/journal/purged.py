@@ -24,18 +24,18 @@ def traces_of(text: str) -> list[Erased]:
     ]
 
 
-def without_purged(entry: Entry, traces: list[Erased]) -> Entry:
+def blanked_text(text: str, traces: list[Erased]) -> str:
     """A sentence that holds purged words goes whole."""
     lengths = {trace["length"] for trace in traces}
     digests = {trace["digest"] for trace in traces}
+    for sentence in sentences(text) if traces else ():
+        words = bare_words(sentence)
+        runs = (words[at : at + length] for length in lengths for at in range(len(words) - length + 1))
+        if any(digest(" ".join(run), 6) in digests for run in runs):
+            text = text.replace(sentence, PURGED)
+    return text
 
-    def blank(text: str) -> str:
-        for sentence in sentences(text):
-            words = bare_words(sentence)
-            runs = (words[at : at + length] for length in lengths for at in range(len(words) - length + 1))
-            if any(digest(" ".join(run), 6) in digests for run in runs):
-                text = text.replace(sentence, PURGED)
-        return text
 
-    blanked: Entry = with_texts_changed(entry, blank) if traces else entry
+def without_purged(entry: Entry, traces: list[Erased]) -> Entry:
+    blanked: Entry = with_texts_changed(entry, lambda text: blanked_text(text, traces)) if traces else entry
     return blanked

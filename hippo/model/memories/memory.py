@@ -19,6 +19,7 @@ MERGED = "merged"
 DELETED = "mirror deleted"
 DOUBTFUL = "doubtful import"
 REWOUND = "rewound"  # the user undid the only turn that taught it
+DECLINED = "declined"  # it was proposed, and the user did not want it
 AGED = (FADED, EVICTED)  # these two stay on this machine, and `muse` may undo them
 
 GOOD, BAD = "good", "bad"

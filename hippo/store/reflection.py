@@ -1,0 +1,56 @@
+"""Which of the user's messages have been read, and what was on each page that `reflect` handed out."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from hippo.model.history.numbering import TRANSCRIPT_SHIFT, USER
+from hippo.model.sessions.turn import USERS_WORDS
+from hippo.runtime.lean import dumps, loads
+from hippo.store.database import Store
+from hippo.store.history import History, Row
+
+_MOST_PAGES = 2_000
+
+
+class SavedPage(NamedTuple):
+    keys: list[int]
+    earlier: list[str]  # the pages that the reader had passed to reach this one
+
+
+def read_keys(store: Store) -> set[int]:
+    return {key for (key,) in store.rows("SELECT key FROM reflected")}
+
+
+def mark_read(store: Store, keys: list[int]) -> None:
+    store.db.executemany("INSERT OR IGNORE INTO reflected VALUES (?)", [(key,) for key in keys])
+
+
+def page(store: Store, page_id: str) -> SavedPage | None:
+    rows = store.rows("SELECT keys, earlier FROM pages WHERE id = ?", (page_id,))
+    return SavedPage(loads(rows[0][0]), loads(rows[0][1])) if rows else None
+
+
+def save_page(store: Store, page_id: str, saved: SavedPage) -> None:
+    row = (page_id, dumps(saved.keys), dumps(saved.earlier))
+    store.db.execute("INSERT OR REPLACE INTO pages VALUES (?, ?, ?)", row)
+    store.db.execute("DELETE FROM pages WHERE rowid <= (SELECT max(rowid) FROM pages) - ?", (_MOST_PAGES,))
+
+
+def users_messages(index: History) -> list[Row]:
+    """All that the user said and did not rewind. The pieces of a long message are joined, under the first one's key."""
+    later_pieces = {n for (n,) in index.rows(f"SELECT n FROM turns WHERE n >> 4 & 3 = {USER} AND piece")}
+    found: list[Row] = []
+    for (transcript,) in index.rows("SELECT n FROM transcripts WHERE name = 'main' ORDER BY n"):
+        for row in index.users_turns(transcript, 0, float("inf"), -1):
+            if row.kind not in USERS_WORDS:
+                continue
+            if row.n not in later_pieces:
+                found.append(row)
+            elif found and (found[-1].n >> TRANSCRIPT_SHIFT, found[-1].start) == (transcript, row.start):
+                found[-1].text += f"\n{row.text}"
+    return found
+
+
+def session_count(index: History) -> int:
+    return int(index.rows("SELECT count(DISTINCT session) FROM transcripts WHERE turns")[0][0])

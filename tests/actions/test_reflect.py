@@ -1,0 +1,168 @@
+"""Reflecting on the user's words, the invitation to do so, and the reminder to save."""
+
+import pytest
+
+from hippo.actions.learning import reflect
+from hippo.errors import HippoError
+from hippo.mcp import tools
+from tests.support import assistant, call, fake_token, user
+
+LESSON = "why are you still running npm here? we moved to pnpm ages ago"
+REFUSED = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n"
+
+
+def said(box, session, *records):
+    box.run("capture", box.append(session, *(user(r) if isinstance(r, str) else r for r in records)))
+
+
+def texts(box, *flags):
+    return [message["text"] for message in box.json("reflect", *flags)["messages"]]
+
+
+def test_a_page_has_the_users_words_and_nobody_elses_the_likeliest_first(box):
+    answer = 'User has answered your questions: "Which queue?"="Redis streams". You can now continue.'
+    said(
+        box, "s1", "add an export button", assistant("I added it. Now running npm install."), LESSON, "thanks!",
+        "/review",
+        call("Bash", {"command": "git push -f"}, f"{REFUSED}a colleague has that branch", failed=True),
+        call("AskUserQuestion", {}, answer), user("survey the exporter module", isSidechain=True),
+        {"type": "attachment", "uuid": "q1", "attachment": {"type": "queued_command", "prompt": "make the icon blue"}},
+    )  # fmt: skip
+    messages = box.json("reflect")["messages"]
+    assert messages[0]["text"] == LESSON
+    assert {message["text"]: message["after"] for message in messages} == {
+        LESSON: "Now running npm install.",
+        "a colleague has that branch": "$ git push -f",
+        "add an export button": "",
+        '"Which queue?" → "Redis streams"': "",
+        "make the icon blue": "",
+    }
+    assert box.json("remember", "Use pnpm", "--cite", messages[0]["ref"])["origin"]["session"] == "s1"
+
+
+def test_what_was_said_in_several_sessions_says_so(box):
+    said(box, "s1", "Fix the login form. Don't add comments that repeat the code.", "rename the exporter")
+    said(box, "s2", "Now the cart. Please don't add comments which only repeat code", "Rename the exporter!")
+    said(box, "s3", "add comments that repeat the code")
+    counts = {m["text"][:12]: (m["sessions"], len(m["also"])) for m in box.json("reflect")["messages"]}
+    assert counts == {"Fix the logi": (2, 1), "Now the cart": (2, 1), "rename the e": (2, 1), "add comments": (1, 0)}
+    assert "said in 2 sessions" in box.run("reflect").stdout
+
+
+@pytest.mark.parametrize("line", ["2026-03-02T10:00:00 worker[{}] 200 /api/v1", "The job number {} went as planned."])
+def test_a_paste_loses_its_middle_and_keeps_the_words_around_it(box, line):
+    paste = "\n".join(line.format(n) for n in range(900))
+    said(box, "s1", f"look at this log:\n{paste}\nand we never retry a payment")
+    [text] = texts(box)
+    assert text.startswith("look at this log:") and text.endswith("and we never retry a payment")
+    assert "450" not in text and len(text) < 700
+
+
+def test_pages_cover_every_message_once_even_while_history_grows(box, monkeypatch):
+    monkeypatch.setattr(reflect, "PAGE_CHARACTERS", 200)
+    wanted = [f"build report number {n}" for n in range(10)]
+    said(box, "s1", *wanted)
+    pages = [box.json("reflect")]
+    assert box.json("reflect") == pages[0]
+    while pages[-1]["remaining"]:
+        pages.append(box.json("reflect", "--after", pages[-1]["page"]))
+    assert len(pages) > 2 and sorted(m["text"] for page in pages for m in page["messages"]) == wanted
+    said(box, "s0", user(LESSON, time="2026-01-01T10:00:00.000Z"))
+    box.run("reflect", "--done", ",".join(page["page"] for page in pages))
+    box.run("index")
+    assert texts(box) == [LESSON]
+
+
+@pytest.mark.parametrize("flag", ["--done", "--after"])
+def test_an_unknown_page_is_named_and_nothing_is_marked(box, flag):
+    said(box, "s1", LESSON)
+    done = box.run("reflect", flag, f"{box.json('reflect')['page']},p'0", check=False)
+    assert done.returncode and "There is no page" in done.stderr
+    assert texts(box) == [LESSON]
+
+
+def test_private_paused_and_forgotten_words_never_appear(box):
+    said(
+        box,
+        "s1",
+        f"deploy with {fake_token()} to <private>Zanzibar</private>",
+        assistant("To Zanzibar."),
+        "use the new image",
+    )
+    said(box, "s2", "the Kestrel project is our secret")
+    said(box, "s3", "Check the build. The Osprey server is in the attic.", "The Heron database has no password set.")
+    box.run("pause")
+    box.append("s4", user("the Plover deal closes on Friday"))
+    box.prompt("the Plover deal closes on Friday", "s4")
+    box.run("resume")
+    box.run("forget", "--session", "s2")
+    box.run("forget", box.remember("The Osprey server is in the attic"), "--purge")
+    box.run("forget", box.remember("The Heron database has no password set"))
+    box.run("sleep")
+    page = box.run("reflect").stdout
+    assert "use the new image" in page and "Check the build." in page
+    assert [word for word in (fake_token(), "Zanzibar", "Kestrel", "Osprey", "Heron", "Plover") if word in page] == []
+
+
+def test_what_was_declined_is_listed_as_such_and_never_given(box):
+    said(box, "s1", LESSON)
+    box.remember("Squash before merging", "--rule")
+    for _ in range(2):
+        box.run("reflect", "--decline", "Use pnpm, never npm")
+    known = box.json("reflect", "--known")
+    assert [m["text"] for m in known["memories"]] == box.texts() == ["Squash before merging"]
+    assert [(m["text"], m["shared"]) for m in known["declined"]] == [("Use pnpm, never npm", False)]
+    box.remember("Use pnpm, never npm")
+    assert box.json("reflect", "--known")["declined"] == []
+
+
+def test_the_reading_gateway_pages_and_cannot_mark(box, ws):
+    said(box, "s1", LESSON)
+    page = box.json("reflect")["page"]
+    assert LESSON in tools.run(ws, "read", {"tool": "reflect"})
+    with pytest.raises(HippoError, match="writes"):
+        tools.run(ws, "read", {"tool": "reflect", "arguments": {"done": [page]}})
+    tools.run(ws, "more", {"tool": "reflect", "arguments": {"done": [page]}})
+    assert "Nothing" in tools.run(ws, "read", {"tool": "reflect"})
+
+
+def test_on_day_one_it_takes_in_the_earlier_sessions_by_itself(box):
+    assert texts(box) == [] and not box.store.exists()
+    box.append("s1", user(LESSON))
+    assert texts(box) == [LESSON]
+
+
+def test_the_user_alone_is_invited_after_the_backfill_and_seldom_again(box, ws):
+    def invited(sessions):
+        box.run("capture", *(box.append(name, user(f"tidy module {name}")) for name in sessions))
+        box.run("sleep")
+        reply = box.reply("SessionStart", "new", source="startup")
+        assert "reflect" not in reply.model
+        return reply.user
+
+    assert "2 sessions are searchable here. /hippo:reflect" in invited(["a", "b"])
+    assert invited([f"c{n}" for n in range(20)]) == ""
+    ws.store.set("invited_at", ws.now - 31 * 86400)
+    assert "23 sessions" in invited(["d"])
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        LESSON,
+        "you're in a vm, so there is no browser",
+        "add the endpoint, and we never return bare arrays",
+        "以后总是用 pnpm",
+    ],
+)
+def test_a_prompt_that_may_teach_gets_one_line_and_saves_nothing(box, prompt):
+    told = box.prompt(prompt)
+    assert "worth remembering" in told and "\n" not in told
+    assert box.texts() == []
+
+
+def test_other_prompts_get_no_reminder(box):
+    ordinary = ["fix the login form", "I don't know why this fails", "what is this?\n```\nnever call me again\n```"]
+    assert [box.prompt(text) for text in [*ordinary, f"<private>{LESSON}</private> never do that"]] == [""] * 4
+    box.run("config", "remind", "off")
+    assert box.prompt(LESSON) == ""
