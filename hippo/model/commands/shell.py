@@ -2,7 +2,15 @@
 
 from __future__ import annotations
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import TypeVar
+
+    Parsed = TypeVar("Parsed")
+
 LONGEST_COMMAND = 4000
+_MOST_CACHED = 64
 OPERATORS = frozenset(("&&", "||", "|", "|&", ";", "\n", "&", "(", ")"))
 
 # Characters that end a run of ordinary ones all become NUL, so that one `find` reaches the next of them.
@@ -17,6 +25,22 @@ class Step:
     def __init__(self, joiner: str, words: list[str]) -> None:
         self.joiner = joiner
         self.words = words
+
+
+def cached(parser: Callable[[str], Parsed]) -> Callable[[str], Parsed]:
+    """Several readers ask about each command, so it is parsed once. None of them may change what it is given."""
+    results: dict[str, Parsed] = {}
+
+    def parse_once(command: str) -> Parsed:
+        command = command[:LONGEST_COMMAND]
+        result = results.get(command)
+        if result is None:
+            if len(results) >= _MOST_CACHED:
+                results.clear()
+            result = results[command] = parser(command)
+        return result
+
+    return parse_once
 
 
 def _end_of_substitution(command: str, start: int) -> int:
@@ -131,6 +155,7 @@ def tokens(command: str, whole: bool = True) -> list[str]:
     return found
 
 
+@cached
 def steps(command: str) -> list[Step]:
     """The steps of a command line. A here-document's body, and all after it, is left out."""
     found = [Step("", [])]
@@ -142,13 +167,28 @@ def steps(command: str) -> list[Step]:
     return [step for step in found if step.words]
 
 
+@cached
 def working_steps(command: str) -> list[list[str]]:
     """The words of each step that does the work: no `cd`, no filter after a pipe, no redirected stderr."""
     found = []
     for step in steps(command):
         if step.joiner == "|" or step.words[0] in ("cd", "pwd"):
             continue
-        words = [word for word in step.words if not word.startswith(("2>", "&>", ">/dev/null"))]
-        if words:
+        if words := _without_silencing(step.words):
             found.append(words)
     return found
+
+
+def piped_steps(command: str) -> list[list[str]]:
+    """The words of each step that reads from a pipe."""
+    piped = (_without_silencing(step.words) for step in steps(command) if step.joiner == "|")
+    return [words for words in piped if words]
+
+
+def folder_of(command: str) -> str:
+    """Where its first `cd` leads; empty if it has none."""
+    return next((" ".join(step.words[1:]) for step in steps(command) if step.words[0] == "cd"), "")
+
+
+def _without_silencing(words: list[str]) -> list[str]:
+    return [word for word in words if not word.startswith(("2>", "&>", ">/dev/null"))]

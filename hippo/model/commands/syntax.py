@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.model.commands.shell import OPERATORS, tokens
+from hippo.model.commands.shell import OPERATORS, cached, tokens
 
 _CLOSERS = {"(": ")", "{": "}", "if": "fi", "for": "done", "while": "done", "until": "done", "case": "esac"}
 _INNER_KEYWORDS = ("then", "else", "elif", "do")
@@ -97,6 +97,7 @@ def _complete(chains: list[Chain], filters: list[Stage], depth: int) -> None:
                 _complete(stage.body, stage.filters, depth + 1)
 
 
+@cached
 def parse(command: str) -> list[Chain]:
     chains = _read_chains(tokens(command)[::-1], "", 0)
     _complete(chains, [], 0)
