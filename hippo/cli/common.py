@@ -118,6 +118,11 @@ def wrapped(text: str, indent: str = "  ") -> str:
     return "\n".join(indent + line for line in lines)
 
 
+def entry(item: str) -> str:
+    """A list item, whose later lines are already indented, folded for the terminal."""
+    return "-" + wrapped(item[2:].replace("\n  ", "\n"))[1:]
+
+
 def memory_entry(memory: Memory) -> str:
     labels = [day_of(memory.created)]
     if memory.kind != "note":

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from hippo.actions.context.answer import POLICIES, answer, withheld_note
+from hippo.actions.context.answer import MEMORIES, POLICIES, answer
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, memory_entry, styled, text_argument, wrapped
+from hippo.cli.common import Report, command, entry, memory_entry, styled, text_argument, wrapped
 
 
 def _reasons(why: Mapping[str, object]) -> str:
@@ -30,13 +30,13 @@ def _reasons(why: Mapping[str, object]) -> str:
 @click.option("--since", metavar="DATE", help="Only from this day on.")
 @click.option("--as-of", metavar="DATE", help="Answer as at the end of that day.")
 @click.option("--session", default="", metavar="ID", help="Only this session's turns.")
-@click.option("--file", default="", metavar="PATH", help="Only turns around work on this file.")
+@click.option("--file", default="", metavar="PATH", help="Only the work on this file; with no query, as `why`.")
 @click.option("--all-projects", is_flag=True, help="Search the history of every known project.")
 @click.option("--policy", type=click.Choice(POLICIES), default=POLICIES[0], show_default=True, help="The order.")
 def recall_command(
     ws: Workspace, query: tuple[str, ...], limit: int, budget: int | None, why: bool, history_only: bool, **filters: Any
 ) -> Report:
-    """Search memories and past conversations.
+    """Search memories, the journal, commit messages and past conversations.
 
     \b
     hippo recall why did we drop the retry queue --since 2026-03-01
@@ -47,21 +47,29 @@ def recall_command(
         lines.append(memory_entry(hit.memory))
         if why:
             lines.append(styled(wrapped(_reasons(hit.why())), dim=True))
-    if found.turns:
-        if lines:
-            lines.append("")
-        lines.append(styled("From past conversations (`hippo show REF` opens one):", bold=True))
-        lines += ["-" + wrapped(line[2:])[1:] for line in found.turn_lines]
-    if withheld := withheld_note(found):
-        lines.append(withheld)
+    for heading, items in found.sections.items():
+        if heading != MEMORIES and items:
+            if lines:
+                lines.append("")
+            lines += [styled(heading, bold=True), *map(entry, items)]
+    lines += found.notes
     if found.omitted:
         lines.append(f"{found.omitted} more did not fit the budget.")
-    data = {
+    data: dict[str, object] = {
         "memories": [hit.memory.public() | {"score": round(hit.score, 3), "why": hit.why()} for hit in found.memories],
         "history": found.turns,
         "withheld": [hit.memory.id for hit in found.withheld],
         "omitted": found.omitted,
+        "commits": [commit.public() for commit in found.commits],
+        "sessions": [],
+        "notes": found.notes,
     }
+    if found.sessions:
+        from hippo.model.journal.notes import public
+
+        data["sessions"] = list(map(public, found.sessions))
+    if found.reasons:
+        data["why"] = found.reasons.public()
     return Report(data, lines or "Nothing matches that.")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hippo.actions import deferred
 from hippo.actions.context.answer_failure import answer, written_lessons
+from hippo.actions.past.explanations import explain
 from hippo.files import size_of
 from hippo.model.commands.outcome import EXIT_NONZERO, FAILED, outcome_of
 from hippo.secrets import masked_start
@@ -55,6 +56,7 @@ def _answer(call: Call, tool: str, outcome: Outcome) -> str | None:
     written = written_lessons(call.ws, outcome.command, outcome.line)
     if call.offer("A lesson names this failure:", written, call.ws.settings["budget"], "a lesson names the failure"):
         return written[0].id
+    explain(call, outcome.command, outcome.line)
     return None
 
 

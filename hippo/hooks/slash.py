@@ -1,4 +1,4 @@
-"""UserPromptExpansion: /recall, /remember and /hippo:doctor. Their arguments arrive as data and meet no shell."""
+"""UserPromptExpansion: hippo's slash commands. Their arguments arrive as data and meet no shell."""
 
 from __future__ import annotations
 
@@ -47,6 +47,26 @@ def _recall(call: Call, arguments: str) -> str:
     return found.text
 
 
+def _journal(call: Call, arguments: str) -> str:
+    from hippo.actions.journal.reading import report
+
+    options, period = _options(arguments, ("--open",), ("--since", "--until", "--branch", "--file"))
+    filters = {name[2:]: value for name, value in options.items() if name != "--open"}
+    if period and "since" in filters:  # a date of several words
+        filters["since"] += f" {period}"
+    elif period:
+        filters["since"] = period
+    return report(call.ws, call.room(call.ws.settings["recall_budget"]), only_open="--open" in options, **filters)
+
+
+def _why(call: Call, arguments: str) -> str:
+    from hippo.actions.past.why import why
+    from hippo.actions.past.why_text import for_model
+
+    found = why(call.ws, arguments.removeprefix("@").strip("\"'"), wait=False)
+    return for_model(found, call.room(call.ws.settings["recall_budget"]))
+
+
 def _remember(call: Call, arguments: str) -> str:
     from hippo.actions.memories.remember import remember
     from hippo.model.memories.memory import Memory
@@ -65,7 +85,13 @@ def _doctor(call: Call, _: str) -> str:
     return "\n".join([f"{SIGN} Doctor:", *worded(examine(call.ws))])[: call.room(9000)]
 
 
-_COMMANDS = {"hippo:recall": _recall, "hippo:remember": _remember, "hippo:doctor": _doctor}
+_COMMANDS = {
+    "hippo:journal": _journal,
+    "hippo:why": _why,
+    "hippo:recall": _recall,
+    "hippo:remember": _remember,
+    "hippo:doctor": _doctor,
+}
 
 
 def handle(call: Call) -> None:

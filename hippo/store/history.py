@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hippo.files import NO_FOLLOW, remove, size_of
-from hippo.model.history.numbering import TRANSCRIPT_SHIFT, USER, rows_of
+from hippo.model.history.numbering import ASSISTANT, TRANSCRIPT_SHIFT, USER, rows_of
 from hippo.runtime.lean import sqlite
 
 TYPE_CHECKING = False
@@ -18,6 +18,7 @@ FORMAT = 2  # raise it when the tables, the terms or what is kept of a turn chan
 _DAMAGED = ".damaged"  # an empty file with this after the name asks the worker for a new index
 _UNDONE = "(t.undone AND NOT EXISTS (SELECT 1 FROM copies c WHERE c.key = t.key AND NOT c.undone))"
 _RELAYED = "t.kind = 'relayed'"  # another agent's message, which only its reference opens
+_USERS = f"t.n >> 4 & 3 = {USER} AND NOT t.piece"
 _TURNS = f"""SELECT t.n, coalesce(t.ref, t.key), s.session, s.name, t.kind, t.time, t.text, t.generation, t.start,
 t.end, t.branch, t.path, t.status, {_UNDONE} FROM turns t JOIN transcripts s ON s.n = t.n >> {TRANSCRIPT_SHIFT}"""
 
@@ -209,9 +210,33 @@ class History:
         sql = "SELECT session, coalesce(nullif(max(last), 0), max(modified)) FROM transcripts GROUP BY session"
         return dict(self.rows(sql))
 
-    def touches(self, name: str) -> list[Row]:
+    def touches(self, name: str, kind: str = "") -> list[Row]:
         """The turns that read or changed a file of this name, in any folder."""
-        return self._turns("t.file = ?", name)
+        return self._turns("t.file = ?1 AND ?2 IN ('', t.kind)", name, kind)
+
+    def failing_so(self, signature: str, limit: int) -> list[Row]:
+        """The commands that failed with this signature, last indexed first."""
+        return self._turns("t.signature = ? ORDER BY t.n DESC LIMIT ?", signature, limit)
+
+    def following(self, turn: Row, limit: int) -> list[Row]:
+        last = rows_of(turn.n >> TRANSCRIPT_SHIFT)[1]
+        return self._turns("t.n > ? AND t.n <= ? ORDER BY t.n LIMIT ?", turn.n, last, limit)
+
+    def users_turns_before(self, n: int, limit: int) -> list[Row]:
+        """The latest first. Of a long message, only its first piece."""
+        clause = f"t.n >= ? AND t.n < ? AND {_USERS} ORDER BY t.n DESC LIMIT ?"
+        return self._turns(clause, rows_of(n >> TRANSCRIPT_SHIFT)[0], n, limit)
+
+    def next_users_turn(self, n: int) -> int:
+        """The number of the user's next prompt; past the end of the transcript if there is none."""
+        last = rows_of(n >> TRANSCRIPT_SHIFT)[1]
+        found = self._turns(f"t.n > ? AND t.n <= ? AND {_USERS} AND t.kind = 'prompt' ORDER BY t.n LIMIT 1", n, last)
+        return found[0].n if found else last
+
+    def replies_between(self, after: int, before: int, limit: int) -> list[Row]:
+        """The last few of them, in order, without those that only say what comes next."""
+        clause = f"t.n > ? AND t.n < ? AND t.n >> 4 & 3 = {ASSISTANT} AND t.kind = 'reply' ORDER BY t.n DESC LIMIT ?"
+        return self._turns(clause, after, before, limit)[::-1]
 
     def by_numbers(self, numbers: Iterable[int], with_hidden: bool = False) -> dict[int, Row]:
         select = self._all_turns if with_hidden else self._turns

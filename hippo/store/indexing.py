@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from hippo.files import NO_FOLLOW
 from hippo.model.history.numbering import MOST_TURNS, REPEATED, number, rows_of
 from hippo.model.history.passages import Passage
+from hippo.store import commit_log
 from hippo.store.history import FORMAT, History, discard, path_in
 from hippo.words.terms import terms
 
@@ -32,6 +33,8 @@ CREATE INDEX rewound ON turns(n) WHERE undone;
 CREATE INDEX relayed ON turns(n) WHERE kind = 'relayed';
 CREATE TABLE commits(turn, hash, subject);
 CREATE INDEX by_hash ON commits(hash);
+CREATE INDEX by_subject ON commits(subject);
+CREATE INDEX by_turn ON commits(turn);
 CREATE TABLE copies(transcript, generation, start, key, undone, PRIMARY KEY(transcript, generation, start, key))
     WITHOUT ROWID;
 CREATE INDEX copies_by_key ON copies(key);
@@ -40,6 +43,7 @@ CREATE VIRTUAL TABLE turn_terms USING fts5(terms, content='', tokenize=ascii, de
 CREATE TABLE words(term TEXT PRIMARY KEY, turns) WITHOUT ROWID;
 CREATE TABLE vectors(first INTEGER PRIMARY KEY, last, numbers, data);
 CREATE TABLE memory_vectors(digest PRIMARY KEY, data);
+{commit_log.TABLES}
 COMMIT;
 """
 _ADD_TURN = "INSERT OR IGNORE INTO turns VALUES (?, ?, NULL, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?)"

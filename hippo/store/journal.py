@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _PURGED = "purged:words"  # a row of `meta`
 _LATEST_OF_A_TERM = 50  # entries; a term that more have says little
-_INDEXES = ("journal_terms", "journal_files", "journal_commits")
+_INDEXES = ("journal_terms", "journal_files")
 
 
 def _select(store: Store, condition: str, *given: object, limit: int = -1) -> list[Entry]:
@@ -32,24 +32,12 @@ def on_branch(store: Store, branch: str, limit: int) -> list[Entry]:
     return _select(store, "branch = ?", branch, limit=limit)
 
 
+def branches(store: Store) -> list[str]:
+    return [name for (name,) in store.rows("SELECT DISTINCT branch FROM journal WHERE branch != ''")]
+
+
 def unfinished(store: Store, limit: int) -> list[Entry]:
     return _select(store, "open", limit=limit)
-
-
-def beginning_with(store: Store, first_turn: str) -> list[Entry]:
-    """A session and its forks."""
-    return _select(store, "first_turn = ?", first_turn) if first_turn else []
-
-
-def with_commit(store: Store, hash: str, subject: str = "") -> list[Entry]:
-    """The sessions that made a commit. A rebase changes its hash, and leaves its subject."""
-    made = "SELECT entry FROM journal_commits WHERE hash = nullif(?, '') OR subject = nullif(?, '')"
-    return _select(store, f"n IN ({made})", hash[:7], subject)
-
-
-def with_file(store: Store, path: str, limit: int = -1) -> list[Entry]:
-    """The sessions that edited a file, which is named from the root of the checkout."""
-    return _select(store, "n IN (SELECT entry FROM journal_files WHERE path = ?)", path, limit=limit)
 
 
 def matching(
@@ -97,8 +85,6 @@ def save(store: Store, entry: Entry, weights: dict[str, float]) -> None:
     add = store.db.executemany
     add("INSERT INTO journal_terms VALUES (?, ?, ?)", [(term, n, weight) for term, weight in weights.items()])
     add("INSERT OR IGNORE INTO journal_files VALUES (?, ?)", [(n, path) for path in entry["files"]])
-    commits = [(n, commit["subject"], commit["hash"]) for commit in entry["commits"]]
-    add("INSERT OR IGNORE INTO journal_commits VALUES (?, ?, ?)", commits)
 
 
 def save_settled(store: Store, entry: Entry) -> None:

@@ -1,20 +1,15 @@
 """The journal's tables. Everything in them can be made again, from the ledgers and the archive."""
 
 JOURNAL = (
-    # `data` is the entry. The other columns, and the next three tables, only index it.
+    # `data` is the entry. The other columns, and the next two tables, only index it.
     """CREATE TABLE journal(n INTEGER PRIMARY KEY AUTOINCREMENT, session TEXT NOT NULL UNIQUE, start, end, branch,
     first_turn, open, data)""",
     "CREATE INDEX journal_by_end ON journal(end)",
     "CREATE INDEX journal_by_branch ON journal(branch, end)",
-    "CREATE INDEX journal_by_first_turn ON journal(first_turn)",
     "CREATE INDEX journal_open ON journal(end) WHERE open",
     "CREATE TABLE journal_terms(term, entry, weight, PRIMARY KEY(term, entry)) WITHOUT ROWID",
     "CREATE INDEX terms_of_entry ON journal_terms(entry)",
     "CREATE TABLE journal_files(entry, path, PRIMARY KEY(entry, path)) WITHOUT ROWID",
-    "CREATE INDEX entries_of_file ON journal_files(path)",
-    "CREATE TABLE journal_commits(entry, subject, hash, PRIMARY KEY(entry, subject)) WITHOUT ROWID",
-    "CREATE INDEX entries_of_hash ON journal_commits(hash)",
-    "CREATE INDEX entries_of_subject ON journal_commits(subject)",
     # For each archived session, a digest of the manifests that its entry is level with.
     "CREATE TABLE journal_sources(session PRIMARY KEY, digest) WITHOUT ROWID",
     # The ledgers and working memories that were saved after their entry was made. A subagent's is `session/agent`.

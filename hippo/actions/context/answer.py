@@ -1,38 +1,56 @@
-"""Answering a question from memories and history together, for `hippo recall`, /recall and the MCP tool."""
+"""Answering a question from memories, the journal, commits and turns, for `hippo recall`, /recall and MCP."""
 
 from __future__ import annotations
 
 from hippo.actions.memories.recall import check_query, note_recalled, recall
+from hippo.actions.past import commit_search, indexes
 from hippo.actions.past import search as history
-from hippo.actions.past.indexes import BeingIndexed
+from hippo.actions.past.hits import mark_retired
+from hippo.errors import HippoError
 from hippo.model import context
-from hippo.model.memories.memory import REJECTED, SUPERSEDED
-from hippo.store import memories
-from hippo.words.text import key_of, sentences
+from hippo.model.history.conclusions import asks_why
+from hippo.model.journal.questions import OPEN, work_question
+from hippo.words.terms import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from hippo.actions.past.hits import TurnHit
+    from hippo.actions.past.why import Reasons
     from hippo.actions.workspace import Workspace
+    from hippo.model.history.commit_messages import LoggedCommit
+    from hippo.model.journal.questions import WorkQuestion
+    from hippo.model.journal.records import Entry
     from hippo.model.memories.ranking import Hit
 
 POLICIES = ("relevance", "user-newest", "latest")
+MEMORIES = "Memories:"
+_JOURNAL = "From the journal:"
+_COMMITS = "From commit messages:"
+_TURNS = "From past conversations (`hippo show REF` opens one):"
 _WEAK_BESIDE_NOTHING = 3
-_MOST_CHECKED = 20
+_MOST_COMMITS = 3
+_MOST_SESSIONS = 60
+_LATEST_SESSIONS = 10  # for "what have I been doing", which names no period
+_END_OF_TIME = 1e12
+_REMEDY = "raise the budget"
 
 
 class Answer:
-    """`text` is for a model: it fits the budget, and holds just these memories and turns."""
+    """`text` is for a model: it fits the budget, and holds just these memories, sessions, commits and turns."""
 
     def __init__(self) -> None:
         self.memories: list[Hit] = []
         self.withheld: list[Hit] = []
+        self.question: WorkQuestion | None = None  # if it is one for the journal
+        self.sessions: list[Entry] = []
+        self.commits: list[LoggedCommit] = []
         self.turns: list[TurnHit] = []
-        self.turn_lines: list[str] = []
+        self.reasons: Reasons | None = None  # when it was asked about a file alone
+        self.sections: dict[str, list[str]] = {}  # the items of `text`, by heading
+        self.notes: list[str] = []  # what limits the answer
         self.omitted = 0
-        self.indexing = ""  # says so, if history cannot be searched yet
         self.text = ""
 
 
@@ -48,28 +66,66 @@ def answer(
     """`filters` are those of `history.search`, with dates as text. A session or a file asks about history alone."""
     found = Answer()
     narrowed = bool(filters.get("session") or filters.get("file"))
-    with_memories = not (history_only or narrowed)
-    for name in ("since", "as_of"):
-        filters[name] = _moment(filters.get(name), end_of_day=name == "as_of")
+    everywhere = not (history_only or narrowed)
+    since = filters["since"] = _moment(filters.get("since"), end_of_day=False)
+    until = filters["as_of"] = _moment(filters.get("as_of"), end_of_day=True)
     if query or not narrowed:
         check_query(query)
-    if with_memories:
-        hits, found.withheld = recall(ws, query, limit, filters.get("as_of", 0.0))
-        found.memories = [hit for hit in hits if hit.memory.created >= filters.get("since", 0.0)]
+    if everywhere:
+        hits, found.withheld = recall(ws, query, limit, until)
+        found.memories = [hit for hit in hits if hit.memory.created >= since]
         if filters.get("policy", POLICIES[0]) != POLICIES[0]:
             found.memories.sort(key=lambda hit: -hit.memory.created)
+        _ask_the_journal(ws, found, query, since, until)
     try:
         found.turns = history.search(ws, query, limit, wait=wait, **filters)
-    except BeingIndexed as error:
-        found.indexing = str(error)
-    if with_memories:  # a weak match is worth reading only when there is nothing better
+        if everywhere:
+            found.commits = _commits(ws, query, since, until or _END_OF_TIME)
+        indexing = indexes.first_indexing(ws)
+    except indexes.BeingIndexed as error:
+        indexing = str(error)
+    if filters.get("file") and not (query.strip() or filters.get("session") or filters.get("all_projects")):
+        found.reasons = _reasons(ws, filters["file"], limit, since, until, wait)
+    if everywhere:  # a weak match is worth reading only when there is nothing better
         strong = [turn for turn in found.turns if not turn["weak"]]
-        found.turns = strong if strong or found.memories else found.turns[:_WEAK_BESIDE_NOTHING]
-    _mark_retired(ws, found.turns)
-    _fit(found, budget or 1 << 30)
-    if with_memories:
+        has_better = strong or found.memories or found.sessions or found.commits
+        found.turns = strong if has_better else found.turns[:_WEAK_BESIDE_NOTHING]
+    mark_retired(ws, found.turns + [turn["answer"] for turn in found.turns if "answer" in turn])
+    found.notes += filter(None, [withheld_note(found), indexing])
+    _fit(found, query, budget or 1 << 30, bool(indexing))
+    if everywhere:
         note_recalled(ws, found.memories)
     return found
+
+
+def _ask_the_journal(ws: Workspace, found: Answer, query: str, since: float, until: float) -> None:
+    question = found.question = work_question(query, until or ws.now)
+    if not question:
+        return
+    from hippo.actions.journal.reading import answering
+
+    entries = answering(ws, question, since, until)
+    found.sessions = entries[: _MOST_SESSIONS if question.is_bounded or since else _LATEST_SESSIONS]
+    if len(found.sessions) < len(entries):
+        found.notes.append(f"The journal has {len(entries) - len(found.sessions):,} earlier ones: `hippo journal`.")
+    elif not entries and not question.subject and question.kind == OPEN:
+        found.notes.append("The journal has nothing open.")
+
+
+def _commits(ws: Workspace, query: str, since: float, until: float) -> list[LoggedCommit]:
+    found = indexes.look_up(ws, lambda index: commit_search.search(index, query, since, until, _MOST_COMMITS))
+    return found or []
+
+
+def _reasons(ws: Workspace, file: str, limit: int, since: float, until: float, wait: bool) -> Reasons | None:
+    """None for a path that `why` cannot place, such as one of another machine: the turns that name it are left."""
+    from hippo.actions.past.why import why
+
+    try:
+        reasons = why(ws, file, limit, since, until, wait)
+    except HippoError:
+        return None
+    return None if reasons.is_empty else reasons
 
 
 def _moment(given: str | None, end_of_day: bool) -> float:
@@ -80,41 +136,65 @@ def _moment(given: str | None, end_of_day: bool) -> float:
     return parse_moment(given, end_of_day)
 
 
-def _mark_retired(ws: Workspace, turns: list[TurnHit]) -> None:
-    """History is not rewritten, but a turn that states a value which has since been retired says so."""
-    for turn in turns[:_MOST_CHECKED]:
-        keys = {key_of(sentence) for sentence in sentences(turn["text"][:1000])}
-        same = [memory for key in keys for memory in memories.by_key(ws.store, key)]
-        if same and not any(memory.live for memory in same) and same[-1].status in (REJECTED, SUPERSEDED):
-            turn["retired"] = f"since {same[-1].status} as {same[-1].id}"
-
-
 def withheld_note(found: Answer) -> str:
     ids = ", ".join(hit.memory.id for hit in found.withheld[:5])
     return f"Withheld because marked bad: {ids}." if ids else ""
 
 
-def _fit(found: Answer, budget: int) -> None:
-    matched = len(found.memories) + len(found.turns)
-    note = "\n".join(filter(None, [withheld_note(found), found.indexing]))
-    budget -= len(note) + 2
-    lines = [context.line(hit.memory) for hit in found.memories]
-    turn_lines = [history.line(turn) for turn in found.turns]
-    share = max(2 * budget // 3, budget - sum(len(line) + 1 for line in turn_lines) - 150)
-    first, kept = context.block("Memories:", lines, share if found.turns else budget, "raise the budget")
-    if not kept:
-        first, kept = context.block("Memories:", lines, budget, "raise the budget")
-    found.memories = [found.memories[at] for at in kept]
-    heading = "From past conversations (`hippo show REF` opens one):"
-    second, kept = context.block(heading, turn_lines, budget - len(first), "raise the budget")
-    found.turns = [found.turns[at] for at in kept]
-    found.turn_lines = [turn_lines[at] for at in kept]
-    found.omitted = matched - len(found.memories) - len(found.turns)
-    parts = [part for part in (first, second) if part]
-    if not parts and matched:
+def _items(found: Answer, query: str, budget: int) -> dict[str, list[str]]:
+    """What there is to say, by heading. Where the journal or `why` answers all of it, turns would only be noise."""
+    if found.reasons:
+        from hippo.actions.past import why_text
+
+        found.notes += [note for note in why_text.remarks(found.reasons) if note not in found.notes]
+        return {why_text.heading(found.reasons): why_text.entries(found.reasons)}
+    items = {MEMORIES: [context.line(hit.memory) for hit in found.memories]}
+    if found.question and found.sessions:
+        from hippo.actions.journal.reading import items as journal_items
+
+        items[_JOURNAL] = journal_items(found.sessions, found.question.kind, budget)
+        if not found.question.subject:
+            found.commits = []
+            return items
+    items[_COMMITS] = [commit.line(terms(query)) for commit in found.commits]
+    answers = {turn["answer"]["ref"] for turn in found.turns if "answer" in turn}
+    items[_TURNS] = [history.line(turn, asks_why(query)) for turn in found.turns if turn["ref"] not in answers]
+    return items
+
+
+def _fit(found: Answer, query: str, budget: int, is_indexing: bool) -> None:
+    items = {heading: lines for heading, lines in _items(found, query, budget).items() if lines}
+    room = budget - len("\n".join(found.notes)) - 2
+    parts = []
+    for at, (heading, lines) in enumerate(items.items()):
+        later = sum(len(line) + 1 for other in list(items.values())[at + 1 :] for line in other)
+        share = max(2 * room // 3, room - later - 150) if later else room
+        text, kept = context.block(heading, lines, share, _REMEDY)
+        if not kept:
+            text, kept = context.block(heading, lines, room, _REMEDY)
+        room -= len(text) + 1
+        parts.append(text)
+        found.sections[heading] = [lines[n] for n in kept]
+        found.omitted += len(lines) - len(kept)
+        _keep_only(found, heading, kept)
+    parts = [part for part in parts if part]
+    if not parts and items:
         parts = [f"{context.SIGN} What matches does not fit the budget."]
-    elif not parts and found.indexing:
-        note = f"{context.SIGN} {note}"
+    elif not parts and is_indexing:
+        found.text = f"{context.SIGN} " + "\n".join(found.notes)
+        return
     elif not parts:
         parts = [f"{context.SIGN} Nothing in memory or history matches that."]
-    found.text = "\n".join([*parts, note] if note else parts)
+    found.text = "\n".join([*parts, *found.notes])
+
+
+def _keep_only(found: Answer, heading: str, kept: list[int]) -> None:
+    if heading == MEMORIES:
+        found.memories = [found.memories[at] for at in kept]
+    elif heading == _JOURNAL:
+        found.sessions = [found.sessions[at] for at in kept]
+    elif heading == _COMMITS:
+        found.commits = [found.commits[at] for at in kept]
+    elif heading == _TURNS:
+        shown = "\n".join(found.sections[heading])
+        found.turns = [turn for turn in found.turns if f"[{turn['ref']}," in shown]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hippo.actions.journal.choice import Choice, Chooser, is_running
+from hippo.actions.journal.standing import as_it_stands
 from hippo.files import size_of
 from hippo.model.journal import offer
 from hippo.model.journal.going_back import asks_for_earlier_work, goes_on, own_subject
@@ -21,7 +22,6 @@ _STILL_EARLY = 3  # prompts, among which "where were we?" still means another se
 _ASKED_BUDGET = 2000
 _UNASKED_BUDGET = 1100
 _CAUGHT_UP = 4  # latest sessions
-_MOST_RETIRED = 200
 
 
 def resume(injection: Injection, request: str) -> None:
@@ -64,23 +64,14 @@ def _unseen_by_the_worker(injection: Injection) -> list[Entry]:
 
 def _worded(injection: Injection, choice: Choice) -> str:
     ws = injection.ws
-    entry = _as_it_holds(ws, choice.entry)
+    entry = as_it_stands(ws, choice.entry)
     if choice.pointer:
         return offer.pointer(entry, "Earlier work here")
     budget = injection.room(_ASKED_BUDGET if choice.asked else _UNASKED_BUDGET)
     if not (choice.asked and choice.other):
         return offer.in_full(entry, _remarks(ws, entry), budget)
-    other = offer.pointer(_as_it_holds(ws, choice.other), "Other recent work")
+    other = offer.pointer(as_it_stands(ws, choice.other), "Other recent work")
     return f"{offer.in_full(entry, _remarks(ws, entry), budget - len(other) - 1)}\n{other}"
-
-
-def _as_it_holds(ws: Workspace, entry: Entry) -> Entry:
-    retired = [text for store in ws.stores() for text in journal.retired_texts(store, _MOST_RETIRED)]
-    if not retired:
-        return entry
-    from hippo.model.journal.retired import without_retired
-
-    return without_retired(entry, retired)
 
 
 def _remarks(ws: Workspace, entry: Entry) -> list[str]:

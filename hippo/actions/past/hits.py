@@ -5,20 +5,25 @@ from __future__ import annotations
 import os
 
 from hippo.model.context import inert
+from hippo.model.history.conclusions import LENGTH, conclusion
 from hippo.model.history.excerpts import excerpt
 from hippo.model.history.numbering import KEY_DIGITS, ROLES, role_of
 from hippo.model.language.distrust import looks_injected
-from hippo.words.text import day_of, iso, one_line
+from hippo.model.memories.memory import REJECTED, SUPERSEDED
+from hippo.store import memories
+from hippo.words.text import day_of, iso, key_of, one_line, sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
+    from hippo.actions.workspace import Workspace
     from hippo.store.history import Row
 
     class _Occasional(TypedDict, total=False):
         project: str  # its root, if it is another project's
         retired: str  # what became of the memory that it states
+        answer: TurnHit  # the agent's, if it is the user's
         undone: bool  # the user rewound it
         turns: list[TurnHit]  # itself between its neighbours, when it was opened
 
@@ -44,6 +49,8 @@ if TYPE_CHECKING:
 
 
 REF_DIGITS = 7
+_QUESTION_LENGTH = 240
+_MOST_CHECKED = 40
 
 
 def ref_of(session: str, key: int) -> str:
@@ -92,6 +99,24 @@ def label(hit: TurnHit) -> str:
     return ", ".join(notes)
 
 
-def line(hit: TurnHit) -> str:
-    """One line for a hit. Its reference starts with the session's id."""
-    return f"- [{label(hit)}] {inert(excerpt(hit['text'], hit['matched']))}"
+def quoted(hit: TurnHit, for_reason: bool = False, length: int = LENGTH) -> str:
+    """Its label, which starts with the session's id, and the part of it that answers."""
+    if hit["role"] == "tool":
+        return f"[{label(hit)}] {inert(excerpt(hit['text'], hit['matched']))}"
+    return f"[{label(hit)}] {inert(conclusion(hit['text'], hit['matched'], for_reason, length))}"
+
+
+def line(hit: TurnHit, for_reason: bool = False) -> str:
+    """One list item for a hit, with the answer to it on a second line."""
+    if "answer" not in hit:
+        return f"- {quoted(hit, for_reason)}"
+    return f"- {quoted(hit, for_reason, _QUESTION_LENGTH)}\n  Answer {quoted(hit['answer'], for_reason)}"
+
+
+def mark_retired(ws: Workspace, turns: list[TurnHit]) -> None:
+    """History is not rewritten, but a turn that states a value which has since been retired says so."""
+    for turn in turns[:_MOST_CHECKED]:
+        keys = {key_of(sentence) for sentence in sentences(turn["text"][:1000])}
+        same = [memory for key in keys for memory in memories.by_key(ws.store, key)]
+        if same and not any(memory.live for memory in same) and same[-1].status in (REJECTED, SUPERSEDED):
+            turn["retired"] = f"since {same[-1].status} as {same[-1].id}"

@@ -80,6 +80,25 @@ def _ask_at_once(ws: Workspace, question: Callable[[History], T], nothing: T) ->
     raise BeingIndexed("History is being indexed.", "Ask again in a moment, or run `hippo index`.")
 
 
+def look_up(ws: Workspace, question: Callable[[History], T]) -> T | None:
+    """None if the project has no usable index. It builds nothing."""
+    return _try(ws.project.folder, question)
+
+
 def turn_counts(ws: Workspace) -> dict[str, int] | None:
     """How many turns each archived session yielded; None if there is no usable index. It builds nothing."""
     return _try(ws.project.folder, History.turn_counts)
+
+
+def first_indexing(ws: Workspace) -> str:
+    """A sentence that says so, if sessions are waiting for the project's first index; otherwise empty."""
+    if not ws.store.folder or ws.store.meta.get("slept_at") or not ws.settings["archive"] or ws.settings["paused"]:
+        return ""
+    is_whole = _try(ws.project.folder, lambda index: "head" in index.meta)
+    if is_whole is None and ws.settings["backfill"]:
+        from hippo.actions.places import hosts_transcripts
+
+        is_whole = all(ws.session and ws.session in path for path in hosts_transcripts(ws.project))
+    if is_whole is False:
+        return "Earlier sessions are still being indexed. Ask again in a moment; `hippo sleep` waits until it is done."
+    return ""

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import os
 
+from hippo.actions.past import exchanges
 from hippo.actions.past.hits import REF_DIGITS, hit_of, label, line, ref_of
 from hippo.actions.past.indexes import ask, folders
 from hippo.actions.past.matching import Matches, period_alone
 from hippo.checkouts import Checkouts
 from hippo.errors import HippoError
+from hippo.model.commands.status import FAILED
 from hippo.model.context import inert
 from hippo.model.history import ranking
+from hippo.model.history.conclusions import asks_why
 from hippo.model.history.numbering import KEY_DIGITS, ROLES, TRANSCRIPT_SHIFT, role_of
+from hippo.model.sessions.turn import COMMAND
 from hippo.words.terms import terms
 from hippo.words.text import clip
 
@@ -26,6 +30,7 @@ __all__ = ["around", "line", "ref_of", "search", "sessions_holding"]
 _END_OF_TIME = 1e12
 _MOST_HITS = 10_000
 _SCANNED = 20_000  # turns, for a query that has no terms
+_MOST_ANSWERED = 10  # hits that are given the agent's answer
 _REACH = 4  # turns shown on each side
 _SHOWN = 1_200  # characters of each of them
 
@@ -124,7 +129,9 @@ class _Question:
         order = list(matches.scores)
         step = 2 * self.limit + 10
         texts = set()
-        repeats: dict[int, Row] = {}  # the same words again come last
+        repeats: dict[int, Row] = {}  # the same words again come last, as do most glances
+        glances = 0
+        most_glances = self.limit if ranking.asks_what_to_run(self.query) else 1
         for at in range(0, len(order), step):
             if len(chosen) >= self.limit:
                 break
@@ -132,16 +139,35 @@ class _Question:
             for n in order[at : at + step]:
                 if n not in rows or not self._in_time(rows[n]):
                     continue
-                if rows[n].text in texts:
+                is_glance = _is_a_glance(rows[n])
+                glances += is_glance
+                if rows[n].text in texts or (is_glance and glances > most_glances):
                     repeats[n] = rows[n]
                 else:
                     chosen[n] = rows[n]
                 texts.add(rows[n].text)
         forms = matches.forms()
-        return [
-            hit_of(row, matches.scores.get(n, 0.0), matches.is_weak(n), forms)
-            for n, row in list((chosen | repeats).items())[: self.limit]
-        ]
+        hits: list[TurnHit] = []
+        for n, row in list((chosen | repeats).items())[: self.limit]:
+            hit = hit_of(row, matches.scores.get(n, 0.0), matches.is_weak(n), forms)
+            if len(hits) < _MOST_ANSWERED and not hit["weak"]:
+                reply = exchanges.answer_to(index, row, forms, asks_why(self.query))
+                if reply and self._in_time(reply):
+                    hit["answer"] = hit_of(reply, matched=forms)
+            hits.append(hit)
+        return hits
+
+
+def _is_a_glance(row: Row) -> bool:
+    """A file's name or a search: it has the words of a question, and never its answer."""
+    if row.path:
+        return True
+    if row.kind != COMMAND or row.status == FAILED:
+        return False
+    from hippo.model.commands.programs import does_work
+    from hippo.model.commands.shell import working_steps
+
+    return not any(map(does_work, working_steps(row.text[2:].partition("\n→ ")[0])))
 
 
 def _among(within: list[int] | None, allowed: set[int]) -> list[int]:

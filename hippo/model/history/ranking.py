@@ -50,10 +50,14 @@ class Word:
         self.impacts: dict[int, float] = {}  # by row number without its traits
 
 
-def role_weights(query: str) -> Sequence[float]:
+def asks_what_to_run(query: str) -> bool:
     asks = " ".join(query.lower().split()[:5]) + " "
     about_running = any(phrase in asks for phrase in ("command did", "command to ", "what command", "which command"))
-    return COMMANDS_FIRST if about_running or (asks.startswith("how ") and " run " in asks) else ROLE_WEIGHTS
+    return about_running or (asks.startswith("how ") and " run " in asks)
+
+
+def role_weights(query: str) -> Sequence[float]:
+    return COMMANDS_FIRST if asks_what_to_run(query) else ROLE_WEIGHTS
 
 
 def _impacts(times: float, mean_length: float, roles: Sequence[float]) -> list[float]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 _SHARED = 0.7  # of a retired sentence's terms, in a sentence that states it again
 
 
-class _Retired:
+class Retired:
     def __init__(self, texts: list[str]) -> None:
         self._sentences = [(_telling(part), is_negated(part)) for text in texts for part in sentences(text)[:8]]
 
@@ -39,7 +39,7 @@ def without_retired(entry: Entry, texts: list[str]) -> Entry:
     """A sentence that states a retired memory goes whole."""
     if not texts:
         return entry
-    without = _Retired(texts).taken_out_of
+    without = Retired(texts).taken_out_of
     kept = entry.copy()
     for name in ("goal", "asked", "outcome", "last_words"):
         kept[name] = without(entry[name])

@@ -1,0 +1,75 @@
+"""Keeping the index's commit messages level with the history of the project's checkouts."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+
+from hippo.actions.past import git_history
+from hippo.actions.past import index as index_of_turns
+from hippo.actions.past.archives import archive_of, locked
+from hippo.actions.workspace import Workspace
+from hippo.git import NoAnswer
+from hippo.pauses import Withheld
+from hippo.store import commit_log, history
+from hippo.store.history import History
+
+MOST_COMMITS = 50_000
+
+
+def _heads(ws: Workspace) -> list[str]:
+    checkouts = [folder for folder in (ws.project.root, *ws.project.worktrees) if os.path.isdir(folder)]
+    return sorted(set(map(git_history.head, checkouts)) - {""})
+
+
+def _mark(ws: Workspace, heads: list[str]) -> str:
+    """Changes when the history does: by a new commit, or when a shallow clone is deepened."""
+    shallow = os.path.join(ws.project.root, ".git", "shallow")
+    depth = [str(os.stat(shallow).st_mtime_ns)] if os.path.exists(shallow) else []
+    return " ".join(heads + depth)
+
+
+def _is_current(ws: Workspace) -> bool:
+    """True also if git cannot answer: what the index has then stays."""
+    try:
+        mark = _mark(ws, _heads(ws))
+    except NoAnswer:
+        return True
+    if not history.exists(ws.store.folder):
+        return not mark
+    try:
+        with History(ws.store.folder) as index:
+            return bool(index.meta.get(commit_log.HEADS, "") == mark)
+    except sqlite3.DatabaseError:
+        return False
+
+
+def _update(ws: Workspace, index: History) -> None:
+    """Add the new commits, and drop those that a rebase or a switch of branch left behind."""
+    known = commit_log.hashes(index)
+    try:
+        heads = _heads(ws)
+        mark = _mark(ws, heads)
+        if index.meta.get(commit_log.HEADS, "") == mark:
+            return
+        wanted = git_history.reachable(ws.project.root, heads, MOST_COMMITS) if heads else []
+        new = git_history.commits_named(ws.project.root, [name for name in wanted if name not in known])
+    except NoAnswer:
+        return
+    paused = Withheld(ws.project.root, "")
+    # A commit's time is in whole seconds, so either end of its second may be the one in the pause.
+    added = [commit for commit in new if not (paused.hides_time(commit.time) or paused.hides_time(commit.time + 0.999))]
+    commit_log.change(index, added, known.difference(wanted), mark)
+
+
+def catch_up(ws: Workspace) -> dict[str, int]:
+    """A step of sleep, after the transcripts are indexed. It has nothing to report."""
+    if not ws.store.folder or _is_current(ws):
+        return {}
+    archive = archive_of(ws)
+    with locked(archive):
+        if not index_of_turns.is_current(ws, archive) or not history.exists(ws.store.folder):
+            index_of_turns.update(ws, archive)
+        with History(ws.store.folder) as index:
+            _update(ws, index)
+    return {}

@@ -1,0 +1,50 @@
+"""Finding what an earlier session said of a rare error that it went on to mend by editing. The failure hook uses it."""
+
+from __future__ import annotations
+
+from hippo.model.commands.failures import signature
+from hippo.runtime.lean import sqlite
+from hippo.store import history
+from hippo.store.history import History
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.actions.context.inject import Injection
+    from hippo.store.history import Row
+
+_MOST_SESSIONS = 3  # an error that more have met is an everyday one, with a different cause each time
+_MOST_FAILURES = 30
+_REACH = 80  # turns after a failure, within which it is explained and mended
+
+
+def explain(injection: Injection, command: str, line: str) -> None:
+    """It says nothing for most failures, and nothing twice in one context."""
+    ws = injection.ws
+    if not history.exists(ws.project.folder):
+        return
+    try:
+        with History(ws.project.folder) as index:
+            failures = index.failing_so(signature(line), _MOST_FAILURES)
+            earlier = [row for row in failures if row.session != injection.session.id]
+            if len({row.session for row in earlier}) > _MOST_SESSIONS:
+                return
+            stretches = [(row, index.following(row, _REACH)) for row in earlier[:5]]
+    except sqlite.DatabaseError:
+        return  # the worker builds a new index
+    if stretches:
+        _say_the_best(injection, stretches, command, line)
+
+
+def _say_the_best(injection: Injection, stretches: list[tuple[Row, list[Row]]], command: str, line: str) -> None:
+    from hippo.actions.journal.standing import what_stands
+    from hippo.model.history.explained import explanation_in, worded
+
+    for failure, after in stretches:
+        found = explanation_in(failure, after, command, line)
+        if not found:
+            continue
+        mark = f"explained:{found.reply.key:x}"
+        if mark not in injection.window.shown and what_stands(injection.ws, found.text) == found.text:
+            injection.window.add([mark])
+            injection.say(worded(found), "an earlier session explained the error")
+        return

@@ -1,0 +1,62 @@
+"""journal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import click
+
+from hippo.actions.journal.reading import listed
+from hippo.actions.past.indexes import first_indexing
+from hippo.actions.workspace import Workspace
+from hippo.cli.common import Report, command, styled, wrapped
+from hippo.model.journal import notes, questions
+from hippo.words.text import count
+
+if TYPE_CHECKING:
+    from hippo.model.journal.records import Entry
+
+_SHOWN_UNFILTERED = 10
+
+
+def _lines(entries: list[Entry], only_open: bool) -> Iterator[str]:
+    day = ""
+    for entry in entries:
+        if notes.day_name(entry) != day:
+            if day:
+                yield ""
+            day = notes.day_name(entry)
+            yield styled(day, bold=True)
+        yield styled("-" + wrapped(notes.title(entry))[1:], fg="cyan")
+        if not entry["aside"] or entry["open"]:
+            yield from (wrapped(line, "    ") for line in notes.details(entry, questions.OPEN if only_open else ""))
+
+
+@command("journal", quick=True)
+@click.option("--since", default="", metavar="DATE", help='From this day on: 2026-03-31, "yesterday", "last week".')
+@click.option("--until", default="", metavar="DATE", help="Up to the end of this day.")
+@click.option("--branch", default="", metavar="NAME", help="Only the sessions on this branch.")
+@click.option("--file", default="", metavar="PATH", help="Only those that edited this file or folder.")
+@click.option("--open", "only_open", is_flag=True, help="Only what is unfinished.")
+@click.option("--limit", type=click.IntRange(1), help="Most sessions. Unfiltered, ten are printed.")
+def journal_command(
+    ws: Workspace, since: str, until: str, branch: str, file: str, only_open: bool, limit: int | None
+) -> Report:
+    """Show what was done, by day, and what is still open.
+
+    \b
+    hippo journal --since "last week"
+    """
+    entries = listed(ws, since, until, branch, file, only_open)
+    is_filtered = bool(since or until or branch or file or only_open)
+    shown = entries[: limit or (None if is_filtered else _SHOWN_UNFILTERED)]
+    lines = list(_lines(shown, only_open))
+    if len(shown) < len(entries):
+        lines.append(f"\n{count(len(entries) - len(shown), 'earlier session')}: give --since or --limit.")
+    if indexing := first_indexing(ws):
+        lines.append(indexing)
+    nothing = "Nothing is open." if only_open else "The journal has no such session."
+    if not is_filtered:
+        nothing = "The journal is empty. It gets an entry for each session in this project."
+    return Report({"sessions": [notes.public(entry) for entry in entries[:limit]]}, lines or nothing)
