@@ -77,7 +77,9 @@ class Chooser:
             best = self._best_of(near)
             if best and self._likeness(best) >= _RELATED:
                 return Choice(best, asked)
-        if alike := self._most_alike(_RELATED * 2 if asked else _CLEARLY_ALIKE):
+        # "Fix the failing lint" is like many sessions, and continues none.
+        is_specific = asked or len(subject) >= _NEW_SUBJECT
+        if is_specific and (alike := self._most_alike(_RELATED * 2 if asked else _CLEARLY_ALIKE)):
             return Choice(alike, asked)
         if asked and len(subject) < _NEW_SUBJECT:
             return self._latest_work(before_clear or self._here())
@@ -178,7 +180,7 @@ class Chooser:
                 score *= 1.3
             if not entry["files"]:
                 score *= 0.7
-            if score >= bar and entry["outcome"] and entry["session"] != self._session.id:
+            if score >= bar and entry["session"] != self._session.id and likeness.answers(entry, self._wanted):
                 best = entry
                 bar = score
         return best

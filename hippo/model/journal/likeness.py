@@ -49,3 +49,10 @@ def of_entry(entry: Entry) -> dict[str, float]:
 
 def of_request(request: str) -> dict[str, float]:
     return _vector([(_without_folders(request[:_READ_OF_A_REQUEST]), 1.0)], _TERMS_OF_A_REQUEST)
+
+
+def answers(entry: Entry, request: dict[str, float]) -> bool:
+    """Whether what came of a session is about the request. The same request without its answer is no help."""
+    results = [entry["outcome"], *(commit["subject"] for commit in entry["commits"][:10]), *entry["files"][:30]]
+    results += [item["text"] for item in entry["open"]]
+    return len(request.keys() & terms(" ".join(results))) >= min(2, len(request) // 4 + 1)
