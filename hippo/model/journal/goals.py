@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.model.journal.subjects import subject_of
+from hippo.model.journal.subjects import names_a_place, subject_of
 from hippo.model.sessions.ledger import text_of
 from hippo.words.text import sentences, shorten
 
@@ -31,15 +31,28 @@ def _with_short_paths(text: str) -> str:
     return " ".join(words)
 
 
+def _names_one_thing(request: str) -> bool:
+    """Whether it points at something that tells the work from any other: pull request 88, or plan-cicd-guide.md."""
+    for word in filter(names_a_place, request.split()):
+        name = word.strip("`\"'().,?").partition("#")[0].removesuffix("/files").rstrip("/").rpartition("/")[2]
+        stem = name.rpartition(".")[0] or name
+        if not word.startswith("/") or word.count("/") > 1:  # or it is a slash command
+            if stem.isdigit() or len(subject_of(stem.replace("-", " ").replace("_", " "))) >= _ENOUGH:
+                return True
+    return False
+
+
 def _candidates(ledger: Ledger, commits: list[Commit]) -> list[str]:
     """What may say better than the first request what the session was for, best first."""
     story = ledger["story"]
+    found = [_plan_title(ledger["plan"]["gist"])] if ledger["plan"] else []
+    subjects = [commit["subject"] for commit in commits]
+    if _names_one_thing(ledger["goal"]):
+        return found + subjects
     requests = [said for said in ledger["said"] if said["kind"] == "prompt" and said["is_request"]]
     before_the_work = [text_of(said) for said in requests if said["offset"] < story["first_edit"]]
-    found = [_plan_title(ledger["plan"]["gist"])] if ledger["plan"] else []
     found += [text for text in reversed(before_the_work) if len(subject_of(text)) > _ENOUGH]
-    found += [commit["subject"] for commit in commits]
-    found += [*story["done"], *(task["text"] for task in ledger["tasks"].values())]
+    found += [*subjects, *story["done"], *(task["text"] for task in ledger["tasks"].values())]
     return found + [text_of(said) for said in requests if len(subject_of(text_of(said))) > _ENOUGH]
 
 
@@ -50,4 +63,4 @@ def goal_of(ledger: Ledger, commits: list[Commit]) -> str:
         goal = _plan_title(goal)
     elif len(subject_of(goal)) < _ENOUGH:
         goal = next((text for text in _candidates(ledger, commits) if len(subject_of(text)) >= _ENOUGH), goal)
-    return shorten(_with_short_paths(goal), _WORDS)[:500]
+    return shorten(_with_short_paths(goal.replace("**", "")), _WORDS)[:500]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hippo.model.commands.failures import is_misuse
 from hippo.model.commands.outcome import FAILED
 from hippo.model.journal import prose
 from hippo.model.journal.subjects import subject_of
@@ -15,10 +16,12 @@ if TYPE_CHECKING:
     from hippo.model.sessions.records import Ledger, Run, Working
 
 _PUTTING_OFF = (
-    "for later", "until later", "for tomorrow", "until tomorrow", "for another day", "another session",
-    "next session", "separate session", "in a follow-up", "for a follow-up", "as a follow-up", "follow-up pr",
-    "follow up pr", "separate pr", "later pr", "another pr", "still to do", "remains to be done", "left to do",
+    "for later", "until later", "for tomorrow", "until tomorrow", "for another day", "for another session",
+    "for the next session", "for next session", "for a separate session", "in a follow-up", "for a follow-up",
+    "follow-up pr", "follow up pr", "separate pr", "later pr", "still to do", "remains to be done", "left to do",
 )  # fmt: skip
+# These are also said of the past and of other people's work, so they count only after words such as "we'll".
+_ELSEWHERE = ("in another session", "in the next session", "in a separate session", "in another pr", "as a follow-up")
 _WHEN = ("later", "tomorrow", "afterwards", "next week", "next time")
 _WE_WILL = ("we'll", "we will", "we can", "let's", "lets", "i'll", "i will")
 _NOT_DONE = ("i haven't yet", "i have not yet", "i didn't get to", "i did not get to", "i still need", "we still need")
@@ -43,6 +46,8 @@ def _failing(ledger: Ledger) -> list[OpenItem]:
             runs.append(failure)
     items: dict[str, OpenItem] = {}
     for run in runs:
+        if is_misuse(run["line"]):
+            continue  # the command was wrong, which says nothing of the code
         since = " (not run again after the last edit)" if run["time"] < last_edit else ""
         text = f"`{clip(run['command'], 80)}`{since}: {clip(run['line'], 140)}".removesuffix(": ")
         items.setdefault(run["line"] or run["command"], _item("check", text, run["command"]))
@@ -57,8 +62,8 @@ def _puts_off(sentence: str) -> bool:
         return True
     if is_negated(" ".join(words[:3])):  # "nothing is left to do", "don't leave it for later"
         return False
-    ends_in_when = has_phrase(words[-2:], _WHEN)
-    return has_phrase(words, _PUTTING_OFF) or (ends_in_when and has_phrase(words, _WE_WILL))
+    says_when = has_phrase(words[-2:], _WHEN) or has_phrase(words, _ELSEWHERE)
+    return has_phrase(words, _PUTTING_OFF) or (says_when and has_phrase(words, _WE_WILL))
 
 
 def _put_off_in_report(report: str) -> list[str]:
@@ -106,6 +111,10 @@ def _was_cut_short(ledger: Ledger) -> bool:
     return unanswered and bool(ledger["said"]) and text_of(ledger["said"][-1]) == ledger["task"]
 
 
+def _is_pleasantry(question: str) -> bool:
+    return has_phrase(bare_words(question), _PLEASANTRIES)
+
+
 def left_open(ledger: Ledger, working: Working | None, aside: bool) -> list[OpenItem]:
     items = [_item("task", task["text"]) for task in ledger["tasks"].values()]
     items += _failing(ledger)
@@ -113,8 +122,9 @@ def left_open(ledger: Ledger, working: Working | None, aside: bool) -> list[Open
     if aside:
         return items
     items += [_item("question", asked["text"]) for asked in ledger["unanswered"] if asked["by"] == AGENT]
+    items = [item for item in items if item["kind"] != "question" or not _is_pleasantry(item["text"])]
     question = ledger["question"]
-    if question and not has_phrase(bare_words(question), _PLEASANTRIES):
+    if question and not _is_pleasantry(question):
         items.append(_item("question", question))
     elif ledger["task"] and not items and _was_cut_short(ledger):
         items.append(_item("interrupted", ledger["task"]))

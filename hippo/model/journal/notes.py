@@ -7,7 +7,8 @@ import time
 from hippo.model.context import inert
 from hippo.model.journal import questions
 from hippo.model.journal.offer import OPEN_LABELS, commit_names, listing
-from hippo.words.text import clip, iso, shorten
+from hippo.model.journal.prose import gist
+from hippo.words.text import clip, iso
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,14 +44,14 @@ def title(entry: Entry, dated: bool = False) -> str:
         labels.append(clip(entry["branch"], 60) + (" (merged)" if entry["merged"] else ""))
     if entry["agent"] not in ("", "claude"):
         labels.append(entry["agent"])
-    return f"[{', '.join(labels)}] {entry['goal']}"
+    return f"[{', '.join(labels)}] {clip(entry['goal'], 200)}"
 
 
 def details(entry: Entry, asked_for: str = "") -> list[str]:
     """`asked_for` is a kind of question: its part is given in full, and the rest briefly or not at all."""
     lines = []
     if entry["outcome"] and asked_for in ("", questions.WORK, questions.WHEN):
-        lines.append(shorten(entry["outcome"], 30) if asked_for else entry["outcome"])
+        lines.append(gist(entry["outcome"], 25 if asked_for else 45))
     if entry["commits"] and asked_for in ("", questions.COMMITS, questions.WHEN):
         most = 20 if asked_for == questions.COMMITS else 3
         lines.append(f"Commits: {listing(commit_names(entry['commits']), most, '; ')}")
