@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from hashlib import sha1
 
+from hippo.actions.journal.archived import ledgers_of, manifest_paths
 from hippo.actions.past.archives import Meter, Progress, archive_of, locked, snapshot_of
 from hippo.actions.past.hits import ref_of
 from hippo.actions.workspace import Workspace
@@ -19,6 +20,9 @@ from hippo.model.history.key_ideas import Said, key_ideas, timeline
 from hippo.model.history.numbering import ROLES, USER
 from hippo.model.history.passages import Passage
 from hippo.model.history.reversals import Decision, decisions_in, link_reversals
+from hippo.model.journal import notes
+from hippo.model.journal.entry import entry_of
+from hippo.model.journal.records import Entry
 from hippo.words.rarity import rarity
 from hippo.words.text import clip, iso, one_line
 
@@ -31,6 +35,7 @@ class Derived:
     sessions: int = 0
     changed: int = 0
     pages: list[str] = field(default_factory=list)  # those that were asked for
+    journal: list[str] = field(default_factory=list)  # and the pages of their journal entries
     decisions: list[dict[str, str]] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
@@ -55,10 +60,13 @@ def derive(ws: Workspace, session: str = "", graph: bool = False, progress: Prog
             raise HippoError(f"There is no session {clip(session, 60)!r}.", "`hippo recall --history` shows sessions.")
         manifests = [snapshot.manifest(path) for path in paths if graph or session_of(path).startswith(session)]
         meter = Meter(progress, "Deriving", sum(end_of(g) for manifest in manifests for g in manifest.generations))
+        by_session = manifest_paths(snapshot)
         for manifest in manifests:
             name = manifest.session
             try:
                 said = list(_said_in(snapshot, manifest, ws.project.root, meter))
+                transcripts = [snapshot.manifest(path) for path in by_session[name]]
+                entry = entry_of(name, *ledgers_of(snapshot, transcripts, ws.project.root))
             except Damaged as error:
                 done.problems.append(str(error))
                 continue
@@ -72,9 +80,12 @@ def derive(ws: Workspace, session: str = "", graph: bool = False, progress: Prog
             }
             for page, text in pages.items():
                 write(f"derived/{name}/{page}.md", text)
+            journal = _page(f"Journal entry of {name}", _entry_items(entry) if entry else [])
+            write(f"derived/{name}/journal.md", journal)
             done.sessions += 1
             if session and name.startswith(session):
                 done.pages += pages.values()
+                done.journal.append(journal)
             if graph:
                 decisions += decisions_in(name, said)
         if graph:
@@ -117,6 +128,12 @@ def _said_in(snapshot: Snapshot, manifest: Manifest, root: str, meter: Meter) ->
                 status=passage.status,
                 commits=passage.commits,
             )
+
+
+def _entry_items(entry: Entry) -> list[str]:
+    """As the session left things. What came later is not in its bytes."""
+    branch = [f"Branch: {entry['branch']}"] if entry["branch"] else []
+    return [f"Goal: {entry['goal']}", *branch, *notes.details(entry)]
 
 
 def _when(time: str) -> str:

@@ -36,9 +36,10 @@ def _names_one_thing(request: str) -> bool:
     for word in filter(names_a_place, request.split()):
         name = word.strip("`\"'().,?").partition("#")[0].removesuffix("/files").rstrip("/").rpartition("/")[2]
         stem = name.rpartition(".")[0] or name
-        if not word.startswith("/") or word.count("/") > 1:  # or it is a slash command
-            if stem.isdigit() or len(subject_of(stem.replace("-", " ").replace("_", " "))) >= _ENOUGH:
-                return True
+        if word.startswith("/") and word.count("/") == 1:
+            continue  # a slash command
+        if stem.isdigit() or len(subject_of(stem.replace("-", " ").replace("_", " "))) >= _ENOUGH:
+            return True
     return False
 
 
