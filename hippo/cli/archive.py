@@ -155,10 +155,10 @@ def index_command(ws: Workspace) -> Report:
 
 
 @command("derive", refreshes=False)
-@click.option("--session", default="", help="Print this session's key ideas and timeline; the start of its id will do.")
+@click.option("--session", default="", help="Print this session's pages; the start of its id will do.")
 @click.option("--graph", is_flag=True, help="Also list the decisions, and which reversed which.")
 def derive_command(ws: Workspace, session: str, graph: bool) -> Report:
-    """Write each session's key ideas and timeline into the archive, under derived/.
+    """Write each session's journal entry, key ideas and timeline into the archive, under derived/.
 
     \b
     hippo derive --session 3f9a1c2e --graph
@@ -168,5 +168,5 @@ def derive_command(ws: Workspace, session: str, graph: bool) -> Report:
     with working():
         done = derive(ws, session, graph, progress)
     summary = f"Derived {count(done.sessions, 'session')}; {count(done.changed, 'file')} changed under derived/"
-    lines = [*done.pages, f"{summary} in {done.archive}."] if done.sessions else ["Nothing is archived yet."]
+    lines = [*done.journal, *done.pages, f"{summary} in {done.archive}."] if done.sessions else ["Nothing is archived yet."]
     return Report(asdict(done), lines, report_problems(done.problems))

@@ -13,6 +13,7 @@ SECTIONS = {
     "Remember and recall": {
         "remember": "memories", "recall": "recall", "context": "recall", "list": "memories", "show": "memories",
         "pin": "corrections", "checkpoint": "checkpoint", "failures": "failures",
+        "journal": "journal", "why": "why",
     },
     "Teach": {"reflect": "teaching"},
     "Correct": {

@@ -30,7 +30,7 @@ WITHOUT_PROJECT = (
 _GATEWAY_ARGUMENTS = {"tool": TEXT, "arguments": argument("object")}
 READ = Declaration(
     "read",
-    "Run one of hippo's reading tools (show, search, ask, status, doctor). With no arguments, list them.",
+    "Run one of hippo's reading tools (show, journal, why, search, ask, status, doctor). With no arguments, list them.",
     READS,
     _GATEWAY_ARGUMENTS,
 )

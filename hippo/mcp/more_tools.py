@@ -9,6 +9,7 @@ from hippo.mcp.tool import Tool
 # Modules of this package, each with a list `TOOLS`.
 SUBJECTS = (
     "search_tools",
+    "past_tools",
     "memory_tools",
     "teaching_tools",
     "working_tools",
