@@ -19,8 +19,10 @@ from hippo.model.history import keys
 from hippo.model.history.narration import is_narration
 from hippo.model.history.numbering import ASSISTANT, NARRATION, ROLES, USER
 from hippo.model.history.passages import Passage, command_passage
+from hippo.model.sessions import progress
 from hippo.model.sessions import turn as kinds
 from hippo.model.sessions.turn import Turn
+from hippo.secrets import mask
 from hippo.transcripts.formats import AnyReader
 
 _FILE_VERBS = {kinds.EDIT: "edited", kinds.READ: "read"}
@@ -105,6 +107,8 @@ class _Extractor:
             command = keys.cut(turn.text.strip(), keys.LONGEST_COMMAND)
             lines = keys.notable_lines(turn.output, turn.failed)
             key = keys.key_of(record, 0, keys.command_key_text(command, lines, turn.failed))
+            if "pr create" in command or "mr create" in command:
+                lines = [*lines, *map(mask, progress.pull_requests(turn.output))]
             return [command_passage(key, command, lines, turn.outcome, turn.ending == EXIT_ZERO)]
         if turn.kind in _FILE_VERBS:
             return self._touch(turn, record)

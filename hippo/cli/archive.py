@@ -168,5 +168,7 @@ def derive_command(ws: Workspace, session: str, graph: bool) -> Report:
     with working():
         done = derive(ws, session, graph, progress)
     summary = f"Derived {count(done.sessions, 'session')}; {count(done.changed, 'file')} changed under derived/"
-    lines = [*done.journal, *done.pages, f"{summary} in {done.archive}."] if done.sessions else ["Nothing is archived yet."]
+    lines = (
+        [*done.journal, *done.pages, f"{summary} in {done.archive}."] if done.sessions else ["Nothing is archived yet."]
+    )
     return Report(asdict(done), lines, report_problems(done.problems))
