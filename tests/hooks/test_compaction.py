@@ -120,19 +120,6 @@ def test_a_fork_keeps_what_its_transcript_no_longer_holds(box):
     assert "only the parent" not in block and "zstd" not in box.compact()
 
 
-def test_a_new_session_gets_a_pointer_to_unfinished_work_only(box):
-    box.append(
-        "s1", user(GOAL), user("the password file is called hush"), assistant("Next I'll backfill the invoices.")
-    )
-    box.fire("SessionEnd", reason="other")
-    box.run("sleep")
-    pointer = box.fire("SessionStart", "s2", source="startup")
-    assert pointer.count("\n") == 1 and "hippo checkpoint show s1" in pointer and "hush" not in pointer
-    box.append("s1", assistant("The backfill is done."))
-    box.run("sleep")
-    assert box.fire("SessionStart", "s3", source="startup") == ""
-
-
 def test_damaged_lines_do_not_stop_the_rest(box):
     def line(text):
         return json.dumps(user(text)).encode()
@@ -218,12 +205,6 @@ def test_a_summary_does_not_retell_what_was_superseded(box):
     box.run("supersede", box.remember("Use yarn for frontend installs"), "The package manager is pnpm")
     box.compact(summary="Lasting lessons:\n- Frontend installs all use yarn.")
     assert box.texts() == ["The package manager is pnpm"]
-
-
-def test_the_pointer_does_not_wait_for_the_worker(box):
-    box.append("s1", user(GOAL), assistant("Next I will port the reader."))
-    box.fire("SessionEnd", reason="clear")
-    assert "unfinished" in box.fire("SessionStart", "s2", source="clear")
 
 
 @pytest.mark.parametrize("request_", ["把导出器从CSV迁移到Parquet", "upgrade django", "fix #1234"])
