@@ -8,7 +8,7 @@ import click
 
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, styled, wrapped
-from hippo.store import failures, memories
+from hippo.store import failures, memories, refusals
 from hippo.words.text import clip, count, day_of, iso
 
 if TYPE_CHECKING:
@@ -28,7 +28,10 @@ def _entry(ws: Workspace, failure: Failure) -> str:
     ]
     lines.append(wrapped(failure["line"]))
     if (lesson := memories.get(ws.store, failure["lesson"])) and lesson.live:
-        lines.append(styled(wrapped(f"fix {lesson.id}: {lesson.text}"), fg="green"))
+        if lesson.review:
+            lines.append(styled(wrapped(f"to review, {lesson.id}: {lesson.text}"), fg="yellow"))
+        else:
+            lines.append(styled(wrapped(f"fix {lesson.id}: {lesson.text}"), fg="green"))
     return "\n".join(lines)
 
 
@@ -45,5 +48,13 @@ def failures_command(ws: Workspace, limit: int, repeats: bool) -> Report:
     totals = failures.totals(ws.store)
     summary = "{seen:,} seen, {distinct:,} distinct, {repeating:,} repeating; {answered:,} answered with a fix."
     lines = [*(_entry(ws, failure) for failure in found), summary.format(**totals)]
+    guarded = refusals.totals(ws.store)
+    if guarded["refused"]:
+        lines.append(
+            f"The guard refused {count(guarded['refused'], 'command')}; {guarded['worked_anyway']:,} then worked."
+        )
     listed = [failure | {"first": iso(failure["first"]), "last": iso(failure["last"])} for failure in found]
-    return Report({"failures": listed, "totals": totals}, lines if totals["seen"] else "No failures seen yet.")
+    return Report(
+        {"failures": listed, "totals": totals, "guard": guarded},
+        lines if totals["seen"] or guarded["refused"] else "No failures seen yet.",
+    )

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from hippo.actions import deferred
 from hippo.actions.context.answer_failure import answer, written_lessons
 from hippo.actions.past.explanations import explain
-from hippo.files import size_of
+from hippo.hooks.commands import command_of, learn_from_this_session
 from hippo.model.commands.outcome import EXIT_NONZERO, FAILED, outcome_of
 from hippo.secrets import masked_start
-from hippo.store import memories, sessions
-from hippo.transcripts.endings import SHELLS, ending_of_error
+from hippo.store import memories
+from hippo.transcripts.endings import ending_of_error
 from hippo.transcripts.typed import is_own_command
 from hippo.words.text import clip
 
@@ -22,9 +21,7 @@ if TYPE_CHECKING:
 def handle(call: Call) -> None:
     ws = call.ws
     tool = clip(masked_start(call.field("tool_name"), 200), 100)
-    given = call.payload.get("tool_input")
-    command = given.get("command") if isinstance(given, dict) and tool in SHELLS else ""
-    command = command if isinstance(command, str) else ""
+    command = command_of(call)
     error = call.field("error")
     if call.payload.get("is_interrupt") is True or not error or "hippo" in tool or is_own_command(command):
         return
@@ -47,11 +44,13 @@ def handle(call: Call) -> None:
 
 def _answer(call: Call, tool: str, outcome: Outcome) -> str | None:
     """Say what is known of this failure. Returns the lesson's id, which is empty for a fix that is not one yet."""
-    _learn_from_this_session(call)
+    learn_from_this_session(call)
     reply, lesson = answer(call.ws, tool, outcome.command, outcome.line, outcome.output)
     if reply:
         call.say(reply, "the fix for a failure", [lesson] if lesson else [])
         call.note_shown(memories.by_ids(call.ws.store, [lesson]))
+        if lesson:
+            _suggest_the_guard(call, lesson)
         return lesson
     written = written_lessons(call.ws, outcome.command, outcome.line)
     if call.offer("A lesson names this failure:", written, call.ws.settings["budget"], "a lesson names the failure"):
@@ -60,19 +59,8 @@ def _answer(call: Call, tool: str, outcome: Outcome) -> str | None:
     return None
 
 
-def _learn_from_this_session(call: Call) -> None:
-    """The fix may have been found a minute ago, and be nowhere yet but in the transcript."""
-    followed = [(call.session.id, call.session.transcript)]
-    if call.agent.isalnum():
-        from hippo.actions.learning.follow import subagent_of
+def _suggest_the_guard(call: Call, lesson: str) -> None:
+    from hippo.actions.context import guard
 
-        followed.append(subagent_of(call.session.id, call.session.transcript, call.agent))
-    for name, transcript in followed:
-        if size_of(transcript) > sessions.ledger_offset(call.ws.store, name):
-            from hippo.actions.learning.follow import follow
-
-            _, writes = follow(call.ws, name, transcript, seconds=0.3)
-            if any(write["kind"] == "ledger" and write["findings"] for write in writes):
-                deferred.commit(call.ws, writes)
-            else:
-                call.writes += writes
+    if suggestion := guard.suggestion(call.ws, lesson):
+        call.notices.append(suggestion)

@@ -1,6 +1,15 @@
-"""PreToolUse on a shell command: refuse, once, one that is known to fail."""
+"""PreToolUse on a shell command: refuse, once, one that is known to fail. It never allows or changes a command."""
 
 from __future__ import annotations
+
+import os
+
+from hippo.actions.context import guard
+from hippo.errors import Busy
+from hippo.hooks.commands import command_of, learn_from_this_session
+from hippo.model.commands.shell import LONGEST_COMMAND
+from hippo.secrets import mask
+from hippo.store import refusals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -8,4 +17,27 @@ if TYPE_CHECKING:
 
 
 def handle(call: Call) -> None:
-    """Not built yet."""
+    ws = call.ws
+    lessons = guard.guarding_lessons(ws) if ws.settings["guard"] else []
+    if not lessons:
+        guard.set_switch(ws)
+        return
+    command = command_of(call)
+    if len(command) > LONGEST_COMMAND:
+        return
+    powershell = call.field("tool_name") == "PowerShell"
+    elsewhere = os.path.realpath(call.field("cwd") or ws.project.checkout) != os.path.realpath(ws.project.checkout)
+    if not guard.objection_to(lessons, command, powershell, elsewhere):
+        return  # most commands end here, and are spared the masking
+    command = mask(command)
+    if refusals.standing(ws.store, ws.session):  # one of them may have worked since
+        learn_from_this_session(call)
+        lessons = guard.guarding_lessons(ws)
+    objection = guard.objection_to(lessons, command, powershell, elsewhere)
+    try:
+        if not (objection and guard.refuse_once(ws, command, objection)):
+            return
+    except Busy:
+        return
+    call.refusal = objection.reason
+    call.log("injected", hook=call.hook, characters=len(call.refusal), ids=[objection.lesson.id], why="a refusal")

@@ -23,6 +23,10 @@ def handle(call: Call) -> None:
         greet.restore(call)
         return
     call.wants_worker = True
+    if ws.settings["guard"]:  # it may have been turned on from another project, or by a variable
+        from hippo.actions.context.guard import set_switch
+
+        set_switch(ws)
     if source == "fork":
         greet.inherit_context(call, call.payload.get("seconds_since_last_response"))
     elif source != "resume" or not call.window.begun:

@@ -37,6 +37,21 @@ def get(store: Store, fingerprint: str) -> Failure | None:
     return next(iter(_select(store, "WHERE fingerprint = ?", fingerprint)), None)
 
 
+def with_unconfirmed_fix(store: Store, programs: list[str] | None = None) -> list[Failure]:
+    """Those with a fix that is no lesson yet, the latest first; with `programs`, only the fixes for these."""
+    if programs is None:
+        return _select(store, "WHERE lesson = '' AND fix != 'null' ORDER BY last DESC")
+    fields = [dumps({"program": program})[1:-1] for program in programs]
+    any_of = " OR ".join("instr(fix, ?)" for _ in fields)
+    return _select(store, f"WHERE lesson = '' AND fix != 'null' AND ({any_of}) ORDER BY last DESC LIMIT 50", *fields)
+
+
+def programs_run(store: Store, session: str) -> list[str]:
+    """By a session and its subagents."""
+    sql = "SELECT data FROM ledgers WHERE session = ?1 OR session BETWEEN ?1 || '/' AND ?1 || '/~'"
+    return [program for (data,) in store.rows(sql, (session,)) for program in loads(data).get("programs", ())]
+
+
 def listed(store: Store, limit: int, least: int = 1) -> list[Failure]:
     return _select(store, "WHERE count >= ? ORDER BY last DESC LIMIT ?", least, limit)
 

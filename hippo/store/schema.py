@@ -1,5 +1,6 @@
 """The tables of hippo.db, as a list of migrations. A released migration never changes: add another."""
 
+from hippo.store.fixes_schema import GUARD
 from hippo.store.journal_schema import JOURNAL
 from hippo.store.memory_schema import MEMORIES_FORMAT_2
 from hippo.store.teaching_schema import TEACHING
@@ -38,6 +39,7 @@ _FORMAT_2 = (
     "UPDATE sessions SET context = NULL",  # SQLite drops a column only from 3.35 on
     "ALTER TABLE ledgers ADD COLUMN reread DEFAULT 1",
     *JOURNAL,
+    *GUARD,
     *TEACHING,
 )
 

@@ -2,38 +2,91 @@
 
 from __future__ import annotations
 
-from hippo.actions.learning.fixes import lessons_for
+from hippo.actions.learning import fix_lessons
 from hippo.model import context
 from hippo.model.commands import failures as reading
 from hippo.model.commands import fixes
+from hippo.model.commands.arguments import program_of
+from hippo.model.commands.shell import working_steps
 from hippo.store import failures, memories
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.actions.workspace import Workspace
+    from hippo.model.commands.fixes import Fix
     from hippo.model.memories.memory import Memory
 
 
 def answer(ws: Workspace, tool: str, command: str, line: str, output: str) -> tuple[str, str]:
     """The reply and its lesson's id; the reply is empty if no fix is known. All that is given is masked."""
-    formatting, barred = fixes.is_about_formatting(output), False
-    for lesson in sorted(lessons_for(ws, command), key=lambda m: (m.bad - m.good, -m.n)):
-        if not (step := fixes.step_for(lesson.data["fix"], command, line, formatting)):
+    lessons = fix_lessons.lessons_for(ws, command)
+    formatting = fixes.is_about_formatting(output)
+    is_barred = False
+    for lesson in sorted(lessons, key=lambda m: (bool(m.review), m.bad - m.good, -m.n)):
+        step = fixes.step_for(lesson.data["fix"], command, line, formatting)
+        if not step:
             continue
-        current, barred = memories.current(ws.store_of(lesson), lesson), True
-        if not (current.retired or current.marked_bad or current.untrusted):
-            # Somebody who rewrote the lesson knows better than the fix that it was learned with.
-            as_learned = current.text == fixes.lesson_text(lesson.data["fix"])
-            advice = context.inert(fixes.advice(lesson.data["fix"], step)) if as_learned else ""
-            return f"{context.SIGN} This has failed before:\n{context.line(current)}{advice}", current.id
-    entry = None if barred else failures.get(ws.store, reading.fingerprint(tool, command, line))
-    if entry and not entry["lesson"] and (fix := entry["fix"]) and fixes.is_fix(fix):
+        current = memories.current(ws.store_of(lesson), lesson)
+        if current.retired or current.marked_bad or current.untrusted:
+            is_barred = True
+        elif reply := _reply(lesson, current, step, line):
+            return reply, current.id
+    return ("" if is_barred else _seen_once(ws, command, line, formatting)), ""
+
+
+def _reply(lesson: Memory, current: Memory, step: list[str], line: str) -> str:
+    from hippo.model.commands import harm
+    from hippo.model.commands.fix_wording import report_text
+
+    fix = lesson.data["fix"]
+    heading = f"{context.SIGN} This has failed before:"
+    if current is not lesson:
+        return f"{heading}\n{context.line(current)}"
+    if fixes.safety(fix) == harm.HARMFUL or (fix.get("first") and harm.is_harmful(step)):
+        return ""
+    if not fix_lessons.is_as_learned(lesson):
+        return f"{heading}\n{context.line(lesson)}"
+    if fix_lessons.may_be_suggested(lesson):
+        text = _advice(fix, step, line)
+    else:
+        heading = f"{context.SIGN} For the record, and not as advice:"
+        text = report_text(fix)
+    return f"{heading}\n{context.line(lesson).removesuffix(context.inert(lesson.text))}{context.inert(text)}"
+
+
+def _advice(fix: Fix, step: list[str], line: str) -> str:
+    """The general point, and the present command mended."""
+    from hippo.model.commands import mending
+    from hippo.model.commands.fix_wording import advice_text
+
+    point = advice_text(fix)
+    command = mending.as_text(mending.mended(fix, step, line))
+    if not command or f"`{command}`" in point:
+        return point
+    return f"{point[:-1]}: `{command}`" if fix.get("trap") else f"{point} Here: `{command}`"
+
+
+def _seen_once(ws: Workspace, command: str, line: str, formatting: bool) -> str:
+    """A change that worked one time, with nothing to show that it was the cause."""
+    for entry in failures.with_unconfirmed_fix(ws.store, fixes.programs(command)):
+        fix = entry["fix"]
+        step = fixes.step_for(fix, command, line, formatting) if fix and fixes.is_fix(fix) else []
+        if not (fix and step):
+            continue
+        from hippo.model.commands import harm, mending
+        from hippo.model.commands.fix_wording import report_text
         from hippo.model.language.distrust import looks_injected
 
-        text = fixes.lesson_text(fix)
-        if fixes.step_for(fix, command, line, formatting) == fix["before"] and not looks_injected(text):
-            return f"{context.SIGN} Seen once before, so unconfirmed: {context.inert(text)}", ""
-    return "", ""
+        verdict = fixes.safety(fix)
+        if verdict == harm.HARMLESS and (step == fix["before"] or mending.mended(fix, step, line)):
+            text = f"Seen once before, so unconfirmed: {_advice(fix, step, line)}"
+        elif verdict == harm.UNSURE and step == fix["before"]:
+            text = f"For the record, and not as advice: {report_text(fix)}"
+        else:
+            continue
+        if not looks_injected(text):
+            return f"{context.SIGN} {context.inert(text)}"
+    return ""
 
 
 def written_lessons(ws: Workspace, command: str, line: str) -> list[Memory]:
@@ -41,7 +94,7 @@ def written_lessons(ws: Workspace, command: str, line: str) -> list[Memory]:
     from hippo.words.terms import terms
 
     wanted = set(terms(" ".join(word for word in reading.signature(line).split() if "<" not in word)))
-    programs = {term for cue in fixes.cues(command) for term in terms(cue.removeprefix(fixes.CUE))}
+    programs = {term for step in working_steps(command)[:8] for term in terms(program_of(step))}
     wanted -= programs
     found = []
     for store in ws.stores() if len(wanted) > 1 else ():

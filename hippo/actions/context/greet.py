@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from hippo.actions.learning.fix_lessons import for_session_start
 from hippo.files import size_of
-from hippo.store import memories, sessions
+from hippo.store import sessions
 from hippo.words.text import iso
 
 TYPE_CHECKING = False
@@ -24,9 +25,7 @@ def standing_knowledge(injection: Injection, budget: int) -> None:
 
         room = min(budget, ws.settings["identity_budget"])
         injection.offer("How this user works, in every project:", injection.unseen(identity(ws)), room, "identity")
-    confirmed = [m for m in memories.by_cue_prefix(ws.store, "fix:") if m.good > m.bad]
-    current = (memories.current(ws.store, m) for m in sorted(confirmed, key=lambda memory: memory.bad - memory.good))
-    best = [memory for memory in current if memory.live and not memory.marked_bad][:_MOST_LESSONS]
+    best = for_session_start(ws)[:_MOST_LESSONS]
     room = min(budget - (len(injection.text) - before), ws.settings["start_budget"])
     injection.offer("Mistakes made here more than once:", injection.unseen(best), room, "confirmed lessons")
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from hippo.actions.learning.fix_lessons import AWAITS_REVIEW, CUE, lessons_for, may_be_suggested
 from hippo.model.commands import failures as reading
 from hippo.model.memories.memory import BAD, Memory
 from hippo.model.memories.origin import Origin
-from hippo.store import events, failures, memories
+from hippo.store import events, failures, memories, refusals
 from hippo.words.text import clip
 
 TYPE_CHECKING = False
@@ -14,10 +15,12 @@ if TYPE_CHECKING:
 
     from hippo.actions.workspace import Workspace
     from hippo.actions.writes import FailureWrite
-    from hippo.model.commands.attempts import Finding
+    from hippo.model.commands.attempts import Finding, OpenAttempt
     from hippo.model.commands.fixes import Fix
     from hippo.model.sessions.records import Ledger
     from hippo.store.failures import Failure
+
+_UNCONFIRMED = 0.3  # a reliability at which a memory is shown with that mark
 
 
 def keep(ws: Workspace, drafts: list[Memory]) -> list[Memory]:
@@ -52,7 +55,7 @@ def log_failure(ws: Workspace, failure: FailureWrite) -> None:
 
 
 def learn_from(ws: Workspace, session: str, ledger: Ledger, findings: list[Finding]) -> None:
-    from hippo.model.commands.attempts import FAILED_AGAIN, HIDDEN
+    from hippo.model.commands.attempts import DISPROVED, FAILED_AGAIN, HIDDEN
 
     for finding in findings:
         failure = finding["failure"]
@@ -73,16 +76,14 @@ def learn_from(ws: Workspace, session: str, ledger: Ledger, findings: list[Findi
             )
         elif finding["kind"] == FAILED_AGAIN:
             _failed_again(ws, session, ledger, finding)
+        elif finding["kind"] == DISPROVED:
+            _disproved(ws, session, finding["retry"])
         elif finding["fix"] and ws.settings["learn"]:
             _fixed(ws, session, ledger, finding, finding["fix"])
+    if ws.settings["guard"]:
+        from hippo.actions.context.guard import set_switch
 
-
-def lessons_for(ws: Workspace, command: str) -> list[Memory]:
-    """The lessons, of any status, that carry a fix for one of this command's programs."""
-    from hippo.model.commands import fixes
-
-    found = (m for store in ws.stores() for cue in fixes.cues(command) for m in memories.by_cue(store, cue))
-    return [memory for memory in found if fixes.is_fix(memory.data.get("fix"))]
+        set_switch(ws)
 
 
 def _portable(ws: Workspace, ledger: Ledger, value: Any) -> Any:
@@ -93,48 +94,100 @@ def _portable(ws: Workspace, ledger: Ledger, value: Any) -> Any:
         return [_portable(ws, ledger, item) for item in value]
     if isinstance(value, str):
         for folder, name in ((ledger["cwd"], "."), (ws.project.root, "."), (user_home(), "~")):
-            value = value.replace(folder, name) if len(folder) > 4 else value
+            value = _with_folder_named(value, folder, name) if len(folder) > 4 else value
     return value
 
 
+def _with_folder_named(text: str, folder: str, name: str) -> str:
+    """`/work/app` is no part of `/work/app-tools`, nor of `/old/work/app`."""
+    done, *pieces = text.split(folder)
+    for piece in pieces:
+        continues = piece[:1].isalnum() or piece[:1] in ("-", "_") or (piece[:1] == "." and piece[1:2].isalnum())
+        done += (folder if continues or done[-1:].isalnum() else name) + piece
+    return done
+
+
 def _fixed(ws: Workspace, session: str, ledger: Ledger, finding: Finding, fix: Fix) -> None:
-    from hippo.model.commands import fixes
+    from hippo.model.commands import fixes, harm
 
     failure = finding["failure"]
     turn = finding["turn"]
     entry = _entry(ws, "Bash", failure["command"], failure["line"], failure["time"])
     entry["count"] = entry["count"] or 1
     entry["sessions"] = entry["sessions"] or [session]
-    earlier = entry["fix"] or {}
-    same = fixes.identity(fix)
-    lessons = lessons_for(ws, failure["command"])
-    known = [memory for memory in lessons if fixes.identity(memory.data["fix"]) == same]
-    asked = (failure["command"], failure["line"], failure["formatting"])
-    answered = any(
-        (m.successor or (m.live and not m.marked_bad)) and fixes.step_for(m.data["fix"], *asked) for m in lessons
-    )
-    repeated = earlier.get("session", session) != session and all(
-        earlier.get(n) == fix.get(n) for n in ("after", "first")
-    )
-    if turn and turn in earlier.get("turns", ()):
+    turns = (entry["fix"] or {}).get("turns", [])
+    if turn and turn in turns:
         return  # a resumed or forked session's copy of a turn is no new evidence
-    entry["fix"] = fix | {"session": session, "turns": [*earlier.get("turns", ())[-30:], turn]}
+    fix = fix | {"safety": fixes.safety(fix)}  # 0.1.0 may have left it in the spool
+    if fix["safety"] == harm.HARMFUL:
+        return
+    portable = {name: _portable(ws, ledger, value) for name, value in fix.items()}
+    lessons = [m for m in lessons_for(ws, failure["command"]) if _answers(m.data["fix"], failure)]
+    known = [m for m in lessons if fixes.identity(m.data["fix"]) in (fixes.identity(fix), fixes.identity(portable))]
+    answered = any(m.successor or (m.live and not m.marked_bad and may_be_suggested(m)) for m in lessons)
+    entry["fix"] = fix | {"session": session, "turns": [*turns[-30:], turn]}
     if known:
         entry["lesson"] = known[-1].id
         _credit(ws, session, ledger, known[-1], good=True)
-    elif (finding["sure"] or repeated) and not answered:
-        portable = {name: _portable(ws, ledger, value) for name, value in fix.items()}
-        draft = Memory(fixes.lesson_text(portable), "failure", kind="lesson", cue=fixes.CUE + fix["program"])
-        draft.data = {"fix": portable}
-        draft.session = session
-        draft.origin = Origin(
-            session=session, turns=(turn,) if turn else (), time=finding["time"], branch=finding["branch"]
-        )
-        if stored := keep(ws, [draft]):
-            entry["lesson"] = stored[0].id
-        else:
-            entry["fix"] = None
+    elif not answered:
+        earlier = _worked_before(ws, session, failure, fix)
+        if finding["sure"] or earlier:
+            entry["lesson"] = _keep_lesson(ws, session, finding, portable, confirmed=bool(earlier))
+            if not entry["lesson"]:
+                entry["fix"] = None
+            for other in earlier:
+                other["lesson"] = entry["lesson"]
+                failures.save(ws.store, other)
     failures.save(ws.store, entry)
+
+
+def _answers(fix: Fix, failure: OpenAttempt) -> bool:
+    from hippo.model.commands.fixes import step_for
+
+    return bool(step_for(fix, failure["command"], failure["line"], failure["formatting"]))
+
+
+def _worked_before(ws: Workspace, session: str, failure: OpenAttempt, fix: Fix) -> list[Failure]:
+    """The same error, where the same change mended it in another session."""
+    from hippo.model.commands import fixes, mending
+
+    found = []
+    for entry in failures.with_unconfirmed_fix(ws.store, [fix["program"]]):
+        other = entry["fix"]
+        if not (other and fixes.is_fix(other) and other.get("session") != session and _answers(other, failure)):
+            continue
+        if fix.get("first"):
+            is_same = other.get("first") == fix["first"]
+        else:
+            is_same = fix["after"] in (other.get("after"), mending.mended(other, fix["before"], failure["line"]))
+        if is_same:
+            found.append(entry)
+    return found
+
+
+def _keep_lesson(ws: Workspace, session: str, finding: Finding, fix: Fix, confirmed: bool) -> str:
+    """The new lesson's id; empty if the write path refused it."""
+    from hippo.model.commands import fixes, harm
+
+    draft = Memory(fixes.lesson_text(fix), "failure", kind="lesson", cue=CUE + fix["program"], good=int(confirmed))
+    draft.data = {"fix": fix}
+    draft.session = session
+    turns = (finding["turn"],) if finding["turn"] else ()
+    draft.origin = Origin(session=session, turns=turns, time=finding["time"], branch=finding["branch"])
+    if fix["safety"] == harm.UNSURE:
+        draft.review = AWAITS_REVIEW
+        draft.reliability = _UNCONFIRMED
+    stored = keep(ws, [draft])
+    return stored[0].id if stored else ""
+
+
+def _disproved(ws: Workspace, session: str, command: str) -> None:
+    """A refused command worked. However often its lesson was confirmed, it has to be confirmed anew."""
+    lesson = memories.get(ws.store, refusals.standing(ws.store, session).get(refusals.key_of(command), ""))
+    refusals.note_worked(ws.store, session, command)
+    if lesson and lesson.good > lesson.bad:
+        memories.reinforce(ws.store, lesson.id, bad=lesson.good - lesson.bad)
+        events.add(ws.store, ws.now, "judged", session, lesson.id, why="a command that it refused worked")
 
 
 def _credit(ws: Workspace, session: str, ledger: Ledger, lesson: Memory, good: bool) -> None:
@@ -155,18 +208,13 @@ def _credit(ws: Workspace, session: str, ledger: Ledger, lesson: Memory, good: b
 
 
 def _failed_again(ws: Workspace, session: str, ledger: Ledger, finding: Finding) -> None:
-    from hippo.model.commands import fixes
+    from hippo.model.commands import mending
 
     failure = finding["failure"]
-
-    def was_tried(fix: Fix) -> bool:
-        applies = fixes.step_for(fix, failure["command"], failure["line"], failure["formatting"])
-        return bool(applies) and fixes.was_tried(fix, failure, finding["retry"])
-
     for lesson in lessons_for(ws, failure["command"]):
-        if was_tried(lesson.data["fix"]):
+        if mending.was_tried(lesson.data["fix"], failure, finding["retry"]):
             _credit(ws, session, ledger, lesson, good=False)
     entry = _entry(ws, "Bash", failure["command"], failure["line"], failure["time"])
-    if entry["fix"] and not entry["lesson"] and was_tried(entry["fix"]):
+    if entry["fix"] and not entry["lesson"] and mending.was_tried(entry["fix"], failure, finding["retry"]):
         entry["fix"] = None
         failures.save(ws.store, entry)

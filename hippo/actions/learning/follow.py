@@ -7,11 +7,13 @@ import time
 
 from hippo.checkouts import Checkouts
 from hippo.files import size_of
+from hippo.model.commands.attempts import disproof
+from hippo.model.commands.status import EXIT_ZERO, FAILED, UNREPORTED
 from hippo.model.sessions import ledger as ledgers
 from hippo.model.sessions import turn as kinds
 from hippo.pauses import Withheld
 from hippo.runtime.lean import digest
-from hippo.store import sessions
+from hippo.store import refusals, sessions
 from hippo.transcripts.formats import AnyReader, bulk_parser
 from hippo.transcripts.lines import records, whole_lines
 
@@ -135,6 +137,7 @@ class _Reading:
         self._seconds = seconds
         self._withheld = Withheld(ws.project.root, path)
         self._checkouts = Checkouts(ws.project.root)
+        self._refused = refusals.standing(ws.store, session.partition("/")[0])
         self.findings: list[Finding] = []
         self.undone: list[list[int]] = []  # the spans that are undone, if these lines held a rewind
         self.undone_turns: list[str] = []
@@ -148,6 +151,14 @@ class _Reading:
             findings = self._take(ledger, turn, start)
             if start >= ledger["learned_to"]:
                 self.findings += findings
+                if self._refused and turn.kind == kinds.COMMAND:
+                    self.findings += self._disproofs(turn)
+
+    def _disproofs(self, turn: Turn) -> list[Finding]:
+        """Whether a command that the guard had refused has worked after all."""
+        outcome = turn.outcome
+        has_worked = turn.ending in (EXIT_ZERO, UNREPORTED) and outcome.status != FAILED
+        return [disproof(outcome, turn.id)] if has_worked and refusals.key_of(outcome.command) in self._refused else []
 
     def without_undone(self, read: Ledger) -> Ledger:
         """The ledger made again, from the present branch alone. What commands showed is true on any branch."""

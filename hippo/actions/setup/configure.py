@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from hippo import registry, settings
+from hippo.actions.context import guard
 from hippo.actions.workspace import Workspace
 
 
@@ -16,3 +17,5 @@ def configure(ws: Workspace, name: str, value: Any, this_project: bool = False) 
         if value is not None:
             section[name] = value
     ws.settings = settings.Settings(ws.project.root)
+    if name == "guard":
+        guard.set_switch(ws)

@@ -19,6 +19,7 @@ from hippo.actions.memories.consolidate import consolidate
 from hippo.actions.past import capture
 from hippo.actions.upkeep import backup
 from hippo.actions.upkeep.anchors import anchor_memories
+from hippo.actions.upkeep.fixes import tend_fixes
 from hippo.actions.upkeep.invite import invite_to_reflect
 from hippo.actions.upkeep.redate import redate
 from hippo.actions.upkeep.refresh import refresh
@@ -87,6 +88,7 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
     if ws.settings["learn"]:
         yield lambda: {"notes": len(import_notes(ws))}
         yield lambda: {"commits": len(learn_commits(ws))}
+    yield lambda: tend_fixes(ws)
     yield lambda: anchor_memories(ws)
     for store in ws.stores():
         yield partial(consolidate, ws, store)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from hippo.model.commands import failures, fixes
-from hippo.model.commands.fix_inference import infer
+from hippo.model.commands import failures
 from hippo.model.commands.outcome import FAILED
+from hippo.secrets import masked_start
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
         line: str
         time: float
         formatting: bool  # its output was about formatting
-        hints: list[str]  # the flags that its output named
+        excerpt: str  # the start and end of its output; 0.1.0 kept none
+        said: str  # what the agent has said since; nor this
         since: list[str]  # the commands that have worked since
         tries: int
 
@@ -40,8 +41,10 @@ if TYPE_CHECKING:
 FIXED = "fixed"
 FAILED_AGAIN = "failed again"
 HIDDEN = "hidden"  # it failed, but exited 0, so no hook was told
+DISPROVED = "disproved"  # the guard had refused it, and it worked
 _MOST_TRIES = 3  # a fix comes within this many commands of its failure, with no edit between
 _LONGEST = 1500
+_LONGEST_REPLY = 600
 
 
 class Settled:
@@ -59,16 +62,33 @@ class Settled:
 
 
 def opened(command: str, output: str, line: str, time: float = 0.0) -> OpenAttempt:
-    hints = [word.strip("`'\".,()[]") for word in output[:3000].split() if "--" in word[:3]]
+    from hippo.model.commands.fixes import is_about_formatting
+
     return {
         "command": command[:_LONGEST],
         "line": line,
         "time": time,
-        "formatting": fixes.is_about_formatting(output[:12_000]),
-        "hints": hints[:20],
+        "formatting": is_about_formatting(output[:12_000]),
+        "excerpt": output if len(output) <= _LONGEST else f"{output[:900]}\n{output[-600:]}",
+        "said": "",
         "since": [],
         "tries": 0,
     }
+
+
+def hear(waiting: list[OpenAttempt], reply: str) -> None:
+    """Keep what the agent says after a failure, since it may explain the retry."""
+    for failure in waiting:
+        failure["said"] = masked_start(reply, _LONGEST_REPLY)
+
+
+def _fix_in(failure: OpenAttempt, retry: str) -> tuple[Fix, bool] | None:
+    from hippo.model.commands.fix_inference import infer
+
+    comments = [line.lstrip("# ") for line in retry.split("\n")[:3] if line.startswith("# ")]
+    explained = failure.copy()
+    explained["said"] = "\n".join([failure.get("said", ""), *comments])
+    return infer(explained, retry)
 
 
 def observe(waiting: list[OpenAttempt], command: str, line: str) -> list[Settled]:
@@ -77,7 +97,7 @@ def observe(waiting: list[OpenAttempt], command: str, line: str) -> list[Settled
     for failure in reversed(waiting[:]):
         failure["tries"] += 1
         unchanged = command[:_LONGEST] == failure["command"]
-        found = None if line or settled else infer(failure, command)
+        found = None if line or settled else _fix_in(failure, command)
         if found:
             settled.append(Settled(FIXED, failure, *found))
         elif line and (not unchanged or failure["since"]):
@@ -112,3 +132,17 @@ def watch(waiting: list[OpenAttempt], outcome: Outcome, turn: str, branch: str, 
         }
         for found in settled
     ]
+
+
+def disproof(outcome: Outcome, turn: str) -> Finding:
+    """That a command which the guard had refused has worked."""
+    return {
+        "kind": DISPROVED,
+        "failure": opened("", "", "", outcome.time),
+        "fix": None,
+        "sure": False,
+        "retry": outcome.command,
+        "turn": turn,
+        "time": outcome.time,
+        "branch": "",
+    }

@@ -3,18 +3,9 @@
 from __future__ import annotations
 
 from hippo.model.commands import summaries
+from hippo.model.commands.phrases import is_misuse
 from hippo.words.text import clean, clip
 
-# The command itself was wrong, or the machine was not set up for it. No edit to the project's code mends these.
-_MISUSE = (
-    "command not found", ": not found", "is not recognized as", "unknown flag", "unknown option", "unknown command",
-    "unknown shorthand", "unknown switch", "unknown argument", "unrecognized", "unrecognised", "unexpected argument",
-    "invalid option", "illegal option", "invalid choice", "no such option", "no such command", "bad option",
-    "missing script", "script not found", "no rule to make target", "is not a git command", "no matches found:",
-    "no module named", "externally-managed", "bad interpreter", "bad substitution", "permission denied",
-    "ignored by one of your", "is not set", "is not installed", "not logged in", "flag provided but not defined",
-    "no task named", "unknown json field", "unbound variable", ": is unknown", "requires parameter",
-)  # fmt: skip
 _TROUBLE = (
     "error", "fatal", "exception", "panic:", "fail", "cannot ", "can't ", "could not", "couldn't", "unable to",
     "no such file", "not found", "denied", "rejected", "refused", "timed out", "undefined", "invalid", "missing", "✗",
@@ -41,10 +32,6 @@ def lines_of(output: str) -> list[str]:
 
 def _has(signs: tuple[str, ...], line: str) -> bool:
     return any(map(line[:400].lower().__contains__, signs))
-
-
-def is_misuse(line: str) -> bool:
-    return _has(_MISUSE, line)
 
 
 def is_trouble(line: str) -> bool:

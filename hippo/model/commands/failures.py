@@ -5,7 +5,8 @@ Both are stored, so what they give for a line must not change.
 
 from __future__ import annotations
 
-from hippo.model.commands.error_lines import is_misuse, telling_line
+from hippo.model.commands.error_lines import telling_line
+from hippo.model.commands.phrases import is_misuse
 from hippo.model.commands.programs import READERS, reads_only
 from hippo.model.commands.shell import working_steps
 from hippo.model.commands.status import EXIT_NONZERO, EXIT_ZERO, FAILED

@@ -2,60 +2,77 @@
 
 from __future__ import annotations
 
-from hippo.model.commands.failures import is_misuse, reads_only, signature
-from hippo.model.commands.fixes import brief, is_particular, program_of
-from hippo.model.commands.shell import steps, working_steps
+from hippo.model.commands import evidence, fixes, harm, phrases, traps
+from hippo.model.commands.arguments import (
+    head_of,
+    is_flag,
+    is_particular,
+    is_variable,
+    names,
+    parts_of,
+    program_of,
+    program_word,
+    unquoted,
+    words_of,
+)
+from hippo.model.commands.failures import signature
+from hippo.model.commands.fix_wording import brief
+from hippo.model.commands.programs import check_kind, reads_only
+from hippo.model.commands.shell import folder_of, piped_steps, steps, working_steps
 from hippo.runtime.lean import dumps
-from hippo.secrets import MASK
-from hippo.words.text import bare_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Optional
+
     from hippo.model.commands.attempts import OpenAttempt
     from hippo.model.commands.fixes import Fix
 
-_BYPASSES = frozenset(
-    "sudo doas -f -ff -rf -fr -D -k --hard --no-check --passWithNoTests --exit-zero --deselect -DskipTests --admin "
-    "--update-snapshots --updateSnapshot 777 +e".split()
-)
-_BYPASS_OPENINGS = ("HUSKY=", "LEFTHOOK=", "CI=", "core.hooksPath", "GIT_SSL", "NODE_TLS", "--no-gpg", "commit.gpgsign")
-# As a part of a flag, a variable or a task's name, each of these turns a safeguard off.
-_BYPASS_PARTS = frozenset(
-    "force skip ignore disable insecure unsafe dangerously break loss allow accept bypass reset drop wipe destroy "
-    "purge prune noverify".split()
-)
-_SAFEGUARDS = ("verify", "check", "lock", "frozen", "strict", "sandbox", "ssl", "tls", "hooks", "audit", "validat")
-# With these the command passes by doing less, or nothing.
-_DOING_LESS = frozenset(
-    "-n -h --help --version --dry-run --collect-only -run --filter -t --grep --exclude --lf".split()
-)
-_STRICTNESS = tuple("--strict --check -Werror --frozen --locked --fail --error-on --max-warnings -race".split())
-# Variables that set a command's surroundings. Any other has to be named by the error, or the retry may be luck.
-_SURROUNDINGS = (
-    "TZ", "LANG", "LC_", "PYTHON", "NODE_", "MSYS", "GO", "CGO_", "JAVA_", "LD_", "DYLD_", "PKG_", "PATH", "DISPLAY",
-    "QT_", "RAILS_ENV", "MIX_ENV", "DOCKER_",
-)  # fmt: skip
-_DESTRUCTIVE = ("rm", "kill", "pkill", "killall", "reset", "stash", "checkout", "restore", "clean", "mv", "cp", "touch")
-# What a step put in front does, when it is worth doing every time.
-_PREPARING = frozenset(
-    "install ci sync tidy download generate gen codegen build migrate init update up start activate source . export "
-    "use trust pull fetch setup bootstrap prepare link".split()
-)
-# Something that the command needs is not there yet.
-_UNPREPARED = (
-    "cannot find", "not found", "no such", "missing", "refused", "rejected", "out of date", "outdated", "not running",
-    "pending", "not initialized", "does not exist", "no module", "cannot connect", "not trusted",
-)  # fmt: skip
-_MISPLACED = ("no such file", "directory", "not found", "cannot find", "could not find", "no go files", "enoent")
-_MOST_CHANGED = 4
+    Inferred = Optional[tuple[Fix, bool]]  # a fix, and whether there is evidence that it will last
+
+_MOST_CHANGED = 6
+_MOST_STEPS = 12
+_MOST_WORDS = 200
 
 
-def _is_bypass(word: str) -> bool:
-    if word in _BYPASSES or word.startswith(_BYPASS_OPENINGS) or MASK in word:  # with a secret, nobody could follow it
-        return True
-    parts = "".join(c if c.isalnum() else " " for c in word.lower()).split()
-    negated = "no" in parts or ("=" in word and parts[-1:] in (["0"], ["false"], ["off"]))
-    return not _BYPASS_PARTS.isdisjoint(parts) or (negated and any(guard in word.lower() for guard in _SAFEGUARDS))
+def infer(failure: OpenAttempt, retry: str) -> Inferred:
+    """The fix that turned a failure into this success. None if there is none, or if it is harmful."""
+    old, new = working_steps(failure["command"]), working_steps(retry)
+    if not (old and new) or max(len(old), len(new)) > _MOST_STEPS or sum(map(len, old)) > _MOST_WORDS:
+        return None
+    if not {program_of(step) for step in old} & {program_of(step) for step in new} and not _share_a_word(old, new):
+        return None
+    found = _avoided_trap(failure, old, retry) or _changed(failure, retry) or _put_in_front(failure, retry)
+    if not found:
+        return None
+    fix, sure = found
+    if not fix.get("trap") and "<<" in failure["command"]:
+        return None  # the document may have changed too
+    if _hides_more(failure["command"], retry) and not (sure and phrases.is_misuse(failure["line"])):
+        return None
+    fix |= {"line": failure["line"], "signature": signature(failure["line"])}
+    if where := folder_of(failure["command"]):
+        fix["where"] = where
+    fix["safety"] = _judged(fix, failure)
+    if fix["safety"] == harm.HARMFUL:
+        return None
+    if len(dumps(fix)) > 1200:
+        fix |= {name: fix[name][:4] for name in ("removed", "added") if fix.get("quoting")}
+        changed = [*fix.get("removed", ()), *fix.get("added", ())]
+        fix |= {name: brief(fix[name], changed) for name in ("before", "after") if name in fix}
+    return (fix, sure) if len(dumps(fix)) <= 1800 else None
+
+
+def _share_a_word(old: list[list[str]], new: list[list[str]]) -> bool:
+    return not {word for step in old for word in step}.isdisjoint(word for step in new for word in step)
+
+
+def _judged(fix: Fix, failure: OpenAttempt) -> str:
+    """Besides the words of the change, what the tool and the agent said of them."""
+    words = [word for word in fix.get("added") or fix.get("first", "").split() if is_flag(word) or is_variable(word)]
+    if not fix.get("trap") and harm.warns_of(f"{evidence.output_of(failure)}\n{failure.get('said', '')}", words):
+        return harm.HARMFUL
+    return fixes.safety(fix)
 
 
 def _hides_more(failed: str, retry: str) -> bool:
@@ -63,129 +80,184 @@ def _hides_more(failed: str, retry: str) -> bool:
 
     def hiding(command: str) -> list[int]:
         joiners = [step.joiner for step in steps(command)]
-        return [joiners.count("||"), "|" in joiners, joiners.count(";"), command.count("/dev/null")]
+        works = [step for step in steps(command) if not is_variable(step.words[0]) or len(step.words) > 1]
+        later = [step.joiner for step in works[1:]]
+        return [joiners.count("||"), "|" in joiners, later.count(";"), command.count("/dev/null")]
 
     return any(now > before for before, now in zip(hiding(failed), hiding(retry)))
 
 
-def _is_mender(word: str) -> bool:
-    """`lint:fix`, `--write`, `fmt`: the variant of a check that mends what it finds."""
-    return not {"fix", "write", "format", "fmt"}.isdisjoint(word.replace(":", "-").replace("_", "-").split("-"))
+def _avoided_trap(failure: OpenAttempt, old: list[list[str]], retry: str) -> Inferred:
+    for step in old:
+        trap = traps.sprung(step, failure["line"])
+        if not trap:
+            continue
+        caught = traps.caught(trap, step)
+        if trap == traps.VARIABLE:
+            was_avoided = all(f"$env:{word.partition('=')[0]}" in retry for word in caught)
+        else:
+            written = [word for words in working_steps(retry) for word in words]
+            was_avoided = any(word not in written and word in map(unquoted, written) for word in caught)
+        if was_avoided:
+            before = [step[0], caught[0]] if trap != traps.VARIABLE else step[: len(caught) + 1]
+            after = traps.avoided(trap, before)
+            return {"program": traps.TRAPS[trap][0], "trap": trap, "before": before, "after": after}, True
+    return None
 
 
-def _is_misplaced(line: str) -> bool:
-    return any(sign in line.lower() for sign in _MISPLACED)
-
-
-def _unquoted(words: list[str]) -> str:
-    return "".join(c for c in " ".join(words) if c not in "\"'\\")
-
-
-def _changed_step(failure: OpenAttempt, old: list[str], new: list[str]) -> tuple[Fix, bool] | None:
-    removed, added = [word for word in old if word not in new], [word for word in new if word not in old]
-    line, common = failure["line"], len(old) - len(removed)
-    requoted = old != new and _unquoted(old) == _unquoted(new)
-    swapped = (
-        len(removed) == 1
-        and 0 < len(added) <= 3
-        and new[len(added) :] == old[1:]
-        and removed[0] == old[0]
-        and old[0] in line
-    )
-    if not (requoted or swapped or (common and 0 < len(removed + added) <= min(_MOST_CHANGED, common + 1))):
-        return None
-    if program_of(new) in _DESTRUCTIVE or not _DOING_LESS.isdisjoint(word.partition("=")[0] for word in added):
-        return None
-    if any(map(_is_bypass, added)) or (any(word.startswith(_STRICTNESS) for word in removed) and not is_misuse(line)):
-        return None
-    fix: Fix = {"program": program_of(old), "removed": removed, "added": added, "before": old, "after": new}
-    named = bare_words(line.replace("=", " "))
-    blamed = [word for word in removed if word.partition("=")[0].strip("\"'").lower() in named]
-    if requoted:
-        return fix | {"quoting": True}, is_misuse(line) or "syntax error" in line
-    if failure["formatting"] and any(map(_is_mender, added)) and not any(map(_is_mender, old)):
-        return fix | {"mender": True}, True
-    if "=" in new[0] and new[0] in added and _unquoted(new[1:]) == _unquoted(old):  # a variable set in front
-        name = new[0].partition("=")[0]
-        return fix | {"removed": [], "added": new[:1]}, name.startswith(_SURROUNDINGS) or name in line
-    if is_misuse(line):
-        if old[len(removed) :] == new or new[len(added) :] == old:  # a wrapper dropped or added
-            return fix, not any(map(is_particular, added))
-        if "ignored" in line and not added and all(any(w.startswith(n) for n in named if "/" in n) for w in removed):
-            return fix, True
-        if not (blamed or not removed) or not (swapped or new[0] == old[0]):
-            return None
-        # More was changed than the error asked for, or the mistake was a typo, or of this one occasion.
-        exact = (
-            all(word in blamed or not word.startswith("-") for word in removed) and "did you mean" not in line.lower()
-        )
-        return fix, bool(blamed) and exact and not any(map(is_particular, blamed + added))
-    if not removed and all(word.startswith("--") and len(word) > 2 for word in added):
-        return fix, any(word.partition("=")[0] in failure["hints"] for word in added)
-    # Another test, another file or another subcommand that passes says nothing about this failure.
-    relocated = removed and all("/" in word or "." in word for word in removed + added) and len(added) == len(removed)
-    same_file = relocated and removed[0].rpartition("/")[2] == added[0].rpartition("/")[2]
-    flagged = not removed and all(word.startswith("-") for word in added)
-    return (fix, False) if same_file or flagged or (not removed and _is_misplaced(line)) else None
-
-
-def _put_in_front(failure: OpenAttempt, old: list[list[str]], first: list[list[str]]) -> tuple[Fix, bool] | None:
-    first = [words for words in first if words[0] == "cd" or not reads_only(words)]
-    every = [word for words in first for word in words]
-    if not 0 < len(first) <= 2 or len(every) > 12 or any(_is_bypass(w) or w in _DESTRUCTIVE for w in every):
-        return None
-    if "login" in every:  # its arguments are credentials, in too many shapes to be sure of masking
-        return None
-    mender = failure["formatting"] and any(map(_is_mender, every))
-    preparing = _PREPARING.intersection(word.rpartition(":")[2] for word in every)
-    line = failure["line"].lower()
-    if not (mender or preparing or is_misuse(line) or every[0] == "cd"):
-        return None
-    blamed = next((words for words in old if not reads_only(words)), old[0])
-    fix = {"program": program_of(blamed), "first": " && ".join(map(" ".join, first)), "before": blamed}
-    asked_for = is_misuse(line) or any(sign in line for sign in (*_UNPREPARED, *preparing))
-    return (fix | {"mender": True}, True) if mender else (fix, bool(preparing and asked_for))
-
-
-def _changed_steps(failure: OpenAttempt, old: list[list[str]], new: list[list[str]]) -> tuple[Fix, bool] | None:
-    """With fewer steps, the failing one may simply have been dropped. More may have been run in the same breath."""
-    if len(new) < len(old):
-        return None
-    changes = [_changed_step(failure, before, after) for before, after in zip(old, new) if before != after]
-    return changes[0] if changes and all(changes) else None
-
-
-def _folder(command: str) -> list[str]:
-    return next((step.words for step in steps(command) if step.words[0] == "cd"), [])
-
-
-def infer(failure: OpenAttempt, retry: str) -> tuple[Fix, bool] | None:
-    """The fix that turned a failure into this success, and whether it is sure to last. None if there is no fix.
-
-    `failure` has the `command`, its telling `line`, whether its output was about `formatting`, the flags that the
-    output gave as `hints`, and the commands that have succeeded `since`.
-    """
+def _changed(failure: OpenAttempt, retry: str) -> Inferred:
+    """A step was written differently."""
     old, new = working_steps(failure["command"]), working_steps(retry)
-    if not (old and new) or "<<" in failure["command"] or _hides_more(failure["command"], retry):
+    said = words_of(failure["line"])
+    suspects = [step for step in piped_steps(failure["command"]) if program_of(step).lower() in said]
+    blamed = evidence.failed_step(failure, old + suspects)
+    if blamed in suspects:
+        old, new = suspects, piped_steps(retry)
+    gone = [step for step in old if step not in new]
+    written = [step for step in new if step not in old]
+    for before in sorted(gone, key=lambda step: step != blamed) if written else ():
+        after = max(written, key=lambda step: len(set(map(unquoted, step)) & set(map(unquoted, before))))
+        found = _changed_step(failure, before, after)
+        if not found:
+            continue
+        fix, sure = found
+        # With another step dropped or changed, or something else done meanwhile, only the error can tell what helped.
+        others = [step for step in gone + written + _run_since(failure) if step not in (before, after)]
+        is_alone = all(map(reads_only, others)) and (before == blamed or program_of(blamed).lower() not in said)
+        if not (is_alone or (sure and (before == blamed or phrases.is_misuse(failure["line"])))):
+            continue
+        if folder := _moved_to(failure, retry):  # the folder may explain it as well as the change does
+            return fix | {"folder": folder}, sure and phrases.is_misuse(failure["line"])
+        return found
+    return None
+
+
+def _changed_step(failure: OpenAttempt, old: list[str], new: list[str]) -> Inferred:
+    removed, added = [word for word in old if word not in new], [word for word in new if word not in old]
+    line = failure["line"]
+    fix: Fix = {"program": program_of(old), "removed": removed, "added": added, "before": old, "after": new}
+    if unquoted(" ".join(old)) == unquoted(" ".join(new)):
+        return fix | {"quoting": True}, phrases.is_misuse(line) or "syntax error" in line
+    common = len(old) - len(removed)
+    rejected = evidence.rejected_words(line, removed, old)
+    if len(removed + added) > min(_MOST_CHANGED, common + 3) or not (common or _is_renamed(old, new, rejected)):
         return None
-    here = _folder(failure["command"])
-    moved = next(
-        (folder for command in (retry, *failure["since"]) if (folder := _folder(command)) not in ([], here)), []
-    )
-    if new[-len(old) :] != old:
-        found = _changed_steps(failure, old, new)
-        if found and moved:  # the folder may explain it as well as the change does
-            found = found[0] | {"folder": " ".join(moved[1:])}, found[1] and is_misuse(failure["line"])
-    elif moved:
-        misplaced = _is_misplaced(failure["line"])
-        found = _put_in_front(failure, old, [moved]) if misplaced and not here and not reads_only(old[0]) else None
-    else:
-        between = [words for command in failure["since"] for words in working_steps(command)]
-        found = _put_in_front(failure, old, between + new[: -len(old)])
-    if not found:
+    if phrases.means(line, phrases.NO_MATCH):
+        return None  # the shell wanted quotes, so any other change does something else than was meant
+    if failure["formatting"] and any(map(harm.is_mender, added)) and not any(map(harm.is_mender, old)):
+        return fix | {"mender": True}, True
+    why = evidence.reason_for(failure, removed + added)
+    if _is_other_work(failure, fix, rejected, explained=bool(why)):
         return None
-    fix: Fix = found[0] | {"line": failure["line"], "signature": signature(failure["line"])}
-    if len(dumps(fix)) > 1200:
-        changed = [*fix.get("removed", ()), *fix.get("added", ())]
-        fix |= {name: brief(fix[name], changed) for name in ("before", "after") if name in fix}
-    return (fix, found[1]) if len(dumps(fix)) <= 1500 else None
+    if _is_named(failure, fix, rejected):
+        return fix, not _is_of_one_occasion(line, fix, rejected)
+    if why and not any(map(is_particular, removed)):
+        return fix | {"why": why}, True
+    return fix, False
+
+
+def _is_renamed(old: list[str], new: list[str], rejected: list[str]) -> bool:
+    """With no word in common, only the program's name can show that it is the same work."""
+    return old[0] in rejected and any(old[0] in word for word in new)
+
+
+def _is_other_work(failure: OpenAttempt, fix: Fix, rejected: list[str], explained: bool) -> bool:
+    """Another test, another file or another subcommand that passes says nothing about this failure."""
+    old, new, line = fix["before"], fix["after"], failure["line"]
+    is_misuse = phrases.is_misuse(line)
+    values = [word for flag, word in zip(old, old[1:]) if flag in fix["removed"] and is_flag(flag)]
+    dropped = [word for word in fix["removed"] if not (is_flag(word) or is_variable(word) or word in values)]
+    brought = [word for word in fix["added"] if not (is_flag(word) or is_variable(word))]
+    if program_word(old) in dropped:
+        is_unwrapped = new == old[len(old) - len(new) :]
+        keeps_the_task = all(word in new or word in ("run", "exec") for word in old[1:] if not is_flag(word))
+        if is_misuse:
+            return not (is_unwrapped or keeps_the_task or rejected)
+        return not keeps_the_task or (bool(check_kind(old)) and len(head_of(old)) == 1 and not explained)
+    if not dropped:
+        is_narrower = bool(brought) and len(brought) == len(fix["added"]) and new[0] == old[0] and check_kind(old)
+        if is_narrower and (harm.is_verdict(line) or not (is_misuse or phrases.means(line, phrases.MISPLACED))):
+            return not (evidence.asks_for(failure, brought) and not any(map(is_particular, brought)))
+        return False
+    if _is_relocated(dropped, brought):
+        return False
+    if phrases.means(line, phrases.IGNORED):
+        return bool(fix["added"]) or not all(_is_under_a_named_path(word, line) for word in dropped)
+    if is_misuse:
+        return not rejected or not (brought or any(map(is_flag, rejected)) or fix["added"])
+    is_asked_for = bool(fix["added"]) and evidence.asks_for(failure, fix["added"])
+    is_respelled = any(map(is_flag, rejected)) or (bool(rejected) and any(map(is_flag, fix["added"])))
+    return harm.is_verdict(line) or not (is_respelled or ((is_asked_for or explained) and not check_kind(old)))
+
+
+def _is_relocated(dropped: list[str], brought: list[str]) -> bool:
+    """The same files, by other paths."""
+    names_before = [unquoted(word.replace("\\", "/")).rpartition("/")[2] for word in dropped]
+    return names_before == [unquoted(word.replace("\\", "/")).rpartition("/")[2] for word in brought]
+
+
+def _is_under_a_named_path(word: str, line: str) -> bool:
+    return any(word.lower() == path or word.lower().startswith(path + "/") for path in words_of(line))
+
+
+def _is_named(failure: OpenAttempt, fix: Fix, rejected: list[str]) -> bool:
+    """Whether the error names what the retry removed or added, or the program that it wrapped or unwrapped."""
+    old, new, added, line = fix["before"], fix["after"], fix["added"], failure["line"]
+    if rejected or phrases.means(line, phrases.IGNORED) or (added and evidence.asks_for(failure, added)):
+        return True
+    if not (added or fix["removed"]):  # the words changed places
+        return any(is_flag(word) and names(words_of(line), word) for word in old)
+    if added and all(map(is_variable, added)) and not fix["removed"]:
+        return harm.of_change(old, new, line) == harm.HARMLESS  # it sets the surroundings, as TZ does
+    return phrases.is_misuse(line) and program_word(old) != program_word(new)
+
+
+def _is_of_one_occasion(line: str, fix: Fix, rejected: list[str]) -> bool:
+    """A typo, a wrong path or number, or more changed than the error asked for."""
+    if phrases.means(line, phrases.IGNORED):
+        return False
+    if "did you mean" in line.lower() or any(is_particular(word) for word in rejected if word != fix["before"][0]):
+        return True
+    is_other_program = program_word(fix["before"]) != program_word(fix["after"])
+    return not is_other_program and any(is_flag(word) and word not in rejected for word in fix["removed"])
+
+
+def _run_since(failure: OpenAttempt) -> list[list[str]]:
+    return [step for command in failure["since"] for step in working_steps(command)]
+
+
+def _moved_to(failure: OpenAttempt, retry: str) -> str:
+    folders = (folder_of(command) for command in (retry, *failure["since"]))
+    return next((folder for folder in folders if folder not in ("", folder_of(failure["command"]))), "")
+
+
+def _put_in_front(failure: OpenAttempt, retry: str) -> Inferred:
+    """The step that failed worked as it was, after another step or in another folder."""
+    old, new, line = working_steps(failure["command"]), working_steps(retry), failure["line"]
+    blamed = evidence.failed_step(failure, old)
+    if blamed not in new:
+        return None
+    fix: Fix = {"program": program_of(blamed), "before": blamed}
+    if folder := _moved_to(failure, retry):
+        is_misplaced = phrases.means(line, phrases.MISPLACED) or phrases.is_misuse(line)
+        if not is_misplaced or folder_of(failure["command"]) or reads_only(blamed):
+            return None
+        return fix | {"first": f"cd {folder}"}, False
+    earlier = _run_since(failure) + new[: new.index(blamed)]
+    first = [step for step in earlier if step not in old and not reads_only(step)]
+    words = [word for step in first for word in step]
+    if not 0 < len(first) <= 2 or len(words) > 14:
+        return None
+    fix["first"] = " && ".join(map(" ".join, first)).replace("' && ", "'; ")
+    if failure["formatting"] and any(map(harm.is_mender, words)):
+        return fix | {"mender": True}, True
+    if evidence.asks_for(failure, [word for word in words if word not in blamed]):
+        return fix, True
+    if why := evidence.reason_for(failure, [word for word in words if word not in blamed]):
+        return fix | {"why": why}, True
+    verbs = harm.PREPARING.intersection(part for word in words for part in parts_of(word))
+    is_lacking = any(phrases.means(line, meaning) for meaning in (phrases.UNPREPARED, phrases.MISPLACED))
+    if verbs:
+        return fix, is_lacking or phrases.is_misuse(line) or any(len(verb) > 3 and verb in line for verb in verbs)
+    sets_up = is_lacking or phrases.is_misuse(line) or any(map(is_variable, words))
+    return (fix, False) if sets_up and not any(map(check_kind, first)) else None

@@ -1,44 +1,49 @@
-"""A fix: which failures it answers, and how it is put into words.
+"""A fix, and which failures it answers.
 
 A fix is a JSON object: in a step that runs `program`, take out `removed` and put in `added`, or run `first` before
 it, perhaps in another `folder`. It answers a failure whose telling line has its `signature`.
-`before`, `after` and `line` are the case it was learned from.
+`before`, `after` and `line` are the case it was learned from, and `where` is the folder that it changed to.
+`quoting`, `mender` (the variant of a check that mends) and `trap` (see traps.py) mark three kinds.
+`safety` is the verdict of harm.py when it was learned, and `why` is the agent's reason. 0.1.0 stored neither.
 """
 
 from __future__ import annotations
 
+from hippo.model.commands import traps
+from hippo.model.commands.arguments import (
+    bare,
+    is_flag,
+    is_particular,
+    is_short_flags,
+    names,
+    program_of,
+    unquoted,
+    words_of,
+)
 from hippo.model.commands.failures import signature
-from hippo.model.commands.shell import working_steps
+from hippo.model.commands.fix_wording import lesson_text as lesson_text
+from hippo.model.commands.shell import piped_steps, working_steps
 from hippo.runtime.lean import digest, dumps
-from hippo.words.text import bare_words, clip
+from hippo.words.text import bare_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from hippo.model.commands.attempts import OpenAttempt
-
     Fix = dict[str, Any]
 
-CUE = "fix:"
 _FORMATTING = frozenset(
     "format formatter formatted formatting reformat reformatted fmt gofmt prettier --fix --write".split()
 )
-
-
-def program_of(words: list[str]) -> str:
-    return next((word for word in words if "=" not in word), words[0]).rpartition("/")[2][:60]
+_MOST_STEPS = 12
 
 
 def is_about_formatting(output: str) -> bool:
     lowered = output.lower()
     fixable = " safe fix" in lowered or ("fixable" in lowered and "unsafe fix" not in lowered)
+    if not (fixable or any(word in lowered for word in _FORMATTING)):
+        return False
     return fixable or not _FORMATTING.isdisjoint(bare_words(lowered))
-
-
-def is_particular(word: str) -> bool:
-    """A path, a number or a quoted argument: something of this one occasion."""
-    return not word.startswith("-") and not word.replace("-", "").replace(":", "").rstrip("0123456789.").isalpha()
 
 
 def is_fix(value: Any) -> bool:
@@ -46,117 +51,129 @@ def is_fix(value: Any) -> bool:
     return (
         isinstance(value, dict)
         and all(isinstance(value.get(name), str) for name in ("program", "line", "signature"))
-        and all(isinstance(value.get(name, ""), str) for name in ("first", "folder"))
+        and all(isinstance(value.get(name, ""), str) for name in ("first", "folder", "where", "why", "safety", "trap"))
         and all(
-            isinstance(words := value.get(name, []), list) and all(isinstance(word, str) for word in words)
+            isinstance(words := value.get(name, []), list) and all(isinstance(word, str) and word for word in words)
             for name in ("removed", "added", "before", "after")
         )
         and bool(value.get("before") and (value.get("first") or value.get("after")))
+        and ("trap" not in value or (value["trap"] in traps.TRAPS and not value.get("first")))
     )
 
 
+def safety(fix: Fix) -> str:
+    """Judged again whenever it is used, since 0.1.0 or a stranger may have stored it."""
+    from hippo.model.commands import harm
+
+    before, line = fix["before"], fix["line"]
+    verdicts = [fix["safety"]] if fix.get("safety") in harm.VERDICTS else []
+    if fix.get("trap"):
+        return harm.worst(*verdicts)
+    if fix.get("first"):
+        verdicts += [harm.of_first_step(step, before, line) for step in all_steps(fix["first"])]
+        verdicts.append(harm.HARMFUL if harm.is_harmful(before) else harm.HARMLESS)
+    else:
+        after = [*fix["after"], *(word for word in fix.get("added", ()) if word not in fix["after"])]
+        verdicts.append(harm.of_change(before, after, line))
+    return harm.worst(*verdicts)
+
+
 def identity(fix: Fix) -> str:
-    """The same for the same change against the same error, whatever the arguments were."""
+    """The same for the same change, whatever the arguments were."""
+    if fix.get("trap"):
+        return digest(fix["trap"])
     if fix.get("mender"):
         return digest(dumps([fix["program"], fix["before"][:3]]))
-    change = [[word for word in fix.get(name, ()) if not is_particular(word)] for name in ("removed", "added")]
-    return digest(dumps([fix["program"], fix["signature"], change, fix.get("first", "")]))
+    said = words_of(fix["line"])
+    removed = [word for word in fix.get("removed", ()) if not is_particular(word)]
+    added = [word for word in fix.get("added", ()) if is_flag(word) or not (is_particular(word) or names(said, word))]
+    return digest(dumps([fix["program"], removed, added, fix.get("first", "")]))
 
 
-def cues(command: str) -> list[str]:
-    return list(dict.fromkeys(CUE + program_of(words) for words in working_steps(command)[:8]))
+def all_steps(command: str) -> list[list[str]]:
+    return working_steps(command) + piped_steps(command)
+
+
+def programs(command: str) -> list[str]:
+    """What a fix for this command may be filed under: its programs, and the shells."""
+    return list(dict.fromkeys([*map(program_of, all_steps(command)[:_MOST_STEPS]), *traps.SHELLS]))
+
+
+def renamed(fix: Fix, line: str) -> dict[str, str]:
+    """Where this error is the fix's own but for some words: each old word, and the one now in its place."""
+    old, new = fix["line"].split(), line.split()
+    return {bare(one): bare(other) for one, other in zip(old, new) if one != other} if len(old) == len(new) else {}
+
+
+def _is_argument(word: str, step: list[str]) -> bool:
+    return bool(word) and not is_flag(word) and word in map(unquoted, step[1:])
+
+
+def _is_same_error(fix: Fix, step: list[str], line: str) -> bool:
+    """The two may differ in an argument that each quotes from its command, or in a name that the fix repeats."""
+    if signature(line) == fix["signature"]:
+        return True
+    if fix.get("first"):
+        return False
+    kept = [word for word in fix["before"] if word not in fix.get("removed", ())]
+    changes = renamed(fix, line)
+    if 0 < len(changes) <= 2 and all(
+        old in fix.get("added", ()) or (_is_argument(old, kept) and _is_argument(new, step))
+        for old, new in changes.items()
+    ):
+        return True
+    # A program that misreads its arguments quotes one, and what it says after that depends on the argument.
+    for at, (old, new) in enumerate(zip(fix["line"].split(), line.split())):
+        if at > 1 and _is_argument(bare(old), kept) and _is_argument(bare(new), step):
+            return line.startswith(fix["program"] + ":") and "''" in fix.get("added", ())
+        if old != new:
+            break
+    return False
+
+
+def counterpart(word: str, fix: Fix, step: list[str]) -> str:
+    """The word of this step that stands for a removed one: itself, or its flag with another value or other letters."""
+    if word in step:
+        return word
+    if is_flag(word) and "=" in word:
+        return next((other for other in step if other.startswith(word.partition("=")[0] + "=")), "")
+    lost = [letter for letter in word[1:] if letter not in "".join(filter(is_short_flags, fix.get("added", ())))]
+    if is_short_flags(word) and len(lost) == 1:
+        return next((other for other in step if is_short_flags(other) and lost[0] in other), "")
+    return ""
+
+
+def _has_the_mistake(fix: Fix, step: list[str]) -> bool:
+    if fix.get("quoting"):
+        return bool(step != fix["after"])
+    if fix.get("added") and all(word in step for word in fix["added"]):
+        return False
+    said = words_of(fix["line"])
+    removed = fix.get("removed", [])
+    essential = [word for word in removed if is_flag(word) or word == fix["before"][0] or names(said, word)]
+    return all(counterpart(word, fix, step) for word in essential or removed)
 
 
 def step_for(fix: Fix, command: str, line: str, formatting: bool) -> list[str]:
     """The step of a failed command that this fix would mend; empty if it is about something else."""
-    if not (formatting if fix.get("mender") else signature(line) == fix["signature"]):
+    if fix.get("first") and fix["first"] in command:
         return []
-    needed = [] if fix.get("quoting") else fix.get("removed", [])
-    for words in working_steps(command):
-        if program_of(words) != fix["program"] or (fix.get("mender") and words[:3] != fix["before"][:3]):
-            continue
-        present = all(
-            word in words for word in needed if not is_particular(word) or word in line or word in fix["line"]
-        )
-        applied = fix.get("added") and all(word in words for word in fix["added"])
-        if present and not applied and not (fix.get("first") and fix["first"] in command):
-            return words
-    return []
+    found = []
+    for step in all_steps(command):
+        if fix.get("trap"):
+            applies = traps.sprung(step, line) == fix["trap"]
+        elif program_of(step) != fix["program"]:
+            applies = False
+        elif fix.get("mender"):
+            applies = formatting and step[:2] == fix["before"][:2] and _is_same_check(fix, step)
+        else:
+            applies = _is_same_error(fix, step, line) and _has_the_mistake(fix, step)
+        if applies:
+            found.append(step)
+    # Of `git add -A && git push`, the one that is most like the step it was learned from.
+    return max(found, key=lambda step: len(set(step) & set(fix["before"])), default=[])
 
 
-def was_tried(fix: Fix, failure: OpenAttempt, retry: str) -> bool:
-    """Is this command the failed one with the fix applied?"""
-    old, new = working_steps(failure["command"]), working_steps(retry)
-    if fix.get("first"):
-        return new[-len(old) :] == old and any(fix["first"] in command for command in (*failure["since"], retry))
-    step = step_for(fix, failure["command"], failure["line"], failure["formatting"])
-    return (_rewritten(fix, step) or fix["after"]) in new
-
-
-def _rewritten(fix: Fix, step: list[str]) -> list[str]:
-    """The step with the fix applied, where that can be done without guessing."""
-    removed, added, before, after = (fix.get(name, []) for name in ("removed", "added", "before", "after"))
-    if step == before and "…" not in after:
-        return list(after)
-    if fix.get("quoting") or not step or any(word not in step for word in removed):
-        return []
-    kept = [word for word in step if word not in removed]
-    if not added:
-        return kept
-    if after[: len(added)] == added:
-        return [*added, *kept]
-    at = step.index(removed[0]) if removed else len(kept) if after[-len(added) :] == added else after.index(added[0])
-    return [*kept[:at], *added, *kept[at:]]
-
-
-def _code(words: list[str]) -> str:
-    return f"`{_short_paths(' '.join(words))}`"
-
-
-def _short_paths(text: str) -> str:
-    return " ".join(w if len(w) < 60 or "/" not in w else f"…/{w.rpartition('/')[2]}" for w in text.split(" "))
-
-
-def _in(folder: str) -> str:
-    return "in the project's root" if folder == "." else f"in `{folder}`"
-
-
-def _change(fix: Fix) -> str:
-    removed, added = fix.get("removed", []), fix.get("added", [])
-    if fix.get("first", "").startswith("cd "):
-        return f"Run it {_in(fix['first'][3:])}"
-    if fix.get("first"):
-        return f"Run `{fix['first']}` first"
-    if fix.get("quoting"):
-        return f"Quote it as {_code(added or fix['after'])}"
-    if removed and added:
-        return f"Use {_code(added)} in place of {_code(removed)}"
-    return f"Add {_code(added)}" if added else f"Drop {_code(removed)}"
-
-
-def brief(words: list[str], changed: list[str]) -> list[str]:
-    """A long step as its first words and the changed ones."""
-    if len(" ".join(words)) <= 90:
-        return words
-    kept = [
-        word if at < 2 or word in changed or (at < 4 and word.lstrip("-").isalpha()) else "…"
-        for at, word in enumerate(words)
-    ]
-    return [word for word, previous in zip(kept, ["", *kept]) if word != "…" or previous != "…"]
-
-
-def lesson_text(fix: Fix) -> str:
-    changed = [*fix.get("removed", ()), *fix.get("added", ())]
-    before, after = _code(brief(fix["before"], changed)), _code(brief(fix.get("after", []), changed))
-    if fix.get("mender"):
-        mend = f"`{fix['first']}`" if fix.get("first") else after
-        return f"When {before} fails on formatting or other fixable findings, {mend} mends them."
-    worked = "" if fix.get("first") else f": {after} works"
-    worked += f" {_in(fix['folder'])}" if fix.get("folder") else ""
-    return f'{before} fails with "{clip(_short_paths(fix["line"]), 140)}". {_change(fix)}{worked}.'
-
-
-def advice(fix: Fix, step: list[str]) -> str:
-    """What to run now, if the lesson's own example is not already that."""
-    mended = [] if fix.get("first") or step == fix["before"] else _rewritten(fix, step)
-    return f" Here: `{command}`" if 0 < len(command := " ".join(mended)) < 400 else ""
+def _is_same_check(fix: Fix, step: list[str]) -> bool:
+    task = [word for word in fix["before"][2:3] if not (is_flag(word) or is_particular(word))]
+    return step[2 : 2 + len(task)] == task and _has_the_mistake(fix, step)

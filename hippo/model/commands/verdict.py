@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from hippo.model.commands import filters, summaries
 from hippo.model.commands.checks import checking_steps
-from hippo.model.commands.error_lines import is_misuse, is_trouble, lines_of
+from hippo.model.commands.error_lines import is_trouble, lines_of
 from hippo.model.commands.exits import Exits
+from hippo.model.commands.phrases import is_misuse
 from hippo.model.commands.programs import check_kind, does_work, is_search, name_of, without_prefixes
 from hippo.model.commands.status import BUILD, EXIT_NONZERO, EXIT_ZERO, FAILED, NOT_RUN, PASSED, TEST, UNKNOWN
 from hippo.model.commands.summaries import BUILD_PASSED, ERROR, RUN_FAILED, TESTS_FAILED, TESTS_PASSED

@@ -50,7 +50,7 @@ def empty() -> Ledger:
         "unanswered": [], "found": [],
         "said": [], "dropped": 0, "prompts": 0, "scripted": False, "private": False,
         "commits": {}, "pulls": {}, "files": {}, "skills": {}, "tasks": {}, "checks": {}, "unresolved": [],
-        "waiting": [], "undone": [], "story": story.empty(),
+        "waiting": [], "programs": [], "undone": [], "story": story.empty(),
     }  # fmt: skip
 
 
@@ -96,6 +96,7 @@ def take(ledger: Ledger, turn: Turn, offset: int = 0) -> list[Finding]:
         plans.approve(ledger, masked_start(turn.text, _limit(ledger, _READ_OF_A_PLAN)), offset)
     elif turn.kind == "reply":
         _take_reply(ledger, turn.text)
+        attempts.hear(ledger["waiting"], turn.text)
     elif turn.kind == "edit":
         _put(ledger["files"], clip(mask(turn.text), 400), place, _limit(ledger, _MOST_FILES))
         ledger["waiting"] = []  # whatever works now may owe it to the edit
@@ -218,6 +219,7 @@ def _take_command(ledger: Ledger, turn: Turn, place: Place) -> list[Finding]:
     if "pr create" in outcome.command or "mr create" in outcome.command:
         for url in progress.pull_requests(turn.output):
             _put(ledger["pulls"], clip(mask(url), 200), place, _MOST_PULLS)
+    runs.note_programs(ledger, outcome)
     runs.note_check(ledger, outcome, exit_zero=turn.ending == EXIT_ZERO)
     if outcome.status not in (PASSED, FAILED) and turn.ending not in (EXIT_ZERO, UNREPORTED):
         return []  # it is still running, was stopped, or was a search that found nothing

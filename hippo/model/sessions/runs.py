@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from hippo.model.commands.failures import reads_only
-from hippo.model.commands.fixes import program_of
+from hippo.model.commands.arguments import program_of
 from hippo.model.commands.outcome import FAILED, NOT_RUN, PASSED, UNKNOWN
+from hippo.model.commands.programs import reads_only
 from hippo.model.commands.shell import working_steps
+from hippo.model.commands.syntax import commands_in, parse
 from hippo.words.text import clip
 
 TYPE_CHECKING = False
@@ -14,8 +15,18 @@ if TYPE_CHECKING:
     from hippo.model.sessions.records import Ledger, OpenFailure, Run
 
 _MOST_OPEN = 4
+_MOST_PROGRAMS = 80
 _OPEN_FOR = 25  # commands; after so many the work has moved on
 _ENDS_A_MERGE = frozenset(("commit", "--continue", "--abort", "--skip", "--hard"))
+
+
+def note_programs(ledger: Ledger, outcome: Outcome) -> None:
+    programs = ledger.setdefault("programs", [])
+    for stage in commands_in(parse(outcome.command)):
+        program = program_of(stage.words)
+        if program not in programs and program.replace("-", "").replace("_", "").replace(".", "").isalnum():
+            programs.append(program)
+    del programs[:-_MOST_PROGRAMS]
 
 
 def note_check(ledger: Ledger, outcome: Outcome, exit_zero: bool) -> None:
