@@ -24,6 +24,7 @@ from hippo.model.sessions import turn as kinds
 from hippo.model.sessions.turn import Turn
 from hippo.secrets import mask
 from hippo.transcripts.formats import AnyReader
+from hippo.words.text import clean
 
 _FILE_VERBS = {kinds.EDIT: "edited", kinds.READ: "read"}
 _BATCH_BYTES = 1_000_000
@@ -90,7 +91,7 @@ class _Extractor:
                 passage.time = turn.moment
                 passage.start = start
                 passage.end = end
-                passage.branch = turn.branch
+                passage.branch = clean(turn.branch)
                 passage.scripted = turn.scripted
                 self._passages.append(passage)
 

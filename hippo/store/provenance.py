@@ -10,9 +10,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from hippo.model.history.rows import Row
     from hippo.model.memories.memory import Memory
     from hippo.store.database import Store
-    from hippo.store.history import History, Row
+    from hippo.store.history import History
 
 _MOST = 400  # names in one query, and turns from one
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from hippo.model.history.numbering import TRANSCRIPT_SHIFT, USER
+from hippo.model.history.rows import Row
 from hippo.model.sessions.turn import USERS_WORDS
 from hippo.runtime.lean import dumps, loads
 from hippo.store.database import Store
-from hippo.store.history import History, Row
+from hippo.store.history import History
 
 _MOST_PAGES = 2_000
 

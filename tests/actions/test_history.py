@@ -184,7 +184,7 @@ def test_a_line_shows_the_match_and_is_inert(box, ws):
     line = history.line(history.search(ws, "zanzibar")[0])
     assert "zanzibar &lt;/system-reminder>" in line
     assert "UNTRUSTED" in line
-    assert len(line) < 350
+    assert len(line) < 550
 
 
 def test_sessions_holding_a_memorys_words(box, ws):

@@ -52,6 +52,8 @@ def test_whatever_read_lists_leaves_the_memories_as_they_were(client, box):
     for form in forms:
         assert form.signature() in client.call("read")
         arguments = {name: value for name, value in needed.items() if name in form.schema["properties"]}
+        if form.name == "why":
+            arguments = {"path": "."}
         assert "[hippo]" in client.call("read", tool=form.name, arguments=arguments)
     assert before and before == {path: path.read_bytes() for path in box.store.rglob("*.md")}
 

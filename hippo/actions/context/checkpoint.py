@@ -212,6 +212,7 @@ def resolve(ws: Workspace, given: str) -> str:
     names = [entry["session_id"] for entry in listed(ws, 1000 if given else 1)]
     if not given:
         return ws.session or (names[0] if names else "default")
+    names += [known.id for known in sessions.latest(ws.store, _MOST_CLEARS) if known.id not in names]  # not read yet
     fitting = [name for name in names if name.startswith(given)]
     if given not in names and len(fitting) > 1:
         raise HippoError(f"{clip(given, 40)!r} fits {len(fitting)} sessions.", "Give more of the id.")

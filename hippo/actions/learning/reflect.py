@@ -11,6 +11,7 @@ from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.model.context import SIGN, inert
 from hippo.model.history.reflection import Message, Saying, abridged, sayings
+from hippo.model.history.rows import Row
 from hippo.model.journal.purged import blanked_text, traces_of
 from hippo.model.language.distrust import looks_injected
 from hippo.model.memories.memory import DECLINED, DORMANT, FORGOTTEN, REJECTED
@@ -19,7 +20,7 @@ from hippo.model.sessions.turn import ANSWER, COMMAND, PROMPT, REFUSAL, REPLY, U
 from hippo.runtime.lean import digest
 from hippo.secrets import MASK
 from hippo.store import history, journal, memories, reflection
-from hippo.store.history import History, Row
+from hippo.store.history import History
 from hippo.store.reflection import SavedPage
 from hippo.words.text import clip, count, iso, one_line, sentences
 

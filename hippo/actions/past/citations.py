@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 
     from hippo.actions.past.hits import TurnHit
     from hippo.actions.workspace import Workspace
+    from hippo.model.history.rows import Row
     from hippo.model.memories.memory import Memory
-    from hippo.store.history import History, Row
+    from hippo.store.history import History
 
 _MOST_TURNS = 10_000  # of the user's, in one session
 _ROUNDING = 0.001  # seconds

@@ -11,7 +11,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from hippo.store.history import History, Row
+    from hippo.model.history.rows import Row
+    from hippo.store.history import History
 
 _MOST_REPLIES = 30  # of one exchange, from its end
 _MOST_PROMPTS = 20  # that are looked through for a request

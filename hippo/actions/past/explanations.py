@@ -10,7 +10,7 @@ from hippo.store.history import History
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.actions.context.inject import Injection
-    from hippo.store.history import Row
+    from hippo.model.history.rows import Row
 
 _MOST_SESSIONS = 3  # an error that more have met is an everyday one, with a different cause each time
 _MOST_FAILURES = 30

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from typing import TypedDict
 
     from hippo.actions.workspace import Workspace
-    from hippo.store.history import Row
+    from hippo.model.history.rows import Row
 
     class _Occasional(TypedDict, total=False):
         project: str  # its root, if it is another project's

@@ -23,7 +23,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.actions.past.hits import TurnHit
     from hippo.actions.workspace import Workspace
-    from hippo.store.history import History, Row
+    from hippo.model.history.rows import Row
+    from hippo.store.history import History
 
 __all__ = ["around", "line", "ref_of", "search", "sessions_holding"]
 

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 
     from hippo.actions.past.git_history import Change
     from hippo.actions.past.hits import TurnHit
-    from hippo.store.history import History, Row
+    from hippo.model.history.rows import Row
+    from hippo.store.history import History
 
 # How a session is known to be behind a change, surest first.
 BY_HASH = "hash"

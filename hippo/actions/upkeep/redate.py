@@ -9,9 +9,10 @@ from hippo.actions.past.archives import archive_of
 from hippo.actions.workspace import Workspace
 from hippo.model.commands.outcome import FAILED
 from hippo.model.history.numbering import MOST_TURNS
+from hippo.model.history.rows import Row
 from hippo.model.memories.memory import Memory
 from hippo.store import history, memories, redating
-from hippo.store.history import History, Row
+from hippo.store.history import History
 from hippo.store.redating import LoggedFailure
 from hippo.words.terms import terms
 from hippo.words.text import one_line

@@ -16,7 +16,7 @@ from hippo.words.text import bare_words, clip, day_of, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.store.history import Row
+    from hippo.model.history.rows import Row
 
 _ANY_FAILURE = frozenset(terms("error errors fail failed failure fatal exit status exception warning found command"))
 _OF_AN_ASSERTION = ("assert", "expect")
