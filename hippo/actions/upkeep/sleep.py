@@ -16,7 +16,7 @@ from hippo.actions.learning import transcripts
 from hippo.actions.learning.commits import learn_commits
 from hippo.actions.learning.notes import import_notes
 from hippo.actions.memories.consolidate import consolidate
-from hippo.actions.past import capture
+from hippo.actions.past import capture, commit_index
 from hippo.actions.upkeep import backup
 from hippo.actions.upkeep.anchors import anchor_memories
 from hippo.actions.upkeep.fixes import tend_fixes
@@ -94,6 +94,7 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
         yield partial(consolidate, ws, store)
     yield lambda: {"archived": capture.catch_up(ws, progress)["sessions"]}
     yield lambda: journal.catch_up(ws, progress)
+    yield lambda: commit_index.catch_up(ws)
     yield lambda: redate(ws)
     yield lambda: invite_to_reflect(ws)
     yield lambda: _tidy(ws)
