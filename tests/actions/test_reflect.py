@@ -58,6 +58,13 @@ def test_a_paste_loses_its_middle_and_keeps_the_words_around_it(box, line):
     assert "450" not in text and len(text) < 700
 
 
+def test_a_long_typed_message_keeps_its_lesson_whole_and_once(box):
+    steps = [f"Then move the widget number {n} to the left." for n in range(30)]
+    said(box, "s1", " ".join([*steps[:15], "We never edit an applied migration.", *steps[15:]]))
+    [text] = texts(box)
+    assert text.count("We never edit an applied migration.") == 1 and "[…]" in text and len(text) < 600
+
+
 def test_pages_cover_every_message_once_even_while_history_grows(box, monkeypatch):
     monkeypatch.setattr(reflect, "PAGE_CHARACTERS", 200)
     wanted = [f"build report number {n}" for n in range(10)]

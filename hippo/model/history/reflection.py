@@ -8,18 +8,19 @@ from itertools import groupby
 from typing import NamedTuple
 
 from hippo.model.language.requests import is_small_talk
-from hippo.model.language.teaching import LIKELY, likeliest, lines_of, sentence_score
+from hippo.model.language.teaching import likeliest, lines_of, sentence_score
 from hippo.model.sessions.turn import REFUSAL
 from hippo.words.terms import terms
 from hippo.words.text import count, is_negated, one_line, sentences, spelling
 
-_WHOLE = 700  # characters; a longer message keeps its ends, and a few sentences that look like teachings
-_HEAD = 400
-_TAIL = 200
+_WHOLE = 500  # characters; a longer message keeps its ends, and a few sentences that look like teachings
+_HEAD = 300
+_TAIL = 160
 _LONGEST_TYPED = 3_000  # the middle of a longer one is taken for a paste, whatever it says
 _MOST_FROM_MIDDLE = 3
-_PASTED_LINE = 100
-_ALIKE = 0.6  # the share of terms in common from which two sentences say the same
+_PROMISING = 10  # the score from which a sentence is kept even if there is no room for it
+_PASTED_LINE = 80
+_ALIKE = 0.5  # the share of terms in common from which two sentences say the same
 _MOST_COMPARED = 200
 _FOR_A_REPEAT = 6  # added to a score, in its own tenths
 _FOR_A_REFUSAL = 10
@@ -45,7 +46,7 @@ class Saying:
 
 def _says_nothing(text: str) -> bool:
     is_bare_command = text.startswith("/") and len(text.split()) == 1
-    return is_bare_command or is_small_talk(text)
+    return is_bare_command or not any(map(str.isalpha, text)) or is_small_talk(text)
 
 
 def sayings(messages: list[Message]) -> list[Saying]:
@@ -64,8 +65,8 @@ def sayings(messages: list[Message]) -> list[Saying]:
 
 
 def _find_alike(found: list[Saying]) -> None:
-    """Only sayings that share one of their rarest terms are compared."""
-    words = [set(terms(saying.sentence)) for saying in found]
+    """Only sentences with a cue are compared, and only with those that share one of their rarest terms."""
+    words = [set(terms(saying.sentence)) if saying.score > 0 else set() for saying in found]
     frequency = Counter(term for each in words for term in each)
     holding: dict[str, list[int]] = {}
     for at, each in enumerate(words):
@@ -97,13 +98,33 @@ def abridged(text: str) -> str:
     whole = one_line(" ".join(kept))
     if len(whole) <= _WHOLE:
         return whole
-    head = whole[:_HEAD].rsplit(" ", 1)[0]
-    tail = whole[-_TAIL:].split(" ", 1)[-1]
-    middle = _teachings_between(kept, head, tail) if len(text) <= _LONGEST_TYPED else []
-    return " […] ".join([head, *middle, tail])
+    if len(text) > _LONGEST_TYPED:
+        return f"{_start(whole)} […] {_end(whole)}"
+    return _likely_sentences(sentences("\n".join(kept)))
 
 
-def _teachings_between(lines: list[str], head: str, tail: str) -> list[str]:
-    found = [each for each in sentences("\n".join(lines)) if each not in head and each not in tail]
-    likely = [each for each in found if len(each) <= _HEAD and sentence_score(each, 0) >= LIKELY]
-    return likely[:_MOST_FROM_MIDDLE]
+def _start(text: str) -> str:
+    return text[:_HEAD].rsplit(" ", 1)[0]
+
+
+def _end(text: str) -> str:
+    return text[-_TAIL:].split(" ", 1)[-1]
+
+
+def _likely_sentences(found: list[str]) -> str:
+    """The first and last sentences, and those in between that are likeliest to teach."""
+    scores = [sentence_score(sentence, 0) for sentence in found]
+    likeliest_first = sorted(range(1, len(found) - 1), key=lambda at: -scores[at])
+    chosen = {0, len(found) - 1}
+    room = _WHOLE - len(found[0]) - len(found[-1])
+    for at in likeliest_first:
+        if len(found[at]) <= room or (scores[at] >= _PROMISING and len(chosen) < 2 + _MOST_FROM_MIDDLE):
+            chosen.add(at)
+            room -= len(found[at])
+    parts = []
+    for at, sentence in enumerate(found):
+        if at in chosen:
+            parts.append(sentence if len(sentence) <= _WHOLE else f"{_start(sentence)} […] {_end(sentence)}")
+        elif at - 1 in chosen:
+            parts.append("[…]")
+    return " ".join(parts)
