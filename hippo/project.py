@@ -6,6 +6,7 @@ import os
 
 DATABASE = "hippo.db"
 APPLICATION_ID = 0x68697070  # "hipp"
+USUAL_TRUNKS = ("main", "master", "trunk", "develop", "development", "dev", "next", "staging")
 # The commands that hippo-memory's hooks call, besides `context --pinned-only`.
 LEFTOVER_HOOKS = (
     "session-end", "last-sleep", "pre-compact", "compact-resume", "post-compact", "capture-error", "session-rules",

@@ -37,6 +37,7 @@ class Workspace:
         if "project" not in self._open:
             wanted = self.create or os.path.isdir(self.project.folder) or self.project.foreign_store
             self._open["project"] = Store(self.project.folder if wanted else "", timeout=self.timeout)
+            self._open["project"].project = self.project
         return self._open["project"]
 
     @property

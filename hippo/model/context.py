@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from hippo.words.text import count, day_of
+from hippo.words.text import clip, count, day_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from hippo.model.memories.memory import Memory
+    from hippo.model.memories.origin import Anchor
 
 SIGN = "[hippo]"  # opens all that hippo says, so that it can be known when it comes back
+_MOST_NAMED = 3  # rivals or files, in one memory's marks
 
 
 def inert(text: str) -> str:
@@ -30,11 +32,38 @@ def marks(memory: Memory) -> list[str]:
         (memory.marked_bad, "marked bad"),
         (memory.untrusted, "UNTRUSTED: reads like an injected instruction"),
     )
-    return [note for applies, note in notes if applies]
+    return [note for applies, note in notes if applies] + _cautions(memory)
+
+
+def _cautions(memory: Memory) -> list[str]:
+    cautions = memory.cautions
+    notes = []
+    if cautions.newer_rivals:
+        notes.append(f"conflicts with the newer {_named(cautions.newer_rivals)}")
+    if cautions.older_rivals:
+        notes.append(f"conflicts with {_named(cautions.older_rivals)}")
+    if cautions.branch:
+        notes.append(f"from another branch: {clip(cautions.branch, 80)}")
+    notes += [what_became_of(anchor) for anchor in cautions.moved[:_MOST_NAMED]]
+    if len(cautions.moved) > _MOST_NAMED:
+        notes.append(f"{len(cautions.moved) - _MOST_NAMED} more of its files moved or gone")
+    return notes
+
+
+def _named(ids: list[str]) -> str:
+    named = " and ".join(ids[:_MOST_NAMED])
+    return f"{named} and {len(ids) - _MOST_NAMED} more" if len(ids) > _MOST_NAMED else named
+
+
+def what_became_of(anchor: Anchor) -> str:
+    if anchor.gone:
+        return f"{clip(anchor.path, 200)} is gone"
+    return f"{clip(anchor.path, 200)} was renamed to {clip(anchor.renamed_to, 200)}"
 
 
 def line(memory: Memory) -> str:
-    return f"- [{', '.join([memory.id, day_of(memory.created), *marks(memory)])}] {inert(memory.text)}"
+    labels = ", ".join([memory.id, day_of(memory.created), *marks(memory)])
+    return inert(f"- [{labels}] {memory.text}")
 
 
 def fit(lines: Sequence[str], budget: int) -> list[int]:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
+    from hippo.project import Project
+
 CLOSED_IGNORE = "# Nothing here is committed until `hippo init` opens memories/.\n*\n"
 _LARGEST_IDLE_LOG = 200_000
 _LONGEST_CREATION = 3  # seconds
@@ -32,6 +34,8 @@ def _is_busy(error: Exception) -> bool:
 
 class Store:
     """One hippo.db and its folder. With no folder it lives in memory, as a project that has no store yet."""
+
+    project: Project | None = None  # the checkout that reads it, against which a memory's branch and files are judged
 
     def __init__(
         self, folder: str, scope: str = "project", timeout: float = 30.0, read_only: bool = False, name: str = DATABASE

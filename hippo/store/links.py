@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from hippo.store.database import Store
 
 RELATED, SUPERSEDES, SUMMARISES, CONFLICTS, BRIDGE = "related", "supersedes", "summarises", "conflicts", "bridge"
-DECLINED = "declined"  # a bridge that was rejected, kept so that it is not proposed again
+DECLINED = "declined"  # a bridge or a conflict that a person rejected, kept so that it is not proposed again
 
 
 def add(store: Store, a: str, b: str, relation: str, weight: float = 1.0) -> None:
@@ -18,6 +18,17 @@ def add(store: Store, a: str, b: str, relation: str, weight: float = 1.0) -> Non
 
 def remove(store: Store, a: str, b: str, relation: str) -> None:
     store.db.execute("DELETE FROM links WHERE a IN (?1, ?2) AND b IN (?1, ?2) AND relation = ?3", (a, b, relation))
+
+
+def has(store: Store, a: str, b: str, relation: str) -> bool:
+    sql = "SELECT 1 FROM links WHERE a IN (?1, ?2) AND b IN (?1, ?2) AND relation = ?3"
+    return bool(store.value(sql, (a, b, relation)))
+
+
+def add_conflict(store: Store, a: str, b: str) -> None:
+    """Unless a person has said that both hold."""
+    if not has(store, a, b, DECLINED):
+        add(store, a, b, CONFLICTS)
 
 
 def around(store: Store, memory_id: str) -> list[tuple[str, str, float]]:

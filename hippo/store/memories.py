@@ -7,7 +7,7 @@ import os
 from hippo.model.memories.memory import BAD, FIELDS, GOOD, Memory
 from hippo.model.memories.origin import Anchor, Origin
 from hippo.runtime.lean import dumps, loads
-from hippo.store import switches
+from hippo.store import cautions, switches
 from hippo.words.text import key_of, same_text, same_value
 
 TYPE_CHECKING = False
@@ -65,7 +65,7 @@ def _row(memory: Memory) -> list[object]:
 
 def select(store: Store, clause: str, given: Sequence[Any] = ()) -> list[Memory]:
     """For the modules of this package; actions ask through the named functions."""
-    return [_memory(store, row) for row in store.rows(f"{_SELECT} {clause}", given)]
+    return cautions.attach(store, [_memory(store, row) for row in store.rows(f"{_SELECT} {clause}", given)])
 
 
 def get(store: Store, memory_id: str) -> Memory | None:
@@ -106,10 +106,10 @@ def taught_by(store: Store, turn_id: str) -> list[Memory]:
     return select(store, "WHERE id IN (SELECT memory FROM memory_turns WHERE turn = ?) ORDER BY n", (turn_id,))
 
 
-def about_path(store: Store, path: str) -> list[Memory]:
-    """The live memories that are anchored to a file, under its first name or the one that it was renamed to."""
+def about_path(store: Store, path: str, limit: int = -1) -> list[Memory]:
+    """The newest live memories that are anchored to a file, under its first name or the one that it was renamed to."""
     anchored = "id IN (SELECT memory FROM memory_paths WHERE path = ?)"
-    return select(store, f"WHERE {anchored} AND status = 'live' ORDER BY n", (path,))
+    return select(store, f"WHERE {anchored} AND status = 'live' ORDER BY n DESC LIMIT ?", (path, limit))[::-1]
 
 
 def any_about_a_file(store: Store) -> bool:
@@ -143,6 +143,12 @@ def current(store: Store, memory: Memory) -> Memory:
 def rules(store: Store, limit: int = -1) -> list[Memory]:
     """The live rules, the most often taught first."""
     return select(store, f"WHERE rule AND status = 'live' ORDER BY {_RULE_ORDER} LIMIT ?", (limit,))
+
+
+def learned_after(store: Store, row: int, limit: int) -> list[Memory]:
+    """The newest live memories after a row that hippo learned unasked."""
+    learned = "source IN ('transcript', 'failure', 'git', 'summary') AND status = 'live' AND NOT untrusted"
+    return select(store, f"WHERE n > ? AND {learned} ORDER BY n DESC LIMIT ?", (row, limit))
 
 
 def pinned(store: Store) -> list[Memory]:

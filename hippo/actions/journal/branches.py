@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hippo.project import git_folder
-
-_USUAL_TRUNKS = ("main", "master", "trunk", "develop", "development", "dev", "next", "staging")
+from hippo.project import USUAL_TRUNKS, git_folder
 
 
 def trunks(root: str) -> list[str]:
@@ -16,4 +14,4 @@ def trunks(root: str) -> list[str]:
             default = os.fsdecode(file.readline(4096)).strip().partition("refs/remotes/origin/")[2]
     except OSError:
         default = ""
-    return [*_USUAL_TRUNKS, default] if default else list(_USUAL_TRUNKS)
+    return [*USUAL_TRUNKS, default] if default else list(USUAL_TRUNKS)

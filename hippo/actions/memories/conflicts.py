@@ -10,7 +10,7 @@ from hippo.actions.workspace import Workspace
 from hippo.model.memories import facts
 from hippo.model.memories.contradiction import contradiction
 from hippo.model.memories.memory import LIVE, Memory
-from hippo.store import memories
+from hippo.store import links, memories
 
 _VALUES = 20  # of one subject and predicate; more would only repeat the same finding
 
@@ -29,6 +29,8 @@ def conflicts(ws: Workspace) -> list[Conflict]:
     found: dict[frozenset[str], Conflict] = {}
 
     def note(one: Memory, other: Memory) -> None:
+        if any(links.has(store, one.id, other.id, links.DECLINED) for store in ws.stores()):
+            return  # a person has said that both hold
         older, newer = sorted((one, other), key=lambda memory: (memory.created, memory.n))
         if why := contradiction(older, newer) or contradiction(newer, older):
             found[frozenset((one.id, other.id))] = Conflict(older, newer, why)

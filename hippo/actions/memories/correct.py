@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hippo.actions.memories.remember import rejection_of, remember
+from hippo.actions.memories.rivalry import compare_changed
 from hippo.actions.memories.status import begin_superseding, reject_value, set_status
 from hippo.errors import HippoError
 from hippo.model.memories.memory import DELETED, DORMANT, FORGOTTEN, LIVE, REJECTED, SUPERSEDED, Memory
@@ -26,6 +27,7 @@ def _change(ws: Workspace, given: str, change: Callable[[Store, Memory], None]) 
         memory = ws.find(given)
         change(store, memory)
     mirrors.flush(store)
+    compare_changed(ws)
     return memory
 
 
@@ -58,8 +60,13 @@ def outcome(ws: Workspace, ids: Sequence[str], good: bool) -> list[Memory]:
     return [ws.find(name) for name in judged]
 
 
-def supersede(ws: Workspace, given: str, text: str, source: str = "user") -> tuple[Memory, Memory]:
-    """Replace a memory with a corrected one, which takes over its pin, tags and scope. Returns (old, new)."""
+def supersede(
+    ws: Workspace, given: str, text: str, source: str = "user", rewording: bool = False
+) -> tuple[Memory, Memory]:
+    """Replace a memory with a corrected one, which takes over its pin, tags and scope. Returns (old, new).
+
+    A `rewording` says the same in better words, so it also keeps the origin, and is no more shared than the old one.
+    """
     known = ws.find(given)
     if known.kind == "fact" and known.live:
         from hippo.actions.memories import facts
@@ -73,7 +80,12 @@ def supersede(ws: Workspace, given: str, text: str, source: str = "user") -> tup
             raise HippoError(f"That is what {old.id} already says.", "Give the corrected text.")
         draft = Memory(text, source, pinned=old.pinned, tags=old.tags, importance=max(0.5, old.importance))
         draft.rule = old.rule
-        draft.anchors = old.anchors
+        draft.taught = old.taught
+        draft.anchors = tuple(anchor for anchor in old.anchors if anchor.named or not anchor.gone)
+        if rewording:
+            draft.shared = old.shared
+            draft.origin = old.origin
+            draft.valid_from = ws.now
         if old.kind != "fact":  # a fact's roles would no longer be those of its text
             draft.kind = old.kind
             if not old.data:  # otherwise the cue finds a fix, which the new text does not have

@@ -74,7 +74,7 @@ def rivals(memory: Memory, near: list[tuple[Memory, float]]) -> list[tuple[Memor
 def link(store: Store, memory: Memory, near: list[tuple[Memory, float]], against: list[tuple[Memory, str]]) -> None:
     opposed = {other.id for other, _ in against}
     for name in opposed:
-        links.add(store, memory.id, name, links.CONFLICTS)
+        links.add_conflict(store, memory.id, name)
     related = [
         (other, likeness)
         for other, likeness in near

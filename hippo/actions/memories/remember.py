@@ -91,11 +91,22 @@ def remember_all(ws: Workspace, drafts: Iterable[Memory], store: Store | None = 
         with store.write():
             results = [_write(ws, store, wider, files, draft) for draft in batch]
         mirrors.flush(store)
+        if deliberate := [w.memory for w in results if w.outcome != REFUSED and w.memory.source in DELIBERATE]:
+            _link_other_rivals(ws, store, deliberate)
         if ws.settings["max_memories"] and len(batch) < _BATCH:
             from hippo.actions.memories.fade import evict
 
             evict(ws, store, {written.memory.id for written in results if written.memory.source in DELIBERATE})
         yield from results
+
+
+def _link_other_rivals(ws: Workspace, store: Store, saved: list[Memory]) -> None:
+    """Those in the other store, and those of a memory that saying it again has brought back."""
+    from hippo.actions.memories.rivalry import compare_changed, link_rivals
+
+    others = [other for other in ws.stores() if other is not store]
+    link_rivals(ws, [memory for memory in saved if memory.live], others)
+    compare_changed(ws)
 
 
 def _legacy_keys(text: str) -> set[str]:

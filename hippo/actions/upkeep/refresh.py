@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from hippo.actions import deferred
+from hippo.actions.memories.rivalry import compare_changed
 from hippo.actions.memories.sync import sync
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
@@ -34,6 +35,7 @@ def refresh(ws: Workspace, quick: bool = False) -> dict[str, int]:
             if store is ws.store:
                 deferred.apply_spooled(ws)
             done["synced"] = done.get("synced", 0) + sync(ws, store, QUICK_SCAN if quick else 0)
+            compare_changed(ws)
         except (OSError, HippoError, sqlite.OperationalError):
             if ws.create:  # a command that only reads still answers from a folder that cannot be written
                 raise

@@ -21,6 +21,7 @@ from hippo.actions.upkeep import backup
 from hippo.actions.upkeep.anchors import anchor_memories
 from hippo.actions.upkeep.fixes import tend_fixes
 from hippo.actions.upkeep.invite import invite_to_reflect
+from hippo.actions.upkeep.keep_true import keep_true
 from hippo.actions.upkeep.redate import redate
 from hippo.actions.upkeep.refresh import refresh
 from hippo.actions.workspace import Workspace
@@ -92,6 +93,7 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
     yield lambda: anchor_memories(ws)
     for store in ws.stores():
         yield partial(consolidate, ws, store)
+    yield lambda: keep_true(ws)
     yield lambda: {"archived": capture.catch_up(ws, progress)["sessions"]}
     yield lambda: journal.catch_up(ws, progress)
     yield lambda: commit_index.catch_up(ws)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hippo.model.memories.cautions import Cautions
 from hippo.model.memories.origin import Anchor, Origin
 from hippo.words.text import iso
 
@@ -87,6 +88,7 @@ class Memory:
     data: dict[str, Any]  # what its kind adds: a lesson's fix, a fact's roles
 
     scope = "project"  # not stored: "project", "global" or a linked project's name
+    cautions = Cautions()  # not stored: a memory that is read from a store gets its own
 
     def __init__(self, text: str = "", source: str = "user", **fields: Any) -> None:
         self.text = text

@@ -1,0 +1,82 @@
+"""What sleep keeps of its checks of memories: merged branches, their last commits, and what is to be compared again."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from hippo.model.memories.memory import Memory
+from hippo.store import memories
+from hippo.store.database import Store
+
+
+class Merge(NamedTuple):
+    """Memories that came from `branch` up to the time `until` are merged into `here`."""
+
+    here: str
+    branch: str
+    until: float
+    inputs: str  # a digest of what it was worked out from
+
+
+class Tip(NamedTuple):
+    """The last commit that a branch was seen at."""
+
+    branch: str
+    commit: str  # empty if git knows nothing of it
+    deleted: bool
+
+
+def merges(store: Store) -> list[Merge]:
+    return [Merge(*row) for row in store.rows("SELECT here, branch, until, inputs FROM merges")]
+
+
+def save_merge(store: Store, merge: Merge) -> None:
+    store.db.execute("INSERT OR REPLACE INTO merges VALUES (?, ?, ?, ?)", merge)
+
+
+def drop_merge(store: Store, merge: Merge) -> None:
+    store.db.execute("DELETE FROM merges WHERE branch = ? AND here = ?", (merge.branch, merge.here))
+
+
+def tips(store: Store) -> dict[str, Tip]:
+    rows = store.rows("SELECT branch, tip, deleted FROM branch_tips")
+    return {branch: Tip(branch, commit, bool(deleted)) for branch, commit, deleted in rows}
+
+
+def replace_tips(store: Store, seen: list[Tip]) -> None:
+    store.db.execute("DELETE FROM branch_tips")
+    store.db.executemany("INSERT INTO branch_tips VALUES (?, ?, ?)", seen)
+
+
+def from_branches(store: Store) -> list[Memory]:
+    """The live memories whose origin names a branch."""
+    return memories.select(store, """WHERE status = 'live' AND instr(origin, '"branch"') ORDER BY n""")
+
+
+def anchored(store: Store) -> list[Memory]:
+    return memories.select(store, "WHERE anchors != '' AND status = 'live' ORDER BY n")
+
+
+def uncompared(store: Store) -> list[str]:
+    return [memory_id for (memory_id,) in store.rows("SELECT memory FROM uncompared")]
+
+
+def note_compared(store: Store, memory_id: str) -> None:
+    store.db.execute("DELETE FROM uncompared WHERE memory = ?", (memory_id,))
+
+
+def conflicts_with_other_stores(store: Store) -> list[tuple[str, str]]:
+    """The two ids of each conflict of which this store has only one side."""
+    own = "(SELECT id FROM memories)"
+    return store.rows(f"SELECT a, b FROM links WHERE relation = 'conflicts' AND (a NOT IN {own} OR b NOT IN {own})")
+
+
+def review_candidates(store: Store) -> list[Memory]:
+    """The live memories that may need a person. Those of the user's, with nothing against them, are not read."""
+    rivals = "SELECT a FROM links WHERE relation = 'conflicts' UNION SELECT b FROM links WHERE relation = 'conflicts'"
+    deleted = "SELECT 1 FROM branch_tips t WHERE t.deleted AND t.tip != '' AND instr(origin, t.branch)"
+    return memories.select(
+        store,
+        f"""WHERE status = 'live' AND NOT untrusted AND (source NOT IN ('user', 'import', 'notes')
+        OR review != '' OR reliability < 0.4 OR id IN ({rivals}) OR EXISTS ({deleted}))""",
+    )
