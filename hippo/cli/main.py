@@ -15,7 +15,7 @@ SECTIONS = {
         "pin": "corrections", "checkpoint": "checkpoint", "failures": "failures",
         "journal": "journal", "why": "why",
     },
-    "Teach": {"reflect": "teaching"},
+    "Teach": {"reflect": "teaching", "review": "teaching"},
     "Correct": {
         "outcome": "corrections", "supersede": "corrections", "reject": "corrections", "forget": "corrections",
         "restore": "corrections", "conflicts": "corrections",

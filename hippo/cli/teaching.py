@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 import click
 
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command
+from hippo.cli.common import Report, command, text_argument
 from hippo.errors import HippoError
+from hippo.model.memories.memory import is_id
+from hippo.store import memories
 
 
 @command("reflect")
@@ -38,3 +42,38 @@ def reflect_command(ws: Workspace, after: str, known: bool, done: tuple[str, ...
         onward = f"`hippo reflect --after {page['page']}` goes on; " if page["remaining"] else ""
         lines.append(f"{onward}`hippo reflect --done {page['page']}` marks this page as read.")
     return Report(page, lines)
+
+
+@command("review")
+@click.argument("verdict", required=False, type=click.Choice(["keep", "reword", "share", "reject"]))
+@click.argument("words", nargs=-1, metavar="[ID... [TEXT]]")
+@click.option("--limit", type=click.IntRange(0), default=20, show_default=True, help="At most this many.")
+def review_command(ws: Workspace, verdict: str | None, words: tuple[str, ...], limit: int) -> Report:
+    """List the memories that need you, with their evidence, or give a verdict.
+
+    \b
+    hippo review
+    hippo review keep m3f9a1c2e m07be41d9
+    hippo review reword m3f9a1c2e "Use pnpm, never npm"
+    hippo review reject m3f9a1c2e "we moved back"
+    """
+    from hippo.actions.memories import review
+    from hippo.actions.memories.review_text import review_text
+
+    if not verdict:
+        found = review.review(ws, limit)
+        lines = [review_text(found)]
+        if found.items:
+            lines.append("Settle each with `hippo review keep|reword|share|reject ID [TEXT]`.")
+        return Report({"memories": [item.public() for item in found.items], "remaining": found.remaining}, lines)
+    ids = list(words)
+    text = ""
+    if verdict in ("reword", "reject"):
+        ids = list(takewhile(lambda word: word == words[0] or _is_whole_id(ws, word), words))
+        text = text_argument(words[len(ids) :])
+    said = review.settle(ws, verdict, ids, text)
+    return Report({"verdict": verdict, "memories": [ws.find(given).public() for given in ids]}, said)
+
+
+def _is_whole_id(ws: Workspace, word: str) -> bool:
+    return is_id(word) and any(memories.get(store, word) for store in ws.stores())

@@ -10,8 +10,8 @@ from hippo.actions.upkeep import backup
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import Report, command, memory_entry, progress
 from hippo.errors import HippoError
-from hippo.model.sleep_report import phrases
-from hippo.store import mirrors
+from hippo.model.sleep_report import learned_lines, phrases
+from hippo.store import memories, mirrors
 from hippo.words.text import count, size_in_words
 
 
@@ -26,6 +26,7 @@ def sleep_command(ws: Workspace, dry_run: bool) -> Report:
     from hippo.actions.upkeep.sleep import sleep
 
     ws.create = not dry_run
+    known = memories.last_row(ws.store)
     done = sleep(ws, dry_run, progress)
     progress("")
     said = phrases(done)
@@ -34,7 +35,12 @@ def sleep_command(ws: Workspace, dry_run: bool) -> Report:
     opening = "A sleep now would have" if dry_run else "Sleep"
     idle = "hippo is paused here, so it did nothing." if ws.settings["paused"] else "Nothing to do."
     broken = [f"{name} was left alone: {problem}." for name, problem in mirrors.problems(ws.store)]
-    return Report({"dry_run": dry_run, **done}, [f"{opening} {', '.join(said)}." if said else idle, *broken])
+    lines = [f"{opening} {', '.join(said)}." if said else idle]
+    if said and "restored" not in done:
+        lines += learned_lines(memories.learned_after(ws.store, known, 50))
+    if len(lines) > 1 or "stale" in done:
+        lines.append("`hippo review` lists what needs you.")
+    return Report({"dry_run": dry_run, **done}, [*lines, *broken])
 
 
 @command("learn", writes=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
-from hippo.mcp.tool import ADDS, READS, SWITCH, TEXT, Tool, argument
+from hippo.mcp.tool import ADDS, CHANGES, LIMIT, READS, SWITCH, TEXT, Tool, argument
 from hippo.model.context import SIGN
 
 
@@ -24,6 +24,19 @@ def _reflect(
     return reflect.page_text(page) + onward
 
 
+def _review(ws: Workspace, limit: int = 20, verdict: str = "", ids: tuple[str, ...] = (), text: str = "") -> str:
+    from hippo.actions.memories import review
+    from hippo.actions.memories.review_text import review_text
+
+    if verdict:
+        return f"{SIGN} {' '.join(review.settle(ws, verdict, ids, text))}"
+    if ids or text:
+        raise HippoError("Nothing was changed: there is no verdict.", "Give keep, reword, share or reject.")
+    return review_text(review.review(ws, limit, wait=False))
+
+
+_REVIEW = "The memories that need a person: new, unconfirmed, contradictory or stale, each with its evidence."
+_VERDICT = argument("string", enum=["keep", "reword", "share", "reject"])
 _TEXTS = argument("array", items=TEXT)
 _REFLECT = "A page of the user's unread words, to find lessons in. known lists what is held or was turned down."
 TOOLS = [
@@ -34,5 +47,13 @@ TOOLS = [
         _reflect,
         {"after": TEXT, "known": SWITCH, "done": _TEXTS, "decline": _TEXTS},
         reading_form=Tool("reflect", _REFLECT, READS, _reflect, {"after": TEXT, "known": SWITCH}),
+    ),
+    Tool(
+        "review",
+        f"{_REVIEW} verdict settles ids; text is the new wording, or the reason to reject.",
+        CHANGES,
+        _review,
+        {"limit": LIMIT, "verdict": _VERDICT, "ids": _TEXTS, "text": TEXT},
+        reading_form=Tool("review", _REVIEW, READS, _review, {"limit": LIMIT}),
     ),
 ]

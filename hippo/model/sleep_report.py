@@ -1,9 +1,13 @@
-"""What sleeps have done since a session last heard of it, as one sentence."""
+"""What sleeps have done since a session last heard of it, as one sentence, and what they learned."""
 
 from __future__ import annotations
 
 from hippo.runtime.lean import dumps, loads
-from hippo.words.text import count
+from hippo.words.text import clip, count, shorten
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.model.memories.memory import Memory
 
 # what was done: (verb, singular, plural). Archiving happens every time, so it is not reported.
 _REPORTED = {
@@ -17,7 +21,10 @@ _REPORTED = {
     "faded": ("let", "weak memory go dormant", "weak memories go dormant"),
     "evicted": ("let", "memory over the cap go dormant", "memories over the cap go dormant"),
     "conflicts": ("found", "conflict (`hippo conflicts`)", "conflicts (`hippo conflicts`)"),
+    "stale": ("found", "memory whose file is gone (`hippo review`)", "memories whose files are gone (`hippo review`)"),
 }
+_QUOTED = 3
+_WORDS_QUOTED = 20
 
 
 def _counts(report: str) -> dict[str, int]:
@@ -41,3 +48,9 @@ def phrases(done: dict[str, int]) -> list[str]:
 def sentence(report: str) -> str:
     said = phrases(_counts(report))
     return f"The last sleep {', '.join(said)}." if said else ""
+
+
+def learned_lines(learned: list[Memory]) -> list[str]:
+    """A few of the memories, the user's own rules first. `learned` has the newest first."""
+    chosen = sorted(learned, key=lambda memory: not memory.rule)[:_QUOTED]
+    return [f"  {memory.id}  {clip(shorten(memory.text, _WORDS_QUOTED), 400)}" for memory in chosen]

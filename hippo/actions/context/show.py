@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from hippo.actions.past.hits import TurnHit
     from hippo.actions.workspace import Workspace
     from hippo.model.memories.memory import Memory
-    from hippo.model.memories.origin import Anchor, Origin
+    from hippo.model.memories.origin import Anchor
     from hippo.store.database import Store
 
 _QUOTED_WHOLE = 600  # characters; of a longer message only the part that the memory is about is printed
@@ -41,8 +41,9 @@ def show(ws: Workspace, reference: str, wait: bool = True) -> tuple[dict[str, An
     return _described(ws, ws.store_of(memory), memory, wait)
 
 
-def _origin_line(origin: Origin, created: float) -> str:
-    parts = [day_of(origin.time or created)]
+def origin_line(memory: Memory) -> str:
+    origin = memory.origin
+    parts = [day_of(origin.time or memory.created)]
     if origin.session:
         parts.append(f"session {origin.session[:8]}")
     if origin.commit:
@@ -53,7 +54,7 @@ def _origin_line(origin: Origin, created: float) -> str:
         parts.append(f"branch {origin.branch}")
     if origin.head and origin.head != origin.commit:
         parts.append(f"at {origin.head[:7]}")
-    return f"origin     {inert(', '.join(parts))}"
+    return inert(", ".join(parts))
 
 
 def _anchor_line(anchor: Anchor) -> str:
@@ -63,7 +64,7 @@ def _anchor_line(anchor: Anchor) -> str:
     return f"about      {inert(anchor.path + fate)}"
 
 
-def _quoted(turn: TurnHit, memory: Memory) -> str:
+def quoted(turn: TurnHit, memory: Memory) -> str:
     text = one_line(turn["text"])
     if len(text) > _QUOTED_WHOLE:
         text = excerpt(text, memory.terms.split())
@@ -71,14 +72,14 @@ def _quoted(turn: TurnHit, memory: Memory) -> str:
 
 
 def _evidence_lines(memory: Memory, quotes: list[TurnHit], before: TurnHit | None) -> list[str]:
-    lines = [_origin_line(memory.origin, memory.created)]
-    lines += [f"said       {_quoted(turn, memory)}" for turn in quotes]
+    lines = [f"origin     {origin_line(memory)}"]
+    lines += [f"said       {quoted(turn, memory)}" for turn in quotes]
     found = {turn["ref"] for turn in quotes}
     lines += [
         f"cites      {inert(ref)}, which is not in the history here" for ref in memory.origin.refs if ref not in found
     ]
     if before:
-        lines.append(f"saved      after {_quoted(before, memory)}")
+        lines.append(f"saved      after {quoted(before, memory)}")
     return lines + [_anchor_line(anchor) for anchor in memory.anchors]
 
 
