@@ -68,12 +68,14 @@ def _why(call: Call, arguments: str) -> str:
 
 
 def _remember(call: Call, arguments: str) -> str:
-    from hippo.actions.memories.remember import remember
+    from hippo.actions.memories.saving import save
     from hippo.model.memories.memory import Memory
 
-    flags, text = _options(arguments, ("--pin", "--global", "--error"), ())
+    flags, text = _options(arguments, ("--pin", "--rule", "--global", "--error"), ("--file",))
     draft = Memory(text, pinned="--pin" in flags, kind="lesson" if "--error" in flags else "note")
-    written = remember(call.ws, draft, call.ws.global_store if "--global" in flags else None)
+    draft.rule = "--rule" in flags
+    files = [flags["--file"].removeprefix("@")] if "--file" in flags else []
+    written = save(call.ws, draft, "--global" in flags, files=files)
     call.note_shown([written.memory])
     return f"{SIGN} {written.sentence()}"
 

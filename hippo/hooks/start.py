@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from hippo.actions.context import greet
-from hippo.hooks.notices import pass_on_invitation, warn_of_missing_packages
-from hippo.model.context import SIGN
+from hippo.actions.context.inject import offer_rules
+from hippo.hooks.notices import pass_on_invitation, report_sleep, warn_of_missing_packages
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,14 +33,9 @@ def handle(call: Call) -> None:
         call.window.clear()
     if source in ("startup", "clear"):
         call.window.note({"opening": source if ws.settings["resume"] else ""})
+    offer_rules(call, ws.settings["rule_budget"])
     greet.standing_knowledge(call, 2000)
-    if report := ws.store.meta.get("sleep_report"):
-        from hippo.model.sleep_report import sentence
-
-        if said := sentence(report):
-            call.notices.append(f"hippo: {said}")
-            call.say(f"{SIGN} {said}", "sleep report")
-        call.set_meta("sleep_report", None)
+    report_sleep(call)
     if ws.project.foreign_store and source == "startup":
         call.notices.append("hippo: there is a hippo-memory store here. `hippo import --move-over` brings it over.")
     pass_on_invitation(call)

@@ -12,7 +12,7 @@ from hippo.errors import HippoError, explain
 from hippo.mcp import tools
 from hippo.project import git_folder, locate, user_home
 from hippo.settings import Settings
-from hippo.store import sessions
+from hippo.store import sessions, switches
 from hippo.words.text import clip
 
 TYPE_CHECKING = False
@@ -110,10 +110,13 @@ class Calls:
         from hippo.hooks import runner
 
         payload = {name: value for name, value in given.items() if value != f"${{{name}}}"}
-        payload.update(tool_input={"command": given.get("command")}, is_interrupt=given.get("is_interrupt") == "true")
+        payload["tool_input"] = {"command": given.get("command"), "file_path": payload.get("file_path")}
+        payload["is_interrupt"] = given.get("is_interrupt") == "true"
         event = str(payload.get("hook_event_name"))
         try:
             ws = self._workspace(runner.TIMEOUT)
+            if event in switches.GATED and not switches.is_on(ws.project.folder, switches.GATED[event][1]):
+                return ""
             if not ws.settings["paused"]:
                 ws.make_store()
         except HippoError as error:

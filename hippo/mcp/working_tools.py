@@ -37,6 +37,14 @@ def _save(
 
 
 def _load(ws: Workspace, session_id: str = "") -> str:
+    """A client without hooks calls this at its start and after a compaction, so it also brings what always holds."""
+    from hippo.actions.context.brief import standing
+
+    hand_over = _hand_over(ws, session_id)
+    return hand_over if ws.settings["paused"] else "\n".join(filter(None, (hand_over, standing(ws))))
+
+
+def _hand_over(ws: Workspace, session_id: str) -> str:
     session = _session(ws, session_id)
     budget = ws.settings["restore_budget"]
     if not session_id and (earlier := checkpoint.before_clear(ws, session)):
@@ -88,7 +96,7 @@ SAVE = Tool(
     makes_store=True,
 )
 LOAD = Tool(
-    "load_memory", "Get a session's task, next step, milestones and trail.", READS, _load, {"session_id": _SESSION}
+    "load_memory", "Get the rules, and a session's task, next step and trail.", READS, _load, {"session_id": _SESSION}
 )
 TOOLS = [
     Tool(

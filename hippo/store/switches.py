@@ -12,6 +12,12 @@ if TYPE_CHECKING:
 
 FILES = "files"  # some memory is about a file
 GUARD = "guard"  # the guard has a command to refuse
+# The events that fire on every read or command: (the tools that they are for, their switch)
+GATED = {"PostToolUse": ("Read", FILES), "PreToolUse": ("Bash|PowerShell", GUARD)}
+
+
+def is_on(store_folder: str, switch: str) -> bool:
+    return os.path.exists(os.path.join(store_folder, "local", f".{switch}"))
 
 
 def turn(store: Store, switch: str, on: bool) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hippo.actions.context import greet
-from hippo.actions.context.inject import Injection, for_prompt
+from hippo.actions.context.inject import Injection, for_prompt, offer_rules
 from hippo.actions.memories.recall import recall
 from hippo.actions.workspace import Workspace
 from hippo.git import git
@@ -30,5 +30,15 @@ def brief(ws: Workspace, queries: list[str], budget: int) -> Injection:
     hits = [hit for query in queries if query.strip() for hit in recall(ws, query, 5)[0]]
     matches = {hit.memory.id: hit.memory for hit in sorted(hits, key=lambda hit: -hit.score) if not hit.memory.pinned}
     for_prompt(injection, list(matches.values()), budget)
+    offer_rules(injection, ws.settings["rule_budget"])
     greet.standing_knowledge(injection, budget)
     return injection
+
+
+def standing(ws: Workspace) -> str:
+    """The pins, rules and confirmed lessons, but for those that hooks have put into this session's context."""
+    session = sessions.get(ws.store, ws.session)
+    window = sessions.window(ws.store, ws.session) if session and session.transcript else Window()
+    injection = Injection(ws, sessions.new("", ws.now), window, "context")
+    greet.brief_subagent(injection)
+    return injection.text

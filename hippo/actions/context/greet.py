@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hippo.actions.context.inject import offer_pins, offer_rules, pins
 from hippo.actions.learning.fix_lessons import for_session_start
 from hippo.files import size_of
 from hippo.store import sessions
@@ -45,7 +46,6 @@ def _ledger_of(injection: Injection, session: sessions.Session, seconds: float) 
 def restore(injection: Injection) -> None:
     """The hand-over. An automatic compaction can come mid-turn, with no prompt to follow, so it brings the pins too."""
     from hippo.actions.context.checkpoint import hand_over
-    from hippo.actions.context.inject import offer_pins, pins
 
     ws = injection.ws
     session = injection.session
@@ -54,15 +54,15 @@ def restore(injection: Injection) -> None:
     if injection.window.notes.get("trigger") == "auto":
         injection.window.note({"trigger": ""})
         offer_pins(injection, pins(ws), min(_PINS_IN_HAND_OVER, budget // 4))
+    offer_rules(injection, budget // 4)
     standing_knowledge(injection, budget // 8)
     injection.say(hand_over(ws, session.id, ledger, budget - len(injection.text) - 1), "hand-over")
 
 
 def brief_subagent(injection: Injection) -> None:
     """What holds for every agent. A subagent has a task of its own, so it gets none of its parent's."""
-    from hippo.actions.context.inject import offer_pins, pins
-
     offer_pins(injection, injection.unseen(pins(injection.ws)), injection.ws.settings["pin_budget"])
+    offer_rules(injection, injection.ws.settings["rule_budget"])
     standing_knowledge(injection, 2000)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from hippo import limits
 from hippo.errors import Busy
 from hippo.model import context
+from hippo.model.memories.memory import rule_order
 from hippo.runtime.lean import digest
 from hippo.store import memories, sessions
 
@@ -20,6 +21,9 @@ if TYPE_CHECKING:
     from hippo.model.sessions.window import Window
     from hippo.store.events import Detail
     from hippo.store.sessions import Session
+
+_MUCH_ALIKE = 0.6  # the share of their terms that two memories have in common
+_MOST_RULES = 200
 
 
 class Injection:
@@ -105,6 +109,19 @@ def offer_pins(injection: Injection, wanted: list[Memory], budget: int) -> None:
     injection.offer("Pinned memories; they hold throughout this project:", wanted, budget, "pinned")
 
 
+def offer_rules(injection: Injection, budget: int) -> None:
+    """The most often taught first. One that does not fit still comes when a prompt matches it."""
+    rules = [memory for store in injection.ws.stores() for memory in memories.rules(store, _MOST_RULES)]
+    rules = sorted((memory for memory in rules if not (memory.pinned or memory.marked_bad)), key=rule_order)
+    # The budget is the context's, so a resumed session is not given the next best as well.
+    heading = "Rules that the user has taught:"
+    budget = min(budget, injection.ws.settings["rule_budget"])
+    unseen = injection.unseen(rules)
+    held = sum(len(context.line(memory)) + 1 for memory in rules if memory not in unseen and not memory.untrusted)
+    if not held or context.memory_block(heading, unseen, budget - held)[1]:
+        injection.offer(heading, unseen, budget - held, "rules")
+
+
 def matches_for(injection: Injection, prompt: str) -> list[Memory]:
     """The few memories that are worth interrupting this prompt for. Near misses go to the log."""
     from hippo.actions.memories.search import weigh
@@ -112,7 +129,23 @@ def matches_for(injection: Injection, prompt: str) -> list[Memory]:
     offered, withheld = weigh(injection.ws, prompt) if injection.ws.settings["matches"] else ([], [])
     for memory_id, why in withheld:
         injection.log("withheld", memory_id, why=why)
-    return [hit.memory for hit in offered]
+    matches = [hit.memory for hit in offered]
+    doubtful = [one for one in matches if any(_may_be_overruled(injection.ws, one, other) for other in matches)]
+    for memory in doubtful:
+        injection.log("withheld", memory.id, why="a newer memory is much like it, and no sleep has compared them yet")
+    return [memory for memory in matches if memory not in doubtful]
+
+
+def _may_be_overruled(ws: Workspace, older: Memory, newer: Memory) -> bool:
+    """Imports and a clone's memories are compared with the others only in sleep, and a hook has no time for it."""
+    if older.scope != newer.scope or (older.created, older.n) >= (newer.created, newer.n):
+        return False
+    later = max(older, newer, key=lambda memory: memory.n)
+    if later.novelty < 1 or later.n <= ws.store_of(later).meta.get("linked_row", 0):
+        return False
+    one = set(older.terms.split())
+    other = set(newer.terms.split())
+    return len(one & other) >= _MUCH_ALIKE * len(one | other)
 
 
 def _standing(injection: Injection) -> tuple[list[Memory], list[Memory]]:

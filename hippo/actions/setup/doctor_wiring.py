@@ -138,5 +138,5 @@ def activity(ws: Workspace) -> Iterator[Finding]:
             yield Finding(name, PROBLEM, said, f"Details are in {log.path()}. This clears {clears}.", repair)
         elif success or error:
             yield Finding(name, OK, said)
-    if idle := [event for event in wiring.EVENTS if event not in successes and event not in errors]:
+    if idle := [event for event in wiring.USUAL_EVENTS if event not in successes and event not in errors]:
         yield Finding("hooks", NOTE, f"Not run in this project yet: {', '.join(idle)}.")

@@ -33,12 +33,25 @@ def _stand_in() -> str:
     return os.path.join(hippo_home(), "bin", "hippo")
 
 
+def _is_in_plugin_cache(root: str) -> bool:
+    return _forward(root).split("/")[-4:-3] == ["cache"]  # plugins/cache/<marketplace>/<plugin>/<version>
+
+
+def gate() -> str:
+    """The path of gate.sh, which a wheel has inside the package. Empty where the next update would take it away."""
+    root = os.path.dirname(_PACKAGE)
+    if _is_in_plugin_cache(root):
+        return ""
+    places = (os.path.join(_PACKAGE, "gate.sh"), os.path.join(root, "hooks", "gate.sh"))
+    return next((_forward(path) for path in places if os.path.isfile(path)), "")
+
+
 def command(with_shell: bool = True) -> list[str]:
     """The words that start hippo. Without `with_shell`, which Windows has only inside Git Bash, they need no `sh`."""
     root = os.path.dirname(_PACKAGE)
     if installed_as_package() or not with_shell:
         return [_forward(sys.executable), "-I", "-S", _forward(os.path.join(_PACKAGE, "__main__.py"))]
-    if _forward(root).split("/")[-4:-3] != ["cache"]:  # plugins/cache/<marketplace>/<plugin>/<version>
+    if not _is_in_plugin_cache(root):
         return ["sh", _forward(os.path.join(root, "bin", "hippo"))]
     os.makedirs(os.path.dirname(_stand_in()), 0o700, exist_ok=True)
     write_text(_stand_in(), _STAND_IN.format(versions=shlex.quote(_forward(os.path.dirname(root)))), 0o700)

@@ -12,16 +12,22 @@ from hippo.actions.setup import invocation
 from hippo.actions.setup.foreign_files import editing_json, read_json
 from hippo.errors import HippoError
 from hippo.project import LEFTOVER_HOOKS, Project, claude_folder, user_home
+from hippo.store.switches import GATED
 
-EVENTS = ("SessionStart", "UserPromptSubmit", "PreCompact", "PostCompact", "PostToolUseFailure", "SessionEnd")
+# Those that ordinary use of any project fires. The rest wait for a subagent, or for something to say about a tool.
+USUAL_EVENTS = ("SessionStart", "UserPromptSubmit", "PreCompact", "PostCompact", "PostToolUseFailure", "SessionEnd")
+EVENTS = (*USUAL_EVENTS, "SubagentStart", *GATED)
 SERVER = "hippo"
 _COMMON = ("hook_event_name", "session_id", "transcript_path", "cwd")
 # The events that the running MCP server can answer, with their fields. It is not up at launch or at exit.
 _RESIDENT = {
     "UserPromptSubmit": ("prompt",),
-    "PreCompact": ("trigger",),
-    "PostCompact": ("trigger", "compact_summary"),
+    "PreCompact": ("trigger", "agent_id"),
+    "PostCompact": ("trigger", "compact_summary", "agent_id"),
     "PostToolUseFailure": ("tool_name", "tool_input.command", "error", "tool_use_id", "is_interrupt", "agent_id"),
+    "SubagentStart": ("agent_id",),
+    "PostToolUse": ("tool_name", "tool_input.file_path", "tool_use_id", "agent_id"),
+    "PreToolUse": ("tool_name", "tool_input.command", "tool_use_id", "agent_id"),
 }
 _GONE = '{"systemMessage": "hippo could not start. Install it again and run `hippo init`, or remove it in /hooks."}'
 _OWN = re.compile(r"(bin/hippo|hippo/__main__\.py)'? --hook \w+")
@@ -118,6 +124,8 @@ def _hook(event: str, resident: bool) -> Hook:
     # Python and sh exit 2 for a missing script, and 2 would block the user's prompt.
     otherwise = f" || echo {shlex.quote(_GONE)}" if event == "SessionStart" else ""
     command = f"{shlex.join(invocation.command())} --hook {event} 2>/dev/null{otherwise}; exit 0"
+    if event in GATED and (gate := invocation.gate()):
+        command = f"hippo_switch={GATED[event][1]}; command . {shlex.quote(gate)} 2>/dev/null; {command}"
     return {"type": "command", "command": command, "timeout": 10}
 
 
@@ -134,7 +142,8 @@ def install(resident: bool = False) -> bool:
             return changed
         _take_out(settings, is_own)
         for event, hook in wanted:
-            settings.setdefault("hooks", {}).setdefault(event, []).append({"hooks": [hook]})
+            matcher = {"matcher": GATED[event][0]} if event in GATED else {}
+            settings.setdefault("hooks", {}).setdefault(event, []).append({**matcher, "hooks": [hook]})
     return True
 
 

@@ -1,0 +1,62 @@
+"""The memories that come with a file, when an agent reads it."""
+
+from __future__ import annotations
+
+import os
+
+from hippo.checkouts import Checkouts
+from hippo.errors import Busy
+from hippo.model.context import inert
+from hippo.model.memories.memory import DELIBERATE
+from hippo.store import memories, sessions
+from hippo.words.text import clip
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.actions.context.inject import Injection
+    from hippo.model.memories.memory import Memory
+    from hippo.store.database import Store
+
+_MOST = 40  # read for one path; far more than fit
+
+
+def _about(store: Store, path: str) -> list[Memory]:
+    """The file's own before its folders'; of each, those saved on purpose first, then the newest."""
+    found: dict[str, Memory] = {}
+    while path:
+        own = memories.about_path(store, path, _MOST)
+        for memory in sorted(own, key=lambda memory: (memory.source not in DELIBERATE, -memory.created)):
+            if not memory.marked_bad:
+                found.setdefault(memory.id, memory)
+        path = path.rpartition("/")[0]
+    return list(found.values())
+
+
+def offer_for_file(injection: Injection, given: str, cwd: str) -> None:
+    ws = injection.ws
+    checkouts = Checkouts(ws.project.root)
+    path = checkouts.relative(given, cwd)
+    about = _about(ws.store, path)
+    if not about:  # it may have been reached through a link
+        path = checkouts.relative(os.path.realpath(os.path.join(cwd, given)))
+        about = _about(ws.store, path)
+    if not injection.unseen(about):
+        return
+    try:
+        # The hooks of one batch of reads run at once, so what this one gives is recorded before another looks.
+        with ws.store.write():
+            injection.window.shown += sessions.window(ws.store, ws.session, injection.agent).shown
+            _offer(injection, path, about)
+            sessions.change_window(ws.store, ws.session, injection.agent, injection.window.change)
+    except Busy:
+        _offer(injection, path, about)
+
+
+def _offer(injection: Injection, path: str, about: list[Memory]) -> None:
+    """What did not fit is counted once, and comes at the next read if it fits then."""
+    wanted = injection.unseen(about)
+    if wanted and injection.window.notes.get("too_long") != " ".join(memory.id for memory in wanted):
+        heading = f"Remembered about {inert(clip(path, 200))}:"
+        injection.offer(heading, wanted, injection.ws.settings["budget"], "about a file")
+        if not injection.offered:
+            injection.window.note({"too_long": " ".join(memory.id for memory in wanted)})
