@@ -151,7 +151,7 @@ class _Question:
         hits: list[TurnHit] = []
         for n, row in list((chosen | repeats).items())[: self.limit]:
             hit = hit_of(row, matches.scores.get(n, 0.0), matches.is_weak(n), forms)
-            if len(hits) < _MOST_ANSWERED and not hit["weak"]:
+            if not hits or (len(hits) < _MOST_ANSWERED and not hit["weak"]):
                 reply = exchanges.answer_to(index, row, forms, asks_why(self.query))
                 if reply and self._in_time(reply):
                     hit["answer"] = hit_of(reply, matched=forms)

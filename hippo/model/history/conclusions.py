@@ -114,7 +114,8 @@ def relevance(text: str, wanted: Sequence[str], for_reason: bool) -> float:
 
 def conclusion(text: str, wanted: Sequence[str], for_reason: bool = False, length: int = LENGTH) -> str:
     """One line, with an ellipsis where something is left out. The wanted terms come rarest first."""
-    parts = statements(text)
+    prose = "\n".join(text.split("```")[::2])
+    parts = (for_reason and statements(prose)) or statements(text)  # a reason is not in a block of code
     if not parts:
         return excerpt(text, wanted)
     first = 0

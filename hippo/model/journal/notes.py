@@ -52,8 +52,8 @@ def details(entry: Entry, asked_for: str = "") -> list[str]:
     lines = []
     if entry["outcome"] and asked_for in ("", questions.WORK, questions.WHEN):
         lines.append(gist(entry["outcome"], 25 if asked_for else 45))
-    if entry["commits"] and asked_for in ("", questions.COMMITS, questions.WHEN):
-        most = 20 if asked_for == questions.COMMITS else 3
+    if entry["commits"] and asked_for in ("", questions.COMMITS, questions.WHEN, questions.PULL_REQUESTS):
+        most = {questions.COMMITS: 20, questions.PULL_REQUESTS: 1}.get(asked_for, 3)
         lines.append(f"Commits: {listing(commit_names(entry['commits']), most, '; ')}")
     if entry["pull_requests"] and asked_for != questions.FILES:
         lines.append(f"Pull request: {listing(entry['pull_requests'], 10)}")

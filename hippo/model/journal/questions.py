@@ -11,7 +11,10 @@ OPEN, PULL_REQUESTS, FILES, COMMITS, WHEN, WORK = "open", "pull requests", "file
 
 # The first kind that has one of its phrases in the question is the one asked for.
 _ASKING_FOR = {
-    PULL_REQUESTS: ("pr", "prs", "pull request", "pull requests", "mr", "mrs", "merge request", "merge requests"),
+    PULL_REQUESTS: (
+        "which pr", "what pr", "the pr", "prs", "which pull request", "what pull request", "the pull request",
+        "pull requests", "which mr", "mrs", "merge requests",
+    ),
     OPEN: (
         "unfinished", "outstanding", "pending", "incomplete", "unresolved", "still open", "left open", "is open",
         "what's open", "open items", "open tasks", "open work", "loose ends", "left to do", "is left", "what's left",
