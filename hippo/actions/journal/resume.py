@@ -1,93 +1,32 @@
-"""Giving a session's first request the earlier work that it continues."""
+"""Telling which prompt of a session is its first request, which alone may be given earlier work."""
 
 from __future__ import annotations
 
-from hippo.actions.journal.choice import Choice, Chooser, is_running
-from hippo.actions.journal.standing import as_it_stands
-from hippo.files import size_of
-from hippo.model.journal import offer
-from hippo.model.journal.going_back import asks_for_earlier_work, goes_on, own_subject
-from hippo.model.language.requests import is_acknowledgement
-from hippo.store import journal, sessions
-from hippo.words.text import clip
+from hippo.model.journal.going_back import asks_for_earlier_work, goes_on
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.actions.context.inject import Injection
-    from hippo.actions.workspace import Workspace
-    from hippo.model.journal.records import Entry
 
-BEGUN = "begun"  # in place of the session's opening, once its first request has got no earlier work
+_BEGUN = "begun"  # in place of the session's opening, once its first request has got no earlier work
 _STILL_EARLY = 3  # prompts, among which "where were we?" still means another session
-_ASKED_BUDGET = 2000
-_UNASKED_BUDGET = 1100
-_CAUGHT_UP = 4  # latest sessions
 
 
 def resume(injection: Injection, request: str) -> None:
     """Call it while the window's `opening` is set."""
-    ws = injection.ws
-    opening = injection.window.notes.get("opening")
-    if opening == BEGUN:
-        if injection.session.prompts >= _STILL_EARLY:
-            injection.window.note({"opening": ""})
-            return
-        if not asks_for_earlier_work(request):
-            return
-    elif is_acknowledgement(request) and not goes_on(request):
-        return  # a greeting: the first request is still to come
-    cleared = opening == "clear"
-    fresh = _unseen_by_the_worker(injection) if cleared or goes_on(request) or not own_subject(request) else []
-    choice = Chooser(ws, injection.session, request, fresh).choose(cleared)
-    injection.window.note({"opening": "" if choice and not choice.pointer else BEGUN})
-    if choice:
-        injection.say(_worded(injection, choice), "earlier work")
+    window = injection.window
+    opening = window.notes.get("opening")
+    if opening != _BEGUN:
+        from hippo.model.language.requests import is_acknowledgement
 
+        if is_acknowledgement(request) and not goes_on(request):
+            return  # a greeting: the first request is still to come
+    elif injection.session.prompts >= _STILL_EARLY:
+        window.note({"opening": ""})
+        return
+    elif not asks_for_earlier_work(request):
+        return
+    from hippo.actions.journal.offering import offer_earlier_work
 
-def _unseen_by_the_worker(injection: Injection) -> list[Entry]:
-    """After /clear the next prompt can come before the worker has read the end of the last session."""
-    ws = injection.ws
-    stale = journal.stale_sessions(ws.store)
-    found = []
-    for other in sessions.latest(ws.store, _CAUGHT_UP):
-        has_grown = size_of(other.transcript) > sessions.ledger_offset(ws.store, other.id)
-        if other.id != injection.session.id and (has_grown or other.id in stale):
-            from hippo.actions.journal.entries import made_from
-            from hippo.actions.learning.follow import follow
-
-            ledger, writes = follow(ws, other.id, other.transcript, seconds=0.2)
-            injection.writes += writes
-            if entry := made_from(ws.store, other.id, ledger):
-                found.append(entry)
-    return found
-
-
-def _worded(injection: Injection, choice: Choice) -> str:
-    ws = injection.ws
-    entry = as_it_stands(ws, choice.entry)
-    if choice.pointer:
-        return offer.pointer(entry, "Earlier work here")
-    budget = injection.room(_ASKED_BUDGET if choice.asked else _UNASKED_BUDGET)
-    if not (choice.asked and choice.other):
-        return offer.in_full(entry, _remarks(ws, entry), budget)
-    other = offer.pointer(as_it_stands(ws, choice.other), "Other recent work")
-    return f"{offer.in_full(entry, _remarks(ws, entry), budget - len(other) - 1)}\n{other}"
-
-
-def _remarks(ws: Workspace, entry: Entry) -> list[str]:
-    """How things stand now, as far as that can be told without running git."""
-    found = []
-    session = sessions.get(ws.store, entry["session"])
-    if session and is_running(session):
-        found.append("That session may still be open in another window.")
-    branch = ws.project.branch
-    if entry["branch"] and branch and branch != entry["branch"]:
-        found.append(f"This checkout is on {clip(branch, 80)}.")
-    elif not entry["later_commits"]:
-        from hippo.git_heads import head_at, head_of
-
-        then = head_at(ws.project.checkout, entry["branch"], entry["end"] + 1)
-        now = head_of(ws.project.checkout)
-        if then and now and then != now and all(made["hash"] != now[:7] for made in entry["commits"]):
-            found.append(f"Since then the branch has moved: `git log {then[:7]}..{now[:7]}`.")
-    return found
+    given = offer_earlier_work(injection, request, cleared=opening == "clear")
+    window.note({"opening": "" if given else _BEGUN})
