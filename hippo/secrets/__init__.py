@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 MASK = "[masked]"
 PRIVATE = "private"
-RULES_VERSION = 2  # raise it when the rules find more: stores are then masked again, and pushes scanned again
+# When the rules find more, raise this and the index's format: both are then masked again, and pushes scanned again.
+RULES_VERSION = 2
 _MARGIN = 2_000  # how far past a cut to look, because half a secret is not recognised
 
 
@@ -52,6 +53,11 @@ def _replaced(text: str, spans: list[Span], start: int = 0, end: int | None = No
 def findings(text: str) -> list[str]:
     """The names of the rules that find something in the text."""
     return list(dict.fromkeys(name for _, _, name in _spans(text)))
+
+
+def secrets_in(text: str) -> list[str]:
+    """The secrets themselves, without quotes."""
+    return [text[start:end].strip("\"'`") for start, end, _ in _spans(text)]
 
 
 def mask(text: str) -> str:

@@ -10,9 +10,11 @@ from hippo.secrets.reading import value_at, whole_span
 
 RULE = "command-line password"
 FLAG = r"(?<=\s)(?P<flag>--user|--proxy-user|-[uUpPaw])(?P<gap>[ =]?)"
+_ALSO_WORDS = (" login", "mysql", "mariadb", "mongo", "ldap")
 _REACH = 1_500  # how far before a flag its program may be named
 _ARGUMENT = r"""(?P<secret>"[^"\n]{3,2000}"|'[^'\n]{3,2000}'|[^\s"'`;|]{3,2000})"""
 _QUOTED = r"""(?P<secret>"[^"\n]{3,200}"|'[^'\n]{3,200}')"""
+_USER_AND_PASSWORD = r"""\((?:[^(),\n]{1,200}, ?){1,2}(?=.[^\s"']{0,40}\d|.[A-Za-z]{10})""" + _QUOTED + r"\)"
 # (a hint in lower case, pattern)
 PLACES = (
     ("identified ", r"(?i)identified (?:with \w{1,40} )?by " + _QUOTED),
@@ -25,7 +27,10 @@ PLACES = (
     ("htpasswd", r"htpasswd -[a-zA-Z]{0,3}b[a-zA-Z]{0,3} (?:\S{1,200} ){1,2}" + _ARGUMENT),
     ("securestring", r"(?i)ConvertTo-SecureString (?:-String )?" + _QUOTED),
     ("secret set", r"secret set [^\n]{1,100}? (?:-b|--body|--value)[ =]" + _ARGUMENT),
-    ("auth", r"""(?:[Aa]uth|Credentials?)(?: ?= ?)?\(["'][^"'\n]{1,80}["'], ?""" + _QUOTED),
+    ("auth", r"""[Aa]uth(?: ?= ?)?\(["'][^"'\n]{1,80}["'], ?""" + _QUOTED),
+    ("credential", r"Credentials?" + _USER_AND_PASSWORD),
+    ("login(", r"[Ll]ogin" + _USER_AND_PASSWORD),
+    ("connection(", r"getConnection" + _USER_AND_PASSWORD),
     ("@tcp(", r":(?P<secret>[^\s:]{3,100})@tcp\("),
 )
 
@@ -77,6 +82,8 @@ def _program(text: str, flag: re.Match[str]) -> str:
                 continue  # the flag is one of ssh's
             if program != "curl" and (re.search(r"[;`]|\. ", arguments) or re.search(r"--name[ =]\S*$", before)):
                 continue
+            if program in _ALSO_WORDS and re.match(r"\w* [a-z]+ [a-z]+ ", arguments):
+                continue  # prose, as in "the login tests need pytest -p"
             if re.match(r"[\w.]* |$", arguments) or program.endswith(" "):
                 return program
     return ""

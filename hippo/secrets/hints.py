@@ -4,14 +4,14 @@ from __future__ import annotations
 
 # Words for a password in other languages.
 FOREIGN = ("contraseña", "пароль", "密码", "密碼", "パスワード", "비밀번호", "hasło", "şifre", "密钥", "令牌")
-STEMS = ("pass", "pw", "secret", "token", "credential", "key", "auth", "kennwort", "senha", "wachtwoord")
+STEMS = ("pass", "pw", "psk", "_pat", "secret", "token", "credential", "key", "auth", "kennwort", "senha", "wachtwoord")
 _ENDINGS = {
     "pass": ("word", "wort", "wd", "phrase", "code", "e"),
     "pw": ("d",),
     "auth": ("orization",),
 }
 # So common that they count only as part of a name, or before a sign.
-_EVERYDAY = ("pass", "passe", "pw", "pwd", "key", "auth")
+_EVERYDAY = ("pass", "passe", "pw", "pwd", "psk", "key", "auth")
 _SIGNS = ("=", ":", '"', "'", ">", "*", "|", "(", "\\", "：", "`")
 
 # Programs that take a password after a one-letter flag: program -> flags.
@@ -56,7 +56,7 @@ _FIRST_TOKENS = (
     "whsec_ npm_ pypi- hf_ dckr_pat_ hvs. hvb. SG. eyJ"
 ).split()
 _TOKEN_HINTS = (*_FIRST_TOKENS, *SERVICE_TOKENS, *TOKEN_MARKS)
-PHRASES = ("bearer", "cookie", "identified ", "securestring", "sudo -s", "@tcp(")
+PHRASES = ("bearer", "cookie", "identified ", "securestring", "sudo -s", "@tcp(", "login(", "connection(")
 _WORD_BYTES = bytes(97 if byte < 128 and (chr(byte).isalnum() or chr(byte) in "_-") else 32 for byte in range(256))
 
 

@@ -11,19 +11,20 @@ from hippo.secrets.reading import Value, ends_line, value_at, whole_span
 _SENTENCE_WORDS = frozenset(
     "is are must the your a an to for not be enter please required of and or with flag option argument".split()
 )
+_MOST_NESTED = 3  # names inside one bare value that are judged too, as in `auth=basic:password=…`
 _REST = re.compile(r"[A-Za-z0-9_-]{0,40}")
 _CLOSE = r"""(?:\\{0,3}["'`]|\*\*){0,2}\]?"""
 _SIGN = r"(?:=>|:=|\?=|=(?![=~])|:(?!:)|：|＝)"
 # The ways from a name to its value, tried in this order.
 _LINK = re.compile(
-    rf"""(?P<pair>{_CLOSE}[ ,]{{0,3}}\s{{1,40}}["']?(?:[Vv]alue|default)["']?[ ]{{0,20}}[:=][ ]{{0,3}}
+    rf"""(?P<pair>{_CLOSE}[ ,{{]{{0,3}}\s{{1,40}}["']?(?:[Vv]alue|default)["']?[ ]{{0,20}}[:=][ ]{{0,3}}
         |","[Vv]alue":|</(?:key|name)>\s{{0,40}}<(?:string|value)>)
     |(?P<sign>{_CLOSE}(?::[ ]?&?[A-Za-z]{{3,12}}(?=[ ]=)|[ ]string(?=[ ]=)|\[\])?[ \t]{{0,80}}{_SIGN}(?:\*\*(?!\*))?
         [ \t]{{0,80}}(?P<below>(?:[|>]-?|\\|\()?\n(?:```\w*\n)?[ \t]{{0,40}})?)
     |(?P<element>["']?>(?=[^<>]{{1,2000}}</|<!\[CDATA\[)\s{{0,40}}(?:<!\[CDATA\[)?)
     |(?P<argument>(?:["']\)?[ ]?(?:,|\|\||\?\?|or)|\(|[ ]?(?:[=!]==?|\|\||\?\?))[ ]?(?=["']))
     |(?P<words>{_CLOSE}(?:[ ](?:for|of|on|to|in)(?:[ ][\w.@'/-]{{1,40}}){{1,4}}?|[ ]\([\w ]{{1,30}}\))?
-        (?:[ ](?:is|was|ist|es|est|to)(?:[ ]now)?:?[ ]|[ ]?:[ ]|[ ]{{1,40}}\|[ ]{{1,40}}|[ ]?[是为は][:：]?[ ]?))
+        (?:[ ](?:is|was|ist|es|est|to)(?:[ ]now)?:?[ ]|[ ]?:[ ]|[ ][-–—→][ ]|[ ]{{1,40}}\|[ ]{{1,40}}|[ ]?[是为は][:：]?[ ]?))
     |(?P<space>[ \t]{{1,40}}(?:\\\n[ \t]{{0,40}})?)""",
     re.VERBOSE,
 )
@@ -31,14 +32,21 @@ _LINK = re.compile(
 
 def spans(text: str, names: list[tuple[int, int]]) -> list[tuple[int, int, str]]:
     found: list[tuple[int, int, str]] = []
+    judged_until = 0
+    nested = 0
     for start, end in names:
         if found and start < found[-1][1]:
+            continue
+        nested = nested + 1 if start < judged_until else 0
+        if nested > _MOST_NESTED:
             continue
         rest = _REST.match(text, end)
         link = _LINK.match(text, rest.end()) if rest else None
         value = value_at(text, link.end()) if link else None
         if not (link and value):
             continue
+        if not nested and not value.quoted:
+            judged_until = value.end
         name = Name(text, start, end, link.start())
         if name.kind and _is_secret(name, link, value):
             first, last = whole_span(text, value)

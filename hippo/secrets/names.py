@@ -18,6 +18,7 @@ _OPEN_KEYS = tuple(
     "public pub publishable cache idempotency primary foreign sort partition object row dedup dedupe host site "
     "routing storage lock issue project query s3 gpg".split()
 )
+_NAMED_SECRETS = ("existing", "pull", "tls")  # Kubernetes refers to a secret by its name
 _OPEN_TOKENS = tuple("page next continuation cursor sync cancellation pagination".split())
 # After one of these, the name is about a secret and holds none: TOKEN_FILE, passwordMinLength.
 _ABOUT = frozenset(
@@ -50,7 +51,7 @@ def _kind(before: str, word: str, rest: str) -> str:
     inside_word = before[-1:].isalpha() and word[0].islower()
     word = word.lower()
     earlier = before.lower().rstrip("_-. ")
-    if word in _PASSWORDS or (word == "passe" and earlier.endswith("de")):
+    if word in _PASSWORDS or word == "passe":
         kind = PASSWORD
     elif word in ("pass", "pwd", "pw"):
         if earlier.endswith(("by", "com", "sur")) or earlier + word == "oldpwd" or (inside_word and word == "pw"):
@@ -60,12 +61,12 @@ def _kind(before: str, word: str, rest: str) -> str:
         if earlier.endswith(_OPEN_KEYS):
             return NOTHING
         kind = SECRET if earlier.endswith(_SECRET_KEYS) else MAYBE
-    elif word == "passe":
-        kind = NOTHING
+    elif word == "_pat" or (word == "secret" and earlier.endswith(_NAMED_SECRETS)):
+        kind = MAYBE
     elif word == "token":
         kind = NOTHING if earlier.endswith(_OPEN_TOKENS) else TOKEN
     else:
-        kind = SECRET if word == "secret" else TOKEN
+        kind = SECRET if word in ("secret", "psk") else TOKEN
     if kind and not all(part in _SAME or part.isdigit() for part in later):
         return MAYBE if kind == MAYBE else TOKEN
     return kind

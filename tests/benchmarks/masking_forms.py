@@ -88,6 +88,56 @@ use gsk_«RAND40» for it
 shpat_«RAND40»
 123456789:AA«RAND40»
 https://store.invalid/a?sv=2024&sig=«RAND40»
+resource "aws_db_instance" "main" {⏎  master_password = "«PASS»"⏎}
+variable "db_password" {⏎  default = "«PASS»"⏎}
+kubectl create secret generic db --from-literal=password=«PASS»
+helm install db chart --set auth.rootPassword=«PASS»
+docker run -e "MYSQL_ROOT_PASSWORD=«PASS»" mysql
+$env:AZURE_CLIENT_SECRET = "«KEY»"
+set NPM_TOKEN=«KEY»
+set -x GITEA_TOKEN «KEY»
+[default]⏎aws_session_token=«KEY»
+psk="«PASS»"
+PresharedKey = «KEY»
+private static final String API_SECRET = "«KEY»";
+let apiToken: &str = "«KEY»";
+val signingSecret = "«KEY»"
+#define WIFI_PASSWORD "«PASS»"
+config :app, secret_key_base: "«KEY»"
+headers.set("x-auth-token", "«KEY»")
+req.Header.Add("Authorization", "Bearer «KEY»")
+new NetworkCredential("svc", "«PASS»")
+DriverManager.getConnection(url, "app", "«PASS»")
+jdbc:postgresql://db/shop?user=app&password=«PASS»&ssl=true
+host=db user=app password=«PASS» sslmode=require
+mongodb+srv://app:«PASS»@cluster.invalid/shop
+git clone https://oauth2:«PASS»@git.invalid/a/b.git
+ALTER ROLE app ENCRYPTED PASSWORD '«PASS»' VALID UNTIL 'infinity';
+<wsse:Password Type="PasswordText">«PASS»</wsse:Password>
+<property name="connection.password">«PASS»</property>
+<clientSecret>⏎  «KEY»⏎</clientSecret>
+Username: admin⏎Password: «PASS»⏎Port: 22
+* Admin password - `«PASS»`
+Token:⏎```⏎«KEY»⏎```
+wget --http-user=bob --http-password=«PASS» https://x.invalid
+az login --service-principal -u app -p «PASS» --tenant t
+kubeadm join 10.0.0.1:6443 --token «KEY»
+vault login token=«KEY»
+redis-cli -h cache \⏎  -a «PASS» ping
+unzip -P «PASS» backup.zip
+grant_type=refresh_token&refresh_token=«KEY»&client_id=web
+Ocp-Apim-Subscription-Key: «KEY»
+{'user': 'bob', 'passwd': '«PASS»'}
++  webhookSecret: '«KEY»',
+    12→  encryption_key: «KEY»
+log in as admin with password «PASS» and open the settings
+I changed the root password to «PASS» yesterday
+here is the token: «KEY»
+mot de passe : «PASS»
+contraseña: «PASS»
+パスワード：«PASS»
+SENTRY_DSN=https://«RAND40»@errors.invalid/42
+//registry.invalid/:_authToken=«KEY»
 """)
 
 LOOK_ALIKES = _lines(r"""
@@ -160,7 +210,202 @@ if key.startswith("-----BEGIN RSA PRIVATE KEY-----"): load(key)
 fn load() -> PKey<Private> {
 ssh -i <private key> host
 secret: false
+password_reset_timeout = 259200
+PASSWORD_HASHERS = ["argon2"]
+BCRYPT_PASSWORD_ROUNDS=12
+PasswordAuthentication no
+password_encryption = scram-sha-256
+ALLOW_EMPTY_PASSWORD=yes
+minPasswordLength: 12
+showPassword: false,
+const [password, setPassword] = useState("");
+<input type="password" name="password" autocomplete="current-password">
+<label for="password">Password</label>
+password = models.CharField(max_length=128)
+password: z.string().min(8),
+Password string `json:"password"`
+pub password: SecretString,
+def login(username: str, password: str) -> Token:
+password VARCHAR(255) NOT NULL,
+UPDATE users SET password = $1 WHERE id = $2
+UPDATE users SET password = :password
+:param password: the user's password
+FATAL: password authentication failed for user "app"
+Enter password:⏎ERROR 1045 (28000): Access denied
+[sudo] password for dev:⏎Sorry, try again.
+Forgot password? Click here
+The password must have 12+ characters.
+Password reset emails go through SES since 2024.
+We rotate the password every 90 days.
+the password is stored in 1Password
+export PGPASSWORD="$(cat /run/secrets/db)"
+password: !vault |
+password: <%= ENV["DB_PASSWORD"] %>
+password = var.db_password
+SyntaxError: Unexpected token '<'
+Unexpected token: punc ())
+token = tokens[i + 1]
+token := lexer.Next()
+{ token: "keyword.operator" }
+"input_tokens": 15234
+eos_token = "</s>"
+pad_token_id: 50256
+id-token: write
+persist-credentials: false
+Access-Control-Allow-Credentials: true
+GOOGLE_APPLICATION_CREDENTIALS=./service-account.json
+credential.helper=osxkeychain
+token_endpoint: https://x.invalid/oauth2/token
+csrf_token = generate_csrf()
+secrets: inherit
+secret_id = "prod/db/main"
+existingSecret: "postgres-auth"
+kind: Secret⏎metadata:⏎  name: app
+SECRET_KEY = os.environ["SECRET_KEY"]
+ssh_private_key: ~/.ssh/id_ed25519
+KeyError: 'user_id'
+PRIMARY KEY (id, created_at)
+queryKey: ["users", id]
+key: v2-deps-{{ checksum "yarn.lock" }}
+Key: "uploads/2024/report-final.pdf"
+ssh-keygen -t ed25519 -f deploy_key
+apiKeyHeader: "X-Api-Key"
+API key: not set
+Auth: OAuth2 with PKCE
+auth = "github"
+first pass: 120ms, second pass: 80ms
+pass_rate = 0.95
+cd "$(pwd)" && ls -a build
+curl -u "$USER:$PASS" https://x.invalid
+ssh -p 2222 dev@host
+Run the login tests with pytest -p no:cacheprovider
+git@git.invalid:team/auth-service.git
+commit «SHA» (auth: fix token refresh)
 """)
 
-LATER_CREDENTIALS = []
-LATER_LOOK_ALIKES = []
+# Written once the rules were settled. Change no rule to fit these, or move the form to the lists above.
+LATER_CREDENTIALS = _lines(r"""
+services:⏎  db:⏎    environment:⏎      - POSTGRES_PASSWORD=«PASS»
+ansible_become_pass: «PASS»
+grafana.adminPassword: '«PASS»'
+[smtp]⏎user = mailer⏎password = «PASS»
+rpcpassword=«PASS»
+storePassword '«PASS»'
+sasl.jaas.config=PlainLoginModule required username="app" password="«PASS»";
+java -Djavax.net.ssl.keyStorePassword=«PASS» -jar app.jar
+terraform apply -var 'cloudflare_api_token=«KEY»'
+heroku config:set SESSION_SECRET=«KEY»
+git config --global github.token «KEY»
+echo "DATADOG_API_KEY=«KEY»" >> .env
+export TF_VAR_admin_password='«PASS»'
+AZURE_DEVOPS_PAT=«KEY»
+DefaultEndpointsProtocol=https;AccountName=logs;AccountKey=«KEY»;EndpointSuffix=x.invalid
+amqps://worker:«PASS»@mq.invalid:5671/vhost
+pip install --index-url https://ci:«PASS»@packages.invalid/simple tool
+curl -d '{"username":"bob","password":"«PASS»"}' https://x.invalid/login
+curl -F "token=«KEY»" https://x.invalid/trigger
+> x-amz-security-token: «KEY»
+Proxy-Authorization: Basic «RAND40»
+Cookie: theme=dark; sessionid=«KEY»
+client = Client(api_key="«KEY»", timeout=30)
+openai.api_key = '«KEY»'
+smtp.login("me@example.invalid", "«PASS»")
+app.config['SECRET_KEY'] = '«KEY»'
+$db_pass = "«PASS»";
+$config['encryption_key'] = '«KEY»';
+ENV['TWILIO_AUTH_TOKEN'] ||= '«KEY»'
+Password:     "«PASS»",
+viper.SetDefault("jwt.secret", "«KEY»")
+props.put("password", "«PASS»");
+.password("«PASS»")
+localStorage.setItem('accessToken', '«KEY»')
+jwt.sign(payload, "«KEY»")
+<string name="maps_api_key">«KEY»</string>
+<input type="hidden" name="api_token" value="«KEY»">
+CREATE LOGIN app WITH PASSWORD = N'«PASS»';
+GRANT ALL ON shop.* TO app IDENTIFIED BY "«PASS»";
+{⏎  "ParameterKey": "DBPassword",⏎  "ParameterValue": "«PASS»"⏎}
+aws rds create-db-instance \⏎  --master-user-password «PASS» \⏎  --engine postgres
+mongodump -u backup -p «PASS» --db shop
+openssl pkcs12 -export -passout pass:«PASS»
+gpg --batch --passphrase «PASS» -d file.gpg
+1. **Client secret**: «KEY»
+| `API_TOKEN` | `«KEY»` |
+Wifi password (guest): «PASS»
+Your temporary password is: «PASS»
+user admin, pw: «PASS»
+Senha: «PASS»
+""")
+
+LATER_LOOK_ALIKES = _lines(r"""
+PASSWORD_MAX_AGE_DAYS=90
+password_strength: medium
+requirePassword: true
+passwordHash: hashedPassword,
+newPassword = form.cleaned_data.get("new_password")
+if (!password || password.length < 8) {
+const { email, password } = req.body;
+password?: string
+password: req.body.password,
+$password = $_POST['password'];
+$this->password = $password;
+@password = params[:password]
+String password = scanner.nextLine();
+Password: cfg.DBPassword,
+pass := os.Getenv("DB_PASS")
+t("errors.password", "Too short")
+"forgotPassword": "Forgot your password?"
+placeholder="Password"
+it("rejects a wrong password", async () => {
+read -s -p "Password: " answer
+POSTGRES_PASSWORD_FILE=/run/secrets/pg
+DB_PASSWORD=⏎DB_HOST=localhost
+password: <your password>
+password = "%(db_password)s"
+Passwords are never logged, see ADR-0012.
+The password column was dropped in migration 0042_users.
+Reset the password on staging2 before the demo.
+change the password to something longer
+remote: Invalid username or password.
+token = jwt.encode(payload, key, algorithm="HS256")
+token: Token<'a>,
+tokenizer = "bert-base-uncased"
+max_output_tokens=8192
+token_budget: 200_000
+refreshToken: null,
+TOKEN_ENV_VAR = "GITHUB_TOKEN"
+error: token expired at 2025-01-02T10:00:00Z
+git checkout -b fix/token-refresh-401
+src/auth/token.ts:42:7 - error TS2322
+tests/test_password.py::test_reset PASSED
+cancellationToken: CancellationToken.None
+--color-token: #1a2b3c;
+secret = secrets.token_hex(32)
+secretsmanager:GetSecretValue
+kubectl get secret db-main -o yaml
+imagePullSecrets:⏎  - name: registry
+client_secret: !secret oauth_client
+credentials = service_account.Credentials.from_file(path)
+credentials: "same-origin"
+withCredentials: true
+api_key: Optional[str] = Field(default=None)
+ANTHROPIC_API_KEY=...
+--api-key TEXT  The key to use
+key = f"user:{user_id}:profile"
+onKeyDown={handleKey}
+hotkey: "Ctrl+Shift+P"
+key_size = 2048
+Host key fingerprint is SHA256:«SHA»
+foreign_key: "account_id"
+authMethod: "oauth2"
+auth: { required: true }
+AUTH_PROVIDER=auth0
+ 12 pass⏎ 0 fail
+passthrough: true
+except KeyError:⏎    pass
+docker run -p 8080:80 -u node app
+https://x.invalid:8443/users/@me
+"integrity": "sha512-«SHA»"
+request id «UUID» was denied
+curl -sS -w '%{http_code}' https://x.invalid
+""")
