@@ -19,6 +19,10 @@ class Busy(HippoError):
     """Another process holds the store for longer than this one may wait."""
 
 
+class Unwritable(Busy):
+    """The store's disk is full or read-only. As with a busy store, an answer is still given."""
+
+
 def explain(error: Exception) -> HippoError | None:
     """The error in the user's terms, or None if it is a bug."""
     import errno

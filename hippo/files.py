@@ -110,3 +110,9 @@ def own_folder(path: str) -> str:
         raise HippoError(f"{path} is a symbolic link, and hippo does not write through one.", "Remove the link.")
     os.makedirs(path, 0o700, exist_ok=True)
     return path
+
+
+def file_uri(path: str, options: str) -> str:
+    """A database's path as SQLite takes it with options."""
+    quoted = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
+    return f"file:{quoted}?{options}"

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from hippo.runtime.lean import digest
+
 DATABASE = "hippo.db"
 APPLICATION_ID = 0x68697070  # "hipp"
 USUAL_TRUNKS = ("main", "master", "trunk", "develop", "development", "dev", "next", "staging")
@@ -30,6 +32,11 @@ def runtime_folder() -> str:
 def global_folder() -> str:
     """The global store, config.json and the list of known projects."""
     return _beside_foreign(hippo_home())
+
+
+def spool_folder(root: str) -> str:
+    """The writes that a project's hooks had to put off."""
+    return os.path.join(hippo_home(), "spool", digest(root))
 
 
 def claude_folder() -> str:

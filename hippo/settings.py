@@ -8,7 +8,8 @@ from __future__ import annotations
 import os
 
 from hippo.errors import HippoError
-from hippo.files import read_object
+from hippo.files import read_bytes, read_object
+from hippo.identity import former_roots
 from hippo.project import global_folder
 
 TYPE_CHECKING = False
@@ -47,6 +48,11 @@ KNOWN: dict[str, tuple[Any, str]] = {
     "paused": (False, "Read, save and inject nothing; `hippo pause` sets it"),
     "worker": (True, "Let hooks start the background worker; when off, its work waits for `hippo sleep`"),
 }
+# The value by which each of these makes hippo record less.
+PRIVATE = {"archive": False, "backfill": False, "learn": False, "persist": False, "paused": True}
+UNREADABLE = "a file cannot be read"  # the origin of a value that was chosen for safety
+# The record of pauses and its copy: losing it would let their words be caught up.
+PAUSE_FILES = ("pauses.json", "pauses.copy.json")
 # hippocampus-mcp has these too, under HIPPOCAMPUS_.
 _INHERITED = ("minor_compress", "minor_delete", "major_compress", "max_entries", "max_sessions", "persist")
 _SWITCH = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
@@ -79,34 +85,55 @@ def _section(parent: dict[str, Any], name: str) -> dict[str, Any]:
     return found if isinstance(found, dict) else {}
 
 
-def _without_config(root: str) -> dict[str, Any]:
-    """A pause must not end because the file that records it is broken."""
-    from hippo.pauses import open_scopes
+def private_values(config: dict[str, Any], root: str) -> dict[str, Any]:
+    """What a project's section has of the settings that make hippo record less. A bad value counts."""
+    kept = {}
+    for name, given in _section(_section(config, "projects"), root).items():
+        if name in PRIVATE and _SWITCH.get(str(given).strip().lower(), PRIVATE[name]) == PRIVATE[name]:
+            kept[name] = PRIVATE[name]
+    return kept
 
+
+def _read_config(root: str) -> dict[str, Any]:
     try:
-        return {"paused": True} if open_scopes(root) else {}
-    except (HippoError, OSError):
-        return {}
+        config = read_object(config_path())
+    except OSError as error:
+        raise HippoError(f"{config_path()} cannot be read: {error.strerror}.", "Check its owner.") from None
+    sections = config.get("projects", {})
+    if not (isinstance(sections, dict) and isinstance(sections.get(root, {}), dict)):
+        raise HippoError(f'In {config_path()}, "projects" must hold an object for each project.', "Mend it.")
+    return config
+
+
+def _broken_config_says(name: str, value: bool) -> bool:
+    """Whether the text of a config.json that cannot be parsed has this setting, with anything but the other value."""
+    try:
+        text = read_bytes(config_path()).translate(None, b"\0\"' \t\r\n").lower()
+    except (OSError, HippoError):
+        return False
+    return f"{name}:".encode() in text.replace(f"{name}:{not value}".lower().encode(), b"")
 
 
 class Settings:
-    """A bad value must not stop a hook: it is passed over, and listed in `problems` for `doctor`."""
+    """A bad value must not stop a hook. It is listed in `problems`, and if in doubt hippo records less."""
 
     def __init__(self, root: str = "") -> None:
         self.problems: list[HippoError] = []
         self.origins: dict[str, str] = {}
         self._values = {name: default for name, (default, _) in KNOWN.items()}
         try:
-            config = read_object(config_path())
+            config = _read_config(root)
         except HippoError as error:
-            self.problems.append(error)
-        except OSError as error:
-            self.problems.append(HippoError(f"{config_path()} cannot be read: {error.strerror}.", "Check its owner."))
-        if self.problems:
-            config = _without_config(root)
+            config = {}
+            self._do_without_config(error)
         self.of_project = _section(_section(config, "projects"), root)
         self._take(config, "config.json")
+        if config.get("projects"):
+            for former in former_roots(root):
+                self._take(private_values(config, former), "project")
         self._take(self.of_project, "project")
+        if any(os.path.lexists(os.path.join(global_folder(), name)) for name in PAUSE_FILES):
+            self._take_pauses(root)
         for prefix, names in (("HIPPOCAMPUS_", _INHERITED), ("HIPPO_", KNOWN)):
             given = {key[len(prefix) :].lower(): os.environ[key] for key in os.environ if key.startswith(prefix)}
             self._take({name: value for name, value in given.items() if name in names and value}, "environment")
@@ -117,7 +144,42 @@ class Settings:
                 self._values[name] = parse(name, given[name])
                 self.origins[name] = origin
             except HippoError as error:
-                self.problems.append(HippoError(f"{error.message[:-1]} ({origin}).", error.remedy))
+                message = f"{error.message[:-1]} ({origin})."
+                if name in PRIVATE:
+                    self._take({name: PRIVATE[name]}, origin)
+                    message += f" It counts as {str(PRIVATE[name]).lower()}."
+                self.problems.append(HippoError(message, error.remedy))
+
+    def _do_without_config(self, error: HippoError) -> None:
+        """What can be caught up later is turned off. What would lose words for good is, only if the file names it."""
+        self._take({"archive": False, "backfill": False, "learn": False}, UNREADABLE)
+        for name in ("persist", "paused"):
+            if _broken_config_says(name, PRIVATE[name]):
+                self._take({name: PRIVATE[name]}, UNREADABLE)
+        self.problems.append(HippoError(f"{error.message} Meanwhile nothing is archived or learned.", error.remedy))
+
+    def _take_pauses(self, root: str) -> None:
+        """A pause that was begun holds until `hippo resume`, whatever has become of config.json."""
+        from hippo import pauses
+
+        state, problem = pauses.load()
+        if state is None and problem:
+            self._take({"archive": False, "backfill": False, "learn": False}, UNREADABLE)
+            self.problems.append(HippoError(f"{problem.message} Meanwhile no transcript is read.", problem.remedy))
+            return
+        if problem:
+            self.problems.append(problem)
+        begun = state["open"] if state else {}
+        scopes = pauses.scopes_of(root).intersection(begun) if begun else set()
+        if scopes:
+            self._take({"paused": True}, "config.json" if scopes == {pauses.EVERYWHERE} else "project")
+        elif begun and self.origins.get("paused") == UNREADABLE:
+            self._take({"paused": False}, UNREADABLE)  # the file named another project's pause
 
     def __getitem__(self, name: str) -> Any:
         return self._values[name]
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether a file that says what may be recorded cannot be read. Transcripts then wait until it is mended."""
+        return UNREADABLE in self.origins.values()

@@ -9,10 +9,10 @@ from __future__ import annotations
 import os
 import time
 
-from hippo.errors import Busy, HippoError
+from hippo.errors import Busy, HippoError, Unwritable
 from hippo.files import remove, write_text
-from hippo.project import hippo_home
-from hippo.runtime.lean import digest, dumps, loads
+from hippo.project import spool_folder
+from hippo.runtime.lean import dumps, loads
 from hippo.store import events, sessions
 
 TYPE_CHECKING = False
@@ -21,9 +21,11 @@ if TYPE_CHECKING:
     from hippo.actions.writes import Write
     from hippo.model.sessions.window import Window
 
+_MOST_SPOOLED = 100
+
 
 def _spool(ws: Workspace) -> str:
-    return os.path.join(hippo_home(), "spool", digest(ws.project.root))
+    return spool_folder(ws.project.root)
 
 
 def _make(ws: Workspace, write: Write) -> None:
@@ -60,7 +62,10 @@ def commit(ws: Workspace, writes: list[Write]) -> None:
     try:
         apply_spooled(ws)
         make_all(ws, writes)
-    except Busy:
+    except Busy as error:
+        if isinstance(error, Unwritable):  # that may last for good, and each hook reads the whole spool
+            for old in _spooled(ws)[:-_MOST_SPOOLED]:
+                remove(old)
         os.makedirs(_spool(ws), 0o700, exist_ok=True)
         path = os.path.join(_spool(ws), f"{time.time_ns()}-{os.getpid()}.json")
         write_text(path, dumps({"session": ws.session, "writes": writes}))

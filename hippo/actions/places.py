@@ -5,9 +5,8 @@ from __future__ import annotations
 import glob
 import os
 
-from hippo import registry
+from hippo import moving, recognition, registry
 from hippo.actions.workspace import Workspace
-from hippo.git import git
 from hippo.project import Project, claude_folder, claude_slug, locate
 from hippo.store import sessions
 from hippo.store.database import Store
@@ -19,14 +18,34 @@ _LONGEST_SLUG = 200
 def data_folder(ws: Workspace, store: Store | None = None) -> str:
     """The private folder for a store's archive and backups. Asking for it registers the project."""
     store = store or ws.store
-    name = "global" if store.scope == "global" else registry.register(ws.project, str(store.meta.get("id")))
-    if store.scope != "global" and store.meta.get("id") != name:
-        with store.write():
-            store.set("id", name)
+    name = "global" if store.scope == "global" else project_id(ws)
     os.makedirs(registry.data_root(), 0o700, exist_ok=True)
     folder = os.path.join(registry.data_root(), name)
     os.makedirs(folder, 0o700, exist_ok=True)
     return folder
+
+
+def project_id(ws: Workspace) -> str:
+    """Register the project, and follow it if it has moved. That may change its settings."""
+    store = ws.store
+    root = ws.project.root
+    name = recognition.register(ws.project, str(store.meta.get("id")))
+    if store.meta.get("id") != name:
+        with store.write():
+            store.set("id", name)
+    if ws.note.root not in ("", root):
+        moving.copy_private(ws.note.root, root)
+    if (ws.note.id, ws.note.root) != (name, root) or store.meta.get("root") != root:
+        ws.write_note(name, root)
+        if not store.unwritable:
+            with store.write():
+                store.set("root", root)
+    return name
+
+
+def may_backfill(ws: Workspace) -> bool:
+    """Claude Code files transcripts by path, so those at a path that another project had are not this one's."""
+    return bool(ws.settings["backfill"]) and not registry.owner_of(str(ws.store.meta.get("id"))).get("path_reused")
 
 
 def _launch_folder(transcript: str) -> str:
@@ -64,6 +83,4 @@ def subagent_transcripts(transcript: str) -> list[str]:
 
 def followed_transcripts(ws: Workspace) -> dict[str, str]:
     """The transcript of each session that the hooks have seen, if it is still there."""
-    if git(ws.project.root, "ls-files", "--", ws.store.path):
-        return {}  # a database that came with a clone is a stranger's, and may name any file
     return {name: path for name, path in sessions.transcripts(ws.store).items() if os.path.isfile(path)}

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import time
 
-from hippo.errors import HippoError
+from hippo import identity
+from hippo.errors import HippoError, Unwritable
 from hippo.project import DATABASE, Project, global_folder
 from hippo.settings import Settings
 from hippo.store import memories
-from hippo.store.database import Store, is_damage
+from hippo.store.database import AnotherStore, Store, is_damage
 from hippo.words.text import clip
 
 TYPE_CHECKING = False
@@ -26,6 +27,7 @@ class Workspace:
         self.create = create
         self.timeout = timeout  # seconds to wait for another writer
         self.settings = Settings(project.root)
+        self.note = identity.read(project)
         self._open: dict[str, Store] = {}
 
     @property
@@ -35,10 +37,52 @@ class Workspace:
     @property
     def store(self) -> Store:
         if "project" not in self._open:
-            wanted = self.create or os.path.isdir(self.project.folder) or self.project.foreign_store
-            self._open["project"] = Store(self.project.folder if wanted else "", timeout=self.timeout)
-            self._open["project"].project = self.project
+            project = self.project
+            wanted = self.create or self.note.id or os.path.isdir(project.folder) or project.foreign_store
+            self._open["project"] = self._open_project_store() if wanted else Store("")
+            self._open["project"].project = project
         return self._open["project"]
+
+    def _open_project_store(self) -> Store:
+        self.check_databases_are_ours()
+        try:
+            store = self._store_with_id(self.note.id if self.note.in_git else "")
+        except (OSError, Unwritable) as error:  # there is no database, and none can be made
+            from hippo.actions.memories.sync import store_in_memory
+
+            return store_in_memory(self, error)
+        if self.note.id != store.meta.get("id") or (self.project.git and not self.note.in_git):
+            self.write_note(str(store.meta.get("id")))
+        if self.note.in_git:
+            store.write_log = os.path.join(identity.private_folder(self.project), "writes.jsonl")
+        return store
+
+    def _store_with_id(self, project_id: str) -> Store:
+        try:
+            return Store(self.project.folder, timeout=self.timeout, project_id=project_id)
+        except AnotherStore:  # a pull overwrites an ignored file without a word
+            from hippo.git_guard import keep_clear_of_tracked_databases
+
+            keep_clear_of_tracked_databases(self.project)
+        try:
+            return Store(self.project.folder, timeout=self.timeout, project_id=project_id)
+        except AnotherStore:  # the user has put it there
+            return Store(self.project.folder, timeout=self.timeout)
+
+    def check_databases_are_ours(self) -> None:
+        """Before any database of the project is opened. The note in git's folder says that this has been done."""
+        if not self.note.in_git and self.project.git:
+            from hippo.git_guard import keep_clear_of_tracked_databases
+
+            keep_clear_of_tracked_databases(self.project)
+
+    def write_note(self, project_id: str = "", root: str = "") -> None:
+        """Note the id, by default the store's. The noted root stays until `places.data_folder` has followed a move."""
+        project_id = project_id or str(self.store.meta.get("id"))
+        root = root or self.note.root or identity.listed_root(project_id) or self.project.root
+        identity.write(self.project, project_id, root)
+        self.note = identity.read(self.project)
+        self.settings = Settings(self.project.root)
 
     @property
     def global_store(self) -> Store:
@@ -55,8 +99,12 @@ class Workspace:
 
     def stores(self) -> list[Store]:
         """The stores that this project may write to: its own, and the global one if there is one."""
-        has_global = "global" in self._open or os.path.exists(os.path.join(global_folder(), DATABASE))
-        return [self.store, self.global_store] if has_global else [self.store]
+        if "global" in self._open or os.path.exists(os.path.join(global_folder(), DATABASE)):
+            return [self.store, self.global_store]
+        has_lost_its_database = os.path.isdir(os.path.join(global_folder(), "local"))
+        if has_lost_its_database and os.access(global_folder(), os.W_OK):
+            return [self.store, self.global_store]
+        return [self.store]
 
     def store_of(self, memory: Memory) -> Store:
         return self.global_store if memory.scope == "global" else self.store
@@ -86,10 +134,17 @@ class Workspace:
             return False
         from hippo.store.upkeep import integrity_problems
 
-        damaged = [s for s in self._open.values() if s.folder and not s.read_only and integrity_problems(s)]
+        writable = [
+            store for store in self._open.values() if store.folder and not (store.read_only or store.unwritable)
+        ]
+        damaged = [store for store in writable if integrity_problems(store)]
         for store in damaged:
             store.set_aside()
         return bool(damaged)
+
+    def needs_refilling(self) -> bool:
+        """Whether a store in use is new, so that the worker has yet to fill it from its backup and mirrors."""
+        return any(store.folder and store.meta.get("fresh") for store in self._open.values())
 
     def opened(self) -> list[Store]:
         return list(self._open.values())

@@ -38,7 +38,7 @@ def config_command(ws: Workspace, name: str | None, value: str | None, this_proj
         for known, (_, meaning) in settings.KNOWN.items():
             origin = f"  ({ws.settings.origins[known]})" if known in ws.settings.origins else ""
             lines += [f"{known} = {_worded(ws.settings[known])}{origin}", styled(wrapped(meaning), dim=True)]
-        lines += [f"Ignored: {problem}" for problem in ws.settings.problems]
+        lines += [f"Not read: {problem}" for problem in ws.settings.problems]
         return Report({"settings": {known: ws.settings[known] for known in settings.KNOWN}}, lines)
     name = name.lower().replace("-", "_")
     given = None if unset else value

@@ -1,4 +1,4 @@
-"""What the user has to be told once a session."""
+"""What the user has to be told, and only once."""
 
 from __future__ import annotations
 
@@ -6,11 +6,14 @@ import os
 
 from hippo.model.context import SIGN
 from hippo.project import runtime_folder
+from hippo.runtime.lean import digest, dumps, loads
 from hippo.store import memories
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.hooks.runner import Call
+
+_REMIND_AFTER = 7 * 86_400  # seconds; Claude Code deletes a transcript after 30 days, archived or not
 
 
 def warn_of_missing_packages(call: Call) -> None:
@@ -46,3 +49,22 @@ def report_sleep(call: Call) -> None:
         call.say(f"{SIGN} {said}", "sleep report")
     call.set_meta("sleep_report", None)
     call.set_meta("reported_row", memories.last_row(store))
+
+
+def warn_of_problems(call: Call) -> None:
+    """With the settings, and those that sleep found with git and the disk. One that lasts is repeated once a week."""
+    ws = call.ws
+    meta = ws.store.meta
+    if not (ws.settings.problems or "problems" in meta or "disk_risk" in meta or "told" in meta):
+        return
+    problems = [*map(str, ws.settings.problems), *meta.get("problems", "").splitlines()]
+    told: dict[str, float] = loads(meta.get("told", "{}"))
+    still_told = {}
+    for problem in filter(None, [*problems, meta.get("disk_risk")]):
+        key = digest(problem)
+        still_told[key] = told.get(key, 0.0)
+        if key not in told or (problem in problems and abs(ws.now - told[key]) > _REMIND_AFTER):
+            call.notices.append(f"hippo: {problem}")
+            still_told[key] = ws.now
+    if still_told != told:
+        call.set_meta("told", dumps(still_told) if still_told else None)

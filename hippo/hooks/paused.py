@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from hippo import pauses
+import os
+
+from hippo import forks, pauses
+from hippo.errors import HippoError
+from hippo.files import size_of
 from hippo.model.context import SIGN
 from hippo.runtime.lean import dumps
 
@@ -14,12 +18,22 @@ if TYPE_CHECKING:
 
 def handle_paused(ws: Workspace, event: str, payload: Record, transcript: str) -> str:
     by_environment = ws.settings.origins["paused"] == "environment"
-    scopes = pauses.open_scopes(ws.project.root)
+    try:
+        scopes = pauses.open_scopes(ws.project.root)
+    except HippoError:
+        scopes = set()
     if by_environment or not scopes:
+        # What a paused fork copied from its parent was said before, and stays the parent's.
+        is_new_fork = event == "SessionStart" and payload.get("source") == "fork"
+        if not pauses.is_off_the_record(transcript):
+            forks.watch(transcript, max(0, size_of(transcript)) if is_new_fork else 0)
         pauses.keep_off_the_record(transcript)
     for scope in scopes:
         pauses.note_transcript(scope, transcript)
+    if not by_environment and os.path.isdir(ws.project.folder) and not ws.note.id:
+        ws.write_note()  # a pause that 0.1.0 began has to outlast a rename too
     said = f"hippo is paused. {'Unset HIPPO_PAUSED to turn' if by_environment else '`hippo resume` turns'} it back on."
+    said = " ".join([said, *map(str, ws.settings.problems)])
     if event == "UserPromptExpansion" and str(payload.get("command_name")).startswith("hippo:"):
         return dumps({"hookSpecificOutput": {"hookEventName": event, "additionalContext": f"{SIGN} {said}"}})
     return dumps({"systemMessage": said}) if event == "SessionStart" and payload.get("source") != "compact" else ""

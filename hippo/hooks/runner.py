@@ -8,6 +8,7 @@ from hippo.actions import deferred
 from hippo.actions.context.inject import Injection
 from hippo.actions.workspace import Workspace
 from hippo.errors import Busy, HippoError
+from hippo.hooks.notices import warn_of_problems
 from hippo.project import locate
 from hippo.runtime.lean import digest, dumps
 from hippo.store import sessions
@@ -135,6 +136,9 @@ def _respond(ws: Workspace, event: str, payload: Record, route: str, host: str) 
     call.session.host = host or call.session.host
     call.session.transcript = transcript or call.session.transcript
     __import__(f"hippo.hooks.{HANDLERS[event]}", fromlist=["handle"]).handle(call)
+    if event in ("SessionStart", "UserPromptSubmit") and not call.agent:
+        warn_of_problems(call)
+        call.wants_worker = call.wants_worker or ws.needs_refilling()
     call.set_meta(f"hook:{event}", ws.now)
     try:
         deferred.commit(ws, call.all_writes())

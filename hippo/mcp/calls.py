@@ -11,6 +11,7 @@ from hippo.background import start_worker
 from hippo.errors import HippoError, explain
 from hippo.mcp import tools
 from hippo.project import git_folder, locate, user_home
+from hippo.runtime import packages
 from hippo.settings import Settings
 from hippo.store import sessions, switches
 from hippo.words.text import clip
@@ -85,6 +86,10 @@ class Calls:
         if tool.name == "doctor":  # it must answer when the store cannot be opened
             return tools.perform(ws, tool, given)
         ws.session = self._session(ws)
+        if ws.store.meta.get("lost") and packages.available():  # as after `git clean` in mid-session
+            from hippo.actions.upkeep.refresh import refresh
+
+            refresh(ws, quick=True)
         if self._unhooked and ws.store.folder and not ws.settings["paused"]:
             from hippo.actions.memories.sync import sync
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import time
 
-from hippo.errors import Busy, HippoError
-from hippo.files import own_folder, size_of, write_text
+from hippo.errors import Busy, HippoError, Unwritable
+from hippo.files import file_uri, own_folder, size_of, write_text
+from hippo.identity import database_folder
 from hippo.project import APPLICATION_ID, DATABASE
 from hippo.runtime.lean import sqlite
 from hippo.store.schema import MIGRATIONS
@@ -32,31 +33,81 @@ def _is_busy(error: Exception) -> bool:
     return "locked" in str(error) or "busy" in str(error)
 
 
+def _write_failure(error: object) -> Unwritable | None:
+    """The error in the user's terms, if it means that the disk is full or read-only."""
+    if not isinstance(error, sqlite.OperationalError):
+        return None
+    from hippo.store import unwritable
+
+    return unwritable.in_users_terms(error) if unwritable.is_write_failure(error) else None
+
+
+class AnotherStore(HippoError):
+    """The database is not the one that the project had. It has not been changed."""
+
+
 class Store:
-    """One hippo.db and its folder. With no folder it lives in memory, as a project that has no store yet."""
+    """One hippo.db and its folder. With no folder it lives in memory, as a project that has no store yet.
+
+    A new database gets `project_id`, if that is given, and one that has another id raises AnotherStore.
+    """
 
     project: Project | None = None  # the checkout that reads it, against which a memory's branch and files are judged
 
     def __init__(
-        self, folder: str, scope: str = "project", timeout: float = 30.0, read_only: bool = False, name: str = DATABASE
+        self,
+        folder: str,
+        scope: str = "project",
+        timeout: float = 30.0,
+        read_only: bool = False,
+        name: str = DATABASE,
+        project_id: str = "",
     ) -> None:
         self.folder = folder
         self.scope = scope
         self.timeout = timeout  # seconds to wait for another writer
         self.read_only = read_only
-        self.path = os.path.join(folder, name) if folder else ":memory:"
+        self.path = ":memory:"
+        if folder:
+            self.path = os.path.join(folder if scope in ("global", "backup") else database_folder(folder), name)
         self.meta: dict[str, Any] = {}
+        self.unwritable: Unwritable | None = None  # why every write fails, if the store could be opened only to read
+        self.write_log = ""  # the file of `write_log`, if the store has one
+        self.changed: dict[tuple[str, tuple[str | int, ...]], None] = {}  # the table and key of each row to log there
+        self._project_id = project_id
         self._inode = 0
         if folder and not read_only and name == DATABASE:
             self._lay_out()
         self._connect()
         try:
             self._open_in_turn()
-        except sqlite.DatabaseError as error:
-            if read_only or name != DATABASE or not is_damage(error):
-                self.db.close()
+        except (sqlite.DatabaseError, Unwritable) as error:
+            self.db.close()
+            failure = error if isinstance(error, Unwritable) else _write_failure(error)
+            if failure and size_of(self.path) > 0 and name == DATABASE:
+                self._open_only_to_read(failure)
+            elif failure and name == DATABASE:
+                raise failure from None
+            elif is_damage(error) and name == DATABASE and not read_only:
+                self.set_aside()
+            else:
                 raise
-            self.set_aside()
+        except HippoError:
+            self.db.close()
+            raise
+
+    def _open_only_to_read(self, failure: Unwritable) -> None:
+        from hippo.store import unwritable
+
+        self.db = unwritable.connect(self.path)
+        self.refresh()
+        if self.meta.get("format") != len(MIGRATIONS):  # it is migrated in memory
+            on_disk = self.db
+            self.db = sqlite.connect(":memory:", isolation_level=None)
+            on_disk.backup(self.db)
+            on_disk.close()
+        self._read_format()
+        self.unwritable = failure
 
     def _lay_out(self) -> None:
         parent, name = os.path.split(self.folder)
@@ -88,10 +139,7 @@ class Store:
             write_text(ignore, CLOSED_IGNORE, 0o644)
 
     def _connect(self) -> None:
-        target = self.path
-        if self.read_only:
-            quoted = self.path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
-            target = f"file:{quoted}?mode=ro"
+        target = file_uri(self.path, "mode=ro") if self.read_only else self.path
         self._inode = os.stat(self.path).st_ino if self.folder else 0
         self.db = sqlite.connect(target, timeout=self.timeout, isolation_level=None, uri=self.read_only)
 
@@ -106,7 +154,7 @@ class Store:
                 self._read_format()
                 return
             except (Busy, sqlite.OperationalError) as error:
-                if not (isinstance(error, Busy) or _is_busy(error)):
+                if isinstance(error, Unwritable) or not (isinstance(error, Busy) or _is_busy(error)):
                     raise
                 if time.monotonic() > deadline:
                     self.db.close()
@@ -120,6 +168,9 @@ class Store:
         except sqlite.OperationalError as error:
             if "no such table" not in str(error):
                 raise
+        is_new = not self.meta and not self.value("SELECT count(*) FROM sqlite_master")
+        if self._project_id and not is_new and self.meta.get("id") != self._project_id:
+            raise AnotherStore(f"{self.path} is not the database that this project had.")
         if self.meta.get("format") == len(MIGRATIONS):
             return
         self._check_known()
@@ -127,16 +178,45 @@ class Store:
             raise HippoError(f"{self.path} is of an older format.", "Run `hippo sleep` in that project.")
         if self.value("PRAGMA application_id") != APPLICATION_ID:
             self.db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        self.value("PRAGMA journal_mode = WAL")
+        self._set_journal_mode()
         with self.write():
             if self.value("SELECT count(*) FROM sqlite_master"):
                 self.refresh()  # another process may have got here first
                 self._check_known()
-            for migration in MIGRATIONS[self.meta.get("format", 0) :]:
+            found = self.meta.get("format", 0)
+            for migration in MIGRATIONS[found:]:
                 for statement in migration:
                     self.db.execute(statement)
+            if not found:
+                self._describe_new_store()
             self.set("format", len(MIGRATIONS))
         self.refresh()
+
+    def _describe_new_store(self) -> None:
+        from hippo.secrets import RULES_VERSION
+
+        self.set("masked", RULES_VERSION)
+        if self._project_id:
+            self.set("id", self._project_id)
+            self.set("lost", 1)  # until it is refilled
+
+    def _set_journal_mode(self) -> None:
+        from hippo.disks import journal_mode
+
+        if self.folder:
+            self.value(f"PRAGMA journal_mode = {journal_mode(os.path.dirname(self.path))}")
+
+    def suit_journal_to_disk(self) -> None:
+        """The store may have been moved to another kind of disk. While others have it open, that has to wait."""
+        timeout = self.timeout
+        self.wait_at_most(0)
+        try:
+            self._set_journal_mode()
+        except sqlite.OperationalError as error:
+            if not _is_busy(error):
+                raise
+        finally:
+            self.wait_at_most(timeout)
 
     def _check_known(self) -> None:
         found = self.meta.get("format", 0)
@@ -158,6 +238,7 @@ class Store:
                     os.replace(self.path + suffix, kept + suffix)
                 except FileNotFoundError:
                     pass
+        self._project_id = str(self.meta.get("id", self._project_id))
         self.meta = {}
         self._lay_out()
         self._connect()
@@ -165,7 +246,9 @@ class Store:
 
     @property
     def replaced(self) -> bool:
-        """Has the file been deleted or set aside since it was opened?"""
+        """Has the file been deleted or set aside since it was opened? One that could not be written may be by now."""
+        if self.unwritable:
+            return True
         return bool(self.folder) and (size_of(self.path) < 0 or os.stat(self.path).st_ino != self._inode)
 
     def rows(self, sql: str, given: Sequence[Any] = ()) -> list[Any]:
@@ -202,6 +285,11 @@ class Store:
         self.timeout = seconds
         self.db.execute(f"PRAGMA busy_timeout = {int(1000 * seconds)}")
 
+    def note_change(self, table: str, *key: str | int) -> None:
+        """These rows hold something that the user is told is saved. The transaction logs them: see `write_log`."""
+        if self.write_log:
+            self.changed[table, key] = None
+
     def write(self) -> Transaction:
         """`with store.write():` holds the write lock and commits at its end. Inside another, it joins that one."""
         return Transaction(self)
@@ -211,7 +299,7 @@ class Store:
 
         The next process then has to read the whole write-ahead log, so it is emptied once it has grown.
         """
-        if size_of(self.path + "-wal") > _LARGEST_IDLE_LOG:
+        if size_of(self.path + "-wal") > _LARGEST_IDLE_LOG and not self.unwritable:
             self.wait_at_most(0)
             self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
@@ -225,15 +313,40 @@ class Transaction:
         self._outermost = False
 
     def __enter__(self) -> None:
-        self._outermost = not self._store.db.in_transaction
+        store = self._store
+        if store.unwritable:
+            raise store.unwritable
+        self._outermost = not store.db.in_transaction
         if self._outermost:
             try:
-                self._store.db.execute("BEGIN IMMEDIATE")
+                store.db.execute("BEGIN IMMEDIATE")
             except sqlite.OperationalError as error:
-                if _is_busy(error):
-                    raise Busy(f"Another process is writing to {self._store.path}.", "Try again.") from None
+                self._raise_in_users_terms(error)
                 raise
 
-    def __exit__(self, failure: object, *_: object) -> None:
-        if self._outermost and self._store.db.in_transaction:
-            self._store.db.execute("ROLLBACK" if failure else "COMMIT")
+    def __exit__(self, _: object, failure: object, __: object) -> None:
+        store = self._store
+        if not self._outermost:
+            return
+        try:
+            if store.db.in_transaction and not failure:
+                if store.changed:
+                    from hippo.store import write_log
+
+                    write_log.append(store)
+                store.db.execute("COMMIT")
+        except sqlite.OperationalError as error:
+            self._raise_in_users_terms(error)
+            raise
+        finally:
+            store.changed.clear()
+            if store.db.in_transaction:
+                store.db.execute("ROLLBACK")
+        self._raise_in_users_terms(failure)
+
+    def _raise_in_users_terms(self, error: object) -> None:
+        """Returns if the error is of no kind that is expected."""
+        if isinstance(error, sqlite.OperationalError) and _is_busy(error):
+            raise Busy(f"Another process is writing to {self._store.path}.", "Try again.") from None
+        if failure := _write_failure(error):
+            raise failure from None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from hippo.files import NO_FOLLOW, remove, size_of
+from hippo.identity import database_folder
 from hippo.model.history.numbering import ASSISTANT, TRANSCRIPT_SHIFT, USER, rows_of
 from hippo.runtime.lean import sqlite
 
@@ -48,7 +49,7 @@ class Row:
 
 
 def path_in(folder: str) -> str:
-    return os.path.join(folder, FILE)
+    return os.path.join(database_folder(folder), FILE)
 
 
 def exists(folder: str) -> bool:
@@ -103,13 +104,25 @@ class History:
     def __init__(self, folder: str) -> None:
         self.db = sqlite.connect(path_in(folder), timeout=30, isolation_level=None)
         try:
-            self.db.execute("PRAGMA trusted_schema = OFF")
-            self.meta: dict[str, Any] = dict(self.rows("SELECT key, value FROM meta"))
+            self.meta = self._read_meta(folder)
             if self.meta.get("format") != FORMAT:
                 raise Unusable("the index is of another format")
         except BaseException:
             self.db.close()
             raise
+
+    def _read_meta(self, folder: str) -> dict[str, Any]:
+        try:
+            self.rows("PRAGMA schema_version")
+        except sqlite.OperationalError as error:
+            from hippo.store import unwritable
+
+            if not unwritable.is_write_failure(error):
+                raise
+            self.db.close()
+            self.db = unwritable.connect(path_in(folder))
+        self.db.execute("PRAGMA trusted_schema = OFF")
+        return dict(self.rows("SELECT key, value FROM meta"))
 
     def __enter__(self) -> History:
         return self

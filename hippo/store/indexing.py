@@ -9,6 +9,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from hippo.disks import journal_mode
 from hippo.files import NO_FOLLOW
 from hippo.model.history.numbering import MOST_TURNS, REPEATED, number, rows_of
 from hippo.model.history.passages import Passage
@@ -17,7 +18,6 @@ from hippo.store.history import FORMAT, History, discard, path_in
 from hippo.words.terms import terms
 
 _SCHEMA = f"""
-PRAGMA journal_mode = WAL;
 BEGIN;
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 INSERT INTO meta VALUES ('format', {FORMAT});
@@ -80,6 +80,7 @@ def create(folder: str) -> None:
     db = sqlite3.connect(path_in(folder), isolation_level=None)
     try:
         db.execute("PRAGMA synchronous = OFF")
+        db.execute(f"PRAGMA journal_mode = {journal_mode(folder)}")
         db.executescript(_SCHEMA)
     finally:
         db.close()

@@ -14,6 +14,8 @@ def add(store: Store, a: str, b: str, relation: str, weight: float = 1.0) -> Non
     if relation not in (SUPERSEDES, SUMMARISES):
         a, b = sorted((a, b))
     store.db.execute("INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?)", (a, b, relation, weight))
+    if relation in (BRIDGE, DECLINED):  # the others follow from the memories
+        store.note_change("links", a, b)
 
 
 def remove(store: Store, a: str, b: str, relation: str) -> None:

@@ -215,6 +215,7 @@ def insert(store: Store, memory: Memory, mirror: bool = True) -> None:
     sql = f"INSERT INTO memories({', '.join(_WRITTEN)}, unmirrored) VALUES ({'?, ' * len(_WRITTEN)}?)"
     memory.n = store.db.execute(sql, [*_row(memory), mirror]).lastrowid or 0
     memory.scope = store.scope
+    store.note_change("memories", memory.id)
     _index_terms(store, memory)
     _index_paths_and_turns(store, memory)
 
@@ -230,6 +231,7 @@ def update(store: Store, memory: Memory, mirror: bool = True) -> None:
     columns = ", ".join(f"{name} = ?" for name in _WRITTEN)
     sql = f"UPDATE memories SET {columns}, unmirrored = unmirrored OR ? WHERE n = ?"
     store.db.execute(sql, [*_row(memory), mirror, memory.n])
+    store.note_change("memories", memory.id)
     _unindex_paths_and_turns(store, memory)
     _index_paths_and_turns(store, memory)
 
@@ -241,6 +243,7 @@ def set_mark(store: Store, memory: Memory, good: bool) -> None:
     else:
         reinforce(store, memory.id, bad=max(1, memory.good - memory.bad + 1))
     store.db.execute("UPDATE memories SET mark = ? WHERE id = ?", (GOOD if good else BAD, memory.id))
+    store.note_change("memories", memory.id)
 
 
 def reinforce(store: Store, memory_id: str, uses: int = 0, good: int = 0, bad: int = 0) -> None:

@@ -25,6 +25,8 @@ def read_keys(store: Store) -> set[int]:
 
 def mark_read(store: Store, keys: list[int]) -> None:
     store.db.executemany("INSERT OR IGNORE INTO reflected VALUES (?)", [(key,) for key in keys])
+    for key in keys:
+        store.note_change("reflected", key)
 
 
 def page(store: Store, page_id: str) -> SavedPage | None:

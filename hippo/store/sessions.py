@@ -178,9 +178,11 @@ def all_working(store: Store) -> dict[str, Working]:
 
 def save_working(store: Store, session_id: str, data: Working, most_sessions: int) -> None:
     store.db.execute("INSERT OR REPLACE INTO working VALUES (?, ?, ?)", (session_id, data["saved"], dumps(data)))
+    store.note_change("working", session_id)
     sql = "DELETE FROM working WHERE rowid IN (SELECT rowid FROM working ORDER BY rowid DESC LIMIT -1 OFFSET ?)"
     store.db.execute(sql, (max(1, most_sessions),))
 
 
 def delete_working(store: Store, session_id: str) -> None:
     store.db.execute("DELETE FROM working WHERE session = ?", (session_id,))
+    store.note_change("working", session_id)

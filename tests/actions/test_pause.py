@@ -1,11 +1,12 @@
 """What is said during a pause is never read, archived or caught up."""
 
+import shutil
 import time
 
 import pytest
 
 from hippo.pauses import Withheld, precise
-from tests.support import bash, compaction, user
+from tests.support import Box, bash, compaction, user
 
 
 def known(box):
@@ -85,3 +86,66 @@ def test_a_forgotten_session_is_not_read_back_by_its_hooks(box):
     box.run("sleep")
     box.run("forget", "--session", "s1")
     assert "zanzibar" not in box.compact() + known(box)
+
+
+def test_a_fork_of_a_session_paused_by_the_environment_stays_out(box):
+    box.hook("SessionStart", box.payload("SessionStart", source="startup"), HIPPO_PAUSED="1")
+    said = user("the zanzibar reseller is a secret")
+    box.append("s1", said)
+    box.append("fork", said, compaction("the zanzibar reseller"), user("this came after the pause"))
+    box.fire("SessionStart", "fork", source="fork")
+    assert "came after" in known(box) and "zanzibar" not in known(box) + box.compact("fork")
+
+
+@pytest.mark.parametrize("how", [shutil.move, shutil.copytree])
+@pytest.mark.parametrize("git", [True, False])
+def test_a_pause_goes_along_with_the_folder(home, how, git):
+    box = Box(home / "shop", home, git=git)
+    box.run("pause")
+    box.append("s1", user("the zanzibar reseller is a secret"))
+    moved = Box(how(box.project, home / "renamed"), home, git=False)
+    assert "paused" in moved.reply("SessionStart", source="startup").user
+    moved.append("s2", user("the zanzibar reseller again"))
+    moved.run("resume")
+    moved.append("s2", user("this came after the pause"))
+    assert "came after" in known(moved) and "zanzibar" not in known(moved)
+
+
+@pytest.mark.parametrize("content", ["{ oops", "", "[]", '{"open": 3}', None])
+def test_a_broken_or_lost_record_of_pauses_lets_nothing_through(box, content):
+    box.run("pause")
+    box.append("s1", user("the zanzibar reseller is a secret"))
+    box.run("resume")
+    record = box.home / ".hippo/pauses.json"
+    record.unlink() if content is None else record.write_text(content)
+    box.append("s1", user("this came after the pause"))
+    assert "came after" in known(box) and "zanzibar" not in known(box)
+
+
+def test_with_no_sound_record_of_pauses_no_transcript_is_read(box):
+    box.run("pause")
+    box.append("s1", user("the zanzibar reseller is a secret"))
+    box.run("resume")
+    for name in ("pauses.json", "pauses.copy.json"):
+        (box.home / ".hippo" / name).write_text("{ oops")
+    box.remember("Never push to main", "--pin")
+    reply = box.reply("UserPromptSubmit", prompt="hello")
+    assert "pauses.json" in reply.user and "Never push" in reply.model
+    assert "zanzibar" not in known(box)
+
+
+@pytest.mark.parametrize("content", ['{"archive": false,}', '{"archive": "flase"}', '{"projects": []}'])
+def test_a_broken_config_archives_nothing_and_the_user_is_told_once(box, content):
+    config = box.home / ".hippo/config.json"
+    config.parent.mkdir()
+    config.write_text(content)
+    assert "config.json" in box.reply("SessionStart", source="startup").user
+    assert (
+        box.reply("UserPromptSubmit", prompt="hi").user + box.reply("SessionStart", "s2", source="startup").user == ""
+    )
+    box.append("s1", user("the zanzibar reseller is a secret"))
+    box.run("sleep")
+    assert box.json("recall", "zanzibar", "--history")["history"] == []
+    config.write_text("{}")
+    box.run("sleep")
+    assert box.json("recall", "zanzibar", "--history")["history"]

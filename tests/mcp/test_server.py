@@ -98,8 +98,9 @@ def test_revising_and_the_gateway(client, box):
 def test_it_notices_a_store_that_was_replaced(client, box):
     client.call("remember", text="Releases are cut on Tuesdays")
     box.git("clean", "-fdxq")
+    assert "Tuesdays" in client.call("recall", query="releases")
     client.call("remember", text="The office is on floor 3")
-    assert box.texts() == ["The office is on floor 3"]
+    assert box.texts() == ["The office is on floor 3", "Releases are cut on Tuesdays"]
 
 
 def test_hooks_can_be_served_resident(client, box):

@@ -98,13 +98,12 @@ def _recent_commits(ws: Workspace, days: int) -> list[Commit]:
     """Those that a person made while hippo was not paused."""
     since = max(1, int(ws.now - days * 86_400))
     paused = Withheld(ws.project.root, "")
-
-    def was_paused(commit: Commit) -> bool:
-        # A commit's time is in whole seconds, so any part of its second may be the one in the pause.
-        return any(paused.hides_time(commit.committed + part) for part in (0, 0.25, 0.5, 0.75, 0.999))
-
     commits = _log(ws, f"--max-age={since}", f"-{_MOST_COMMITS}", "HEAD")
-    return [commit for commit in commits if not commit.author.endswith("[bot]") and not was_paused(commit)]
+    return [
+        commit
+        for commit in commits
+        if not commit.author.endswith("[bot]") and not paused.hides_second(commit.committed)
+    ]
 
 
 def _date_old_lessons(ws: Workspace, seen: dict[str, str]) -> None:

@@ -20,7 +20,7 @@ from hippo.words.dates import moment_of
 def _known(ws: Workspace, forgotten: set[str]) -> dict[str, str]:
     """Each ledger's name and transcript. On first use that includes the sessions from before hippo."""
     found = places.followed_transcripts(ws)
-    if ws.settings["backfill"] and not ws.store.meta.get("learned:backfill"):
+    if not ws.store.meta.get("learned:backfill") and places.may_backfill(ws):
         earlier = sorted(places.hosts_transcripts(ws.project), key=os.path.getmtime)
         found = {os.path.basename(path)[: -len(".jsonl")]: path for path in earlier} | found
     for name in forgotten & found.keys():
@@ -55,6 +55,8 @@ def _keep_all_rules(ws: Workspace) -> None:
 
 def catch_up(ws: Workspace, forgotten: set[str]) -> dict[str, int]:
     """Read what the hooks have not, which is all of the end of a session that died. Counts what was learned."""
+    if ws.settings.in_doubt:
+        return {}
     offsets = sessions.ledger_offsets(ws.store)
     last_row = memories.last_row(ws.store)
     for name, path in _known(ws, forgotten).items():

@@ -6,6 +6,8 @@ import os
 
 from hippo.errors import HippoError
 from hippo.files import read_object, write_text
+from hippo.identity import database_folder
+from hippo.identity import read as read_note
 from hippo.model.memories.memory import Memory
 from hippo.project import DATABASE, Project, locate
 from hippo.runtime.lean import dumps, sqlite
@@ -50,7 +52,11 @@ def linked_roots(ws: Workspace) -> list[str]:
 
 def _open(root: str, label: str = "") -> Store:
     folder = Project(root).folder
-    if not os.path.isfile(os.path.join(folder, DATABASE)):
+    if os.path.isdir(folder) and not read_note(Project(root)).in_git:
+        from hippo.git_guard import keep_clear_of_tracked_databases
+
+        keep_clear_of_tracked_databases(Project(root))
+    if not os.path.isfile(os.path.join(database_folder(folder), DATABASE)):
         raise HippoError(f"{root} has no hippo store.", "Run `hippo sleep` in that project first.")
     try:
         return Store(folder, f"linked: {label or root}", timeout=1, read_only=True)

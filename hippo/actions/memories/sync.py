@@ -7,7 +7,7 @@ import os
 from hippo.actions.memories.status import set_status
 from hippo.actions.memories.taking_in import take
 from hippo.actions.workspace import Workspace
-from hippo.errors import Refused
+from hippo.errors import Refused, Unwritable
 from hippo.model.memories.memory import DELETED, DORMANT, Memory
 from hippo.model.memories.mirror import Mirrored
 from hippo.runtime.lean import digest
@@ -15,6 +15,7 @@ from hippo.store import links, memories, mirrors
 from hippo.store.database import Store
 
 _BATCH = 250
+_MOST_IN_MEMORY = 2000  # each hook has to read them all
 
 
 def sync(ws: Workspace, store: Store, most: int = 0) -> int:
@@ -36,6 +37,23 @@ def sync(ws: Workspace, store: Store, most: int = 0) -> int:
             anchor_memories(ws, edited=True)
     mirrors.flush(store)
     return changed
+
+
+def store_in_memory(ws: Workspace, failure: OSError | Unwritable) -> Store:
+    """For a project whose database cannot be made, as in a read-only clone: its mirrors, to be read and no more."""
+    from hippo.store.unwritable import in_users_terms
+
+    folders = [os.path.join(ws.project.folder, name) for name in (mirrors.SHARED, mirrors.LOCAL)]
+    paths = [os.path.join(folder, name) for folder in folders for name in sorted(mirrors.stamps_in(folder))]
+    if os.path.lexists(ws.project.folder) and not os.path.isdir(ws.project.folder):
+        raise failure
+    store = Store("")
+    with store.write():
+        for path in paths[:_MOST_IN_MEMORY]:
+            if found := _read(path)[0]:
+                take(ws, store, found, path)
+    store.unwritable = in_users_terms(failure)
+    return store
 
 
 def _take_in(ws: Workspace, store: Store, name: str) -> bool:

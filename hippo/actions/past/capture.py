@@ -157,9 +157,9 @@ def catch_up(ws: Workspace, progress: Progress = None) -> dict[str, int]:
         return {"sessions": 0, "bytes": 0, "turns": 0}
     archive = archive_of(ws)
     paths = []
-    backfill = ws.settings["archive"] and ws.settings["backfill"] and not archive.state().get("backfilled")
+    backfill = ws.settings["archive"] and places.may_backfill(ws) and not archive.state().get("backfilled")
     if ws.settings["archive"] and changed(archive, with_subagents(sessions.transcripts(ws.store).values())):
-        paths = list(places.followed_transcripts(ws).values())  # asks git whether the store can be trusted
+        paths = list(places.followed_transcripts(ws).values())
     paths = changed(archive, with_subagents([*paths, *(places.hosts_transcripts(ws.project) if backfill else ())]))
     if paths or not index.is_current(ws, archive):
         done = capture(ws, paths, progress)

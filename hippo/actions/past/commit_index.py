@@ -31,6 +31,8 @@ def _mark(ws: Workspace, heads: list[str]) -> str:
 
 def _is_current(ws: Workspace) -> bool:
     """True also if git cannot answer: what the index has then stays."""
+    if ws.settings.in_doubt:
+        return True
     try:
         mark = _mark(ws, _heads(ws))
     except NoAnswer:
@@ -57,8 +59,7 @@ def _update(ws: Workspace, index: History) -> None:
     except NoAnswer:
         return
     paused = Withheld(ws.project.root, "")
-    # A commit's time is in whole seconds, so either end of its second may be the one in the pause.
-    added = [commit for commit in new if not (paused.hides_time(commit.time) or paused.hides_time(commit.time + 0.999))]
+    added = [commit for commit in new if not paused.hides_second(commit.time)]
     commit_log.change(index, added, known.difference(wanted), mark)
 
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from hippo import __version__, log
 from hippo.actions.setup import doctor_reading, doctor_store, doctor_wiring
+from hippo.actions.upkeep import health
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.model.finding import FIXED, NOTE, OK, PROBLEM, Finding, worded
@@ -60,6 +61,8 @@ def _findings(ws: Workspace) -> list[Finding]:
         "semantic": _semantic,
         "store": doctor_store.project_store,
         "global store": doctor_store.global_store,
+        "disk": health.disk_findings,
+        "secrets": _secrets,
         "transcripts": doctor_reading.transcripts,
         "wiring": doctor_wiring.routes,
         "path": doctor_wiring.on_path,
@@ -119,6 +122,13 @@ def _semantic(ws: Workspace) -> Iterator[Finding]:
     error = logged["error"] if logged else ""
     remedy = "`hippo semantic on` installs it, and `hippo semantic off` does without."
     yield Finding("semantic", PROBLEM if error else NOTE, f"{lack} {error}".strip(), remedy, _install_models)
+
+
+def _secrets(ws: Workspace) -> Iterator[Finding]:
+    if packages.available():  # it takes them to find the backups
+        from hippo.actions.setup.doctor_secrets import left_behind
+
+        yield from left_behind(ws)
 
 
 def _settings(ws: Workspace) -> Iterator[Finding]:

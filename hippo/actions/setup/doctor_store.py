@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import glob
 import os
-import shlex
 import stat
 from collections.abc import Iterator
 from functools import partial
 
 from hippo.actions.memories.sync import sync
+from hippo.actions.upkeep import health
 from hippo.actions.upkeep.refresh import refresh
 from hippo.actions.workspace import Workspace
 from hippo.errors import Busy, HippoError
 from hippo.files import size_of
-from hippo.git import git
+from hippo.identity import database_folder
 from hippo.model.finding import NOTE, OK, PROBLEM, Finding
 from hippo.project import DATABASE, global_folder
 from hippo.runtime import packages
@@ -34,7 +34,8 @@ def project_store(ws: Workspace) -> Iterator[Finding]:
         return
     if not os.path.isdir(folder):
         raise HippoError(f"{folder} is not a folder, so the store has nowhere to go.", "Move it away.")
-    yield from _in_git(ws)
+    ws.check_databases_are_ours()
+    yield from health.git_findings(ws)
     yield from _store(ws, "store", folder)
 
 
@@ -45,7 +46,7 @@ def global_store(ws: Workspace) -> Iterator[Finding]:
 
 def set_aside_in(folder: str) -> list[str]:
     """The damaged databases that were set aside here, oldest first."""
-    found = glob.glob(os.path.join(glob.escape(folder), f"{DATABASE}.damaged-*"))
+    found = glob.glob(os.path.join(glob.escape(database_folder(folder)), f"{DATABASE}.damaged-*"))
     return sorted(path for path in found if not path.endswith(("-wal", "-shm")))
 
 
@@ -87,7 +88,7 @@ def _store(ws: Workspace, check: str, folder: str) -> Iterator[Finding]:
 
 def _damage(folder: str) -> str:
     """What is wrong with the database. It is opened read-only, as opening it to write sets a damaged one aside."""
-    if size_of(os.path.join(folder, DATABASE)) <= 0:
+    if size_of(os.path.join(database_folder(folder), DATABASE)) <= 0:
         return ""
     try:
         store = Store(folder, read_only=True, timeout=5)
@@ -133,7 +134,7 @@ def _unwritable(check: str, folder: str) -> Iterator[Finding]:
 
 
 def _exposed(check: str, folder: str) -> Iterator[Finding]:
-    for path, mode in _modes(folder, *_DATABASES) if os.name != "nt" else ():
+    for path, mode in _modes(database_folder(folder), *_DATABASES) if os.name != "nt" else ():
         # 777 is what a file system without modes shows, such as a Windows drive under WSL.
         if mode & 0o077 and mode & 0o777 != 0o777:
             yield Finding(check, PROBLEM, f"Other users can read {path}.", repair=partial(os.chmod, path, 0o600))
@@ -148,11 +149,3 @@ def _mirrors(store: Store) -> Iterator[Finding]:
         yield Finding("mirrors", PROBLEM, f"So are {len(problems) - _MOST_NAMED:,} more.", "Mend those first.")
     if not problems and store.scope == "project":
         yield Finding("mirrors", OK, "every file can be read")
-
-
-def _in_git(ws: Workspace) -> Iterator[Finding]:
-    folder, root = ws.project.folder, ws.project.root
-    tracked = git(root, "ls-files", "--", *(os.path.join(folder, name) for name in _DATABASES))
-    if tracked:
-        remedy = f"It may hold private text. Run `git rm --cached {shlex.join(tracked.splitlines()[:6])}` and commit."
-        yield Finding("git", PROBLEM, f"git tracks {tracked.splitlines()[0]}.", remedy)

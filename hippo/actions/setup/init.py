@@ -14,6 +14,7 @@ from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.files import read_bytes, write_text
 from hippo.git import git
+from hippo.git_guard import exclude_private_files
 from hippo.importers.own_blocks import OWN_BLOCK
 from hippo.project import Project, git_folder, global_folder, locate
 from hippo.store.database import CLOSED_IGNORE
@@ -51,14 +52,6 @@ def attempt(name: str, work: Callable[[], tuple[str, str]], on_error: str = "fai
         return Step(name, on_error, f"{error.filename or name}: {error.strerror}. Check its permissions.")
 
 
-def _exclude_private_files(root: str) -> None:
-    """Once .hippo/.gitignore is committed, checking out an older branch removes it and exposes the databases."""
-    path = os.path.join(root, ".git", "info", "exclude")
-    if os.path.isfile(path):
-        private = "\n".join(f"/.hippo/**/{name}" for name in ("*.db*", "*.lock", "*.wanted", "local/"))
-        foreign_files.put_block(path, ("# hippo's private files", "# end of hippo's"), private)
-
-
 def open_project(ws: Workspace) -> tuple[str, str]:
     """Create the store, list the project for the daily run, and let git see memories/."""
     refresh(ws)
@@ -71,7 +64,7 @@ def open_project(ws: Workspace) -> tuple[str, str]:
     outcome = "done" if opening else "unchanged"
     if not git_folder(ws.project.checkout):
         return outcome, f"The store is {folder}."
-    _exclude_private_files(ws.project.root)
+    exclude_private_files(ws.project)
     if rule := git(ws.project.root, "check-ignore", "--", os.path.join(folder, "memories", "any.md")):
         rule = git(ws.project.root, "check-ignore", "-v", "--", rule.strip()).partition("\t")[0]
         return outcome, f"The store is {folder}. To commit its memories/, drop the rule that ignores it ({rule})."

@@ -1,45 +1,67 @@
-"""Pausing and resuming. See `pauses` for how what was said meanwhile is kept out."""
+"""Pausing and resuming. See `pauses` for how words are kept out."""
 
 from __future__ import annotations
 
 import glob
 import os
 import shutil
+from contextlib import suppress
 
-from hippo import pauses, registry
+from hippo import forks, pauses
 from hippo.actions import places
-from hippo.actions.setup.configure import configure
+from hippo.actions.setup.configure import configure, settle_path
 from hippo.actions.workspace import Workspace
+from hippo.errors import HippoError
 from hippo.files import read_text, size_of
+from hippo.moving import editing_pauses
 from hippo.project import claude_folder
 
 
-def _sizes(ws: Workspace, everywhere: bool, noted: list[str]) -> dict[str, int]:
+def _transcripts(ws: Workspace, everywhere: bool, noted: list[str]) -> set[str]:
     found = {*places.followed_transcripts(ws).values(), *places.hosts_transcripts(ws.project), *noted}
     if everywhere:
         found.update(glob.glob(os.path.join(glob.escape(claude_folder()), "projects", "*", "*.jsonl")))
-    found.update([path for transcript in found for path in places.subagent_transcripts(transcript)])
-    return {pauses.name_of(path): size_of(path) for path in found}
+    return found
+
+
+def _sizes(transcripts: set[str]) -> dict[str, int]:
+    subagents = [path for transcript in transcripts for path in places.subagent_transcripts(transcript)]
+    return {pauses.name_of(path): size_of(path) for path in (*transcripts, *subagents)}
 
 
 def pause(ws: Workspace, everywhere: bool = False) -> None:
     scope = pauses.EVERYWHERE if everywhere else ws.project.root
-    with registry.editing(pauses.FILE) as state:
-        begun = {"since": pauses.precise(ws.now), "sizes": _sizes(ws, everywhere, [])}
-        state.setdefault("open", {}).setdefault(scope, begun)
-    configure(ws, "paused", True, this_project=not everywhere)
+    if not everywhere:
+        settle_path(ws)
+    sizes = _sizes(_transcripts(ws, everywhere, []))
+    with editing_pauses() as state:
+        state["open"].setdefault(scope, {"since": pauses.precise(ws.now), "sizes": sizes})
+    with suppress(HippoError):  # config.json may be broken, and the pause holds without it
+        configure(ws, "paused", True, this_project=not everywhere)
 
 
 def resume(ws: Workspace, everywhere: bool = False) -> None:
     """The spans are recorded before the setting changes, so that no hook can read in between."""
+    if not everywhere:
+        settle_path(ws)
     scope = pauses.EVERYWHERE if everywhere else ws.project.root
     folder = pauses.seen_folder(scope)
-    with registry.editing(pauses.FILE) as state:
-        if ended := state.get("open", {}).pop(scope, None):
+    with editing_pauses() as state:
+        if ended := state["open"].pop(scope, None):
             noted = [read_text(path) for path in glob.glob(os.path.join(glob.escape(folder), "*"))]
-            for name, size in _sizes(ws, everywhere, noted).items():
-                if size > (before := max(0, ended["sizes"].get(name, 0))):
-                    state.setdefault("spans", {}).setdefault(name, []).append([before, size])
-            state.setdefault("times", []).append([scope, ended["since"], pauses.precise(ws.now)])
+            _record_spans(state, ended, _transcripts(ws, everywhere, noted))
+            state["times"].append((scope, ended["since"], pauses.precise(ws.now)))
     configure(ws, "paused", None, this_project=not everywhere)
     shutil.rmtree(folder, ignore_errors=True)
+
+
+def _record_spans(state: pauses.Pauses, ended: pauses.OpenPause, transcripts: set[str]) -> None:
+    grown = set()
+    for name, size in _sizes(transcripts).items():
+        before = max(0, ended["sizes"].get(name, 0))
+        if size > before:
+            state["spans"].setdefault(name, []).append((before, size))
+            grown.add(name)
+    for transcript in transcripts:
+        if pauses.name_of(transcript) in grown:
+            forks.watch(transcript, pauses.FOREVER)  # the times withhold its records, but a summary may retell them

@@ -5,17 +5,22 @@ from __future__ import annotations
 import glob
 import os
 from collections.abc import Callable
+from contextlib import closing, suppress
 
 from hippo.actions.memories.remember import rejection_of
-from hippo.actions.memories.status import set_status
+from hippo.actions.memories.status import link_to_successor, reject_value, set_status
+from hippo.actions.memories.tracking import ever_committed, known_to_git
 from hippo.actions.places import data_folder
+from hippo.actions.upkeep import remask
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
-from hippo.files import remove
+from hippo.files import remove, size_of
+from hippo.git import NoAnswer
 from hippo.model.memories.memory import REJECTED, Memory
 from hippo.model.memories.mirror import has_verdict
+from hippo.registry import data_root
 from hippo.runtime.lean import sqlite
-from hippo.store import events, memories, mirrors, upkeep
+from hippo.store import events, memories, mirrors, transfer, upkeep, write_log
 from hippo.store.database import Store
 from hippo.words.text import day_of
 
@@ -28,9 +33,13 @@ def backups(ws: Workspace, store: Store) -> list[str]:
 def back_up(ws: Workspace, store: Store, even_if_unchanged: bool = False) -> str:
     """Copy the store. A day has one backup, so a busy afternoon does not roll the week away."""
     kept = backups(ws, store)
+    if kept and store.meta.get("fresh") and "backed_up" not in store.meta:
+        return ""  # it has yet to be filled from the backup that this would replace
+    logged = write_log.length(store)
     last_event = events.last_row(store)
-    unchanged = bool(kept) and store.meta.get("backed_up") == last_event
+    unchanged = bool(kept) and store.meta.get("backed_up") == last_event and not logged
     if not even_if_unchanged and (unchanged or not ws.settings["backups"]):
+        write_log.drop_start(store, logged)
         return ""
     folder = os.path.join(data_folder(ws, store), "backups")
     os.makedirs(folder, 0o700, exist_ok=True)
@@ -43,6 +52,7 @@ def back_up(ws: Workspace, store: Store, even_if_unchanged: bool = False) -> str
     upkeep.copy_to(store, path)
     with store.write():
         store.set("backed_up", last_event)
+    write_log.drop_start(store, logged)
     for old in backups(ws, store)[max(1, ws.settings["backups"]) :]:
         remove(old)
     return path
@@ -64,55 +74,85 @@ def _open(path: str) -> Store:
 
 def restore(ws: Workspace, store: Store, path: str) -> int:
     """Add what the backup has and the store lacks; returns how many memories. Nothing newer is lost or undone."""
-    backup = _open(path)
-    added = 0
+    with closing(_open(path)) as backup:
+        return _take_from(ws, store, backup)
+
+
+def _take_from(ws: Workspace, store: Store, backup: Store) -> int:
+    remask.expect_records_of(store, backup)
+    upkeep.merge_records(store, backup)
     try:
-        upkeep.merge_records(store, backup)
-        with store.write():
-            for memory in memories.every(backup):
-                if not memories.get(store, memory.id):
-                    _restore_memory(ws, store, backup, memory)
-                    added += 1
-            if added:
-                events.add(store, ws.now, "stored", why=f"{added} restored from a backup")
-    finally:
-        backup.close()
+        committed = ever_committed(store) | known_to_git(store) if memories.last_row(backup) else set()
+    except NoAnswer:
+        committed = set()
+    added = 0
+    with store.write():
+        for memory in memories.every(backup):
+            if not memories.get(store, memory.id):
+                _restore_memory(ws, store, backup, memory, mirrors.name_of(memory) in committed)
+                added += 1
+        if added:
+            events.add(store, ws.now, "stored", why=f"{added} restored from a backup")
+    remask.remask(store)
     return added
 
 
-def _restore_memory(ws: Workspace, store: Store, backup: Store, memory: Memory) -> None:
+def _restore_memory(ws: Workspace, store: Store, backup: Store, memory: Memory, is_committed: bool) -> None:
     name = mirrors.name_of(memory)
+    on_disk = mirrors.stamp_on_disk(store, name)
     on_another_branch = mirrors.recorded_stamp(backup, name) == mirrors.AWAY
     deleted = memory.retired and not has_verdict(memory)
-    # A mirror that is there may be newer than the backup: it is read, not written.
-    write_mirror = not (on_another_branch or deleted or mirrors.stamp_on_disk(store, name))
+    # A mirror that is there may be newer than the backup: it is read, not written. One that git has is git's to bring.
+    left_to_git = on_another_branch or (is_committed and not on_disk)
+    write_mirror = not (left_to_git or deleted or on_disk)
     memories.insert(store, memory, mirror=write_mirror)
-    mirrors.record(store, name, mirrors.AWAY if on_another_branch else "")
-    if memory.live and (barring := rejection_of(store, memory)):
+    link_to_successor(store, memory)
+    mirrors.record(store, name, mirrors.AWAY if left_to_git else "")
+    if memory.status == REJECTED:
+        reject_value(ws, store, memory, mirror=False)
+    elif memory.live and (barring := rejection_of(store, memory)):
         why = f"rejected with {barring.id}"
         set_status(ws, store, memory, REJECTED, reason=barring.reason, why=why, mirror=write_mirror)
 
 
-def refill(ws: Workspace, store: Store) -> int:
-    """Fill a newly made database from the newest sound backup, if its predecessor left one."""
-    added = 0
+def _last_known_state(ws: Workspace, store: Store) -> Store:
+    """In memory: the newest sound backup, with the writes that were logged since."""
     try:
         kept = backups(ws, store)
     except OSError:  # a home that cannot be written has no backups
         kept = []
+    state = Store("")
     for path in kept:
-        try:
-            added = restore(ws, store, path)
+        with suppress(HippoError), closing(_open(path)) as backup:
+            state = transfer.rehearsal(backup)
             break
-        except HippoError:
-            continue
+    if size_of(store.write_log) > 0:
+        write_log.replay(store.write_log, state)
+    return state
+
+
+def refill(ws: Workspace, store: Store) -> int:
+    """Fill a newly made database with what its predecessor left, if it had one."""
+    with closing(_last_known_state(ws, store)) as state:
+        added = _take_from(ws, store, state)
     with store.write():
         store.set("fresh", None)
+        store.set("lost", None)
     return added
 
 
+def refill_global(ws: Workspace) -> dict[str, int]:
+    """Bring the global store back even if nothing is left of the user's hippo folder."""
+    if len(ws.stores()) > 1 or not glob.glob(os.path.join(glob.escape(data_root()), "global", "backups", "*.db")):
+        return {}
+    return {"restored": refill(ws, ws.global_store)}
+
+
 def erase_everywhere(ws: Workspace, store: Store, erase: Callable[[Store], None]) -> None:
-    """Apply an erasure to the store and each of its backups. A backup too damaged to edit is deleted."""
+    """Apply an erasure to the store, its backups and its write log. The caller holds the sleep lock.
+
+    A backup too damaged to edit is deleted.
+    """
     erase(store)
     for path in backups(ws, store):
         try:
@@ -120,7 +160,13 @@ def erase_everywhere(ws: Workspace, store: Store, erase: Callable[[Store], None]
         except HippoError:
             remove(path)
             continue
-        try:
+        with closing(backup):
             erase(backup)
-        finally:
-            backup.close()
+    for unfinished in glob.glob(os.path.join(glob.escape(data_folder(ws, store)), "backups", "*.tmp")):
+        remove(unfinished)
+    back_up(ws, store, even_if_unchanged=bool(ws.settings["backups"]))  # which empties the write log
+
+
+def damaged_copies(store: Store) -> list[str]:
+    """The files of databases that were set aside. No erasure reaches into them."""
+    return sorted(path for path in glob.glob(glob.escape(store.path) + ".damaged-*") if not path.endswith("-shm"))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
+from contextlib import suppress
 
 from hippo.actions import deferred
 from hippo.actions.memories.rivalry import compare_changed
@@ -10,33 +12,55 @@ from hippo.actions.memories.sync import sync
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.runtime.lean import sqlite
+from hippo.secrets import RULES_VERSION
+from hippo.store.database import Store
 
 # Looking at this many mirrors takes about as long as the rest of `remember` or `recall`.
 QUICK_SCAN = 2000
 
 
 def refresh(ws: Workspace, quick: bool = False) -> dict[str, int]:
-    """Refill a lost store from its backup, apply what hooks had to put off, and read changed mirrors."""
-    if not (ws.create or os.path.isdir(ws.project.folder)):
-        from hippo.registry import known_projects
-
-        ws.create = ws.project.root in known_projects()  # `git clean` took the store, and the backup may have it
-        if any(os.path.isdir(os.path.join(checkout, ".hippo")) for checkout in ws.project.worktrees):
-            ws.create = True
-    done: dict[str, int] = {}
+    """Follow a move, refill a lost store, mask an older one, apply what hooks put off, and read changed mirrors."""
+    only_reads = not ws.create
+    if only_reads and not os.path.isdir(ws.project.folder):
+        ws.create = _has_memories_elsewhere(ws)
+    done: Counter[str] = Counter()
     for store in ws.stores():
         if not store.folder:
             continue
-        if store.meta.get("fresh"):
-            from hippo.actions.upkeep.backup import refill
-
-            done["restored"] = done.get("restored", 0) + refill(ws, store)
         try:
-            if store is ws.store:
-                deferred.apply_spooled(ws)
-            done["synced"] = done.get("synced", 0) + sync(ws, store, QUICK_SCAN if quick else 0)
+            done.update(_refresh(ws, store, quick))
             compare_changed(ws)
         except (OSError, HippoError, sqlite.OperationalError):
-            if ws.create:  # a command that only reads still answers from a folder that cannot be written
+            if not only_reads:  # a command that only reads still answers from a folder that cannot be written
                 raise
+    return dict(done)
+
+
+def _has_memories_elsewhere(ws: Workspace) -> bool:
+    """In the backup of a store that was deleted, or in a worktree's mirrors."""
+    from hippo.registry import known_projects
+
+    in_worktree = any(os.path.isdir(os.path.join(checkout, ".hippo")) for checkout in ws.project.worktrees)
+    return in_worktree or ws.project.root in known_projects()
+
+
+def _refresh(ws: Workspace, store: Store, quick: bool) -> dict[str, int]:
+    done = {}
+    if store is ws.store and ws.project.root != store.meta.get("root"):
+        from hippo.actions.places import project_id
+
+        with suppress(OSError):  # a home that cannot be written
+            project_id(ws)
+    if store.meta.get("fresh"):
+        from hippo.actions.upkeep.backup import refill
+
+        done["restored"] = refill(ws, store)
+    if store is ws.store:
+        deferred.apply_spooled(ws)
+    if store.meta.get("masked", 0) < RULES_VERSION:
+        from hippo.actions.upkeep.remask import remask
+
+        remask(store)
+    done["synced"] = sync(ws, store, QUICK_SCAN if quick else 0)
     return done

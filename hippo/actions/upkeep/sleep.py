@@ -17,7 +17,7 @@ from hippo.actions.learning.commits import learn_commits
 from hippo.actions.learning.notes import import_notes
 from hippo.actions.memories.consolidate import consolidate
 from hippo.actions.past import capture, commit_index
-from hippo.actions.upkeep import backup
+from hippo.actions.upkeep import backup, health
 from hippo.actions.upkeep.anchors import anchor_memories
 from hippo.actions.upkeep.fixes import tend_fixes
 from hippo.actions.upkeep.invite import invite_to_reflect
@@ -84,7 +84,11 @@ def _sleep(ws: Workspace, progress: Progress | None) -> dict[str, int]:
 
 
 def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], dict[str, int]]]:
+    yield lambda: backup.refill_global(ws)
     yield lambda: refresh(ws)
+    if ws.settings["paused"]:  # the project has moved, and its pause has only now been found
+        return
+    yield lambda: health.check(ws)
     yield lambda: transcripts.catch_up(ws, capture.forgotten_sessions(ws))
     if ws.settings["learn"]:
         yield lambda: {"notes": len(import_notes(ws))}

@@ -10,6 +10,7 @@ from hippo import registry
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.files import size_of
+from hippo.identity import database_folder
 from hippo.model.memories.memory import Memory
 from hippo.project import DATABASE, Project, global_folder
 from hippo.runtime.lean import digest, sqlite
@@ -45,7 +46,7 @@ def places(current: Project) -> list[Place]:
 
 def _read_only(folder: str, scope: str) -> Store:
     """A store that does not exist is an empty one in memory."""
-    if size_of(os.path.join(folder, DATABASE)) <= 0:
+    if size_of(os.path.join(folder if scope == "global" else database_folder(folder), DATABASE)) <= 0:
         return Store("", scope)
     store = Store(folder, scope, timeout=3, read_only=True)
     survey.hold_still(store)
@@ -65,6 +66,7 @@ class Viewer(Workspace):
         if self.is_global:
             return self.global_store
         if "project" not in self._open:
+            self.check_databases_are_ours()
             self._open["project"] = _read_only(self.project.folder, "project")
         return self._open["project"]
 
