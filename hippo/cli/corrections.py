@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from dataclasses import asdict
 
 import click
 
@@ -77,12 +78,11 @@ def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, bef
     if sum(map(bool, (id, session, before))) != 1:
         raise HippoError("Say what to forget.", "Give a memory's id, or --session, or --before: one of the three.")
     if not id:
-        from hippo.actions.upkeep.forget_sessions import forget_sessions
+        from hippo.actions.upkeep.forget_sessions import forget
 
-        erased = forget_sessions(ws, session, parse_moment(before) if before else 0.0)
-        return Report(
-            {"sessions": erased}, f"Erased {count(len(erased), 'session')} here. A pushed copy is not erased."
-        )
+        erased = forget(ws, session, parse_moment(before) if before else 0.0)
+        said = f"Erased {count(len(erased.sessions), 'session')} here. A pushed copy is not erased."
+        return Report(asdict(erased), [said, *erased.remarks()])
     if purge:
         return _purged(ws, id)
     memory = correct.forget(ws, id)
@@ -99,6 +99,8 @@ def _purged(ws: Workspace, given: str) -> Report:
     ]
     if done["in_git_history"]:
         lines.append("Commit the deletion of its mirror. Git's history will still have it.")
+    if done["commit"]:
+        lines.append(f"It was learned from commit {done['commit'][:8]}, whose message history search still finds.")
     lines += [f"{path} was set aside as damaged and may still have it." for path in done["damaged_copies"]]
     return Report(done, lines)
 

@@ -8,7 +8,7 @@ from hippo import limits
 from hippo.files import remove
 from hippo.model.sessions import erasing
 from hippo.runtime.lean import dumps, loads, sqlite
-from hippo.store import journal, memories, sessions
+from hippo.store import journal, memories, purges, sessions
 from hippo.store.database import Store, is_damage
 
 TYPE_CHECKING = False
@@ -81,6 +81,23 @@ def _delete_session(store: Store, session_id: str) -> None:
     store.db.execute("DELETE FROM ledgers WHERE session = ?1 OR instr(session, ?1 || '/') = 1", (session_id,))
 
 
+def erase_copies(store: Store, forks: list[str], forgotten: list[str]) -> None:
+    """Erase what forks hold of forgotten sessions. Their ledgers and entries are made again, without the copies."""
+    from hippo.model.sessions.ledger import blank_copy
+
+    with store.write():
+        inherited = {text for name in forgotten for text in erasing.texts_in(sessions.working(store, name))}
+        for name in forks:
+            journal.delete(store, name)
+            if stored := sessions.ledger(store, name):
+                blank = blank_copy(stored)
+                blank["reread"] = True
+                sessions.save_ledger(store, name, blank)
+            if working := sessions.working(store, name):
+                own = erasing.with_texts_changed(working, lambda text: erasing.PURGED if text in inherited else text)
+                store.db.execute("UPDATE working SET data = ? WHERE session = ?", (dumps(own), name))
+
+
 def erase_sessions(store: Store, session_ids: list[str]) -> None:
     """Erase what the database holds of these sessions' words. Memories that were learned from them stay."""
     with store.write():
@@ -92,7 +109,7 @@ def erase_sessions(store: Store, session_ids: list[str]) -> None:
     _scrub(store)
 
 
-def erase_memory(store: Store, purged: Memory) -> None:
+def erase_memory(store: Store, purged: Memory, now: float = 0.0) -> None:
     """Erase a memory, and its words from the working state that may quote it."""
     quoted = dumps(purged.text)[1:-1]
     with store.write():
@@ -101,6 +118,7 @@ def erase_memory(store: Store, purged: Memory) -> None:
         store.db.execute("DELETE FROM events WHERE memory = ?1 OR instr(detail, ?2)", (purged.id, quoted))
         store.refresh()
         store.set("purged", " ".join([*store.meta.get("purged", "").split()[-1000:], purged.id]))
+        purges.note(store, purged.text, now)
         store.db.execute("DELETE FROM failures WHERE lesson = ?", (purged.id,))
         store.db.execute("DELETE FROM mirrors WHERE instr(path, ?)", (f"/{purged.id}.md",))
         if len(purged.text) >= erasing.SHORTEST:

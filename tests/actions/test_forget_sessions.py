@@ -35,12 +35,50 @@ def test_before_takes_the_sessions_that_had_ended_by_then(box):
     assert sorted(recalled(box, "heron")) == ["heron b", "heron c"]
 
 
-def test_a_fork_keeps_its_copy_of_a_forgotten_sessions_records(box):
+def test_a_fork_loses_its_copy_of_a_forgotten_session_and_keeps_its_own_words(box):
+    shared = user("the heron contract is ending")
+    take(box, "original", shared)
+    take(box, "fork", shared, user("carry on with the egret queue"))
+    box.run("sleep")
+    assert "fork has lost the copied messages" in box.run("forget", "--session", "orig").stdout
+    take(box, "later", shared, user("and now the osprey queue"))
+    box.run("sleep")
+    assert "heron" not in box.compact("fork") + box.compact("later") + box.run("journal").stdout
+    assert len(recalled(box, "queue")) == 2 and b"heron" not in every_object(archive_of(box))
+    assert holding(box, b"heron") == []
+    box.run("verify")
+
+
+def test_forgetting_a_fork_names_the_original_and_leaves_it_whole(box):
     shared = user("heron")
     take(box, "original", shared)
-    take(box, "fork", shared)
-    box.run("forget", "--session", "orig")
-    assert [hit["session"] for hit in box.json("recall", "--history", "heron")["history"]] == ["fork"]
+    take(box, "fork", shared, user("egret", time="2026-03-03T10:00:00.000Z"))
+    assert box.json("forget", "--session", "fork")["originals"] == ["original"]
+    assert recalled(box, "heron egret") == ["heron"]
+
+
+def test_a_purged_rule_is_not_learned_again_from_a_fork(box):
+    said = user("From now on never bill the heron account on Fridays.")
+    take(box, "original", said)
+    [learned] = box.json("list")["memories"]
+    box.run("forget", learned["id"], "--purge")
+    take(box, "fork", said, user("carry on"))
+    box.run("sleep")
+    assert box.texts() == [] and "heron" not in box.compact("fork") + box.run("journal").stdout
+    assert holding(box, b"heron account") == ["history.db"]  # which purge has named, by its sessions
+
+
+def test_a_damaged_copy_is_named(box):
+    take(box, "s1", user("heron"))
+    (box.store / "hippo.db").write_bytes(b"\0" * 100 + (box.store / "hippo.db").read_bytes()[100:])
+    assert "hippo.db.damaged-" in box.run("forget", "--session", "s1").stdout
+
+
+def holding(box, word):
+    """hippo's files that have the word, but for the archive's, which are compressed."""
+    folders = (box.store, box.project / ".git/hippo", box.home / ".hippo", box.home / ".local")
+    files = [path for folder in folders for path in folder.rglob("*") if path.is_file() and "archive" not in path.parts]
+    return sorted(path.name for path in files if word in path.read_bytes())
 
 
 def test_an_unknown_or_ambiguous_id_erases_nothing(box):

@@ -75,6 +75,10 @@ def follow_file(
         ledger = reading.without_undone(ledger)
     if not ledger["reader"] and not from_offset:
         return ledgers.empty(), []  # no record was of a known agent, so a later release may still read them
+    if not from_offset and ledger["said"] and "purged:traces" in ws.store.meta:  # a fork copies what was said before
+        from hippo.store.purges import to_erase
+
+        ledger["erased"] += to_erase(ws.store, ledger["said"][0]["time"])
     ledger = _without_purged(ledger)
     ledger["checksum"] = _checksum(file, ledger["offset"])
     ledger["learned_to"] = ledger["offset"]

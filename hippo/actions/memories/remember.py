@@ -12,7 +12,7 @@ from hippo.git_heads import head_at, head_of
 from hippo.model.memories.memory import DELIBERATE, DORMANT, LIVE, REJECTED, REWOUND, SUPERSEDED, Memory, is_id
 from hippo.model.memories.mirror import LEGACY_KEY
 from hippo.secrets import MASK, mask
-from hippo.store import events, memories, mirrors
+from hippo.store import events, memories, mirrors, purges
 from hippo.words.terms import terms
 from hippo.words.text import clip, count, one_line
 
@@ -158,6 +158,8 @@ def _admit(ws: Workspace, store: Store, wider: list[Store], draft: Memory) -> Wr
             return Written(barring, FOLDED)
         reject_value(ws, store, draft)
         return _store(ws, store, draft, [])
+    if purges.bars(store, draft):
+        raise Refused("That was purged.")
     for judge in (store, *wider):
         if barring := rejection_of(judge, draft):
             raise _rejected(barring)

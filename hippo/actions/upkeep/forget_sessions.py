@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import glob
 import json
+from dataclasses import dataclass, field
 
+from hippo import forks
+from hippo.actions import places
 from hippo.actions.past import index, meaning
-from hippo.actions.past.archives import FORGOTTEN, archive_of, beside, forgotten_in, locked
-from hippo.actions.upkeep.backup import erase_everywhere
+from hippo.actions.past.archives import FORGOTTEN, archive_of, beside, forgotten_in, locked, snapshot_of
+from hippo.actions.upkeep.backup import damaged_copies, erase_everywhere
+from hippo.actions.upkeep.forget_forks import Copies
+from hippo.actions.upkeep.sleep import one_at_a_time
 from hippo.actions.workspace import Workspace
 from hippo.archive.manifest import session_of
-from hippo.archive.repository import ATTRIBUTES, Repository, delete_folder
+from hippo.archive.repository import Repository, delete_folder
 from hippo.archive.sources import safe_name
 from hippo.errors import HippoError
-from hippo.files import write_text
+from hippo.files import size_of, write_text
 from hippo.pauses import keep_off_the_record
 from hippo.store import sessions, upkeep
+from hippo.store.database import Store
 from hippo.store.history import History
 from hippo.words.text import clip
 
@@ -43,47 +49,95 @@ def _ended(ws: Workspace, archive: Repository) -> dict[str, float]:
     return ended
 
 
+@dataclass
+class Forgotten:
+    sessions: list[str] = field(default_factory=list)
+    forks: list[str] = field(default_factory=list)  # the sessions that lost their copies of its records
+    originals: list[str] = field(default_factory=list)  # those that it was forked from, which keep theirs
+    damaged_copies: list[str] = field(default_factory=list)  # databases that were set aside, and may hold its words
+
+    def remarks(self) -> list[str]:
+        return [
+            *(f"Its fork {name} has lost the copied messages, and keeps its own." for name in self.forks),
+            *(
+                f"It was forked from {name}, which still has the earlier messages: `hippo forget --session {name}`."
+                for name in self.originals
+            ),
+            *(f"{path} was set aside as damaged and may still have its words." for path in self.damaged_copies),
+        ]
+
+
 def forget_sessions(ws: Workspace, session: str = "", before: float = 0.0) -> list[str]:
-    """Erase one session, or all that ended before a moment; returns their ids. They are never captured again.
+    """`forget`, returning only the ids."""
+    return forget(ws, session, before).sessions
+
+
+def forget(ws: Workspace, session: str = "", before: float = 0.0) -> Forgotten:
+    """Erase one session, or all that ended before a moment. They are never captured again, nor are copies in forks.
 
     The list of forgotten sessions is written first, so a run that was killed is completed by running it again.
     """
     if not ws.store.folder:
-        return [_named(session, set())] if session else []
+        return Forgotten([_named(session, set())] if session else [])
     archive = archive_of(ws)
-    with locked(archive):
-        files = archive.files()
+    with one_at_a_time(ws), locked(archive):  # or a sleep could be making a backup that still has them
         forgotten = forgotten_in(archive)
-        archived = set(map(session_of, files)) - {""}
+        archived = set(map(session_of, archive.files())) - {""}
+        started = {known.id: known.started for known in sessions.latest(ws.store, -1)}
         if session:
-            chosen = [_named(session, archived | forgotten | {known.id for known in sessions.latest(ws.store, -1)})]
+            chosen = [_named(session, archived | forgotten | started.keys())]
         else:
             chosen = sorted(name for name, ended in _ended(ws, archive).items() if ended < before)
         if not chosen:
-            return []
+            return Forgotten()
+        done = Forgotten(chosen, damaged_copies=damaged_copies(ws.store))
         forgotten |= {*chosen, *map(safe_name, chosen)}
         write_text(beside(archive, FORGOTTEN), json.dumps(dict.fromkeys(sorted(forgotten), True), indent=1) + "\n")
+        transcripts = places.followed_transcripts(ws)
         for name in chosen:
             keep_off_the_record(f"{name}.jsonl")  # or a hook of a resumed session would read it back into a ledger
         index.discard(ws, archive)  # deleted rows would linger in its pages
         try:
             if archive.exists:
-                _erase(archive, files, forgotten)
+                _erase(archive, forgotten, started, done)
         finally:
-            erase_everywhere(ws, ws.store, lambda store: upkeep.erase_sessions(store, chosen))
+            _erase_from_stores(ws, done, transcripts)
         if archive.exists:
             index.update(ws, archive)
             meaning.catch_up(ws)
-    return chosen
+    return done
 
 
-def _erase(archive: Repository, files: dict[str, str], forgotten: set[str]) -> None:
-    """Start the history anew from what stays. What was derived across sessions goes too."""
-    with archive.committing("Start anew, without the forgotten sessions", afresh=True) as commit:
-        for path, name in files.items():
-            if path != ATTRIBUTES and session_of(path) and session_of(path) not in forgotten:
-                commit.link(path, name)
+def _erase(archive: Repository, forgotten: set[str], started: dict[str, float], done: Forgotten) -> None:
+    """Start the history anew from what stays. What was derived across sessions, or from a fork, goes too."""
+    with snapshot_of(archive) as snapshot:
+        copies = Copies(snapshot, sorted(forgotten), started)
+        forks.withhold(copies.ids)
+        done.forks = sorted({fork.session for fork in copies.forks})
+        done.originals = sorted(set(copies.originals))
+        rewritten = tuple(folder for fork in copies.forks for folder in (f"{fork.folder}/", f"derived/{fork.session}/"))
+        with archive.committing("Start anew, without the forgotten sessions", afresh=True) as commit:
+            for path, name in snapshot.files.items():
+                if session_of(path) and session_of(path) not in forgotten and not path.startswith(rewritten):
+                    commit.link(path, name)
+            for fork in copies.forks:
+                copies.rewrite(fork, commit)
     archive.drop_refs("refs/")
     archive.erase_unreachable()
     for folder in glob.glob(glob.escape(archive.path) + ".*/"):  # copies that a repair left
         delete_folder(folder)
+
+
+def _erase_from_stores(ws: Workspace, done: Forgotten, transcripts: dict[str, str]) -> None:
+    """The transcripts on disk tell of what the archive lacks: newer records, and forks that it has not taken in."""
+    for name in transcripts.keys() & done.sessions:
+        is_copy = bool(done.originals)
+        forks.watch(transcripts[name], size_of(transcripts[name]) if is_copy else 0)
+    others = transcripts.keys() - {*done.sessions, *done.originals}
+    stale = {*done.forks, *(name for name in others if forks.withheld_ids(transcripts[name]) is not None)}
+
+    def erase(store: Store) -> None:
+        upkeep.erase_copies(store, sorted(stale), done.sessions)
+        upkeep.erase_sessions(store, done.sessions)
+
+    erase_everywhere(ws, ws.store, erase)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import glob
 from typing import TypedDict
 
 from hippo.actions.memories.meaning import drop_memory
@@ -10,7 +9,7 @@ from hippo.actions.past import search as history
 from hippo.actions.upkeep import backup
 from hippo.actions.upkeep.sleep import one_at_a_time
 from hippo.actions.workspace import Workspace
-from hippo.git import git
+from hippo.git import NoAnswer, ask
 from hippo.store import events, mirrors, upkeep
 
 
@@ -18,7 +17,8 @@ class Purged(TypedDict):
     id: str
     purged: bool
     sessions: list[str]  # the archived sessions that still hold its words
-    in_git_history: bool
+    in_git_history: bool  # also if git could not answer
+    commit: str  # the one whose message it was learned from, which git and the search of commits still have
     damaged_copies: list[str]  # databases that were set aside, and may hold it
 
 
@@ -31,13 +31,22 @@ def purge(ws: Workspace, given: str) -> Purged:
         with store.write():
             for folder in (mirrors.SHARED, mirrors.LOCAL):
                 mirrors.discard(store, f"{folder}/{memory.id}.md")
-        backup.erase_everywhere(ws, store, lambda each: upkeep.erase_memory(each, memory))
+        backup.erase_everywhere(ws, store, lambda each: upkeep.erase_memory(each, memory, ws.now))
         with store.write():
             events.add(store, ws.now, "judged", ws.session, why="a memory was purged")
     return {
         "id": memory.id,
         "purged": True,
         "sessions": history.sessions_holding(ws, memory.text),
-        "in_git_history": bool(git(store.folder, "log", "--all", "-1", "--format=%h", "--", mirrors.name_of(memory))),
-        "damaged_copies": glob.glob(glob.escape(store.path) + ".damaged-*"),
+        "in_git_history": _may_be_in_git_history(store.folder, memory.id),
+        "commit": memory.origin.commit,
+        "damaged_copies": backup.damaged_copies(store),
     }
+
+
+def _may_be_in_git_history(folder: str, memory_id: str) -> bool:
+    names = [f"{mirror_folder}/{memory_id}.md" for mirror_folder in (mirrors.SHARED, mirrors.LOCAL)]
+    try:
+        return bool(ask(folder, "log", "--all", "-1", "--format=%h", "--", *names))
+    except NoAnswer:
+        return True

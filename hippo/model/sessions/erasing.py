@@ -24,6 +24,15 @@ def with_texts_changed(value: Any, change: Callable[[str], str]) -> Any:
     return change(value) if isinstance(value, str) else value
 
 
+def texts_in(value: Any) -> list[str]:
+    """The strings of a JSON value that are long enough to be somebody's words."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return [text for item in value for text in texts_in(item)]
+    return [value] if isinstance(value, str) and len(value) >= SHORTEST else []
+
+
 def trace_of(text: str) -> Erased:
     """Enough to know the text again, and not enough to read it."""
     return {"length": len(text), "digest": digest(text, 6)}
