@@ -48,6 +48,11 @@ def arms(box, server, rng, asked):
         server.stdin.flush()
         assert not json.loads(server.stdout.readline())["result"]["isError"]
 
+    def read(n, name, project=box.project):
+        given = {"tool_input": {"file_path": str(project / name)}, "tool_use_id": f"toolu_{name}{n}"}
+        command, stdin, env = hook("PostToolUse", tool_name="Read", agent_id=f"reader{n}", **given)
+        return command, stdin, env | {"CLAUDE_PROJECT_DIR": str(project)}
+
     frozen = frozen_copy(box)
     return {
         "bare Python": lambda n: BARE,
@@ -60,6 +65,10 @@ def arms(box, server, rng, asked):
             tool_input={"command": f"make target{n}"},
             error=f"Exit code 2\nmake: *** No rule to make target 'target{n}'.  Stop.",
         ),
+        "Read, no memory about any file": lambda n: read(n, "other.sql", box.home / "plugin"),
+        "Read, none about this file": lambda n: read(n, "other.sql"),
+        "Read, one about this file": lambda n: read(n, "schema.sql"),
+        "SubagentStart": lambda n: hook("SubagentStart", agent_id=f"agent{n}"),
         "`hippo recall`": lambda n: (cli_command("recall", "--", rng.choice(asked)), b"", {}),
         "`hippo remember`": lambda n: (cli_command("remember", f"Rota {n}: {rng.choice(asked)}"), b"", {}),
         "PreCompact": lambda n: hook("PreCompact", trigger="auto"),
@@ -86,6 +95,9 @@ def run(size, sentences, asked, longest):
         import_texts(box, (" ".join(rng.sample(sentences, 2)) for _ in range(size)))
         for n in range(5):
             box.remember(f"Release step {n}: {rng.choice(sentences)}", "--pin")
+            box.remember(f"Convention {n}: {rng.choice(sentences)}", "--rule")
+        (box.project / "schema.sql").touch()
+        box.remember("It is a snapshot: add a migration instead", "--file", "schema.sql")
         box.append("long", longest[: -5 * ROUNDS])
         box.fire("SessionStart", "long", source="startup")
         box.run("sleep")

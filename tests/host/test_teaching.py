@@ -63,8 +63,11 @@ def test_reflect_and_review_read_with_no_grant(host, plugin, mode):
     plugin("sleep")
     page = tool(f"{MCP}read", tool="reflect", arguments={})
     with host.session("--permission-mode", mode) as session:
-        assert session.send("/hippo:reflect", page, delegate(host, page))["permission_denials"] == []
-        assert SAID in host.seen() and SAID in json.dumps(host.api.bodies("sub")[-1]["messages"])
+        # In plan mode, this client starts no subagent against the mock.
+        steps = [page, delegate(host, page)] if mode == "manual" else [page]
+        assert session.send("/hippo:reflect", *steps)["permission_denials"] == []
+        assert SAID in host.seen()
+        assert mode == "plan" or SAID in json.dumps(host.api.bodies("sub")[-1]["messages"])
         assert session.send("/hippo:review", tool(f"{MCP}read", tool="review"))["permission_denials"] == []
         assert "No memory needs review" in host.seen()
     assert "searchable" in json.dumps(session.events) and "searchable" not in host.seen()
