@@ -7,6 +7,7 @@ import os
 from hippo.files import NO_FOLLOW, remove, size_of
 from hippo.identity import database_folder
 from hippo.model.history.numbering import ASSISTANT, TRANSCRIPT_SHIFT, USER, rows_of
+from hippo.model.history.rows import Row
 from hippo.runtime.lean import sqlite
 
 TYPE_CHECKING = False
@@ -26,26 +27,6 @@ t.end, t.branch, t.path, t.status, {_UNDONE} FROM turns t JOIN transcripts s ON 
 
 class Unusable(sqlite.DatabaseError):
     """The index is of another format, or does not belong to the archive."""
-
-
-class Row:
-    """A turn in the index. `key` is the one that its reference shows."""
-
-    def __init__(self, row: Sequence[Any]) -> None:
-        self.n: int = row[0]
-        self.key: int = row[1]
-        self.session: str = row[2]
-        self.transcript: str = row[3]
-        self.kind: str = row[4]
-        self.time: float = row[5]
-        self.text: str = row[6]
-        self.generation: int = row[7]
-        self.start: int = row[8]
-        self.end: int = row[9]
-        self.branch: str = row[10]
-        self.path: str = row[11]
-        self.status: str = row[12]
-        self.undone = bool(row[13])
 
 
 def path_in(folder: str) -> str:
