@@ -114,3 +114,10 @@ def test_a_session_that_runs_in_another_window_is_not_taken(box, monkeypatch):
     monkeypatch.setenv("CLAUDE_PID", "4242")
     told = opening(box, "continue")
     assert "invoice exporter" in told and "payroll" not in told
+
+
+def test_another_features_work_is_only_named(box):
+    finish(box, "s1", exporter(box))
+    box.git("checkout", "-qb", "payroll")
+    told = opening(box, "continue")
+    assert "session s1" in told and "zstd" not in told

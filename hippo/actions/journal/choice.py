@@ -60,7 +60,8 @@ class Chooser:
         self._request = request
         self._fresh = fresh
         self._branch = ws.project.branch
-        self._on_feature_branch = self._branch not in ("", *trunks(ws.project.root))
+        self._trunks = trunks(ws.project.root)
+        self._on_feature_branch = self._branch not in ("", *self._trunks)
         self._wanted: dict[str, float] = {}
 
     def choose(self, cleared: bool) -> Choice | None:
@@ -69,7 +70,7 @@ class Chooser:
         before_clear = self._before_clear() if cleared else []
         if not subject:
             if asked:
-                return self._latest_work(before_clear) or self._latest_work(self._here(), always=True)
+                return self._latest_work(before_clear) or self._latest_here()
             return self._latest_work(before_clear or self._on_branch(), asked=False)
         self._wanted = likeness.of_request(self._request)
         on_branch = self._on_branch()
@@ -81,8 +82,8 @@ class Chooser:
         is_specific = asked or len(subject) >= _NEW_SUBJECT
         if is_specific and (alike := self._most_alike(_RELATED * 2 if asked else _CLEARLY_ALIKE)):
             return Choice(alike, asked)
-        if asked and len(subject) < _NEW_SUBJECT:
-            return self._latest_work(before_clear or self._here())
+        if asked and (before_clear or on_branch or len(subject) < _NEW_SUBJECT):
+            return self._latest_work(before_clear) or self._latest_here()
         worked = [entry for entry in on_branch if entry["files"] and not entry["merged"]]
         return Choice(worked[0], pointer=len(subject) >= _NEW_SUBJECT) if worked else None
 
@@ -111,6 +112,16 @@ class Chooser:
         entries = self._with_fresh(journal.on_branch(self._ws.store, self._branch, _LOOKED_AT))
         return [entry for entry in entries if entry["branch"] == self._branch and not entry["aside"]]
 
+    def _latest_here(self) -> Choice | None:
+        """A side question or a running session is better than nothing. Another feature's work is only named."""
+        entries = self._here()
+        choice = self._latest_work(entries)
+        if not choice:
+            return Choice(entries[0], asked=True, pointer=self._is_busy(entries[0])) if entries else None
+        if self._on_feature_branch and choice.entry["branch"] not in ("", self._branch, *self._trunks):
+            choice.pointer = True
+        return choice
+
     def _here(self) -> list[Entry]:
         """The work on this branch, or else in this checkout. Another worktree's is never taken unasked."""
         store = self._ws.store
@@ -138,11 +149,10 @@ class Chooser:
             return False
         return is_running(other) and os.path.dirname(other.transcript) == os.path.dirname(self._session.transcript)
 
-    def _latest_work(self, entries: list[Entry], asked: bool = True, always: bool = False) -> Choice | None:
-        """With `always`, a side question or a running session will do if there is nothing else."""
+    def _latest_work(self, entries: list[Entry], asked: bool = True) -> Choice | None:
         free = [entry for entry in entries if not entry["aside"] and not self._is_busy(entry)][:_LOOKED_AT]
         if not free:
-            return Choice(entries[0], asked, pointer=self._is_busy(entries[0])) if always and entries else None
+            return None
         latest = free[0]
         recent = [entry for entry in free[1:] if latest["end"] - entry["end"] < _RECENT]
         unfinished = next(filter(_is_unfinished, recent), None)
