@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from hippo.actions.context import guard
 from hippo.errors import Busy
 from hippo.hooks.commands import command_of, learn_from_this_session
@@ -26,14 +24,14 @@ def handle(call: Call) -> None:
     if len(command) > LONGEST_COMMAND:
         return
     powershell = call.field("tool_name") == "PowerShell"
-    elsewhere = os.path.realpath(call.field("cwd") or ws.project.checkout) != os.path.realpath(ws.project.checkout)
-    if not guard.objection_to(lessons, command, powershell, elsewhere):
+    cwd = call.field("cwd")
+    if not guard.objection_to(ws, lessons, command, cwd, powershell):
         return  # most commands end here, and are spared the masking
     command = mask(command)
     if refusals.standing(ws.store, ws.session):  # one of them may have worked since
         learn_from_this_session(call)
         lessons = guard.guarding_lessons(ws)
-    objection = guard.objection_to(lessons, command, powershell, elsewhere)
+    objection = guard.objection_to(ws, lessons, command, cwd, powershell)
     try:
         if not (objection and guard.refuse_once(ws, command, objection)):
             return

@@ -63,6 +63,9 @@ def _advice(fix: Fix, step: list[str], line: str) -> str:
     command = mending.as_text(mending.mended(fix, step, line))
     if not command or f"`{command}`" in point:
         return point
+    names = {old: new for old, new in fixes.renamed(fix, line).items() if old in fix.get("added", ())}
+    if names:  # the point repeats a name from the error, such as a branch's, so it is made with today's
+        point = advice_text(fix | {"line": line, "added": [names.get(word, word) for word in fix["added"]]})
     return f"{point[:-1]}: `{command}`" if fix.get("trap") else f"{point} Here: `{command}`"
 
 

@@ -43,13 +43,18 @@ def set_switch(ws: Workspace) -> None:
     switches.turn(ws.store, switches.GUARD, bool(ws.settings["guard"] and guarding_lessons(ws)))
 
 
-def objection_to(lessons: list[Memory], command: str, powershell: bool, elsewhere: bool) -> Objection | None:
-    """For a masked command. `elsewhere`: the shell is not in the project's root."""
+def objection_to(ws: Workspace, lessons: list[Memory], command: str, cwd: str, powershell: bool) -> Objection | None:
+    """`cwd` is where the shell is before the command."""
     from hippo.model.commands import foresight
+    from hippo.model.commands.arguments import unquoted
+    from hippo.model.commands.shell import folder_of
 
+    root = ws.project.checkout
+    folder = os.path.realpath(os.path.join(cwd or root, unquoted(folder_of(command))))
     for lesson in lessons:
         fix = lesson.data["fix"]
-        step = foresight.doomed_step(fix, command, powershell, elsewhere)
+        is_in_place = folder == os.path.realpath(os.path.join(root, unquoted(fix.get("where", ""))))
+        step = foresight.doomed_step(fix, command, powershell, is_in_place)
         if step and (mended := foresight.mended_command(fix, command, step)):
             return Objection(lesson, mended)
     return None

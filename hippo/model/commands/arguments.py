@@ -85,6 +85,11 @@ def head_of(words: list[str]) -> list[str]:
     return head
 
 
+def values_of(flags: list[str], step: list[str]) -> list[str]:
+    """The word after each of these flags, unless it is a flag itself."""
+    return [word for flag, word in zip(step, step[1:]) if flag in flags and is_flag(flag) and not is_flag(word)]
+
+
 def parts_of(word: str) -> list[str]:
     """`--updateSnapshot`, `db:reset` and `SKIP_HOOKS` as the plain words that they are made of."""
     spaced = []

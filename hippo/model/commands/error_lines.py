@@ -82,9 +82,19 @@ def _raised(lines: list[str]) -> str:
     return next((line for line in reversed(after) if line.partition(":")[0].endswith(("Error", "Exception"))), "")
 
 
+def _without_decoration(lines: list[str]) -> list[str]:
+    """Without the box that is drawn around an error, and the headings that are underlined."""
+    kept = []
+    for line, following in zip(lines, [*lines[1:], ""]):
+        is_heading = line.startswith("# ") and following.startswith("---") and not following.strip("-")
+        if not (is_heading or line in ("╷", "╵", "│")):
+            kept.append(line[2:] if line.startswith("│ Error") else line)
+    return kept
+
+
 def telling_line(output: str) -> str:
     """The line that a person would quote."""
-    lines = lines_of(output)
+    lines = _without_decoration(lines_of(output))
     if raised := _raised(lines):
         return clip(raised, _LONGEST_LINE)
     plain = [line for line in lines if _says_something(line)]
@@ -92,6 +102,7 @@ def telling_line(output: str) -> str:
     line = (
         next((line for line in plain if summaries.without_label(line).startswith(_FAILING_TEST)), "")
         or next(filter(is_misuse, edges), "")
+        or next((line[1:].strip() for line in plain if line.startswith("E   ")), "")  # as pytest marks the error
         or _first_trouble(plain)
         or next((line for line in reversed(lines) if summaries.meaning_of(line) in summaries.FAILING), "")
         or next((line for line in reversed(lines) if not _has(_SEE_THE_HELP, line) and not _is_good_news(line)), "")

@@ -13,11 +13,12 @@ from hippo.model.commands.arguments import (
     program_of,
     program_word,
     unquoted,
+    values_of,
     words_of,
 )
 from hippo.model.commands.failures import signature
 from hippo.model.commands.fix_wording import brief
-from hippo.model.commands.programs import check_kind, reads_only
+from hippo.model.commands.programs import check_kind, does_work, reads_only
 from hippo.model.commands.shell import folder_of, piped_steps, steps, working_steps
 from hippo.runtime.lean import dumps
 
@@ -33,14 +34,13 @@ if TYPE_CHECKING:
 _MOST_CHANGED = 6
 _MOST_STEPS = 12
 _MOST_WORDS = 200
+_INSTALLING = frozenset(("install", "i", "add"))
 
 
 def infer(failure: OpenAttempt, retry: str) -> Inferred:
     """The fix that turned a failure into this success. None if there is none, or if it is harmful."""
     old, new = working_steps(failure["command"]), working_steps(retry)
     if not (old and new) or max(len(old), len(new)) > _MOST_STEPS or sum(map(len, old)) > _MOST_WORDS:
-        return None
-    if not {program_of(step) for step in old} & {program_of(step) for step in new} and not _share_a_word(old, new):
         return None
     found = _avoided_trap(failure, old, retry) or _changed(failure, retry) or _put_in_front(failure, retry)
     if not found:
@@ -61,10 +61,6 @@ def infer(failure: OpenAttempt, retry: str) -> Inferred:
         changed = [*fix.get("removed", ()), *fix.get("added", ())]
         fix |= {name: brief(fix[name], changed) for name in ("before", "after") if name in fix}
     return (fix, sure) if len(dumps(fix)) <= 1800 else None
-
-
-def _share_a_word(old: list[list[str]], new: list[list[str]]) -> bool:
-    return not {word for step in old for word in step}.isdisjoint(word for step in new for word in step)
 
 
 def _judged(fix: Fix, failure: OpenAttempt) -> str:
@@ -117,12 +113,14 @@ def _changed(failure: OpenAttempt, retry: str) -> Inferred:
     written = [step for step in new if step not in old]
     for before in sorted(gone, key=lambda step: step != blamed) if written else ():
         after = max(written, key=lambda step: len(set(map(unquoted, step)) & set(map(unquoted, before))))
-        found = _changed_step(failure, before, after)
+        found = _changed_step(failure, before, after, is_filter=before in suspects)
         if not found:
             continue
         fix, sure = found
         # With another step dropped or changed, or something else done meanwhile, only the error can tell what helped.
         others = [step for step in gone + written + _run_since(failure) if step not in (before, after)]
+        if any(map(harm.is_harmful, others)) and not phrases.is_misuse(failure["line"]):
+            continue
         is_alone = all(map(reads_only, others)) and (before == blamed or program_of(blamed).lower() not in said)
         if not (is_alone or (sure and (before == blamed or phrases.is_misuse(failure["line"])))):
             continue
@@ -132,7 +130,7 @@ def _changed(failure: OpenAttempt, retry: str) -> Inferred:
     return None
 
 
-def _changed_step(failure: OpenAttempt, old: list[str], new: list[str]) -> Inferred:
+def _changed_step(failure: OpenAttempt, old: list[str], new: list[str], is_filter: bool) -> Inferred:
     removed, added = [word for word in old if word not in new], [word for word in new if word not in old]
     line = failure["line"]
     fix: Fix = {"program": program_of(old), "removed": removed, "added": added, "before": old, "after": new}
@@ -140,6 +138,8 @@ def _changed_step(failure: OpenAttempt, old: list[str], new: list[str]) -> Infer
         return fix | {"quoting": True}, phrases.is_misuse(line) or "syntax error" in line
     common = len(old) - len(removed)
     rejected = evidence.rejected_words(line, removed, old)
+    if is_filter and old[0] in rejected and len(added) <= _MOST_CHANGED:
+        return fix, True  # another shell's name for it, as `Select-Object -First` is for `head`
     if len(removed + added) > min(_MOST_CHANGED, common + 3) or not (common or _is_renamed(old, new, rejected)):
         return None
     if phrases.means(line, phrases.NO_MATCH):
@@ -165,14 +165,16 @@ def _is_other_work(failure: OpenAttempt, fix: Fix, rejected: list[str], explaine
     """Another test, another file or another subcommand that passes says nothing about this failure."""
     old, new, line = fix["before"], fix["after"], failure["line"]
     is_misuse = phrases.is_misuse(line)
-    values = [word for flag, word in zip(old, old[1:]) if flag in fix["removed"] and is_flag(flag)]
+    values = values_of(fix["removed"], old)
     dropped = [word for word in fix["removed"] if not (is_flag(word) or is_variable(word) or word in values)]
     brought = [word for word in fix["added"] if not (is_flag(word) or is_variable(word))]
+    if _is_about_the_program(old, new, brought):
+        return True
     if program_word(old) in dropped:
         is_unwrapped = new == old[len(old) - len(new) :]
         keeps_the_task = all(word in new or word in ("run", "exec") for word in old[1:] if not is_flag(word))
         if is_misuse:
-            return not (is_unwrapped or keeps_the_task or rejected)
+            return not (is_unwrapped or keeps_the_task or _is_renamed(old, new, rejected))
         return not keeps_the_task or (bool(check_kind(old)) and len(head_of(old)) == 1 and not explained)
     if not dropped:
         is_narrower = bool(brought) and len(brought) == len(fix["added"]) and new[0] == old[0] and check_kind(old)
@@ -185,9 +187,18 @@ def _is_other_work(failure: OpenAttempt, fix: Fix, rejected: list[str], explaine
         return bool(fix["added"]) or not all(_is_under_a_named_path(word, line) for word in dropped)
     if is_misuse:
         return not rejected or not (brought or any(map(is_flag, rejected)) or fix["added"])
+    if not rejected and any(word in head_of(old) for word in dropped):
+        return True  # it may be a step to run first
     is_asked_for = bool(fix["added"]) and evidence.asks_for(failure, fix["added"])
     is_respelled = any(map(is_flag, rejected)) or (bool(rejected) and any(map(is_flag, fix["added"])))
     return harm.is_verdict(line) or not (is_respelled or ((is_asked_for or explained) and not check_kind(old)))
+
+
+def _is_about_the_program(old: list[str], new: list[str], brought: list[str]) -> bool:
+    """`pip install pytest` and `which pytest` are no ways of running `pytest`."""
+    if (does_work(old) and not does_work(new)) or (_INSTALLING.intersection(brought) and _INSTALLING.isdisjoint(old)):
+        return True
+    return len(old) == 1 and old[0] in new[1:] and bool(brought) and harm.RUNNERS.isdisjoint(new)
 
 
 def _is_relocated(dropped: list[str], brought: list[str]) -> bool:
@@ -205,6 +216,9 @@ def _is_named(failure: OpenAttempt, fix: Fix, rejected: list[str]) -> bool:
     old, new, added, line = fix["before"], fix["after"], fix["added"], failure["line"]
     if rejected or phrases.means(line, phrases.IGNORED) or (added and evidence.asks_for(failure, added)):
         return True
+    following = new[new.index(added[-1]) + 1 :][:1] if added and not fix["removed"] else []
+    if phrases.is_misuse(line) and any(names(words_of(line), word) for word in following):
+        return True  # it rejected a word that needed another before it
     if not (added or fix["removed"]):  # the words changed places
         return any(is_flag(word) and names(words_of(line), word) for word in old)
     if added and all(map(is_variable, added)) and not fix["removed"]:
@@ -216,7 +230,8 @@ def _is_of_one_occasion(line: str, fix: Fix, rejected: list[str]) -> bool:
     """A typo, a wrong path or number, or more changed than the error asked for."""
     if phrases.means(line, phrases.IGNORED):
         return False
-    if "did you mean" in line.lower() or any(is_particular(word) for word in rejected if word != fix["before"][0]):
+    general = [fix["before"][0], *values_of(rejected, fix["before"])]
+    if "did you mean" in line.lower() or any(is_particular(word) for word in rejected if word not in general):
         return True
     is_other_program = program_word(fix["before"]) != program_word(fix["after"])
     return not is_other_program and any(is_flag(word) and word not in rejected for word in fix["removed"])

@@ -63,6 +63,8 @@ def _change(fix: Fix) -> str:
         return f"Use {code(added)} in place of {code(removed)}"
     if added and after[: len(added)] == added:
         return f"Add {code(added)} in front"
+    if added == ["--"] and "--" in after[:-1] and is_flag(after[after.index("--") + 1]):
+        return f"Put `--` before `{after[after.index('--') + 1]}`"
     if added:
         flag = after[after.index(added[0]) - 1] if added[0] in after else ""
         return f"Add {code(added)} after `{flag}`" if is_flag(flag) and not is_flag(added[0]) else f"Add {code(added)}"
@@ -70,7 +72,7 @@ def _change(fix: Fix) -> str:
 
 
 def _error(fix: Fix) -> str:
-    return clip(short_paths(fix["line"]), 140)
+    return clip(short_paths(fix["line"]), 140).removesuffix(".")
 
 
 def lesson_text(fix: Fix) -> str:

@@ -18,6 +18,7 @@ from hippo.model.commands.arguments import (
     names,
     program_of,
     unquoted,
+    values_of,
     words_of,
 )
 from hippo.model.commands.failures import signature
@@ -150,7 +151,8 @@ def _has_the_mistake(fix: Fix, step: list[str]) -> bool:
         return False
     said = words_of(fix["line"])
     removed = fix.get("removed", [])
-    essential = [word for word in removed if is_flag(word) or word == fix["before"][0] or names(said, word)]
+    own = [word for word in removed if word not in values_of(removed, fix["before"]) and not word[1:].isdigit()]
+    essential = [word for word in own if is_flag(word) or word == fix["before"][0] or names(said, word)]
     return all(counterpart(word, fix, step) for word in essential or removed)
 
 

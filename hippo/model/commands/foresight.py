@@ -14,7 +14,7 @@ from hippo.model.commands.arguments import (
     words_of,
 )
 from hippo.model.commands.programs import reads_only
-from hippo.model.commands.shell import folder_of, steps
+from hippo.model.commands.shell import steps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,13 +37,12 @@ def foretells(fix: Fix) -> bool:
     return fix["program"] not in ("git", "gh") and not is_of_that_run and not any(map(is_particular, values))
 
 
-def doomed_step(fix: Fix, command: str, powershell: bool, elsewhere: bool) -> list[str]:
-    """The step that will fail. `elsewhere`: the shell is not in the project's root."""
+def doomed_step(fix: Fix, command: str, powershell: bool, is_in_place: bool) -> list[str]:
+    """The step that will fail. `is_in_place`: it is to run in the folder in which the fix was learned."""
     if not foretells(fix) or powershell != phrases.is_from_powershell(fix["line"]):
         return []
     if any(step.joiner == "||" or step.words[0] in ("if", "setopt", "noglob") for step in steps(command)):
         return []  # it is ready for a failure
-    is_in_place = folder_of(command) == fix.get("where", "") and not elsewhere
     is_prepared = False
     for step in fixes.all_steps(command):
         if fix.get("trap"):

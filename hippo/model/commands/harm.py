@@ -72,7 +72,7 @@ PREPARING = frozenset(
     "install i add ci sync tidy download generate gen codegen build compile configure migrate init update up start "
     "activate source use pull fetch bootstrap prepare link venv mkdir format fmt fix get restore".split()
 )
-_RUNNERS = frozenset("run exec x -m npx bunx pnpx uvx bash sh env xvfb-run".split())
+RUNNERS = frozenset("run exec x -m npx bunx pnpx uvx bash sh env xvfb-run".split())
 _RESTORING_PACKAGES = ("dotnet", "nuget")
 _CODE_FOLLOWS = ("-c", "-e", "--eval", "--command", "-Command", "--execute")
 _STATEMENTS = frozenset("drop delete truncate flushall flushdb rm rmtree unlink remove".split())
@@ -135,9 +135,16 @@ def _runs_harmful_code(step: list[str]) -> bool:
     return False
 
 
+def _only_looks(step: list[str]) -> bool:
+    """Whatever its flags are called. `find`, `sed` and `git branch` can do more."""
+    program = name_of(step[0])
+    is_reader = program in ("grep", "rg", "ls", "cat", "echo") or program.startswith(("get-", "select-", "test-"))
+    return is_reader and not any(word.startswith(">") for word in step)
+
+
 def is_harmful(step: list[str]) -> bool:
     """Whether hippo must never hand over this step, whoever first wrote it."""
-    if reads_only(step) and name_of(step[0]) in ("grep", "rg", "ls", "cat", "echo"):
+    if _only_looks(step):
         return False
     if "checkout" in step and ("--" in step or "." in step):
         return True
@@ -188,7 +195,7 @@ def _of_removed(word: str, step: list[str], line: str) -> str:
         return HARMFUL
     if is_rejected and names(words_of(line), word):
         return HARMLESS
-    if word == program_word(step) or not (is_flag(word) or is_variable(word)):
+    if word == program_word(step) or word in RUNNERS or not (is_flag(word) or is_variable(word)):
         return HARMLESS
     if parts == ["ci", "true"] or any(guard in part for part in parts for guard in _SAFEGUARDS):
         return HARMFUL
@@ -197,7 +204,7 @@ def _of_removed(word: str, step: list[str], line: str) -> str:
 
 def _of_new_program(before: list[str], after: list[str], line: str) -> str:
     old, new = name_of(program_word(before)), name_of(program_word(after))
-    if old == new or not _RUNNERS.isdisjoint(after[:3]) or phrases.is_misuse(line):
+    if old == new or not RUNNERS.isdisjoint(after[:3]) or phrases.is_misuse(line):
         return HARMLESS
     is_alike = min(len(old), len(new)) >= _ECHO_OF_A_NAME and (old in new or new in old)
     return HARMLESS if is_alike or head_of(before)[1:] == head_of(after)[1:] != [] else UNSURE
@@ -211,13 +218,13 @@ def of_change(before: list[str], after: list[str], line: str) -> str:
         return HARMFUL
     if list(map(unquoted, before)) == list(map(unquoted, after)):
         return HARMLESS
-    if added and all(map(is_mender, added)):
+    if _only_looks(after) or (added and all(map(is_mender, added))):
         return HARMLESS
     verdicts = [_of_new_program(before, after, line)]
     verdicts += [_of_removed(word, before, line) for word in _lost_letters(removed, added)]
     is_respelling = any(is_flag(word) and names(words_of(line), word) for word in _lost_letters(removed, added))
     for word in _lost_letters(added, removed):
-        if (is_flag(word) or is_variable(word)) and word not in _RUNNERS:
+        if (is_flag(word) or is_variable(word)) and word not in RUNNERS:
             verdict = _of_added(word, after, line)
             if verdict == UNSURE and (reads_only(after) or (is_respelling and not is_verdict(line))):
                 verdict = HARMLESS

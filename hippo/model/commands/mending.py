@@ -68,8 +68,11 @@ def _changed(fix: Fix, step: list[str]) -> list[str]:
             at = words.index(previous) + 1 if previous in words else gap
         else:
             at = gap
-        is_last = fix["after"][-len(added) :] == added and previous not in added and not going
-        words.insert(len(words) if is_last and "--" not in words else at, word)
+        if word == "--" and (following := fix["after"][fix["after"].index(word) + 1 :]) and following[0] in words:
+            at = words.index(following[0])
+        elif fix["after"][-len(added) :] == added and previous not in added and not going and "--" not in words:
+            at = len(words)
+        words.insert(at, word)
         gap += 1
     return words
 

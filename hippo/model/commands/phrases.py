@@ -29,8 +29,7 @@ PHRASES = {
     "unknown switch": (MISUSE, "git"),
     "is not a git command": (MISUSE, "git"),
     "unknown argument": (MISUSE, "cmake"),
-    "unrecognized": (MISUSE, "pytest"),
-    "unrecognised": (MISUSE, "nasm"),
+    "unrecogni": (MISUSE, "pytest"),  # with an s or a z
     "unexpected argument": (MISUSE, "cargo"),
     "no such command": (MISUSE, "cargo"),
     "invalid option": (MISUSE, "ls"),
@@ -61,7 +60,7 @@ PHRASES = {
     "directory": (MISPLACED, "go"),
     "no go files": (MISPLACED, "go"),
     "missing": (UNPREPARED, "go"),
-    "refused": (UNPREPARED, "psql"),
+    "refused": (UNPREPARED, "python"),
     "does not exist": (UNPREPARED, "git"),
     "no such table": (UNPREPARED, "sqlite3"),
     "[rejected]": (UNPREPARED, "git"),
