@@ -105,6 +105,18 @@ class Box:
         fields = {"tool_name": "Bash", "tool_use_id": f"toolu_{uuid.uuid4().hex}", "is_interrupt": False, **fields}
         return self.fire("PostToolUseFailure", session, tool_input={"command": command}, error=error, **fields)
 
+    def refusal(self, command, session="s1", **fields):
+        """Why the guard refuses this command; empty if it lets it run. It may say nothing else."""
+        fields = {"tool_name": "Bash", "tool_use_id": f"toolu_{uuid.uuid4().hex}", **fields}
+        done = self.hook("PreToolUse", self.payload("PreToolUse", session, tool_input={"command": command}, **fields))
+        assert (done.returncode, done.stderr, self.errors()) == (0, b"", "")
+        if not done.stdout:
+            return ""
+        said = json.loads(done.stdout)["hookSpecificOutput"]
+        reason = said.pop("permissionDecisionReason")
+        assert said == {"hookEventName": "PreToolUse", "permissionDecision": "deny"}
+        return reason
+
     def compact(self, session="s1", summary="A summary.", trigger="auto"):
         """A compaction, in the host's order. Returns the restored block."""
         self.fire("PreCompact", session, trigger=trigger, custom_instructions=None)
