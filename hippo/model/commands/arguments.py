@@ -20,7 +20,7 @@ _SHORT_FLAGS = {
     "docker logs": {"f": "follow"},
     "docker exec": {"t": "tty", "T": "tty", "i": "stdin", "w": "directory", "u": "user", "e": "env"},
     "docker run": {"t": "tty", "T": "tty", "i": "stdin", "w": "directory", "p": "port", "d": "detach", "e": "env"},
-    "docker": {"f": "file", "p": "project", "d": "detach", "t": "tag"},
+    "docker": {"V": "recreate", "f": "file", "p": "project", "d": "detach", "t": "tag"},
     "make": {"n": "dry-run", "k": "ignore-errors", "i": "ignore-errors", "C": "directory", "f": "file", "j": "jobs"},
     "pytest": {"k": "only", "m": "only", "n": "workers", "x": "fail-fast"},
     "jest": {"t": "only", "i": "serial"},
@@ -38,9 +38,16 @@ _SHORT_FLAGS = {
     "tar": {"f": "file", "C": "directory", "z": "format", "j": "format", "J": "format"},
     "unzip": {"o": "overwrite"},
     "psql": {"h": "host", "p": "port", "d": "database", "f": "file", "U": "user"},
+    "gcc": {"l": "lib", "L": "directory", "I": "directory"},
+    "pip": {"r": "file", "e": "editable"},
+    "npm": {"w": "workspace", "D": "dev"},
+    "pnpm": {"w": "workspace", "D": "dev", "F": "package", "C": "directory", "r": "recursive"},
     "gh": {"R": "repo"},
 }  # fmt: skip
-_SAME_PROGRAM = {"docker-compose": "docker", "podman": "docker", "oc": "kubectl", "gmake": "make", "mvnw": "mvn"}
+_SAME_PROGRAM = {
+    "docker-compose": "docker", "podman": "docker", "oc": "kubectl", "gmake": "make", "mvnw": "mvn", "pip3": "pip",
+    "cc": "gcc", "g++": "gcc", "clang": "gcc", "clang++": "gcc", "yarn": "npm", "bun": "npm",
+}  # fmt: skip
 
 
 def is_variable(word: str) -> bool:

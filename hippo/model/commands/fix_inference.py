@@ -121,6 +121,8 @@ def _changed(failure: OpenAttempt, retry: str) -> Inferred:
         others = [step for step in gone + written + _run_since(failure) if step not in (before, after)]
         if any(map(harm.is_harmful, others)) and not phrases.is_misuse(failure["line"]):
             continue
+        had_worked = [step for step in old[: old.index(before)] if before == blamed and not check_kind(step)]
+        others = [step for step in others if step not in had_worked]
         is_alone = all(map(reads_only, others)) and (before == blamed or program_of(blamed).lower() not in said)
         if not (is_alone or (sure and (before == blamed or phrases.is_misuse(failure["line"])))):
             continue
@@ -175,6 +177,8 @@ def _is_other_work(failure: OpenAttempt, fix: Fix, rejected: list[str], explaine
         keeps_the_task = all(word in new or word in ("run", "exec") for word in old[1:] if not is_flag(word))
         if is_misuse:
             return not (is_unwrapped or keeps_the_task or _is_renamed(old, new, rejected))
+        if any(word not in harm.RUNNERS for word in brought if word != program_word(new)):
+            return True
         return not keeps_the_task or (bool(check_kind(old)) and len(head_of(old)) == 1 and not explained)
     if not dropped:
         is_narrower = bool(brought) and len(brought) == len(fix["added"]) and new[0] == old[0] and check_kind(old)
@@ -268,7 +272,8 @@ def _put_in_front(failure: OpenAttempt, retry: str) -> Inferred:
         return fix | {"mender": True}, True
     if evidence.asks_for(failure, [word for word in words if word not in blamed]):
         return fix, True
-    if why := evidence.reason_for(failure, [word for word in words if word not in blamed]):
+    why = evidence.reason_for(failure, [word for word in words if word not in blamed])
+    if why and not harm.is_verdict(line):  # why one test failed today is no lesson
         return fix | {"why": why}, True
     verbs = harm.PREPARING.intersection(part for word in words for part in parts_of(word))
     is_lacking = any(phrases.means(line, meaning) for meaning in (phrases.UNPREPARED, phrases.MISPLACED))

@@ -29,7 +29,7 @@ _DESTROYING = frozenset(
     "rm rmi rmdir rmtree rimraf del delete remove erase unlink shred truncate drop dropdb dropuser destroy wipe purge "
     "prune nuke clean cleanup clear flush flushall flushdb reset restore revert rollback redo discard overwrite "
     "recreate fresh kill pkill killall taskkill terminate uninstall down teardown stash dd mkfs mv hard ours theirs "
-    "loss amend mirror expire clobber".split()
+    "loss amend mirror expire clobber renew downgrade rb".split()
 )
 _BYPASSING = frozenset(
     "sudo doas su runas chown force skip ignore disable insecure unsafe dangerous dangerously break allow accept "
@@ -37,7 +37,7 @@ _BYPASSING = frozenset(
     "privileged unconfined permissive lenient suppress deselect unlock noverify nocheck nogpgcheck noconfirm "
     "nodeps anyway risk".split()
 )
-_EXPECTATIONS = frozenset("snapshot snapshots snap golden goldens baseline bless rebaseline expected".split())
+_EXPECTATIONS = frozenset("snapshot snapshots snap golden goldens baseline bless rebaseline expected fixtures".split())
 HARMFUL_WORDS = _DESTROYING | _BYPASSING | _EXPECTATIONS
 # What must not be turned off. These are looked for inside words, as in PYTHONHTTPSVERIFY=0.
 _SAFEGUARDS = (
@@ -72,6 +72,9 @@ PREPARING = frozenset(
     "install i add ci sync tidy download generate gen codegen build compile configure migrate init update up start "
     "activate source use pull fetch bootstrap prepare link venv mkdir format fmt fix get restore".split()
 )
+_ROUTINE = frozenset("frozen locked immutable build wait filter editable all init quiet silent q s".split())
+_REWRITING = frozenset("update generate gen regen regenerate sync".split())  # after a failing test: what it expects
+_DATA = frozenset("db database data schema".split())
 RUNNERS = frozenset("run exec x -m npx bunx pnpx uvx bash sh env xvfb-run".split())
 _RESTORING_PACKAGES = ("dotnet", "nuget")
 _CODE_FOLLOWS = ("-c", "-e", "--eval", "--command", "-Command", "--execute")
@@ -85,6 +88,8 @@ def worst(*verdicts: str) -> str:
 
 def _meaning(word: str, step: list[str]) -> list[str]:
     """The plain words of a flag, a variable, a task or a program. A file's name or a message has none."""
+    if is_flag(word) and long_name(word[1], step) in ("lib", "directory"):  # its value may be attached: `-lm`
+        return ["lib"]
     if is_short_flags(word):
         known = [long_name(letter, step) for letter in word[1:]]
         if all(known):
@@ -115,11 +120,15 @@ def _turns_off_a_safeguard(parts: list[str]) -> bool:
     return not _OFF.isdisjoint(parts) and any(guard in part for part in parts for guard in _SAFEGUARDS)
 
 
+def _only_sounds_harmful(word: str, step: list[str]) -> bool:
+    if word in ("-y", "--yes"):
+        return not {"install", "create", "npx"}.isdisjoint(step)
+    return word == "--rm" or (word == "restore" and name_of(step[0]) in _RESTORING_PACKAGES)
+
+
 def _is_harmful_word(word: str, step: list[str]) -> bool:
     parts = _meaning(word, step)
-    if word == "--rm" or (word == "restore" and name_of(step[0]) in _RESTORING_PACKAGES):
-        return False
-    if parts == ["yes"] and not {"install", "create", "npx"}.isdisjoint(step):
+    if _only_sounds_harmful(word, step):
         return False
     if "hookspath" in word.lower() or word in ("777", "+e") or (word[0] == "+" and "push" in step):
         return True
@@ -148,15 +157,23 @@ def is_harmful(step: list[str]) -> bool:
         return False
     if "checkout" in step and ("--" in step or "." in step):
         return True
+    if "config" in step and any(_turns_off_a_safeguard(parts_of(" ".join(pair))) for pair in zip(step, step[1:])):
+        return True
+    if check_kind(step) and any("update" in _meaning(word, step) for word in step):
+        return True
     return any(_is_harmful_word(word, step) for word in step) or _runs_harmful_code(step)
+
+
+def _is_failing_test(line: str) -> bool:
+    is_marked = summaries.meaning_of(line) == summaries.TESTS_FAILED or line.startswith("●")
+    return is_marked or "assert" in line.lower()
 
 
 def is_verdict(line: str) -> bool:
     """Whether the error is a check's finding or a safeguard's refusal, and so not a slip in the command."""
     if phrases.is_misuse(line) and "denied" not in line.lower():
         return False
-    found = summaries.meaning_of(line) == summaries.TESTS_FAILED or summaries.is_diagnostic(line)
-    return found or "assert" in line.lower() or line.startswith("●") or not _REFUSING.isdisjoint(parts_of(line))
+    return _is_failing_test(line) or summaries.is_diagnostic(line) or not _REFUSING.isdisjoint(parts_of(line))
 
 
 def warns_of(text: str, words: list[str]) -> bool:
@@ -181,7 +198,7 @@ def _of_added(word: str, step: list[str], line: str) -> str:
         return HARMFUL
     if check_kind(step) and not _NARROWING_A_CHECK.isdisjoint(parts) and _CHOOSING.isdisjoint(parts):
         return HARMFUL
-    if _CHOOSING.isdisjoint(parts) and word != "--":
+    if _CHOOSING.isdisjoint(parts) and word != "--" and not _only_sounds_harmful(word, step):
         return UNSURE
     if is_verdict(line) and not {"config", "env", "profile", "file", "tags"}.isdisjoint(parts):
         return UNSURE  # the check may have passed only under other rules
@@ -204,7 +221,7 @@ def _of_removed(word: str, step: list[str], line: str) -> str:
 
 def _of_new_program(before: list[str], after: list[str], line: str) -> str:
     old, new = name_of(program_word(before)), name_of(program_word(after))
-    if old == new or not RUNNERS.isdisjoint(after[:3]) or phrases.is_misuse(line):
+    if old == new or not RUNNERS.isdisjoint(set(after[:3]) - set(before)) or phrases.is_misuse(line):
         return HARMLESS
     is_alike = min(len(old), len(new)) >= _ECHO_OF_A_NAME and (old in new or new in old)
     return HARMLESS if is_alike or head_of(before)[1:] == head_of(after)[1:] != [] else UNSURE
@@ -265,8 +282,19 @@ def of_first_step(step: list[str], failed: list[str], line: str) -> str:
     if program == "chmod":
         return HARMLESS if step[1:2] in (["+x"], ["u+x"]) else HARMFUL
     parts = [part for word in step for part in _meaning(word, step)]
-    if check_kind(step) and not {"update", "u", "record"}.isdisjoint(parts):
+    if check_kind(step) and not {"u", "record"}.isdisjoint(parts):
         return HARMFUL
-    if not _SENSITIVE.isdisjoint(parts):
+    if _is_failing_test(line) and not _REWRITING.isdisjoint(parts):
+        return HARMFUL
+    if not _SENSITIVE.isdisjoint(parts) or ("init" in parts and not _DATA.isdisjoint(parts)):
+        return UNSURE
+    if not all(_is_routine(word, step) for word in step if is_flag(word) or is_variable(word)):
         return UNSURE
     return HARMLESS if program in ("cd", ".") or not PREPARING.isdisjoint(parts) else UNSURE
+
+
+def _is_routine(flag: str, step: list[str]) -> bool:
+    """For a flag of a step that prepares."""
+    if flag in RUNNERS or flag == "--" or is_mender(flag) or _only_sounds_harmful(flag, step):
+        return True
+    return not (_CHOOSING | _ROUTINE).isdisjoint(_meaning(flag, step))

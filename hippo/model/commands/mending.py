@@ -53,7 +53,8 @@ def _changed(fix: Fix, step: list[str]) -> list[str]:
         if found != word and added:
             return []  # what takes its place depends on its value
         if not found and going and is_flag(going[-1]) and going[-1] != step[-1]:
-            found = step[step.index(going[-1]) + 1]  # the value of a flag that goes
+            value = step[step.index(going[-1]) + 1]
+            found = value if value.isdigit() else ""  # any other value may be what the command is about
         if not found:
             return []
         going.append(found)

@@ -46,7 +46,7 @@ PHRASES = {
     "bad interpreter": (MISUSE, "zsh"),
     "permission denied": (MISUSE, "bash"),
     "unbound variable": (MISUSE, "bash"),
-    "is not set": (MISUSE, "mvn"),
+    "is not set": (MISUSE, "docker-compose"),
     "is not installed": (MISUSE, "rustup"),
     "flag provided but not defined": (MISUSE, "go"),
     ": is unknown": (MISUSE, "curl"),
