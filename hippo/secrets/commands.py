@@ -14,6 +14,7 @@ _ALSO_WORDS = (" login", "mysql", "mariadb", "mongo", "ldap")
 _REACH = 1_500  # how far before a flag its program may be named
 _ARGUMENT = r"""(?P<secret>"[^"\n]{3,2000}"|'[^'\n]{3,2000}'|[^\s"'`;|]{3,2000})"""
 _QUOTED = r"""(?P<secret>"[^"\n]{3,200}"|'[^'\n]{3,200}')"""
+_LONG_QUOTED = r"""(?P<secret>"[^"\n]{8,2000}"|'[^'\n]{8,2000}')"""
 _USER_AND_PASSWORD = r"""\((?:[^(),\n]{1,200}, ?){1,2}(?=.[^\s"']{0,40}\d|.[A-Za-z]{10})""" + _QUOTED + r"\)"
 # (a hint in lower case, pattern)
 PLACES = (
@@ -31,6 +32,12 @@ PLACES = (
     ("credential", r"Credentials?" + _USER_AND_PASSWORD),
     ("login(", r"[Ll]ogin" + _USER_AND_PASSWORD),
     ("connection(", r"getConnection" + _USER_AND_PASSWORD),
+    ("password for", r"(?i)SET PASSWORD FOR \S{1,100} ?= ?(?:PASSWORD\()?" + _QUOTED),
+    ("jwt.", r"jwt\.(?:sign|verify|encode|decode)\((?:\w{1,40}|\{[^{}\n]{0,200}\}), ?" + _LONG_QUOTED),
+    ("hmac", r"""createHmac\(["']\w{3,10}["'], ?""" + _LONG_QUOTED),
+    ("vault login", r"vault login (?P<secret>(?=[\w.+/-]{0,40}\d)[\w.+/=-]{20,})"),
+    ("sqlplus", r"sqlplus (?:-\w+ )?\w{1,40}/(?P<secret>[^\s@]{3,100})"),
+    ("/user:", r"(?i)net use [^\n]{1,200}?/user:\S{1,100} (?P<secret>[^\s/]\S{2,100})"),
     ("@tcp(", r":(?P<secret>[^\s:]{3,100})@tcp\("),
 )
 

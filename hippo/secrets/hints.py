@@ -4,7 +4,7 @@ from __future__ import annotations
 
 # Words for a password in other languages.
 FOREIGN = ("contraseña", "пароль", "密码", "密碼", "パスワード", "비밀번호", "hasło", "şifre", "密钥", "令牌")
-STEMS = ("pass", "pw", "psk", "_pat", "secret", "token", "credential", "key", "auth", "kennwort", "senha", "wachtwoord")
+STEMS = tuple("pass pw psk _pat secret token credential creds key auth kennwort senha wachtwoord".split())
 _ENDINGS = {
     "pass": ("word", "wort", "wd", "phrase", "code", "e"),
     "pw": ("d",),
@@ -23,6 +23,7 @@ PASSWORD_FLAGS = {
     "sshpass": ("-p",),
     " login": ("-p",),
     "mongo": ("-p",),
+    "twine ": ("-p",),
     "cqlsh": ("-p",),
     "7z ": ("-p",),
     "sqlcmd": ("-P",),
@@ -56,7 +57,10 @@ _FIRST_TOKENS = (
     "whsec_ npm_ pypi- hf_ dckr_pat_ hvs. hvb. SG. eyJ"
 ).split()
 _TOKEN_HINTS = (*_FIRST_TOKENS, *SERVICE_TOKENS, *TOKEN_MARKS)
-PHRASES = ("bearer", "cookie", "identified ", "securestring", "sudo -s", "@tcp(", "login(", "connection(")
+PHRASES = (
+    "bearer", "cookie", "identified ", "securestring", "sudo -s", "@tcp(", "login(", "connection(", "jwt.", "ehmac(",
+    "vault login", "sqlplus", "/user:",
+)  # fmt: skip
 _WORD_BYTES = bytes(97 if byte < 128 and (chr(byte).isalnum() or chr(byte) in "_-") else 32 for byte in range(256))
 
 
@@ -91,6 +95,8 @@ def _stands_as_name(text: str, lowered: str, start: int, end: int) -> bool:
     if lowered[start:end] not in _EVERYDAY or following == "_":
         return True
     if lowered.endswith(("_", "-", "api ", "api", "access ", "secret ", "license ", "require", "store"), 0, start):
+        return True
+    if lowered.startswith(("key for ", "key is "), start):
         return True
     return text[end : end + 60].lstrip(" \t").startswith(_SIGNS)
 

@@ -13,19 +13,25 @@ _SENTENCE_WORDS = frozenset(
 )
 _MOST_NESTED = 3  # names inside one bare value that are judged too, as in `auth=basic:password=…`
 _REST = re.compile(r"[A-Za-z0-9_-]{0,40}")
-_CLOSE = r"""(?:\\{0,3}["'`]|\*\*){0,2}\]?"""
-_SIGN = r"(?:=>|:=|\?=|=(?![=~])|:(?!:)|：|＝)"
+# A call that turns a literal into bytes or into a secret's type.
+_WRAPPER = re.compile(r"""(?:\[\]byte|(?:new )?[A-Za-z][\w.:]{1,40})\((?=["'])""")
+_CLOSE = r"""(?:\\{0,3}["'`]|\*\*?|</(?:b|strong|code)>){0,2}\]?"""
+_SIGN = r"(?:=>|:=|\?\??=|\|\|=|=(?![=~])|\.{0,40}:(?!:)|：|＝|%3D)"
 # The ways from a name to its value, tried in this order.
 _LINK = re.compile(
-    rf"""(?P<pair>{_CLOSE}[ ,{{]{{0,3}}\s{{1,40}}["']?(?:[Vv]alue|default)["']?[ ]{{0,20}}[:=][ ]{{0,3}}
+    rf"""(?P<pair>{_CLOSE}[ ,{{]{{0,3}}\s{{1,40}}(?:type[ ]{{1,20}}=[ ]string\s{{1,40}})?
+        ["']?(?:(?:Parameter)?[Vv]alue|default)["']?[ ]{{0,20}}[:=][ ]{{0,3}}
         |","[Vv]alue":|</(?:key|name)>\s{{0,40}}<(?:string|value)>)
-    |(?P<sign>{_CLOSE}(?::[ ]?&?[A-Za-z]{{3,12}}(?=[ ]=)|[ ]string(?=[ ]=)|\[\])?[ \t]{{0,80}}{_SIGN}(?:\*\*(?!\*))?
-        [ \t]{{0,80}}(?P<below>(?:[|>]-?|\\|\()?\n(?:```\w*\n)?[ \t]{{0,40}})?)
+    |(?P<sign>{_CLOSE}(?::[ ]?&?[A-Za-z]{{3,12}}(?=[ ]=)|[ ]string(?=[ ]=)|\[\])?[ \t]{{0,80}}{_SIGN}
+        (?:\*\*(?!\*)|\*(?=[ ])|</(?:b|strong)>)?
+        [ \t]{{0,80}}(?P<below>(?:[|>]-?|\\|\()?\n\n?(?:```\w*\n)?[ \t]{{0,40}})?)
     |(?P<element>["']?>(?=[^<>]{{1,2000}}</|<!\[CDATA\[)\s{{0,40}}(?:<!\[CDATA\[)?)
-    |(?P<argument>(?:["']\)?[ ]?(?:,|\|\||\?\?|or)|\(|[ ]?(?:[=!]==?|\|\||\?\?))[ ]?(?=["']))
+    |(?P<argument>(?:["']\)?[ ]?(?:,|\|\||\?\?|or)|(?:["']\]?)?\)\.to[A-Za-z.]{{2,12}}\(|\(
+        |[ ]?(?:[=!]==?|\|\||\?\?))[ ]?(?=["']))
     |(?P<words>{_CLOSE}(?:[ ](?:for|of|on|to|in)(?:[ ][\w.@'/-]{{1,40}}){{1,4}}?|[ ]\([\w ]{{1,30}}\))?
-        (?:[ ](?:is|was|ist|es|est|to)(?:[ ]now)?:?[ ]|[ ]?:[ ]|[ ][-–—→][ ]
+        (?:[ ](?:is|was|ist|es|est|to)(?:[ ]now)?:?[ ]|[ ]?:[ ]|[ ](?:->|[-–—→])[ ]
         |[ ]{{1,40}}\|[ ]{{1,40}}|[ ]?[是为は][:：]?[ ]?))
+    |(?P<next_line>(?:\*\*)?\n\n?(?:```\w*\n)?[ \t]{{0,40}})
     |(?P<space>[ \t]{{1,40}}(?:\\\n[ \t]{{0,40}})?)""",
     re.VERBOSE,
 )
@@ -43,8 +49,11 @@ def spans(text: str, names: list[tuple[int, int]]) -> list[tuple[int, int, str]]
             continue
         rest = _REST.match(text, end)
         link = _LINK.match(text, rest.end()) if rest else None
-        value = value_at(text, link.end()) if link else None
-        if not (link and value):
+        if not link:
+            continue
+        wrapper = _WRAPPER.match(text, link.end()) if link["sign"] else None
+        value = value_at(text, wrapper.end() if wrapper else link.end())
+        if not value or (wrapper and not values.is_random(value.text)):  # the call may only look a name up
             continue
         if not nested and not value.quoted:
             judged_until = value.end
@@ -65,9 +74,16 @@ def _is_secret(name: Name, link: re.Match[str], value: Value) -> bool:
         return False
     random = " " not in text and values.is_random(text)
     if name.kind == MAYBE:
-        if not (link["sign"] or link["pair"] or name.is_flag) or (name.whole.lower() == "key" and values.is_uuid(text)):
+        if not (link["sign"] or link["pair"] or link["words"] or name.is_flag):
+            return False
+        if name.whole.lower() == "key" and values.is_uuid(text):
             return False
         return random and len(text) >= 20 and bool(re.fullmatch(r"(?:base64:)?[\w+/=.~-]+", text))
+    if link["next_line"]:  # with no sign, as under a heading. A commit's hash may follow its subject so
+        is_heading = bool(re.search(r"(?:^|\n)(?:#+ |\*\*)[\w ]*$", name.lead))
+        fits = (random and len(text) >= 16) or (is_heading and name.kind == PASSWORD and values.is_mixed(text))
+        is_one_word = re.fullmatch(r"[^:=]+=*", text) and not re.fullmatch(r"[0-9a-f]{40}", text)
+        return bool(fits and is_one_word) and ends_line(link.string, value)
     if link["below"] and not value.quoted:  # the next line may be about anything
         is_pair = re.search(r"^[\w.-]+(?:=[^=]|:)", text)
         fits = random or (name.kind == PASSWORD and values.is_mixed(text))
@@ -106,6 +122,8 @@ def _is_made_up(name: Name, link: re.Match[str], value: Value) -> bool:
     """Whether a value that is not random is a secret all the same."""
     text = value.text
     if re.fullmatch(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+>?|\d+(?:\.\d+)?[a-z]{1,2}", text):  # a constant, or 30s
+        return False
+    if name.kind != PASSWORD and re.match(r"[\^~v]?\d+\.\d+\.\d+(?:$|-)", text):  # a package's version
         return False
     # In a shell, a link or a connection string, a bare word is no variable.
     literal = link[0] == "=" and (name.whole.isupper() or name.is_flag or name.lead.endswith((";", "?", "&")))

@@ -27,7 +27,9 @@ _ABOUT = frozenset(
     "error message at stdin".split()
 )
 _SAME = frozenset("value b 64 base plain text prod production dev staging old new confirmation".split())
-_BEFORE = re.compile(r"[A-Za-z0-9_.-]*(?:(?:(?<=api)|(?<=API)|(?<=ccess)|(?<=ecret)|(?<=icense)) )?$")
+_BEFORE = re.compile(
+    r"[A-Za-z0-9_.-]*(?:(?:(?<=api)|(?<=API)|(?<=ccess)|(?<=ecret)|(?<=icense)|(?<=ache)|(?<=ublic)) )?$"
+)
 
 
 class Name:

@@ -90,9 +90,11 @@ def spans(text: str) -> list[tuple[int, int, str]]:
     found += _matches(text, lowered, _HEADERS)
     names = hints.names(text, lowered)
     if names:
-        from hippo.secrets import named
+        from hippo.secrets import named, tables
 
-        found += named.spans(text, names)
+        found += named.spans(text, names) + tables.spans(text, names)
+        if "insert into" in lowered:
+            found += tables.insert_spans(text)
     has_flag = hints.has_password_flag(lowered)
     if names or has_flag or any(phrase in lowered for phrase in hints.PHRASES):
         from hippo.secrets import commands

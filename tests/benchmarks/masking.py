@@ -2,7 +2,7 @@
 
 python -m tests.benchmarks.masking [DATA_FOLDER]
 
-The forms are in masking_forms.py. Their values are made at run time, so that scanners stay quiet.
+The forms are in masking_forms.py and masking_later_forms.py. Values are made at run time, so that scanners stay quiet.
 """
 
 import base64
@@ -17,6 +17,7 @@ from pathlib import Path
 from hippo.archive import gate
 from hippo.secrets import mask
 from tests.benchmarks import masking_forms as forms
+from tests.benchmarks import masking_later_forms as later
 from tests.benchmarks.corpus import table
 
 EACH = 20  # values for each form
@@ -101,7 +102,7 @@ def held_back(folder):
 def main(folder=None):
     rows = [
         rates("Used while writing the rules", forms.CREDENTIALS, forms.LOOK_ALIKES),
-        rates("Written afterwards", forms.LATER_CREDENTIALS, forms.LATER_LOOK_ALIKES),
+        rates("Written afterwards", later.CREDENTIALS, later.LOOK_ALIKES),
     ]
     table(["Set", "Forms of credential", "Credentials masked", "Look-alikes masked"], rows)
     if folder:
