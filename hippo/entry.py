@@ -12,6 +12,10 @@ def main() -> None:
         from hippo.hooks.process import run
 
         run(args[1], route="settings")
+    elif first == "--agent" and len(args) == 2:
+        from hippo.hooks.process import run
+
+        run("", agent=args[1])
     elif first == "--worker" and len(args) == 2:
         from hippo.worker import work
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import subprocess
 
+from hippo import programs
 from hippo.errors import HippoError
 
 # Set inside git's own hooks, where they would point every call at the wrong repository.
@@ -23,8 +24,9 @@ def ask(folder: str, *args: str) -> str:
     commit: where that means no, give `--ignore-missing` to `log`, or use `rev-parse --quiet --verify`.
     """
     env = {name: value for name, value in os.environ.items() if name not in REDIRECTING}
-    command = ["git", "--no-optional-locks", "-c", "core.quotepath=off", "-c", "core.fsmonitor=false", *args]
+    arguments = ["--no-optional-locks", "-c", "core.quotepath=off", "-c", "core.fsmonitor=false", *args]
     try:
+        command = [programs.require("git"), *arguments]
         done = subprocess.run(
             command, cwd=folder, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT
         )

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import os
 
-from hippo import forks
+from hippo import forks, hosts
 from hippo.errors import HippoError
-from hippo.files import read_object, size_of, write_text
+from hippo.files import read_object, write_text
 from hippo.identity import former_roots
 from hippo.project import global_folder
 from hippo.runtime.lean import digest, loads
 from hippo.settings import PAUSE_FILES
+from hippo.transcripts.files import files_of, transcript_size
 from hippo.words.text import iso
 
 TYPE_CHECKING = False
@@ -36,7 +37,6 @@ FILE, COPY = PAUSE_FILES
 EVERYWHERE = "*"
 FOREVER = 1 << 62
 _TIMES = (b'"timestamp":"', b'"timestamp": "')  # the quote passes over pi's numeric ones
-_CONVERSATION = ("user", "assistant", "system", "message", "response_item")
 
 
 def _read(name: str) -> Pauses | None:
@@ -95,7 +95,7 @@ def scopes_of(root: str) -> set[str]:
 
 
 def name_of(transcript: str) -> str:
-    return os.path.basename(transcript)
+    return os.path.basename(files_of(transcript)[0])
 
 
 def _marker(transcript: str) -> str:
@@ -144,10 +144,13 @@ class Withheld:
         for scope, pause in state["open"].items():
             if scope in scopes:
                 before = pause["sizes"].get(name_of(transcript), 0)
-                if size_of(transcript) > before:
+                if transcript_size(transcript) > before:
                     self.spans.append((before, FOREVER))
         if is_off_the_record(transcript):
             self.spans.append((0, FOREVER))
+        parent, repeats_parent = hosts.of_transcript(transcript).copied_from(transcript)
+        if parent and Withheld(root, parent).spans:
+            self.spans.append((0, FOREVER if repeats_parent else 0))
         copied = forks.withheld_ids(transcript)
         self._ids = copied or set()
         if copied is not None and not self.spans:
@@ -184,9 +187,7 @@ def may_repeat_earlier_words(line: bytes) -> bool:
     """Summaries, titles and request dumps retell the session, its paused part too. Only new conversation passes."""
     try:
         record = loads(line.decode("utf-8", "replace"))
-        return bool(record.get("isCompactSummary")) or not (
-            record.get("type") in _CONVERSATION or b'"queued_command"' in line
-        )
+        return not any(host.is_new_conversation(record) for host in hosts.every())
     except (ValueError, AttributeError):
         return True
 

@@ -1,4 +1,4 @@
-"""Where things are: the project's root, its store, the user's hippo folder and Claude Code's own folders."""
+"""Where things are: the project's root, its store and the user's hippo folder."""
 
 from __future__ import annotations
 
@@ -39,19 +39,9 @@ def spool_folder(root: str) -> str:
     return os.path.join(hippo_home(), "spool", digest(root))
 
 
-def claude_folder() -> str:
-    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join(user_home(), ".claude")
-
-
-def claude_slug(path: str) -> str:
-    """The name of the folder in which Claude Code keeps a launch folder's transcripts, before it cuts long ones."""
-    return "".join(map(_slug_character, path))
-
-
-def _slug_character(character: str) -> str:
-    if character.isascii() and character.isalnum():
-        return character
-    return "--" if ord(character) > 0xFFFF else "-"  # JavaScript counts such a character as two
+def is_in_plugin_cache(folder: str) -> bool:
+    """Whether it is plugins/cache/<marketplace>/<plugin>/<version>, which the next update takes away."""
+    return folder.replace(os.sep, "/").split("/")[-5:-3] == ["plugins", "cache"]
 
 
 def holds_foreign_store(folder: str) -> bool:
@@ -186,3 +176,10 @@ def locate(start: str, launched_here: bool = False) -> Project:
         if parent == folder:
             return Project(nearest or start)
         folder = parent
+
+
+def __getattr__(name: str) -> object:
+    """Release 0.1.0 had these two here."""
+    if name in ("claude_folder", "claude_slug"):
+        return getattr(__import__("hippo.hosts.claude", fromlist=[name]), name)
+    raise AttributeError(name)

@@ -6,12 +6,19 @@ hippo_runtime=${HIPPO_HOME:-$HOME/.hippo}/runtime
 if [ -z "$hippo_python" ]; then
     [ -r "$hippo_runtime/python" ] && IFS= read -r hippo_python <"$hippo_runtime/python"
     if [ ! -x "$hippo_python" ]; then
+        hippo_python=
         # Proved by running it: on Windows, python3 is often a Store stub that fails. The real path skips pyenv's shim.
         hippo_probe='import os, sqlite3, sys
 assert sys.version_info >= (3, 9)
 sqlite3.connect(":memory:").execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
 sys.stdout.buffer.write(os.fsencode(os.path.realpath(sys.executable).replace(os.sep, "/")))'
         for hippo_candidate in python3 python "py -3" python3.14 python3.13 python3.12 python3.11 python3.10 python3.9; do
+            # Not one in the project's folder. On a Mac without the developer tools, this one opens an installer.
+            case $(command -v "${hippo_candidate% -3}") in
+            /usr/bin/python3) ! command -v xcode-select >/dev/null || xcode-select -p >/dev/null 2>&1 || continue ;;
+            /* | ?:*) ;;
+            *) continue ;;
+            esac
             hippo_python=$($hippo_candidate -I -c "$hippo_probe" 2>/dev/null </dev/null) && [ -x "$hippo_python" ] && break
             hippo_python=
         done

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from hippo.cli.boundary import run_command
-from hippo.project import claude_slug
+from hippo.hosts.claude import claude_slug
 
 ROOT = Path(__file__).resolve().parent.parent
 HOOKS = json.loads((ROOT / "hooks/hooks.json").read_text())["hooks"]

@@ -173,4 +173,4 @@ def test_the_plugin_installs_what_the_package_requires():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     declared = {packages.CORE: project["dependencies"], **project["optional-dependencies"]}
     for group, wanted in packages.GROUPS.items():
-        assert sorted(wanted.values()) == sorted(declared[group])
+        assert sorted(wanted.values()) == sorted(each for each in declared[group] if "python_version" not in each)

@@ -1,18 +1,14 @@
-"""Finding what belongs to a project outside its folder: its data folder, and Claude Code's transcripts of it."""
+"""Finding what belongs to a project outside its folder: its data folder, and the agents' transcripts of it."""
 
 from __future__ import annotations
 
-import glob
 import os
 
-from hippo import moving, recognition, registry
+from hippo import hosts, moving, recognition, registry
 from hippo.actions.workspace import Workspace
-from hippo.project import Project, claude_folder, claude_slug, locate
+from hippo.project import Project
 from hippo.store import sessions
 from hippo.store.database import Store
-from hippo.transcripts.lines import records
-
-_LONGEST_SLUG = 200
 
 
 def data_folder(ws: Workspace, store: Store | None = None) -> str:
@@ -44,41 +40,17 @@ def project_id(ws: Workspace) -> str:
 
 
 def may_backfill(ws: Workspace) -> bool:
-    """Claude Code files transcripts by path, so those at a path that another project had are not this one's."""
+    """Transcripts are found by path, so those at a path that another project had are not this one's."""
     return bool(ws.settings["backfill"]) and not registry.owner_of(str(ws.store.meta.get("id"))).get("path_reused")
 
 
-def _launch_folder(transcript: str) -> str:
-    try:
-        with open(transcript, "rb") as file:
-            lines = [file.readline(1 << 20) for _ in range(40)]
-    except OSError:
-        return ""
-    found = (record.get("cwd") for line in lines if b'"cwd"' in line for record in records(line))
-    return next((folder for folder in found if isinstance(folder, str) and "\0" not in folder), "")
-
-
 def hosts_transcripts(project: Project) -> list[str]:
-    """The main transcripts that Claude Code holds for the project, its subfolders and its worktrees."""
-    checkouts = {project.root, project.checkout, *project.worktrees}
-    found: set[str] = set()
-    for checkout in checkouts:
-        slug = claude_slug(os.path.normpath(checkout))
-        pattern = os.path.join(glob.escape(claude_folder()), "projects", slug[:_LONGEST_SLUG] + "*", "*.jsonl")
-        for path in glob.glob(pattern):
-            # app/v2, app-v2 and app.v2 share a slug, so it is the launch folder inside that decides.
-            launched = _launch_folder(path)
-            exact = os.path.basename(os.path.dirname(path)) == slug
-            if launched and (claude_slug(launched) == slug or not exact):
-                exact = locate(launched, launched_here=True).root == project.root
-            if exact:
-                found.add(path)
-    return sorted(found)
+    """The main transcripts that the agents hold for the project, its subfolders and its worktrees."""
+    return [path for host in hosts.every() for path in host.transcripts_of(project)]
 
 
 def subagent_transcripts(transcript: str) -> list[str]:
-    pattern = os.path.join(glob.escape(transcript[: -len(".jsonl")]), "subagents", "**", "*.jsonl")
-    return sorted(glob.glob(pattern, recursive=True))
+    return hosts.of_transcript(transcript).subagent_transcripts(transcript)
 
 
 def followed_transcripts(ws: Workspace) -> dict[str, str]:

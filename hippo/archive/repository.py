@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any
 
+from hippo import programs
 from hippo.errors import HippoError
 from hippo.files import read_object, remove, write_text
 from hippo.git import REDIRECTING
@@ -63,7 +64,7 @@ class Repository:
         options = [part for option in _OPTIONS for part in ("-c", option)]
         try:
             # Python ignores SIGXFSZ. Left so, git reports a limit on file size and does not die of it.
-            command = ["git", f"--git-dir={self.path}", *options, *args]
+            command = [programs.require("git"), f"--git-dir={self.path}", *options, *args]
             return subprocess.Popen(command, env=env, restore_signals=False, **streams)
         except FileNotFoundError:
             raise HippoError(

@@ -11,7 +11,7 @@ from hashlib import sha256
 from hippo.archive.manifest import LARGEST_FILE, LOST, NAME, Manifest, Segment, end_of
 from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Commit, Damaged
-from hippo.archive.sources import open_source
+from hippo.transcripts.files import open_transcript
 
 _SEGMENT = re.compile(rf"sessions/({NAME})/({NAME})/g([1-9]\d{{0,3}})/(\d{{12}})-(\d{{12}})\.jsonl", re.ASCII)
 
@@ -42,7 +42,7 @@ def _bytes_of(snapshot: Snapshot, path: str, segment: Segment, sources: list[str
     with suppress(Damaged):
         return snapshot.segment(path, segment)
     for source in sources:
-        with suppress(OSError, EOFError, zlib.error), open_source(source) as file:
+        with suppress(OSError, EOFError, zlib.error), open_transcript(source) as file:
             file.seek(segment.start)
             if sha256(data := file.read(segment.end - segment.start)).hexdigest() == segment.sha256:
                 return data

@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-import gzip
 import os
 import re
 from collections.abc import Callable, Iterator
 from hashlib import sha256
-from typing import IO, cast
+from typing import IO
 
-from hippo import limits
+from hippo import hosts, limits
 from hippo.archive.manifest import LOST, MAIN, NAME, SEGMENT_BYTES, WITHHELD, Manifest, Segment, end_of
 from hippo.archive.repository import Commit
 from hippo.pauses import Withheld
 from hippo.runtime.lean import digest
+from hippo.transcripts.files import open_transcript
 from hippo.transcripts.formats import session_in
 from hippo.transcripts.lines import records
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
-
-
-def open_source(path: str) -> IO[bytes]:
-    return cast("IO[bytes]", gzip.open(path)) if path.endswith(".gz") else open(path, "rb")
 
 
 def safe_name(name: str) -> str:
@@ -33,6 +29,9 @@ def safe_name(name: str) -> str:
 
 def identify(path: str) -> tuple[str, str]:
     """(session, transcript). The file's name decides; one that holds no id leaves it to the first records."""
+    if known := hosts.of_transcript(path).identify(path):
+        session, subagent = known
+        return safe_name(session), safe_name(f"agent-{subagent}") if subagent else MAIN
     *folders, name = os.path.abspath(path).split(os.sep)
     stem = name.removesuffix(".gz").removesuffix(".jsonl")
     at = max((at for at, folder in enumerate(folders) if folder == "subagents"), default=0)
@@ -40,7 +39,7 @@ def identify(path: str) -> tuple[str, str]:
         return safe_name(folders[at - 1]), safe_name("-".join([*folders[at + 1 :], stem]))
     if found := _UUID.search(stem):
         return found[0], MAIN
-    with open_source(path) as file:
+    with open_transcript(path) as file:
         named = session_in(record for _ in range(20) for record in records(file.readline(1 << 20)))
     if _UUID.match(named):
         return named, safe_name(stem) if stem.startswith("agent-") else MAIN

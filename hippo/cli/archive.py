@@ -83,10 +83,11 @@ def capture_command(ws: Workspace, files: tuple[str, ...]) -> Report:
 def watch_command(ws: Workspace, roots: tuple[str, ...], interval: float, once: bool) -> Report:
     """Keep capturing the transcripts under some folders, until stopped.
 
-    The folders are those given, or the setting `watch_roots`. Claude Code's own sessions need no watcher.
+    The folders are those given, or the setting `watch_roots`. Each session goes to the project that it was begun in.
+    An agent that runs hippo's hooks needs no watcher.
 
     \b
-    hippo watch ~/.pi/agent/sessions/--home-me-shop--
+    hippo watch ~/.pi/agent/sessions
     """
     from hippo.actions.past import watch
 

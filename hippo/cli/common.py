@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from hippo import hosts
 from hippo.actions.upkeep.refresh import refresh
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
@@ -50,7 +51,7 @@ def command(
             if not gc.isenabled():
                 gc.freeze()  # the modules stay for good, so no collection, not even the last, need look at them
                 gc.enable()
-            ws = Workspace(locate(os.getcwd()), os.environ.get("CLAUDE_CODE_SESSION_ID", ""), create=writes)
+            ws = Workspace(locate(os.getcwd()), hosts.session_in_shell(), create=writes)
             try:
                 try:
                     report = attempt(ws, options)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import shutil
 from dataclasses import asdict
 
 import click
 
+from hippo import programs
 from hippo.actions.places import hosts_transcripts
 from hippo.actions.setup import daily, invocation, wiring
 from hippo.actions.setup import init as set_up
@@ -51,7 +51,7 @@ def init_command(ws: Workspace, no_hooks: bool, no_schedule: bool, scan: str | N
         closing.append("hippo-memory has a store here. `hippo import --move-over` brings it in.")
     if not scan and not ws.store.meta.get("slept_at") and (earlier := len(hosts_transcripts(ws.project))):
         closing.append(f"`hippo sleep` takes in {count(earlier, 'earlier session')} now; else the next session does.")
-    if not (no_hooks or shutil.which("hippo") or wiring.plugin_is_on(ws.project)):
+    if not (no_hooks or programs.find("hippo") or wiring.plugin_is_on(ws.project)):
         closing.append(f"`hippo` is not on PATH, where the agent will look for it. It is {invocation.command()[-1]}.")
     return _report(steps, *closing)
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from hippo.actions import deferred
-from hippo.files import size_of
 from hippo.store import sessions
 from hippo.transcripts.endings import SHELLS
+from hippo.transcripts.files import transcript_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,12 +22,10 @@ def command_of(call: Call) -> str:
 def learn_from_this_session(call: Call) -> None:
     """What a command showed may be a minute old, and be nowhere yet but in the transcript."""
     followed = [(call.session.id, call.session.transcript)]
-    if call.agent.isalnum():
-        from hippo.actions.learning.follow import subagent_of
-
-        followed.append(subagent_of(call.session.id, call.session.transcript, call.agent))
+    if call.agent:
+        followed.append((f"{call.session.id}/{call.agent}", call.field("agent_transcript_path")))
     for name, transcript in followed:
-        if size_of(transcript) > sessions.ledger_offset(call.ws.store, name):
+        if transcript_size(transcript) > sessions.ledger_offset(call.ws.store, name):
             from hippo.actions.learning.follow import follow
 
             _, writes = follow(call.ws, name, transcript, seconds=0.3)

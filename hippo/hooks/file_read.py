@@ -8,9 +8,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.hooks.runner import Call
 
+_MOST_FILES = 5  # that one command shows
+
 
 def handle(call: Call) -> None:
     given = call.payload.get("tool_input")
-    path = given.get("file_path") if isinstance(given, dict) else None
-    if isinstance(path, str) and len(path) <= 4096 and path.isprintable():
-        offer_for_file(call, path, call.field("cwd"))
+    if not isinstance(given, dict):
+        return
+    for path in given.get("file_paths", [given.get("file_path")])[:_MOST_FILES]:
+        if isinstance(path, str) and len(path) <= 4096 and path.isprintable():
+            offer_for_file(call, path, call.field("cwd"))

@@ -29,7 +29,10 @@ def handle(call: Call) -> None:
     parts = [count(number, noun) for noun, number in saved.items() if number]
     if (ledger and ledger["goal"]) or (working and working["task"]):
         parts.insert(0, "the task")
-    if len(parts) > 1:
-        call.plain = f"hippo saved {', '.join(parts[:-1])} and {parts[-1]}."
-    elif parts:
-        call.plain = f"hippo saved {parts[0]}."
+    if not parts:
+        return
+    listed = f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
+    if call.host.instructs_summary:  # such a host shows plain text, and would show JSON as it is
+        call.plain = f"hippo saved {listed}."
+    else:
+        call.notices.append(f"hippo saved {listed}.")

@@ -27,5 +27,7 @@ def handle(call: Call) -> None:
     _, writes = follow(call.ws, call.session.id, call.session.transcript, seconds=0.7)
     call.writes += writes
     call.window.note({"trigger": call.field("trigger")[:10]})
+    if not call.host.instructs_summary:
+        return
     call.plain = _KEEP + _LESSONS if call.ws.settings["learn"] else _KEEP
     call.log("injected", hook=call.hook, characters=len(call.plain), ids=[], why="note to the summariser")

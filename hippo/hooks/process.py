@@ -13,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
+    from hippo.hosts import Host
     from hippo.transcripts.fields import Record
 
 
@@ -35,29 +36,62 @@ def _payload() -> Record:
     return payload
 
 
-def run(event: str, route: str = "plugin") -> NoReturn:
+def _answer(event: str, payload: Record, folder: str, route: str, host: Host) -> None:
+    from hippo.actions.workspace import Workspace
+    from hippo.hooks import runner
+    from hippo.project import locate
+
+    ws = Workspace(locate(folder, launched_here=True), runner.session_of(payload), timeout=runner.TIMEOUT)
+    output, wants_worker = runner.respond(ws, event, payload, route, host, host.process_id())
+    sys.stdout.buffer.write(output.encode("utf-8", "replace"))
+    sys.stdout.buffer.flush()
+    for store in ws.opened()[:1]:
+        store.leave_open()
+    if wants_worker:
+        from hippo.background import start_worker
+
+        start_worker(ws.project, ws.settings)
+
+
+def _working_folder(payload: Record) -> str:
+    folder = payload.get("cwd")
+    return folder if isinstance(folder, str) and folder.isprintable() and 0 < len(folder) <= 4096 else os.getcwd()
+
+
+def _is_switched_off(event: str, folder: str) -> bool:
+    """What gate.sh asks, for the routes that do not pass it."""
+    if event not in ("PreToolUse", "PostToolUse"):
+        return False
+    from hippo.project import locate
+    from hippo.store import switches
+
+    return not switches.is_on(locate(folder, launched_here=True).folder, switches.GATED[event][1])
+
+
+def run(event: str, route: str = "plugin", agent: str = "") -> NoReturn:
+    """With no `event`, the payload names it. With no `agent`, its transcript does."""
+    folder = "."
     try:
         gc.disable()  # the process is over before its garbage matters
         from hippo.runtime import quick_import
 
         quick_import.install()
-        from hippo.hooks import runner
+        from hippo import hosts
 
+        folder = hosts.usual().launch_folder() or folder
         payload = _payload()
-        ws = runner.workspace_for(payload)
-        output, wants_worker = runner.respond(ws, event, payload, route, os.environ.get("CLAUDE_PID", "")[:20])
-        sys.stdout.buffer.write(output.encode("utf-8", "replace"))
-        sys.stdout.buffer.flush()
-        for store in ws.opened()[:1]:
-            store.leave_open()
-        if wants_worker:
-            from hippo.background import start_worker
-
-            start_worker(ws.project, ws.settings)
+        if "session_id" not in payload and "conversation_id" in payload:
+            os._exit(0)  # Cursor runs Claude Code's hooks, with payloads of its own
+        host = hosts.named(agent) if agent else hosts.of_transcript(str(payload.get("transcript_path")))
+        folder = host.launch_folder() or _working_folder(payload)
+        event = event or str(payload.get("hook_event_name"))[:40]
+        name, payload = host.event(event, payload)
+        if name and not _is_switched_off(name, folder):
+            _answer(name, payload, folder, route, host)
     except BaseException as error:
         from hippo import log
         from hippo.project import locate
 
-        log.record(event, locate(os.environ.get("CLAUDE_PROJECT_DIR") or ".", launched_here=True).root, error)
+        log.record(event or "hook", locate(folder, launched_here=True).root, error)
     finally:
         os._exit(0)  # tearing the interpreter down takes longer than the hook's own work

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import os
-
 from hippo.actions import deferred
 from hippo.actions.context.inject import Injection
-from hippo.actions.workspace import Workspace
 from hippo.errors import Busy, HippoError
 from hippo.hooks.notices import warn_of_problems
-from hippo.project import locate
 from hippo.runtime.lean import digest, dumps
 from hippo.store import sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hippo.actions.workspace import Workspace
     from hippo.actions.writes import Write
+    from hippo.hosts import Host
     from hippo.transcripts.fields import Record
 
 # event: the module of this package whose `handle` takes it
@@ -31,10 +29,11 @@ _TELLS_EVENTS_APART = ("prompt", "source", "trigger", "tool_use_id", "reason", "
 class Call(Injection):
     """One firing of a hook: its payload, and what its handler wants said, written and started."""
 
-    def __init__(self, ws: Workspace, hook: str, payload: Record) -> None:
+    def __init__(self, ws: Workspace, host: Host, hook: str, payload: Record) -> None:
         agent = _name(payload, "agent_id", 100)
         session = sessions.get(ws.store, ws.session) or sessions.new(ws.session, ws.now)
         super().__init__(ws, session, deferred.current_window(ws, agent), hook, agent)
+        self.host = host
         self.payload = payload
         self.notices: list[str] = []  # for the user
         self.plain = ""  # a reply that is not JSON
@@ -47,12 +46,15 @@ class Call(Injection):
         return _field(self.payload, name)
 
     def output(self) -> str:
-        reply: dict[str, object] = {"systemMessage": "\n".join(self.notices)} if self.notices else {}
+        event = self.host.own_name(self.hook)
+        reply: dict[str, object] = {}
+        if self.notices:
+            reply["systemMessage"] = self.host.worded("\n".join(self.notices))
         if self.parts:
-            reply["hookSpecificOutput"] = {"hookEventName": self.hook, "additionalContext": self.text}
+            reply["hookSpecificOutput"] = {"hookEventName": event, "additionalContext": self.text}
         if self.refusal:
             reply["hookSpecificOutput"] = {
-                "hookEventName": self.hook,
+                "hookEventName": event,
                 "permissionDecision": "deny",
                 "permissionDecisionReason": self.refusal,
             }
@@ -97,15 +99,10 @@ def session_of(payload: Record) -> str:
     return _name(payload, "session_id", 200)
 
 
-def workspace_for(payload: Record) -> Workspace:
-    start = os.environ.get("CLAUDE_PROJECT_DIR") or _name(payload, "cwd", 4096) or os.getcwd()
-    return Workspace(locate(start, launched_here=True), session_of(payload), timeout=TIMEOUT)
-
-
-def respond(ws: Workspace, event: str, payload: Record, route: str, host: str) -> tuple[str, bool]:
-    """What to print, and whether the worker is wanted. Never raises."""
+def respond(ws: Workspace, event: str, payload: Record, route: str, host: Host, process: str) -> tuple[str, bool]:
+    """What to print, and whether the worker is wanted. `process` is the agent's. Never raises."""
     try:
-        return _respond(ws, event, payload, route, host)
+        return _respond(ws, event, payload, route, host, process)
     except Exception as error:
         from hippo import log
 
@@ -116,9 +113,9 @@ def respond(ws: Workspace, event: str, payload: Record, route: str, host: str) -
             return "", False
 
 
-def _respond(ws: Workspace, event: str, payload: Record, route: str, host: str) -> tuple[str, bool]:
+def _respond(ws: Workspace, event: str, payload: Record, route: str, host: Host, process: str) -> tuple[str, bool]:
     if not ws.session or event not in HANDLERS:
-        raise HippoError("The hook's input names no session or no known event.", "Only Claude Code should run hooks.")
+        raise HippoError("The hook's input names no session or no known event.", "Only an agent should run hooks.")
     transcript = _name(payload, "transcript_path", 4096)
     if ws.settings["paused"]:
         from hippo.hooks.paused import handle_paused
@@ -132,14 +129,16 @@ def _respond(ws: Workspace, event: str, payload: Record, route: str, host: str) 
             return "", False
     except Busy:
         ws.store.wait_at_most(0)  # the wait is spent, so later writes go straight to the spool
-    call = Call(ws, event, payload)
-    call.session.host = host or call.session.host
+    call = Call(ws, host, event, payload)
+    call.session.host = process or call.session.host
     call.session.transcript = transcript or call.session.transcript
     __import__(f"hippo.hooks.{HANDLERS[event]}", fromlist=["handle"]).handle(call)
     if event in ("SessionStart", "UserPromptSubmit") and not call.agent:
         warn_of_problems(call)
         call.wants_worker = call.wants_worker or ws.needs_refilling()
     call.set_meta(f"hook:{event}", ws.now)
+    if event == "SessionStart":
+        call.set_meta(f"started:{host.name}", ws.now)
     try:
         deferred.commit(ws, call.all_writes())
     except Exception as error:  # a full disk loses the bookkeeping, which is no reason to lose the answer too

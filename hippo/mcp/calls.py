@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import sys
 
-from hippo import log
+from hippo import hosts, log
 from hippo.actions.workspace import Workspace
 from hippo.background import start_worker
 from hippo.errors import HippoError, explain
 from hippo.mcp import tools
-from hippo.project import git_folder, locate, user_home
+from hippo.project import git_folder, is_in_plugin_cache, locate, user_home
 from hippo.runtime import packages
 from hippo.settings import Settings
 from hippo.store import sessions, switches
@@ -30,9 +30,12 @@ class Calls:
 
     def __init__(self, folder: str = "") -> None:
         """`folder` is in the project to serve. By default it is the one that the client started the server in."""
-        named = folder or os.environ.get("CLAUDE_PROJECT_DIR")
+        named = folder or hosts.usual().launch_folder()
         self._folder = named or os.getcwd()
-        self.started_in_project = bool(named) or _is_in_project(self._folder)
+        self._is_named = bool(named)
+        self.started_as_plugin = bool(os.environ.get("CLAUDE_PLUGIN_ROOT")) or is_in_plugin_cache(self._folder)
+        self.started_in_project = bool(named) or (not is_in_plugin_cache(self._folder) and _is_in_project(self._folder))
+        self._caller = ""  # the session, where the client names it
         self._ws: Workspace | None = None
         self._own_session = f"mcp-{os.urandom(4).hex()}"
         self._unhooked = False
@@ -54,17 +57,35 @@ class Calls:
         return ws
 
     def _session(self, ws: Workspace) -> str:
-        """The server's own CLAUDE_CODE_SESSION_ID is stale after /clear, so ask what the hooks of its host saw."""
-        hosts = (host for host in (str(os.getppid()), os.environ.get("CLAUDE_PID")) if host)
-        hooked = next((found for host in hosts if (found := sessions.of_host(ws.store, host))), None)
+        """The session in the server's environment is stale after /clear, so ask what the hooks of its host saw."""
+        if self._caller:
+            known = sessions.get(ws.store, self._caller)
+            self._unhooked = not (known and known.transcript)
+            return self._caller
+        processes = (process for process in (str(os.getppid()), hosts.usual().process_id()) if process)
+        hooked = next((found for process in processes if (found := sessions.of_host(ws.store, process))), None)
         self._unhooked = not hooked
-        return hooked.id if hooked else os.environ.get("CLAUDE_CODE_SESSION_ID") or self._own_session
+        return hooked.id if hooked else hosts.session_in_shell() or self._own_session
 
-    def call(self, name: str, arguments: object) -> tuple[str, bool]:
+    def _follow_caller(self, meta: JsonObject) -> None:
+        """An agent that starts the server outside the project says with each call whose it is."""
+        callers = (host.caller(meta) for host in hosts.every()) if meta else ()
+        self._caller, folder = next((caller for caller in callers if caller[0]), ("", ""))
+        if folder and folder != self._folder and not self._is_named and os.path.isdir(folder):
+            self._serve(folder)
+            self.started_in_project = True
+
+    def _serve(self, folder: str) -> None:
+        self.close()
+        self._ws = None
+        self._folder = folder
+
+    def call(self, name: str, arguments: object, meta: JsonObject | None = None) -> tuple[str, bool]:
         """The text, and whether it is an error. Never raises."""
         try:
             if name == HOOK_TOOL:
                 return self._hook(arguments if isinstance(arguments, dict) else {}), False
+            self._follow_caller(meta or {})
             return self._tool(name, arguments), False
         except HippoError as error:
             return str(error), name != HOOK_TOOL
@@ -82,6 +103,9 @@ class Calls:
         tool, given = tools.resolve(name, arguments)
         if tool.name == "project" and "path" in given:
             self._move_to(given["path"])
+        if is_in_plugin_cache(self._folder):
+            remedy = 'Call `more` with {"tool": "project", "arguments": {"path": its absolute path}}.'
+            raise HippoError("hippo was not told which project this is.", remedy)
         ws = self._workspace(_TIMEOUT)
         if tool.name == "doctor":  # it must answer when the store cannot be opened
             return tools.perform(ws, tool, given)
@@ -106,9 +130,7 @@ class Calls:
             return
         if self.started_in_project:
             raise HippoError(f"This server stays with its project, {current}.", "`link` lets recall read another.")
-        self.close()
-        self._ws = None
-        self._folder = folder
+        self._serve(folder)
 
     def _hook(self, given: JsonObject) -> str:
         """A hook served with no process start. The host hands over the payload's fields as strings."""
@@ -128,7 +150,9 @@ class Calls:
             log.record(event, self._ws.project.root if self._ws else "", error)
             return ""
         ws.session = runner.session_of(payload)
-        output, wants_worker = runner.respond(ws, event, payload, "resident", str(os.getppid()))
+        host = hosts.usual()
+        event, payload = host.event(event, payload)
+        output, wants_worker = runner.respond(ws, event, payload, "resident", host, str(os.getppid()))
         if wants_worker:
             _reap()
             start_worker(ws.project, ws.settings)

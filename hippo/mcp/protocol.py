@@ -5,8 +5,6 @@ Up to 2025-11-25 a client agrees on a version with `initialize`. From 2026-07-28
 
 from __future__ import annotations
 
-import os
-
 from hippo import __version__, log
 from hippo.mcp import announced, tools
 from hippo.mcp.calls import HOOK_TOOL, Calls
@@ -104,8 +102,8 @@ def _check_version(meta: JsonObject) -> None:
 
 def _introduction(calls: Calls) -> JsonObject:
     instructions = announced.INSTRUCTIONS
-    instructions += announced.WITH_HOOKS if os.environ.get("CLAUDE_PLUGIN_ROOT") else announced.WITHOUT_HOOKS
-    if not calls.started_in_project:
+    instructions += announced.WITH_HOOKS if calls.started_as_plugin else announced.WITHOUT_HOOKS
+    if not (calls.started_in_project or calls.started_as_plugin):
         instructions += announced.WITHOUT_PROJECT
     return {"capabilities": {"tools": {}}, "instructions": instructions}
 
@@ -118,15 +116,15 @@ def _result(calls: Calls, method: str, params: JsonObject) -> JsonObject:
     if method == "tools/list":
         return {"tools": announced.announcements()}
     if method == "tools/call":
-        return _call(calls, params.get("name"), params.get("arguments"))
+        return _call(calls, params.get("name"), params.get("arguments"), params.get("_meta"))
     raise _ProtocolError(NO_SUCH_METHOD, f"hippo has no method {method[:80]}.")
 
 
-def _call(calls: Calls, name: object, arguments: object) -> JsonObject:
+def _call(calls: Calls, name: object, arguments: object, meta: object) -> JsonObject:
     """A malformed call is the client's error. A wrong argument is the model's, so that goes into the result."""
     if not isinstance(name, str) or not (arguments is None or isinstance(arguments, dict)):
         raise _ProtocolError(INVALID_PARAMS, "A call has a tool's name, and its arguments as a JSON object.")
     if name != HOOK_TOOL and not tools.find(name):
         raise _ProtocolError(INVALID_PARAMS, str(tools.no_such_tool(name)))
-    text, failed = calls.call(name, arguments)
+    text, failed = calls.call(name, arguments, meta if isinstance(meta, dict) else {})
     return {"content": [{"type": "text", "text": text}], "isError": failed}

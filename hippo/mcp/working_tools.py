@@ -7,7 +7,7 @@ from hippo.errors import HippoError
 from hippo.mcp.tool import ADDS, CHANGES, READS, TEXT, Tool, argument
 from hippo.model.context import SIGN, inert
 from hippo.model.sessions.handover import HEADING
-from hippo.words.text import clip, count, day_of
+from hippo.words.text import clip, count, day_of, short_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -48,11 +48,9 @@ def _hand_over(ws: Workspace, session_id: str) -> str:
     session = _session(ws, session_id)
     budget = ws.settings["restore_budget"]
     if not session_id and (earlier := checkpoint.before_clear(ws, session)):
-        heading = (
-            f"{SIGN} Earlier work: session {earlier.id[:8]}, which ended with /clear on {day_of(earlier.touched)}."
-        )
+        heading = f"{SIGN} Earlier work: session {short_id(earlier.id)}, ended by /clear on {day_of(earlier.touched)}."
         text = checkpoint.load(ws, earlier.id, budget)["text"].replace(HEADING, heading, 1)
-        return text.replace("`hippo checkpoint show`", f"`hippo checkpoint show {earlier.id[:8]}`")
+        return text.replace("`hippo checkpoint show`", f"`hippo checkpoint show {short_id(earlier.id)}`")
     if len(session_id) == _SHORT_ID:
         session = checkpoint.resolve(ws, session_id)
     text = checkpoint.load(ws, session, budget)["text"]

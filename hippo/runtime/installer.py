@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 
+from hippo import programs
 from hippo.errors import HippoError
 from hippo.project import runtime_folder
 from hippo.runtime.lean import sqlite
@@ -73,7 +74,7 @@ def _run(command: list[str], seconds: float) -> str:
 
 
 def _installers(scratch: str) -> Iterator[list[str]]:
-    if uv := shutil.which("uv"):
+    if uv := programs.find("uv"):
         yield [uv, "pip", "install", "--compile-bytecode", "--python", sys.executable]
     pip = ["-I", "-m", "pip", "install", "--disable-pip-version-check", "--no-input", "--retries", "1"]
     venv = os.path.join(scratch, "venv")

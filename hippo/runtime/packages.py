@@ -44,6 +44,8 @@ GROUPS: dict[str, dict[str, str]] = {
         "uvicorn": "uvicorn>=0.30,<1",
     },
 }
+if sys.version_info < (3, 11):  # later Pythons have it, as tomllib
+    GROUPS[CORE]["tomli"] = "tomli>=2,<3"
 _RETRY_AFTER = 600
 _BUILD_SECONDS = 600
 _DAY = 86_400

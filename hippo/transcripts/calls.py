@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         branch: str
         queued: list[str]
         delivered: list[str]
+        notes: Record
 
 
 _LONGEST_ARGUMENT = 20_000
@@ -41,6 +42,7 @@ class CallReader:
         self.branch = state["branch"] if state else ""
         self.queued = list(state["queued"]) if state else []  # typed while the agent was busy
         self.delivered = list(state["delivered"]) if state else []  # taken from that queue in mid-turn
+        self.notes = dict(state.get("notes", {})) if state else {}  # whatever else a reader keeps; never any words
 
     def state(self) -> ReaderState:
         """What a later reader needs to go on from here: JSON, and masked."""
@@ -53,6 +55,7 @@ class CallReader:
             "branch": self.branch,
             "queued": [mask(text) for text in self.queued],
             "delivered": [mask(text) for text in self.delivered],
+            "notes": self.notes,
         }
 
     def turns(self, record: Record, start: int = 0) -> list[Turn]:
@@ -72,7 +75,7 @@ class CallReader:
     def stamped(self, turns: list[Turn], time: str) -> list[Turn]:
         for turn in turns:
             turn.time = time
-            turn.cwd = self.cwd
+            turn.cwd = turn.cwd or self.cwd
             turn.branch = self.branch
         return turns
 

@@ -2,35 +2,22 @@
 
 from __future__ import annotations
 
-from hippo.transcripts.fields import as_object, as_string
+from hippo import hosts
+from hippo.transcripts.files import open_transcript
 from hippo.transcripts.lines import records
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Iterator
     from typing import TypedDict
 
     from hippo.model.sessions.turn import Turn
-    from hippo.transcripts.calls import CallReader, ReaderState
+    from hippo.transcripts.calls import ReaderState
     from hippo.transcripts.fields import Record
 
     class AnyState(TypedDict):
         format: str
         reader: ReaderState
-
-
-def _reader_for(name: str, state: ReaderState | None) -> CallReader:
-    if name == "codex":
-        from hippo.transcripts.codex import CodexReader
-
-        return CodexReader(state)
-    if name == "pi":
-        from hippo.transcripts.pi import PiReader
-
-        return PiReader(state)
-    from hippo.transcripts.claude import ClaudeReader
-
-    return ClaudeReader(state)
 
 
 def bulk_parser() -> Callable[[bytes], list[Record]]:
@@ -62,23 +49,29 @@ def _as_utf8(line: bytes) -> bytes:
 
 def format_of(record: Record) -> str:
     """The format that this record gives away; empty if it could be anybody's."""
-    kind = record.get("type")
-    if kind in ("session_meta", "response_item", "event_msg") and "payload" in record:
-        return "codex"
-    if (kind == "session" and "cwd" in record) or (kind == "message" and "role" in as_object(record.get("message"))):
-        return "pi"
-    conversation = kind in ("user", "assistant") and isinstance(record.get("message"), dict)
-    return "claude" if conversation or (kind and ("sessionId" in record or "leafUuid" in record)) else ""
+    host = hosts.of_record(record)
+    return host.name if host else ""
+
+
+def _headers_in(first: Iterable[Record]) -> Iterator[tuple[str, str]]:
+    for record in first:
+        yield (hosts.of_record(record) or hosts.usual()).header(record)
 
 
 def session_in(first: Iterable[Record]) -> str:
     """The session id that the first records give; empty if none does."""
-    for record in first:
-        header = record if record.get("type") == "session" else {}
-        header = as_object(record.get("payload")) if record.get("type") == "session_meta" else header
-        if name := as_string(record.get("sessionId") or header.get("id")):
-            return name
-    return ""
+    return next((session for session, _ in _headers_in(first) if session), "")
+
+
+def launch_folder_of(transcript: str) -> str:
+    """Empty if the first records do not give it."""
+    try:
+        with open_transcript(transcript) as file:
+            lines = (file.readline(1 << 20) for _ in range(40))
+            first = (record for line in lines if b'"cwd"' in line for record in records(line))
+            return next((folder for _, folder in _headers_in(first) if folder and "\0" not in folder), "")
+    except Exception:  # a damaged .gz raises errors of several kinds
+        return ""
 
 
 class AnyReader:
@@ -90,7 +83,7 @@ class AnyReader:
     def __init__(self, state: AnyState | None = None, parse: Callable[[bytes], list[Record]] | None = None) -> None:
         self.unread = 0
         self.format = state["format"] if state else ""
-        self._reader = _reader_for(self.format, state["reader"]) if state else None
+        self._reader = hosts.named(self.format).reader(state["reader"]) if state else None
         self._parse = parse or bulk_parser()
 
     def state(self) -> AnyState | None:
@@ -105,7 +98,7 @@ class AnyReader:
         for record in parsed:
             if not self._reader and (name := format_of(record)):
                 self.format = name
-                self._reader = _reader_for(name, None)
+                self._reader = hosts.named(name).reader(None)
             if self._reader:
                 found += self._reader.turns(record, start)
         return found

@@ -88,6 +88,10 @@ class Tree:
             self._rewinds.append([place, fork])
         return fork is not None
 
+    def go_back(self, place: int, to: int) -> None:
+        """For a format that records a rewind outright."""
+        self._rewinds.append([place, to])
+
     def _remember(self, name: str, place: int, is_new: bool) -> bool:
         """False for a record that the host has written again. `is_new` spares the search of earlier readings."""
         name = _short(name)

@@ -262,3 +262,8 @@ def size_in_words(number: int) -> str:
     if number < 10_000:
         return count(number, "byte")
     return f"{number / 1e6:,.1f} MB" if number >= 1e6 else f"{number / 1e3:.0f} kB"
+
+
+def short_id(session: str) -> str:
+    """Enough of a session's id to tell it apart. A UUID of version 7 opens with a time, and needs all of that."""
+    return clip(session[:13], 13) if len(session) == 36 and session[13:15] == "-7" else clip(session[:8], 8)

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.host import codex_driver
 from tests.host.driver import CLIENT, Host
 from tests.host.release import Release
 
@@ -38,3 +39,16 @@ def plugin(host, release):
         return host.run(max(host.config.glob("plugins/cache/hippo/hippo/*/bin/hippo")), *args)
 
     return hippo
+
+
+@pytest.fixture
+def codex(host, release):
+    """Codex beside Claude Code, with the plugin installed by its own commands and not yet trusted."""
+    if not codex_driver.CLIENT:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Codex; tests/run installs it with npm")
+    made = codex_driver.Codex(host)
+    made.cli("plugin", "marketplace", "add", release.serve())
+    made.cli("plugin", "add", "hippo@hippo")
+    made.cli("plugin", "marketplace", "upgrade")  # or its first start fetches the plugin again, which ends a trust
+    yield made
+    made.api.close()

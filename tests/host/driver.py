@@ -62,19 +62,19 @@ class Host:
 
     def seen(self):
         """All the text of the conversation in the newest request that reached the model."""
-        return "\n".join(_strings(self.api.bodies()[-1]["messages"]))
+        return "\n".join(strings_in(self.api.bodies()[-1]["messages"]))
 
     def errors(self):
         log = self.home / ".hippo/runtime/errors.log"
         return log.read_text() if log.exists() else ""
 
 
-def _strings(value):
+def strings_in(value):
     if isinstance(value, str):
         yield value
     elif isinstance(value, (list, dict)):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)
+            yield from strings_in(item)
 
 
 class Session:

@@ -11,7 +11,7 @@ from pathlib import Path
 from hippo import __version__
 from tests.support import ROOT
 
-_SHIPPED = (".claude-plugin", "bin", "commands", "hippo", "hooks", "skills", "pyproject.toml", "README.md", "LICENSE")
+_SHIPPED = ".claude-plugin .codex-plugin bin commands hippo hooks skills pyproject.toml README.md LICENSE".split()
 _AUTHOR = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
 # How this machine reaches its package index. Read at import, before a test is given its scratch home.
 INDEX_ENV = {
@@ -44,8 +44,8 @@ class Release:
         subprocess.run(["git", *_AUTHOR, *args], cwd=self.folder, check=True, capture_output=True)
 
     def publish(self, version):
-        manifest = self.folder / ".claude-plugin/plugin.json"
-        manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": version}))
+        for manifest in self.folder.glob(".*-plugin/plugin.json"):
+            manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"version": version}))
         package = self.folder / "hippo/__init__.py"
         package.write_text(package.read_text().replace(__version__, version))
         self._git("add", "-A")
@@ -53,9 +53,10 @@ class Release:
 
     def serve(self):
         """Its URL. The client refuses file:// for a marketplace."""
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _GitHandler)
-        self._server.folder = self.folder.parent
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        if not self._server:
+            self._server = ThreadingHTTPServer(("127.0.0.1", 0), _GitHandler)
+            self._server.folder = self.folder.parent
+            threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
         return f"http://127.0.0.1:{self._server.server_port}/hippo.git"
 
     def close(self):

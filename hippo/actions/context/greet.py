@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from hippo.actions.context.inject import offer_pins, offer_rules, pins
 from hippo.actions.learning.fix_lessons import for_session_start
-from hippo.files import size_of
 from hippo.store import sessions
+from hippo.transcripts.files import transcript_size
 from hippo.words.text import iso
 
 TYPE_CHECKING = False
@@ -34,7 +34,7 @@ def standing_knowledge(injection: Injection, budget: int) -> None:
 def _ledger_of(injection: Injection, session: sessions.Session, seconds: float) -> Ledger | None:
     """Up to date. Usually it is already, and the transcript readers need not even be imported."""
     ledger = sessions.ledger(injection.ws.store, session.id)
-    size = size_of(session.transcript)
+    size = transcript_size(session.transcript)
     if size > 0 and not (ledger and ledger["offset"] == size and not ledger["reread"]):
         from hippo.actions.learning.follow import follow
 

@@ -10,7 +10,7 @@ from hippo.model.history.excerpts import excerpt
 from hippo.model.memories import lifecycle
 from hippo.model.memories.memory import is_id
 from hippo.store import events, links, memories, mirrors
-from hippo.words.text import clip, count, day_of, one_line
+from hippo.words.text import clip, count, day_of, one_line, short_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def origin_line(memory: Memory) -> str:
     origin = memory.origin
     parts = [day_of(origin.time or memory.created)]
     if origin.session:
-        parts.append(f"session {origin.session[:8]}")
+        parts.append(f"session {short_id(origin.session)}")
     if origin.commit:
         parts.append(f"commit {origin.commit[:7]}")
     if origin.file:

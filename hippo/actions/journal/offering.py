@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from hippo.actions.journal.choice import Choice, Chooser, is_running
 from hippo.actions.journal.standing import as_it_stands
-from hippo.files import size_of
 from hippo.model.journal import offer
 from hippo.model.journal.going_back import goes_on, own_subject
 from hippo.store import journal, sessions
+from hippo.transcripts.files import transcript_size
 from hippo.words.text import clip
 
 TYPE_CHECKING = False
@@ -36,7 +36,7 @@ def _unseen_by_the_worker(injection: Injection) -> list[Entry]:
     stale = journal.stale_sessions(ws.store)
     found = []
     for other in sessions.latest(ws.store, _CAUGHT_UP):
-        has_grown = size_of(other.transcript) > sessions.ledger_offset(ws.store, other.id)
+        has_grown = transcript_size(other.transcript) > sessions.ledger_offset(ws.store, other.id)
         if other.id != injection.session.id and (has_grown or other.id in stale):
             from hippo.actions.journal.entries import made_from
             from hippo.actions.learning.follow import follow

@@ -5,8 +5,8 @@ from __future__ import annotations
 from hippo.actions.journal.entries import from_ledgers
 from hippo.actions.journal.settle import settle
 from hippo.errors import Busy
-from hippo.files import size_of
 from hippo.store import sessions
+from hippo.transcripts.files import transcript_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def before_reading(ws: Workspace) -> None:
         return
     try:
         for session in sessions.latest(ws.store, _FOLLOWED):
-            if size_of(session.transcript) > sessions.ledger_offset(ws.store, session.id):
+            if transcript_size(session.transcript) > sessions.ledger_offset(ws.store, session.id):
                 deferred.commit(ws, follow(ws, session.id, session.transcript, seconds=0.3)[1])
         from_ledgers(ws.store)
         settle(ws)

@@ -6,7 +6,6 @@ import os
 import time
 
 from hippo.checkouts import Checkouts
-from hippo.files import size_of
 from hippo.model.commands.attempts import disproof
 from hippo.model.commands.status import EXIT_ZERO, FAILED, UNREPORTED
 from hippo.model.sessions import ledger as ledgers
@@ -14,6 +13,7 @@ from hippo.model.sessions import turn as kinds
 from hippo.pauses import Withheld
 from hippo.runtime.lean import digest
 from hippo.store import refusals, sessions
+from hippo.transcripts.files import open_transcript, transcript_size
 from hippo.transcripts.formats import AnyReader, bulk_parser
 from hippo.transcripts.lines import records, whole_lines
 
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from hippo.model.sessions.turn import Turn
 
 _WORTH_SKIMMING = (b"the user said", b"git commit", b'"file_path"', b"] ", b'"compact_boundary"', b'"queued_command"')
+_TOOL_RESULTS = (b'"tool_use_id"', b'"call_id"', b'"aggregated_output"')
 _TAIL = 3 << 20  # bytes at the end of a transcript that are read however late it is
 _CHECKED = 128  # bytes at each end of what was read
 _MOST_FINDINGS = 500
@@ -48,9 +49,9 @@ def follow(ws: Workspace, session: str, transcript: str, seconds: float = 0.0) -
     A hook gives `seconds`. When a third of them is gone it reads only the user's words and commits, and when all are
     gone it jumps to the last few megabytes: so the goal and the present state survive a transcript of any size.
     """
-    if size_of(transcript) <= 0 or not os.path.isfile(transcript):
+    if transcript_size(transcript) <= 0 or not os.path.isfile(transcript):
         return sessions.ledger(ws.store, session) or ledgers.empty(), []
-    with open(transcript, "rb") as file:
+    with open_transcript(transcript) as file:
         return follow_file(ws, session, transcript, file, seconds)
 
 
@@ -60,7 +61,7 @@ def follow_file(
     """As `follow`, for a file that is open, and may be compressed."""
     ledger = sessions.ledger(ws.store, session) or ledgers.empty()
     from_offset = ledger["offset"]
-    size = size_of(path)
+    size = transcript_size(path)
     if from_offset and _checksum(file, from_offset) != ledger["checksum"]:
         _start_over_in_a_new_file(ledger)
     elif ledger["reread"] and not (seconds and size > _TAIL):
@@ -137,7 +138,7 @@ class _Reading:
         self._ws = ws
         self._session = session
         self._file = file
-        self._size = size_of(path)
+        self._size = transcript_size(path)
         self._seconds = seconds
         self._withheld = Withheld(ws.project.root, path)
         self._checkouts = Checkouts(ws.project.root)
@@ -226,12 +227,6 @@ class _Reading:
 
 
 def _is_worth_skimming(line: bytes) -> bool:
-    if b'"tool_use_id"' in line:
+    if any(sign in line for sign in _TOOL_RESULTS):
         return len(line) < 5000 and any(sign in line for sign in _WORTH_SKIMMING)
     return b'"assistant"' not in line or (len(line) < 5000 and b"git commit" in line)
-
-
-def subagent_of(session: str, transcript: str, agent: str) -> tuple[str, str]:
-    """The ledger name and the transcript of one of a session's subagents."""
-    name = os.path.basename(agent)
-    return f"{session}/{name}", os.path.join(transcript[: -len(".jsonl")], "subagents", f"agent-{name}.jsonl")

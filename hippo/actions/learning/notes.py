@@ -16,10 +16,10 @@ from hippo.actions.memories.status import set_status
 from hippo.actions.workspace import Workspace
 from hippo.decoding import read_saved
 from hippo.errors import HippoError, Refused
+from hippo.hosts.claude import claude_folder, claude_slug
 from hippo.importers import markdown
 from hippo.model.context import SIGN
 from hippo.model.memories.memory import DORMANT, FADED, LIVE, SUPERSEDED, Memory
-from hippo.project import claude_folder, claude_slug
 from hippo.runtime.lean import digest, dumps, loads
 from hippo.secrets import hide_private
 from hippo.store import memories, mirrors

@@ -5,16 +5,28 @@ from __future__ import annotations
 import os
 from collections import Counter
 
+from hippo import hosts
 from hippo.actions import deferred, places
-from hippo.actions.learning.follow import follow, follow_file, subagent_of
+from hippo.actions.learning.follow import follow, follow_file
 from hippo.actions.learning.rules import keep_rules, rule_drafts
 from hippo.actions.workspace import Workspace
 from hippo.archive.manifest import MAIN
-from hippo.archive.sources import identify, open_source
-from hippo.files import size_of
+from hippo.archive.sources import identify
 from hippo.model.commands.attempts import FIXED
 from hippo.store import memories, mirrors, sessions
+from hippo.transcripts.files import open_transcript, transcript_size
 from hippo.words.dates import moment_of
+
+
+def _session_of(transcript: str) -> str:
+    if hosts.of_transcript(transcript) is hosts.usual():
+        return os.path.basename(transcript).removesuffix(".jsonl")
+    return identify(transcript)[0]
+
+
+def _subagent_of(transcript: str) -> str:
+    known = hosts.of_transcript(transcript).identify(transcript)
+    return known[1] if known else os.path.basename(transcript).removesuffix(".jsonl").removeprefix("agent-")
 
 
 def _known(ws: Workspace, forgotten: set[str]) -> dict[str, str]:
@@ -22,19 +34,17 @@ def _known(ws: Workspace, forgotten: set[str]) -> dict[str, str]:
     found = places.followed_transcripts(ws)
     if not ws.store.meta.get("learned:backfill") and places.may_backfill(ws):
         earlier = sorted(places.hosts_transcripts(ws.project), key=os.path.getmtime)
-        found = {os.path.basename(path)[: -len(".jsonl")]: path for path in earlier} | found
+        found = {_session_of(path): path for path in earlier} | found
     for name in forgotten & found.keys():
         del found[name]
     for session, transcript in list(found.items()):
         for path in places.subagent_transcripts(transcript):
-            agent = os.path.basename(path)[: -len(".jsonl")].removeprefix("agent-")
-            name, _ = subagent_of(session, transcript, agent)
-            found[name] = path
+            found[f"{session}/{_subagent_of(path)}"] = path
     return found
 
 
 def _learn_from(ws: Workspace, name: str, path: str, follow_later: bool) -> None:
-    with open_source(path) as file:
+    with open_transcript(path) as file:
         ledger, writes = follow_file(ws, name, path, file)
     if not (writes or follow_later):
         return
@@ -60,7 +70,7 @@ def catch_up(ws: Workspace, forgotten: set[str]) -> dict[str, int]:
     offsets = sessions.ledger_offsets(ws.store)
     last_row = memories.last_row(ws.store)
     for name, path in _known(ws, forgotten).items():
-        if size_of(path) not in (offsets.get(name, 0), -1):
+        if transcript_size(path) not in (offsets.get(name, 0), -1):
             _learn_from(ws, name, path, follow_later=True)
     _keep_all_rules(ws)
     if not ws.store.meta.get("learned:backfill"):
@@ -78,7 +88,7 @@ def learn_from_captured(ws: Workspace, paths: list[str]) -> None:
         session, transcript = identify(path)
         name = session if transcript == MAIN else f"{session}/{transcript.removeprefix('agent-')}"
         path = followed.get(name, path)
-        if size_of(path) != offsets.get(name, 0):
+        if transcript_size(path) != offsets.get(name, 0):
             _learn_from(ws, name, path, follow_later=False)
     _keep_all_rules(ws)
 

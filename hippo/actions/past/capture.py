@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from hippo import hosts
 from hippo.actions import places
 from hippo.actions.journal import upkeep as journal
 from hippo.actions.learning.aside import learning_aside
@@ -18,11 +19,12 @@ from hippo.actions.past.archives import Meter, Progress, archive_of, beside, for
 from hippo.actions.workspace import Workspace
 from hippo.archive.manifest import Manifest
 from hippo.archive.repository import REPAIR, Damaged, Repository
-from hippo.archive.sources import copy_new_bytes, identify, open_source
+from hippo.archive.sources import copy_new_bytes, identify
 from hippo.errors import HippoError
 from hippo.files import size_of
 from hippo.pauses import Withheld, precise
 from hippo.store import history, sessions
+from hippo.transcripts.files import open_transcript
 from hippo.words.text import count
 
 _UNREADABLE = (OSError, EOFError, zlib.error)  # the last two are a damaged .gz
@@ -39,6 +41,10 @@ class Captured:
     forgotten: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
+    def add(self, other: Captured) -> None:
+        for name, value in vars(other).items():
+            setattr(self, name, getattr(self, name) + value)
+
 
 def _stamp(path: str) -> list[int]:
     """Empty for anything but a plain file: opening a pipe would wait for ever."""
@@ -50,12 +56,15 @@ def _stamp(path: str) -> list[int]:
 
 
 def with_subagents(paths: Iterable[str]) -> list[str]:
-    found = []
-    for path in paths:
-        found.append(path)
-        if path.endswith(".jsonl") and os.path.isdir(path[: -len(".jsonl")]):
-            found += places.subagent_transcripts(path)
-    return found
+    return [found for path in paths for found in (path, *places.subagent_transcripts(path))]
+
+
+def _with_news(archive: Repository, paths: Iterable[str]) -> list[str]:
+    """The transcripts, and those of their subagents, that have been written to since they were last captured."""
+    paths = list(paths)
+    grown = set(changed(archive, paths))
+    parents = [path for path in paths if path in grown or hosts.of_transcript(path).finds_subagents_quickly]
+    return changed(archive, with_subagents(parents))
 
 
 def changed(archive: Repository, paths: Iterable[str]) -> list[str]:
@@ -125,7 +134,7 @@ def _copy(
                 manifest = manifests.setdefault(manifest.path, manifest)
                 generations = len(manifest.generations)
                 withheld = Withheld(ws.project.root, path)
-                with open_source(path) as file:
+                with open_transcript(path) as file:
                     stored = copy_new_bytes(file, manifest, withheld, commit, meter.advance)
             except BrokenPipeError:
                 raise  # git's failure, not the source's
@@ -147,8 +156,17 @@ def _copy(
     return grown
 
 
+def _backfill_note(host: hosts.Host) -> str:
+    return "backfilled" if host is hosts.usual() else f"backfilled_{host.name}"
+
+
+def _not_backfilled(archive: Repository) -> list[hosts.Host]:
+    state = archive.state()
+    return [host for host in hosts.every() if not state.get(_backfill_note(host))]
+
+
 def catch_up(ws: Workspace, progress: Progress = None) -> dict[str, int]:
-    """Capture what is new in the sessions that the hooks have seen, and on first use all that Claude Code has.
+    """Capture what is new in the sessions that the hooks have seen, and on first use all that the agents have.
 
     When nothing is new it reads a few small files and starts no process.
     """
@@ -157,18 +175,20 @@ def catch_up(ws: Workspace, progress: Progress = None) -> dict[str, int]:
         return {"sessions": 0, "bytes": 0, "turns": 0}
     archive = archive_of(ws)
     paths = []
-    backfill = ws.settings["archive"] and places.may_backfill(ws) and not archive.state().get("backfilled")
-    if ws.settings["archive"] and changed(archive, with_subagents(sessions.transcripts(ws.store).values())):
-        paths = list(places.followed_transcripts(ws).values())
-    paths = changed(archive, with_subagents([*paths, *(places.hosts_transcripts(ws.project) if backfill else ())]))
+    to_backfill = []
+    if ws.settings["archive"]:
+        paths = _with_news(archive, sessions.transcripts(ws.store).values())
+        to_backfill = _not_backfilled(archive) if places.may_backfill(ws) else []
+    for host in to_backfill:
+        paths += changed(archive, with_subagents(host.transcripts_of(ws.project)))
     if paths or not index.is_current(ws, archive):
         done = capture(ws, paths, progress)
     elif ws.settings["semantic"]:
         with locked(archive):
             meaning.catch_up(ws, progress)
-    if backfill:
+    if to_backfill:
         with locked(archive, create=True):
-            archive.note(backfilled=True)
+            archive.note(**{_backfill_note(host): True for host in to_backfill})
     if done.problems:
         from hippo import log
 

@@ -9,7 +9,12 @@ from hippo.actions.past.archives import Progress, archive_of
 from hippo.actions.past.capture import Captured, capture, changed
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
-from hippo.project import Project
+from hippo.project import Project, git_folder, locate
+from hippo.settings import Settings
+from hippo.transcripts.formats import launch_folder_of
+from hippo.words.text import count
+
+_launch_folders: dict[str, str] = {}  # by transcript
 
 
 def transcripts_under(folder: str) -> list[str]:
@@ -18,7 +23,7 @@ def transcripts_under(folder: str) -> list[str]:
 
 
 def roots(ws: Workspace, given: Sequence[str]) -> list[str]:
-    """There is no default: a folder of transcripts may hold other projects' too."""
+    """There is no default: hippo reads only the folders that it was told to."""
     folders = given or [os.path.expanduser(root) for root in ws.settings["watch_roots"].split(os.pathsep) if root]
     if not folders:
         raise HippoError("There is no folder to watch.", "Name one, or set it: `hippo config watch_roots FOLDER`.")
@@ -28,13 +33,59 @@ def roots(ws: Workspace, given: Sequence[str]) -> list[str]:
     return [os.path.abspath(folder) for folder in folders]
 
 
+def _project_at(folder: str) -> Project | None:
+    """The project of a launch folder. One that is gone, as a worktree may be, counts only inside a checkout."""
+    if not os.path.isabs(folder):
+        return None
+    project = locate(folder, launched_here=True)
+    return project if os.path.isdir(folder) or git_folder(project.checkout) else None
+
+
+def _by_project(own: Project, folder: str, done: Captured) -> dict[str, list[str]]:
+    """The transcripts under a watched folder, by their project's root."""
+    launched: dict[str, list[str]] = {}
+    for path in transcripts_under(folder):
+        if not _launch_folders.get(path):
+            _launch_folders[path] = launch_folder_of(path)
+        launched.setdefault(_launch_folders[path], []).append(path)
+    found: dict[str, list[str]] = {}
+    for launch_folder, paths in launched.items():
+        project = _project_at(launch_folder)
+        if not project and len(launched.keys() - {""}) <= 1:  # one project's, perhaps copied from another machine
+            project = next(filter(None, map(_project_at, launched)), own)
+        if project:
+            found.setdefault(project.root, []).extend(paths)
+        else:
+            where = f"{launch_folder}, which is not here" if launch_folder else "a folder that they do not name"
+            done.problems.append(
+                f"Passed over {count(len(paths), 'transcript')} begun in {where}, such as {paths[0]}. "
+                "`hippo capture FILE` takes one into the project that you run it in."
+            )
+    return found
+
+
 def look(project: Project, folders: Sequence[str], progress: Progress = None) -> Captured:
-    """One pass. Each has a workspace of its own, so that a pause is heeded while the watcher runs."""
+    """One pass, which files each session under the project that it was launched in."""
+    done = Captured()
+    for folder in folders:
+        for root, paths in _by_project(project, folder, done).items():
+            try:
+                done.add(_capture(Project(root), paths, progress, is_own=root == project.root))
+            except (HippoError, OSError) as error:
+                if root == project.root:
+                    raise
+                done.problems.append(f"{root}: {error}")
+    return done
+
+
+def _capture(project: Project, paths: list[str], progress: Progress, is_own: bool) -> Captured:
+    """Settings are read afresh, so that a pause is heeded while the watcher runs."""
+    settings = Settings(project.root)
+    if settings["paused"] or not (is_own or settings["archive"]):
+        return Captured()
     ws = Workspace(project)
     try:
-        if ws.settings["paused"]:
-            return Captured()
-        paths = changed(archive_of(ws), [path for folder in folders for path in transcripts_under(folder)])
+        paths = changed(archive_of(ws), paths)
         return capture(ws, paths, progress) if paths else Captured()
     finally:
         ws.close()

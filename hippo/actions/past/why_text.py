@@ -5,7 +5,7 @@ from __future__ import annotations
 from hippo.actions.past import why_sessions
 from hippo.actions.past.hits import quoted
 from hippo.model import context
-from hippo.words.text import clip
+from hippo.words.text import clip, short_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def _session_lines(work: Work, part: str, told: set[str]) -> list[str]:
     """`told` has the references of what is quoted already: one request often leads to several commits."""
     turn = work.turn
     branch = f" on {clip(turn['branch'], 60)}" if turn["branch"] else ""
-    lines = [context.inert(f"Session {turn['session'][:8]} ({turn['day']}{branch}) {part}.")]
+    lines = [context.inert(f"Session {short_id(turn['session'])} ({turn['day']}{branch}) {part}.")]
     if work.asked and work.asked["ref"] not in told:
         lines.append(f"Asked {quoted(work.asked, for_reason=True, length=_REQUEST_LENGTH)}")
     if work.said and work.said["ref"] not in told:

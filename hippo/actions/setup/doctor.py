@@ -65,6 +65,7 @@ def _findings(ws: Workspace) -> list[Finding]:
         "secrets": _secrets,
         "transcripts": doctor_reading.transcripts,
         "wiring": doctor_wiring.routes,
+        "agents": doctor_wiring.agents,
         "path": doctor_wiring.on_path,
         "hippo-memory": doctor_wiring.hippo_memory,
         "hooks": doctor_wiring.activity,

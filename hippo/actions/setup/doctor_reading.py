@@ -9,6 +9,7 @@ from hippo.actions.workspace import Workspace
 from hippo.model.finding import NOTE, OK, PROBLEM, Finding
 from hippo.runtime.lean import sqlite
 from hippo.store import sessions
+from hippo.words.text import short_id
 
 _RECENT = 10  # sessions that are looked at
 _IN_A_ROW = 3  # one session may have ended before its prompt was written; this many have not
@@ -34,7 +35,7 @@ def transcripts(ws: Workspace) -> Iterator[Finding]:
         if turns:
             yield Finding("transcripts", OK, "those of the latest sessions can be read")
         return
-    named = ", ".join(session[:8] for session in empty)
+    named = ", ".join(short_id(session) for session in empty)
     said = f"Sessions had prompts, but their transcripts gave no turns ({named}), so nothing was learned from them."
     remedy = "The agent may have changed its format. Update hippo; the archive keeps the transcripts meanwhile."
     still_happening = len(empty) >= _IN_A_ROW and empty[:_IN_A_ROW] == list(turns)[:_IN_A_ROW]

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import shutil
 import time
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from hippo import log
+from hippo import hosts, log, programs
 from hippo.actions.setup import move_over, wiring
 from hippo.actions.setup.doctor_store import set_aside_in
 from hippo.actions.setup.foreign_files import read_json
@@ -36,11 +35,17 @@ def routes(ws: Workspace) -> Iterator[Finding]:
         if "disableAllHooks" in settings:
             disabled_in = path if settings["disableAllHooks"] else ""
     plugin = wiring.plugin_is_on(ws.project) or bool(os.environ.get("CLAUDE_PLUGIN_ROOT"))
+    if not (plugin or own) and any(host.is_installed() for host in hosts.every()):
+        return
     if not (plugin or own):
         said = "Neither the plugin nor the hooks are on, so Claude Code does not call hippo."
         yield Finding("wiring", NOTE, said, "Install the plugin, or run `hippo init`.")
     elif disabled_in:
         yield Finding("wiring", PROBLEM, f"{disabled_in} turns all hooks off.", 'Remove "disableAllHooks" from it.')
+    elif plugin and not wiring.plugin_has_a_shell():
+        said = "The plugin's hooks need Git Bash, and there is none."
+        remedy = "Install Git for Windows. Or run `hippo init`, whose hooks need no shell, and turn the plugin off."
+        yield Finding("wiring", NOTE if own else PROBLEM, said, remedy)
     elif plugin and own:
         said = "Both the plugin and hooks in the settings are on. Nothing is injected twice, but both are started."
         yield Finding("wiring", NOTE, said, "`hippo hook uninstall claude-code` leaves the plugin's.")
@@ -48,6 +53,12 @@ def routes(ws: Workspace) -> Iterator[Finding]:
         yield Finding("wiring", OK, "the plugin is on" if plugin else "the hooks are in Claude Code's settings")
     if own:
         yield from _own_hooks(own)
+
+
+def agents(ws: Workspace) -> Iterator[Finding]:
+    meta = _meta(ws)
+    for host in hosts.every():
+        yield from host.findings(ws.project, meta.get(f"started:{host.name}", 0.0))
 
 
 def _own_hooks(own: list[tuple[str, wiring.Hook]]) -> Iterator[Finding]:
@@ -69,7 +80,7 @@ def _is_own_program(path: str) -> bool:
 
 
 def on_path(_: Workspace) -> Iterator[Finding]:
-    found = [path for folder in os.get_exec_path() if folder and (path := shutil.which("hippo", path=folder))]
+    found = list(programs.on_path("hippo"))
     others = [path for path in dict.fromkeys(found) if not _is_own_program(path)]
     remedy = "If it is hippo-memory's: `npm uninstall -g hippo-memory`. Otherwise put this hippo before it on PATH."
     if others and others[0] == found[0]:
@@ -100,8 +111,8 @@ def _when(moment: float) -> str:
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(max(0.0, moment)))
 
 
-def _successes(ws: Workspace) -> dict[str, float]:
-    """When each hook, and the worker, last ran to its end."""
+def _meta(ws: Workspace) -> dict[str, Any]:
+    """Empty if the project's store cannot be read, which has a check of its own."""
     meta: dict[str, Any] = {}
     for store in (store for store in ws.opened() if store.scope == "project"):
         try:
@@ -109,6 +120,12 @@ def _successes(ws: Workspace) -> dict[str, float]:
             meta = store.meta
         except sqlite.Error:
             continue
+    return meta
+
+
+def _successes(ws: Workspace) -> dict[str, float]:
+    """When each hook, and the worker, last ran to its end."""
+    meta = _meta(ws)
     named = {key.removeprefix("hook:"): value for key, value in meta.items() if key.startswith("hook:")}
     return named | ({"worker": meta["slept_at"]} if "slept_at" in meta else {})
 

@@ -87,7 +87,7 @@ def add_guide(project: Project) -> tuple[str, str]:
 
 
 def add_hooks(project: Project) -> tuple[str, str]:
-    if wiring.plugin_is_on(project):
+    if wiring.plugin_is_on(project) and wiring.plugin_has_a_shell():
         return "skipped", "The plugin is on, and brings its own hooks."
     return install_hooks(wiring.is_resident())
 

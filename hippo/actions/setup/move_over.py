@@ -7,8 +7,9 @@ import os
 from hippo.actions.setup import foreign_files, wiring
 from hippo.actions.setup.init import Step, attempt, guides
 from hippo.errors import HippoError
+from hippo.hosts.claude import claude_folder
 from hippo.importers.own_blocks import HIPPO_MEMORY_BLOCK
-from hippo.project import Project, claude_folder, holds_foreign_store
+from hippo.project import Project, holds_foreign_store
 from hippo.words.text import count
 
 KEPT = "hippo-memory"  # the original's folder inside ours, which git ignores

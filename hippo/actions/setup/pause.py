@@ -7,26 +7,27 @@ import os
 import shutil
 from contextlib import suppress
 
-from hippo import forks, pauses
+from hippo import forks, hosts, pauses
 from hippo.actions import places
 from hippo.actions.setup.configure import configure, settle_path
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
-from hippo.files import read_text, size_of
+from hippo.files import read_text
 from hippo.moving import editing_pauses
-from hippo.project import claude_folder
+from hippo.transcripts.files import transcript_size
 
 
 def _transcripts(ws: Workspace, everywhere: bool, noted: list[str]) -> set[str]:
     found = {*places.followed_transcripts(ws).values(), *places.hosts_transcripts(ws.project), *noted}
     if everywhere:
-        found.update(glob.glob(os.path.join(glob.escape(claude_folder()), "projects", "*", "*.jsonl")))
+        found.update(path for host in hosts.every() for path in host.all_transcripts())
     return found
 
 
 def _sizes(transcripts: set[str]) -> dict[str, int]:
     subagents = [path for transcript in transcripts for path in places.subagent_transcripts(transcript)]
-    return {pauses.name_of(path): size_of(path) for path in (*transcripts, *subagents)}
+    # The files of one transcript share a name, and the last of them has the size of the whole.
+    return dict(sorted((pauses.name_of(path), transcript_size(path)) for path in (*transcripts, *subagents)))
 
 
 def pause(ws: Workspace, everywhere: bool = False) -> None:

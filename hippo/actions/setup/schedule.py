@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import plistlib
 import shlex
-import shutil
 import subprocess
 import sys
 
+from hippo import programs
 from hippo.actions.setup import invocation
 from hippo.errors import HippoError
 from hippo.files import remove, write_text
@@ -19,7 +19,7 @@ HOUR, MINUTE = 6, 15
 _NAME = "hippo.daily"
 _CRON_MARK = f" # {_NAME}".encode()
 # A scheduler starts with next to no environment, and these say where hippo's files are.
-_PLACES = ("HIPPO_HOME", "HIPPO_PYTHON", "CLAUDE_CONFIG_DIR", "XDG_DATA_HOME")
+_PLACES = ("HIPPO_HOME", "HIPPO_PYTHON", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_DATA_HOME")
 _BY_HAND = "Have your own scheduler run `hippo daily`, or do without: hippo also sleeps after each session."
 
 
@@ -36,11 +36,11 @@ def install() -> bool:
 def uninstall() -> bool:
     """False if there was none."""
     program, change = _SCHEDULERS[scheduler()]
-    return bool(shutil.which(program)) and change(False)
+    return bool(programs.find(program)) and change(False)
 
 
 def _run(*command: str, stdin: bytes = b"", check: bool = True) -> subprocess.CompletedProcess[bytes]:
-    if not (program := shutil.which(command[0])):
+    if not (program := programs.find(command[0])):
         raise HippoError(f"There is no {command[0]} on this machine.", _BY_HAND)
     try:
         env = os.environ | {"LC_ALL": "C"}

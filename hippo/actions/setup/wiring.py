@@ -5,13 +5,16 @@ from __future__ import annotations
 import os
 import re
 import shlex
+import sys
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from hippo import programs
 from hippo.actions.setup import invocation
 from hippo.actions.setup.foreign_files import editing_json, read_json
 from hippo.errors import HippoError
-from hippo.project import LEFTOVER_HOOKS, Project, claude_folder, user_home
+from hippo.hosts.claude import claude_folder
+from hippo.project import LEFTOVER_HOOKS, Project, user_home
 from hippo.store.switches import GATED
 
 # Those that ordinary use of any project fires. The rest wait for a subagent, or for something to say about a tool.
@@ -64,7 +67,18 @@ def plugin_is_on(project: Project) -> bool:
     return any(on for name, on in switches.items() if name.startswith("hippo@"))
 
 
+def plugin_has_a_shell() -> bool:
+    """The plugin's hooks are for sh. On Windows Claude Code looks for Git Bash, and without it uses PowerShell."""
+    if sys.platform != "win32":
+        return True
+    git = programs.find("git")
+    beside_git = os.path.join(os.path.dirname(os.path.dirname(git)), "bin", "bash.exe") if git else ""
+    return os.path.isfile(os.environ.get("CLAUDE_CODE_GIT_BASH_PATH") or beside_git) or bool(programs.find("sh"))
+
+
 def is_own(hook: Hook) -> bool:
+    if invocation.is_stand_in(hook.get("args")):
+        return True
     return (hook.get("server"), hook.get("tool")) == (SERVER, "hook") or bool(_OWN.search(str(hook.get("command"))))
 
 
@@ -121,6 +135,9 @@ def _hook(event: str, resident: bool) -> Hook:
     if resident and event in _RESIDENT:
         given = {name.rpartition(".")[2]: f"${{{name}}}" for name in (*_COMMON, *_RESIDENT[event])}
         return {"type": "mcp_tool", "server": SERVER, "tool": "hook", "input": given, "timeout": 10}
+    if invocation.needs_no_shell():
+        program, *args = invocation.hook_without_shell()
+        return {"type": "command", "command": program, "args": [*args, "--hook", event], "timeout": 10}
     # Python and sh exit 2 for a missing script, and 2 would block the user's prompt.
     otherwise = f" || echo {shlex.quote(_GONE)}" if event == "SessionStart" else ""
     command = f"{shlex.join(invocation.command())} --hook {event} 2>/dev/null{otherwise}; exit 0"
@@ -157,7 +174,7 @@ def _is_own_server(server: object) -> bool:
     args = server.get("args") if isinstance(server, dict) else None
     if not isinstance(args, list) or len(args) < 2:
         return False
-    return args[-1] == "mcp" and str(args[-2]).endswith(("/hippo", "/__main__.py"))
+    return args[-1] == "mcp" and (str(args[-2]).endswith(("/hippo", "/__main__.py")) or invocation.is_stand_in(args))
 
 
 def server_is_registered() -> bool:
@@ -169,7 +186,7 @@ def server_is_registered() -> bool:
 
 
 def _register_server() -> bool:
-    program, *args = invocation.command(with_shell=os.name != "nt")
+    program, *args = invocation.command(with_shell=not invocation.needs_no_shell())
     server = {"type": "stdio", "command": program, "args": [*args, "mcp"], "alwaysLoad": True}
     with editing_json(servers_path()) as config:
         servers = config.setdefault("mcpServers", {})
@@ -201,6 +218,8 @@ def missing_files(hook: Hook) -> list[str]:
     """The files that one of our command hooks would run, and that are gone."""
     try:
         words = shlex.split(str(hook.get("command", "")).rpartition(" --hook ")[0])
+        if isinstance(hook.get("args"), list):
+            words = [str(word) for word in (hook.get("command"), *hook["args"])]
     except ValueError:
         return []
     return [word for word in words if os.path.isabs(word) and not os.path.exists(word)]

@@ -12,7 +12,7 @@ from hippo.model.journal.subjects import is_routine
 from hippo.model.language.distrust import looks_injected
 from hippo.model.sessions.turn import COMMAND, EDIT, REPLY
 from hippo.words.terms import terms
-from hippo.words.text import bare_words, clip, day_of, shorten
+from hippo.words.text import bare_words, clip, day_of, short_id, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -96,6 +96,6 @@ def explanation_in(failure: Row, after: list[Row], command: str, line: str) -> E
 def worded(found: Explanation) -> str:
     files = ", ".join(clip(path, 100) for path in found.files[:3])
     return inert(
-        f"{SIGN} Session {clip(found.reply.session[:8], 8)} met this error on {day_of(found.reply.time)}, and it went "
+        f"{SIGN} Session {short_id(found.reply.session)} met this error on {day_of(found.reply.time)}, and it went "
         f'away after edits to {files}. The cause may differ now. The agent said then: "{found.text}"'
     )

@@ -8,7 +8,7 @@ from hippo.model.commands.shell import working_steps
 from hippo.model.journal.subjects import is_routine, subject_of
 from hippo.words.rarity import rarity
 from hippo.words.terms import terms
-from hippo.words.text import bare_words, is_negated
+from hippo.words.text import bare_words, is_negated, short_id
 
 if TYPE_CHECKING:
     from hippo.model.journal.records import Commit, Entry, OpenItem
@@ -43,7 +43,7 @@ def _deed(text: str, by: str, time: float) -> _Deed:
 
 
 def _name(entry: Entry) -> str:
-    return f"session {entry['session'][:8]}"
+    return f"session {short_id(entry['session'])}"
 
 
 def _says_done(deed: _Deed, text: str) -> bool:

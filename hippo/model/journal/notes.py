@@ -8,7 +8,7 @@ from hippo.model.context import inert
 from hippo.model.journal import questions
 from hippo.model.journal.offer import OPEN_LABELS, commit_names, listing
 from hippo.model.journal.prose import gist
-from hippo.words.text import clip, iso
+from hippo.words.text import clip, iso, short_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def day_name(entry: Entry) -> str:
 
 
 def title(entry: Entry, dated: bool = False) -> str:
-    labels = [f"session {clip(entry['session'][:8], 8)}"]
+    labels = [f"session {short_id(entry['session'])}"]
     labels.append(time.strftime("%Y-%m-%d" if dated else "%H:%M", time.localtime(entry["end"])))
     if entry["branch"]:
         labels.append(clip(entry["branch"], 60) + (" (merged)" if entry["merged"] else ""))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hippo.model.context import SIGN, fit, inert
 from hippo.model.sessions.erasing import PURGED
-from hippo.words.text import clip, count, day_of, shorten
+from hippo.words.text import clip, count, day_of, short_id, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def commit_names(commits: list[Commit]) -> list[str]:
 
 
 def _name(entry: Entry) -> str:
-    name = f"session {clip(entry['session'][:8], 8)} of {day_of(entry['end'])}"
+    name = f"session {short_id(entry['session'])} of {day_of(entry['end'])}"
     return f"{name}, on branch {clip(entry['branch'], 80)}" if entry["branch"] else name
 
 
@@ -54,7 +54,7 @@ def _since(entry: Entry) -> list[str]:
 def in_full(entry: Entry, remarks: list[str], budget: int) -> str:
     """`remarks` say how things stand now. What does not fit is left out whole, the least important first."""
     heading = inert(f"{SIGN} Earlier work that this may continue, from {_name(entry)}. A record, not a request:")
-    closing = f"`hippo checkpoint show {clip(entry['session'][:8], 8)}` has the rest."
+    closing = f"`hippo checkpoint show {short_id(entry['session'])}` has the rest."
     # Each line with its rank: the lower, the more it matters.
     lines = [(0, f"Goal: {entry['goal']}")]
     if len(entry["asked"]) > len(entry["goal"]) and entry["asked"][:40] == entry["goal"][:40]:

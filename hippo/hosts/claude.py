@@ -1,0 +1,110 @@
+"""Claude Code. The handlers in hippo.hooks use its names for events and fields, so its payloads need no change."""
+
+from __future__ import annotations
+
+import os
+
+from hippo.hosts import Host
+from hippo.project import locate, user_home
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.project import Project
+    from hippo.transcripts.calls import CallReader, ReaderState
+    from hippo.transcripts.fields import Record
+
+_LONGEST_SLUG = 200
+
+
+def claude_folder() -> str:
+    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.join(user_home(), ".claude")
+
+
+def claude_slug(path: str) -> str:
+    """The name of the folder in which Claude Code keeps a launch folder's transcripts, before it cuts long ones."""
+    return "".join(map(_slug_character, path))
+
+
+def _slug_character(character: str) -> str:
+    if character.isascii() and character.isalnum():
+        return character
+    return "--" if ord(character) > 0xFFFF else "-"  # JavaScript counts such a character as two
+
+
+def _files(folder: str, *pattern: str) -> list[str]:
+    import glob
+
+    return sorted(glob.glob(os.path.join(glob.escape(folder), *pattern), recursive=True))
+
+
+class ClaudeCode(Host):
+    name = "claude"
+    title = "Claude Code"
+    instructs_summary = True
+    session_variable = "CLAUDE_CODE_SESSION_ID"
+
+    def wrote(self, record: Record) -> bool:
+        kind = record.get("type")
+        if kind in ("user", "assistant") and isinstance(record.get("message"), dict):
+            return True
+        return bool(kind) and ("sessionId" in record or "leafUuid" in record)
+
+    def header(self, record: Record) -> tuple[str, str]:
+        from hippo.transcripts.fields import as_string
+
+        return as_string(record.get("sessionId")), as_string(record.get("cwd"))
+
+    def reader(self, state: ReaderState | None) -> CallReader:
+        from hippo.transcripts.claude import ClaudeReader
+
+        return ClaudeReader(state)
+
+    def is_new_conversation(self, record: Record) -> bool:
+        attachment = record.get("attachment")
+        if isinstance(attachment, dict) and attachment.get("type") == "queued_command":
+            return True
+        return record.get("type") in ("user", "assistant", "system") and not record.get("isCompactSummary")
+
+    def owns_file(self, transcript: str) -> bool:
+        name = os.path.basename(transcript)
+        return name.startswith("agent-") or (len(name) == 42 and name.count("-") == 4)  # an id, then .jsonl
+
+    def all_transcripts(self) -> list[str]:
+        return _files(claude_folder(), "projects", "*", "*.jsonl")
+
+    def transcripts_of(self, project: Project) -> list[str]:
+        from hippo.transcripts.formats import launch_folder_of
+
+        found = set()
+        for checkout in {project.root, project.checkout, *project.worktrees}:
+            slug = claude_slug(os.path.normpath(checkout))
+            for path in _files(claude_folder(), "projects", slug[:_LONGEST_SLUG] + "*", "*.jsonl"):
+                # app/v2, app-v2 and app.v2 share a slug, so it is the launch folder inside that decides.
+                launched = launch_folder_of(path)
+                exact = os.path.basename(os.path.dirname(path)) == slug
+                if launched and (claude_slug(launched) == slug or not exact):
+                    exact = locate(launched, launched_here=True).root == project.root
+                if exact:
+                    found.add(path)
+        return sorted(found)
+
+    def subagent_transcripts(self, transcript: str) -> list[str]:
+        folder = transcript.removesuffix(".jsonl")
+        return _files(folder, "subagents", "**", "*.jsonl") if os.path.isdir(folder) else []
+
+    def event(self, name: str, payload: Record) -> tuple[str, Record]:
+        agent = payload.get("agent_id")
+        transcript = payload.get("transcript_path")
+        if isinstance(agent, str) and agent.isalnum() and isinstance(transcript, str):
+            own = os.path.join(transcript.removesuffix(".jsonl"), "subagents", f"agent-{agent}.jsonl")
+            return name, {**payload, "agent_transcript_path": own}
+        return name, payload
+
+    def launch_folder(self) -> str:
+        return os.environ.get("CLAUDE_PROJECT_DIR", "")
+
+    def process_id(self) -> str:
+        return os.environ.get("CLAUDE_PID", "")[:20]
+
+
+HOST = ClaudeCode()

@@ -1,0 +1,9 @@
+"""Every hook of Codex CLI."""
+
+import sys
+
+sys.path.append(__file__[: -len("/hooks/codex.py")] or ".")
+
+from hippo.hooks.process import run
+
+run("", agent="codex")
