@@ -15,6 +15,10 @@ class Refused(HippoError):
     """The write path declined a text."""
 
 
+class UnknownInput(HippoError):
+    """An agent, event or record that hippo passes over. It is logged, and is no fault."""
+
+
 class Busy(HippoError):
     """Another process holds the store for longer than this one may wait."""
 

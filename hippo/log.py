@@ -6,7 +6,7 @@ import os
 import time
 
 from hippo import limits
-from hippo.errors import HippoError
+from hippo.errors import HippoError, UnknownInput
 from hippo.files import read_bytes, size_of
 from hippo.project import runtime_folder
 from hippo.runtime.lean import dumps, loads
@@ -28,6 +28,9 @@ if TYPE_CHECKING:
         error: str
 
 
+PASSED_OVER = "passed over"
+
+
 def path() -> str:
     return os.path.join(runtime_folder(), "errors.log")
 
@@ -35,6 +38,8 @@ def path() -> str:
 def record(where: str, root: str, error: BaseException) -> None:
     """Never raises: there is nowhere left to report to."""
     try:
+        if isinstance(error, UnknownInput):
+            where = PASSED_OVER
         expected = isinstance(error, HippoError)
         message = str(error) if expected else f"{type(error).__name__}: {error}"
         entry: Entry = {"time": time.time(), "where": where, "project": root, "error": mask(message)[:500]}

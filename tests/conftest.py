@@ -22,7 +22,7 @@ settings.load_profile("seeded")
 def home(tmp_path, monkeypatch):
     real = os.path.expanduser("~")
     for name in list(os.environ):
-        if name.startswith(("HIPPO", "CLAUDE", "XDG_", "ANTHROPIC")) or (name.startswith("GIT_") and "SSL" not in name):
+        if name.startswith(("HIPPO", "CLAUDE", "CODEX", "XDG_", "ANTHROPIC", "GIT_")) and "SSL" not in name:
             monkeypatch.delenv(name)
     folder = tmp_path.resolve() / "home"
     folder.mkdir()

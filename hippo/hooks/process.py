@@ -36,13 +36,13 @@ def _payload() -> Record:
     return payload
 
 
-def _answer(event: str, payload: Record, folder: str, route: str, host: Host) -> None:
-    from hippo.actions.workspace import Workspace
+def _answer(event: str, payload: Record, route: str, host: Host) -> None:
     from hippo.hooks import runner
-    from hippo.project import locate
 
-    ws = Workspace(locate(folder, launched_here=True), runner.session_of(payload), timeout=runner.TIMEOUT)
-    output, wants_worker = runner.respond(ws, event, payload, route, host, host.process_id())
+    ws = runner.workspace_for(payload, host)
+    if _is_switched_off(event, ws.project.folder):
+        return
+    output, wants_worker = runner.respond(ws, event, payload, route, host.process_id(), host)
     sys.stdout.buffer.write(output.encode("utf-8", "replace"))
     sys.stdout.buffer.flush()
     for store in ws.opened()[:1]:
@@ -53,19 +53,13 @@ def _answer(event: str, payload: Record, folder: str, route: str, host: Host) ->
         start_worker(ws.project, ws.settings)
 
 
-def _working_folder(payload: Record) -> str:
-    folder = payload.get("cwd")
-    return folder if isinstance(folder, str) and folder.isprintable() and 0 < len(folder) <= 4096 else os.getcwd()
-
-
-def _is_switched_off(event: str, folder: str) -> bool:
+def _is_switched_off(event: str, store_folder: str) -> bool:
     """What gate.sh asks, for the routes that do not pass it."""
     if event not in ("PreToolUse", "PostToolUse"):
         return False
-    from hippo.project import locate
     from hippo.store import switches
 
-    return not switches.is_on(locate(folder, launched_here=True).folder, switches.GATED[event][1])
+    return not switches.is_on(store_folder, switches.GATED[event][1])
 
 
 def run(event: str, route: str = "plugin", agent: str = "") -> NoReturn:
@@ -77,17 +71,18 @@ def run(event: str, route: str = "plugin", agent: str = "") -> NoReturn:
 
         quick_import.install()
         from hippo import hosts
+        from hippo.errors import UnknownInput
 
         folder = hosts.usual().launch_folder() or folder
         payload = _payload()
-        if "session_id" not in payload and "conversation_id" in payload:
-            os._exit(0)  # Cursor runs Claude Code's hooks, with payloads of its own
+        if "conversation_id" in payload or (agent and agent not in hosts.NAMES):
+            # Cursor runs Claude Code's hooks, with payloads of its own.
+            raise UnknownInput("A hook was run by an agent that hippo does not know.")
         host = hosts.named(agent) if agent else hosts.of_transcript(str(payload.get("transcript_path")))
-        folder = host.launch_folder() or _working_folder(payload)
         event = event or str(payload.get("hook_event_name"))[:40]
         name, payload = host.event(event, payload)
-        if name and not _is_switched_off(name, folder):
-            _answer(name, payload, folder, route, host)
+        if name:
+            _answer(name, payload, route, host)
     except BaseException as error:
         from hippo import log
         from hippo.project import locate

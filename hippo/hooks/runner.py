@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import os
+
+from hippo import hosts
 from hippo.actions import deferred
 from hippo.actions.context.inject import Injection
-from hippo.errors import Busy, HippoError
+from hippo.actions.workspace import Workspace
+from hippo.errors import Busy, HippoError, UnknownInput
 from hippo.hooks.notices import warn_of_problems
+from hippo.project import locate
 from hippo.runtime.lean import digest, dumps
 from hippo.store import sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.actions.workspace import Workspace
     from hippo.actions.writes import Write
     from hippo.hosts import Host
     from hippo.transcripts.fields import Record
@@ -99,10 +103,17 @@ def session_of(payload: Record) -> str:
     return _name(payload, "session_id", 200)
 
 
-def respond(ws: Workspace, event: str, payload: Record, route: str, host: Host, process: str) -> tuple[str, bool]:
-    """What to print, and whether the worker is wanted. `process` is the agent's. Never raises."""
+def workspace_for(payload: Record, agent: Host | None = None) -> Workspace:
+    start = (agent or hosts.usual()).launch_folder() or _name(payload, "cwd", 4096) or os.getcwd()
+    return Workspace(locate(start, launched_here=True), session_of(payload), timeout=TIMEOUT)
+
+
+def respond(
+    ws: Workspace, event: str, payload: Record, route: str, host: str, agent: Host | None = None
+) -> tuple[str, bool]:
+    """What to print, and whether the worker is wanted. `host` is the id of the agent's process. Never raises."""
     try:
-        return _respond(ws, event, payload, route, host, process)
+        return _respond(ws, event, payload, route, agent or hosts.usual(), host)
     except Exception as error:
         from hippo import log
 
@@ -114,8 +125,10 @@ def respond(ws: Workspace, event: str, payload: Record, route: str, host: Host, 
 
 
 def _respond(ws: Workspace, event: str, payload: Record, route: str, host: Host, process: str) -> tuple[str, bool]:
-    if not ws.session or event not in HANDLERS:
-        raise HippoError("The hook's input names no session or no known event.", "Only an agent should run hooks.")
+    if not ws.session:
+        raise HippoError("The hook's input names no session.", "Only an agent should run hooks.")
+    if event not in HANDLERS:
+        raise UnknownInput(f"There is no hook for the event {event[:40]!r}.")
     transcript = _name(payload, "transcript_path", 4096)
     if ws.settings["paused"]:
         from hippo.hooks.paused import handle_paused

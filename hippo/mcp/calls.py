@@ -150,9 +150,8 @@ class Calls:
             log.record(event, self._ws.project.root if self._ws else "", error)
             return ""
         ws.session = runner.session_of(payload)
-        host = hosts.usual()
-        event, payload = host.event(event, payload)
-        output, wants_worker = runner.respond(ws, event, payload, "resident", host, str(os.getppid()))
+        event, payload = hosts.usual().event(event, payload)
+        output, wants_worker = runner.respond(ws, event, payload, "resident", str(os.getppid()))
         if wants_worker:
             _reap()
             start_worker(ws.project, ws.settings)

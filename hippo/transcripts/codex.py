@@ -105,6 +105,7 @@ class CodexReader(CallReader):
             found = self._rewind(len(self.notes.get("prompts", [])) - _number(payload.get("num_turns")), start)
         if found and found[0].kind == kinds.PROMPT:
             self.notes["prompts"] = [*self.notes.get("prompts", [])[-_MOST_PROMPTS:], [ordinal, start]]
+            found[0].id = as_string(record.get("timestamp"))  # which is what its history reference is made from
         for turn in found:
             turn.sidechain = self.notes.get("subagent", False)
             turn.scripted = self.notes.get("scripted", False)

@@ -24,7 +24,7 @@ def scratch_box(worker=False):
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve()
         (root / "home").mkdir()
-        env = {name: value for name, value in os.environ.items() if not name.startswith(("HIPPO", "CLAUDE", "XDG_"))}
+        env = {k: v for k, v in os.environ.items() if not k.startswith(("HIPPO", "CLAUDE", "CODEX", "XDG_"))}
         env |= {"HOME": str(root / "home"), "HIPPO_PYTHON": sys.executable, "HIPPO_WORKER": str(int(worker))}
         with mock.patch.dict(os.environ, env, clear=True):
             yield Box(root / "project", root / "home")

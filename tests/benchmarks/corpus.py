@@ -51,7 +51,7 @@ def labelled(folder):
 @contextmanager
 def scratch_project():
     with tempfile.TemporaryDirectory() as root:
-        kept = {name: value for name, value in os.environ.items() if not name.startswith(("CLAUDE", "XDG_"))}
+        kept = {name: value for name, value in os.environ.items() if not name.startswith(("CLAUDE", "CODEX", "XDG_"))}
         kept |= {"HOME": root, "HIPPO_HOME": f"{root}/.hippo", "HIPPO_WORKER": "0"}
         with mock.patch.dict(os.environ, kept, clear=True):
             subprocess.run(["git", "init", "-q", f"{root}/project"], check=True)

@@ -67,3 +67,16 @@ def test_resident_hooks_are_answered_by_the_mcp_server(host):
     assert "Not run" not in host.run(hippo, "doctor")
     host.run(hippo, "hook", "uninstall", "claude-code")
     assert "hippo" not in host.claude("mcp", "list")
+
+
+def test_hooks_that_were_wired_with_no_sh_on_path_run(host, tmp_path):
+    (tmp_path / "no programs").mkdir()
+    path = host.env["PATH"]
+    host.env["PATH"] = str(tmp_path / "no programs")
+    host.run(ROOT / "bin/hippo", "hook", "install")
+    host.env["PATH"] = path
+    host.run(ROOT / "bin/hippo", "remember", "Invoices are dated in UTC.", "--pin")
+    assert '"args"' in (host.config / "settings.json").read_text()
+    with host.session() as session:
+        session.send("Show the invoices", say("There."))
+    assert "dated in UTC" in host.seen()

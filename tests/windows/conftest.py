@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import tempfile
 
 import pytest
 
@@ -41,19 +40,10 @@ class Windows:
         }
 
     def run(self, *command, stdin=b"", **env):
-        """The exit status and the output. That goes to a file, because Wine's own services would hold a pipe open."""
-        with tempfile.TemporaryFile() as output:
-            done = subprocess.run(
-                ["wine", *map(str, command)],
-                cwd=self.project,
-                env=self.env | env,
-                input=stdin,
-                stdout=output,
-                stderr=output,
-                timeout=180,
-            )
-            output.seek(0)
-            return done.returncode, output.read().decode().replace("\r\n", "\n")
+        """The exit status, and the output of both streams."""
+        options = {"cwd": self.project, "env": self.env | env, "input": stdin, "timeout": 180}
+        done = subprocess.run(["wine", *map(str, command)], capture_output=True, **options)
+        return done.returncode, (done.stdout + done.stderr).decode().replace("\r\n", "\n")
 
     def hippo(self, *args, stdin=b"", **env):
         status, output = self.run(
@@ -92,6 +82,10 @@ def windows(tmp_path):
     if not (shutil.which("wine") and (INSTALLED / "installed").exists()):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Windows Python; see tests/windows/install")
     made = Windows(tmp_path)
-    yield made
+    # The first program starts Wine's services, which would hold its pipes open. This one is first, and stays.
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(["wine", "cmd"], env=made.env, stdin=subprocess.PIPE, **quiet):
+        subprocess.run(["wine", "cmd", "/c", "exit"], env=made.env, stdin=subprocess.DEVNULL, **quiet)
+        yield made
     log = made.home / ".hippo/runtime/errors.log"
     assert not log.exists(), log.read_text()

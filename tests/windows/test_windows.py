@@ -50,11 +50,12 @@ def test_the_hooks_that_init_wires_run_with_no_shell_and_outlast_an_update(windo
     assert "to Parquet" in hand_over and "src/export.py" in hand_over
     assert "hippo saved" in windows.fire("PostCompact", trigger="auto", compact_summary="A summary.")
     windows.hippo("hook", "uninstall", "claude-code")
-    assert "hooks" not in (windows.home / ".claude/settings.json").read_text()
+    assert not (windows.home / ".claude/settings.json").exists()
 
 
 def test_the_worker_outlives_its_hook_and_learns_without_git(windows):
     windows.hippo("hook", "install")
+    windows.hippo("config", "archive", "false")
     write_session(windows)
     windows.fire("SessionEnd", env={"HIPPO_WORKER": "1"}, reason="other")
     deadline = time.monotonic() + 120
@@ -101,7 +102,7 @@ def test_the_commands_that_need_no_git(windows):
     windows.hippo("sleep")
     assert "CET" in windows.hippo("list")
     windows.hippo("export", "all.jsonl")
-    windows.hippo("forget", name, "--purge", "--yes")
+    windows.hippo("forget", name, "--purge")
     assert "CET" not in windows.hippo("list")
     (windows.project / "notes.md").write_text("- The preview server listens on port 4173.\n")
     windows.hippo("import", "notes.md")

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from hippo import hosts
+from hippo import hosts, log
 from hippo.actions import places
 from hippo.actions.journal import upkeep as journal
 from hippo.actions.learning.aside import learning_aside
@@ -20,7 +20,7 @@ from hippo.actions.workspace import Workspace
 from hippo.archive.manifest import Manifest
 from hippo.archive.repository import REPAIR, Damaged, Repository
 from hippo.archive.sources import copy_new_bytes, identify
-from hippo.errors import HippoError
+from hippo.errors import HippoError, UnknownInput
 from hippo.files import size_of
 from hippo.pauses import Withheld, precise
 from hippo.store import history, sessions
@@ -189,9 +189,9 @@ def catch_up(ws: Workspace, progress: Progress = None) -> dict[str, int]:
     if to_backfill:
         with locked(archive, create=True):
             archive.note(**{_backfill_note(host): True for host in to_backfill})
+    if done.unsearchable:
+        log.record("archive", ws.project.root, UnknownInput(f"No record of session {done.unsearchable[0]} is known."))
     if done.problems:
-        from hippo import log
-
         log.record("archive", ws.project.root, HippoError(done.problems[0]))
     return {"sessions": len(done.sessions), "bytes": done.bytes, "turns": done.turns}
 

@@ -29,7 +29,7 @@ class _Stage:
         self.project.mkdir()
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(("HIPPO", "CLAUDE"))}
         self.env |= {"HIPPO_HOME": str(folder / "hippo"), "CLAUDE_CONFIG_DIR": str(folder / "claude")}
-        self.env |= {"HIPPO_WORKER": "0", "CLAUDE_PROJECT_DIR": str(self.project)}
+        self.env |= {"HIPPO_WORKER": "0", "CODEX_HOME": str(folder / "codex"), "CLAUDE_PROJECT_DIR": str(self.project)}
         # The scratch home has no packages of its own, so commands borrow this process's.
         self.env["PYTHONPATH"] = os.pathsep.join(os.path.abspath(path) for path in sys.path)
         (self.project / ".git").mkdir()

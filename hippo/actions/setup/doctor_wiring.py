@@ -141,6 +141,8 @@ def activity(ws: Workspace) -> Iterator[Finding]:
     successes = _successes(ws)
     errors = log.last_errors(ws.project.root)
     errors.pop("semantic", None)  # it has a check of its own
+    if passed := errors.pop(log.PASSED_OVER, None):
+        yield Finding("hooks", NOTE, f"Passed over on {_when(passed['time'])}: {passed['error']}")
     # A rebuilt store has forgotten its successes, and the errors from before it were those of the damaged one.
     rebuilt = max((os.stat(path).st_ctime + 1 for path in set_aside_in(ws.project.folder)), default=0.0)
     for name in dict.fromkeys([*wiring.EVENTS, *successes, *errors]):
