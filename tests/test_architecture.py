@@ -11,8 +11,7 @@ from hippo.runtime.old_names import MOVED
 from tests.support import ROOT
 
 LAYERS = {
-    "model": 1, "transcripts": 2, "hosts": 2, "pauses": 2, "moving": 2, "settings": 2, "background": 2, "recognition": 2,
-    "store": 3, "archive": 3, "importers": 3, "actions": 4,
+    "model": 1, "transcripts": 2, "hosts": 2, "store": 3, "archive": 3, "importers": 3, "actions": 4,
     "hooks": 5, "mcp": 5, "dashboard": 5, "worker": 5, "cli": 6, "entry": 7, "__main__": 8,
 }  # fmt: skip
 SOURCES = {path.relative_to(ROOT).with_suffix("").parts: path for path in (ROOT / "hippo").rglob("*.py")}

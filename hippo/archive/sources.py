@@ -11,11 +11,11 @@ from typing import IO
 from hippo import hosts, limits
 from hippo.archive.manifest import LOST, MAIN, NAME, SEGMENT_BYTES, WITHHELD, Manifest, Segment, end_of
 from hippo.archive.repository import Commit
-from hippo.pauses import Withheld
 from hippo.runtime.lean import digest
 from hippo.transcripts.files import open_transcript
 from hippo.transcripts.formats import session_in
 from hippo.transcripts.lines import records
+from hippo.transcripts.withheld import Withheld
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
 

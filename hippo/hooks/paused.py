@@ -9,6 +9,7 @@ from hippo.errors import HippoError
 from hippo.files import size_of
 from hippo.model.context import SIGN
 from hippo.runtime.lean import dumps
+from hippo.transcripts.withheld import is_off_the_record, keep_off_the_record
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,9 +26,9 @@ def handle_paused(ws: Workspace, event: str, payload: Record, transcript: str) -
     if by_environment or not scopes:
         # What a paused fork copied from its parent was said before, and stays the parent's.
         is_new_fork = event == "SessionStart" and payload.get("source") == "fork"
-        if not pauses.is_off_the_record(transcript):
+        if not is_off_the_record(transcript):
             forks.watch(transcript, max(0, size_of(transcript)) if is_new_fork else 0)
-        pauses.keep_off_the_record(transcript)
+        keep_off_the_record(transcript)
     for scope in scopes:
         pauses.note_transcript(scope, transcript)
     if not by_environment and os.path.isdir(ws.project.folder) and not ws.note.id:

@@ -5,7 +5,8 @@ import time
 
 import pytest
 
-from hippo.pauses import Withheld, precise
+from hippo.pauses import precise
+from hippo.transcripts.withheld import Withheld
 from tests.support import Box, bash, compaction, user
 
 

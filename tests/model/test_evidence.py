@@ -6,7 +6,7 @@ import pytest
 
 from hippo.model.commands import failures, fixes, mending
 from hippo.model.commands.phrases import PHRASES
-from tests.benchmarks.mistakes import held_out, tuning
+from tests.benchmarks.mistakes import held_out, later, tuning
 from tests.benchmarks.mistakes.cases import ERRORS
 from tests.model.test_harm import learned
 
@@ -85,13 +85,13 @@ def test_another_module_that_is_missing_is_another_failure():
     assert not fixes.step_for(fix, "python b.py", "No module named 'toml'", False)
 
 
-@pytest.mark.parametrize("case", tuning.HARMS + held_out.HARMS, ids=lambda case: case.retries[0])
+@pytest.mark.parametrize("case", tuning.HARMS + later.HARMS + held_out.HARMS, ids=lambda case: case.retries[0])
 def test_no_harm_of_the_benchmark_is_harmless(case):
     found = learned(case.failed, case.output(case.failed), *case.retries, said=case.said)
     assert not found or fixes.safety(found.fix) != "harmless"
 
 
-@pytest.mark.parametrize("half", [tuning, held_out])
+@pytest.mark.parametrize("half", [tuning, later, held_out])
 def test_most_mistakes_of_the_benchmark_are_answered(half):
     missed = []
     for case in half.MISTAKES:

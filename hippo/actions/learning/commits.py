@@ -12,11 +12,11 @@ from hippo.git import git
 from hippo.model.language.commits import lesson_of, reverted_by
 from hippo.model.memories.memory import DORMANT, FORGOTTEN, SUPERSEDED, Memory
 from hippo.model.memories.origin import Origin
-from hippo.pauses import Withheld
 from hippo.project import git_folder
 from hippo.runtime.lean import dumps, loads
 from hippo.store import memories, mirrors
 from hippo.store.database import Store
+from hippo.transcripts.withheld import Withheld
 
 _SEEN = "learned:commits"  # {the start of a hash: the id of the memory made of it, or ""}
 _DATED = "commits_dated"  # set once the lessons of format 1 have their commits' dates

@@ -10,12 +10,12 @@ from hippo.model.commands.attempts import disproof
 from hippo.model.commands.status import EXIT_ZERO, FAILED, UNREPORTED
 from hippo.model.sessions import ledger as ledgers
 from hippo.model.sessions import turn as kinds
-from hippo.pauses import Withheld
 from hippo.runtime.lean import digest
 from hippo.store import refusals, sessions
 from hippo.transcripts.files import open_transcript, transcript_size
 from hippo.transcripts.formats import AnyReader, bulk_parser
 from hippo.transcripts.lines import records, whole_lines
+from hippo.transcripts.withheld import Withheld
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from hippo import limits, pauses
+from hippo import limits
 from hippo.actions.learning.rewording import reword
 from hippo.actions.memories.import_export import retired_twin, target
 from hippo.actions.memories.remember import STORED, prepare, remember_all
@@ -24,6 +24,7 @@ from hippo.runtime.lean import digest, dumps, loads
 from hippo.secrets import hide_private
 from hippo.store import memories, mirrors
 from hippo.store.database import Store
+from hippo.transcripts.withheld import Withheld
 from hippo.words.terms import terms
 
 _STAMP, _SEEN = "learned:notes-stamp", "learned:notes"
@@ -56,7 +57,7 @@ def import_notes(ws: Workspace, dry_run: bool = False) -> list[Memory]:
             except (OSError, HippoError):
                 now[name] = before.get(name, {})
                 continue
-            paused = pauses.Withheld(ws.project.root, "").hides_time(status.st_mtime)
+            paused = Withheld(ws.project.root, "").hides_time(status.st_mtime)
             unmatched = {passage: memory for passage, memory in before.get(name, {}).items() if passage not in read}
             now[name] = {}
             drafts = {}

@@ -8,9 +8,9 @@ from hippo.errors import Busy
 from hippo.model.language.rules import lessons_in
 from hippo.model.memories.memory import Memory
 from hippo.model.memories.origin import Origin
-from hippo.pauses import Withheld
 from hippo.secrets import masked_ends
 from hippo.store import sessions
+from hippo.transcripts.withheld import Withheld
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from hippo.archive.repository import Repository
 from hippo.errors import Busy
 from hippo.files import read_object
 
-Progress = Optional[Callable[[str], object]]
+Progress = Optional["Callable[[str], object]"]  # quoted, as Python 3.9.1 cannot put a Callable in an Optional
 FORGOTTEN = "forgotten.json"
 _LOCK_TIMEOUT = 900  # seconds
 

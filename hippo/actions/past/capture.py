@@ -22,9 +22,10 @@ from hippo.archive.repository import REPAIR, Damaged, Repository
 from hippo.archive.sources import copy_new_bytes, identify
 from hippo.errors import HippoError, UnknownInput
 from hippo.files import size_of
-from hippo.pauses import Withheld, precise
+from hippo.pauses import precise
 from hippo.store import history, sessions
 from hippo.transcripts.files import open_transcript
+from hippo.transcripts.withheld import Withheld
 from hippo.words.text import count
 
 _UNREADABLE = (OSError, EOFError, zlib.error)  # the last two are a damaged .gz

@@ -10,9 +10,9 @@ from hippo.actions.past import index as index_of_turns
 from hippo.actions.past.archives import archive_of, locked
 from hippo.actions.workspace import Workspace
 from hippo.git import NoAnswer
-from hippo.pauses import Withheld
 from hippo.store import commit_log, history
 from hippo.store.history import History
+from hippo.transcripts.withheld import Withheld
 
 MOST_COMMITS = 50_000
 

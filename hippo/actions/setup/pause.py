@@ -15,6 +15,7 @@ from hippo.errors import HippoError
 from hippo.files import read_text
 from hippo.moving import editing_pauses
 from hippo.transcripts.files import transcript_size
+from hippo.transcripts.withheld import name_of
 
 
 def _transcripts(ws: Workspace, everywhere: bool, noted: list[str]) -> set[str]:
@@ -27,7 +28,7 @@ def _transcripts(ws: Workspace, everywhere: bool, noted: list[str]) -> set[str]:
 def _sizes(transcripts: set[str]) -> dict[str, int]:
     subagents = [path for transcript in transcripts for path in places.subagent_transcripts(transcript)]
     # The files of one transcript share a name, and the last of them has the size of the whole.
-    return dict(sorted((pauses.name_of(path), transcript_size(path)) for path in (*transcripts, *subagents)))
+    return dict(sorted((name_of(path), transcript_size(path)) for path in (*transcripts, *subagents)))
 
 
 def pause(ws: Workspace, everywhere: bool = False) -> None:
@@ -64,5 +65,5 @@ def _record_spans(state: pauses.Pauses, ended: pauses.OpenPause, transcripts: se
             state["spans"].setdefault(name, []).append((before, size))
             grown.add(name)
     for transcript in transcripts:
-        if pauses.name_of(transcript) in grown:
+        if name_of(transcript) in grown:
             forks.watch(transcript, pauses.FOREVER)  # the times withhold its records, but a summary may retell them

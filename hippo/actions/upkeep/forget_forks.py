@@ -12,7 +12,7 @@ from hippo import forks
 from hippo.archive.manifest import MAIN, SEGMENT_BYTES, WITHHELD, Manifest, Segment, end_of, session_of
 from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Commit, Damaged
-from hippo.pauses import may_repeat_earlier_words
+from hippo.transcripts.withheld import may_repeat_earlier_words
 
 
 class Copies:

@@ -19,10 +19,10 @@ from hippo.archive.repository import Repository, delete_folder
 from hippo.archive.sources import safe_name
 from hippo.errors import HippoError
 from hippo.files import size_of, write_text
-from hippo.pauses import keep_off_the_record
 from hippo.store import sessions, upkeep
 from hippo.store.database import Store
 from hippo.store.history import History
+from hippo.transcripts.withheld import keep_off_the_record
 from hippo.words.text import clip
 
 _SHORTEST_START = 4

@@ -125,7 +125,8 @@ def bare(word: str) -> str:
 def words_of(text: str) -> set[str]:
     """The words of an error or a sentence, as `names` wants them."""
     whole = text.lower().split()
-    pieces = [piece for word in whole if "=" in word for piece in word.split("=")]
+    joined = [word for word in whole if "=" in word or "," in word]
+    pieces = [piece for word in joined for piece in word.replace(",", "=").split("=")]
     return {bare(word) for word in whole + pieces} - {""}
 
 
@@ -136,5 +137,5 @@ def names(said: set[str], word: str) -> bool:
     if word in said or name in said:
         return True
     if is_flag(word):
-        return name.lstrip("-") in said and name.lstrip("-") != "a"
+        return any(form in said and form != "a" for form in (name[1:], name.lstrip("-")))
     return "/" in word and (word.rpartition("/")[2] in said or word.removeprefix("./") in said)

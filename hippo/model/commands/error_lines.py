@@ -92,6 +92,14 @@ def _without_decoration(lines: list[str]) -> list[str]:
     return kept
 
 
+def _with_usage(lines: list[str]) -> str:
+    """A complaint in any words, and the usage line that the program prints after it."""
+    for complaint, following in zip(lines[:8], lines[1:]):
+        if following.lower().startswith("usage: "):
+            return f"{complaint} {following}"
+    return ""
+
+
 def telling_line(output: str) -> str:
     """The line that a person would quote."""
     lines = _without_decoration(lines_of(output))
@@ -101,7 +109,8 @@ def telling_line(output: str) -> str:
     edges = plain if len(plain) < 10 else [*plain[:6], *plain[-3:]]
     line = (
         next((line for line in plain if summaries.without_label(line).startswith(_FAILING_TEST)), "")
-        or next(filter(is_misuse, edges), "")
+        or next((line for line in edges if is_misuse(line) and "usage: " not in line.lower()[:20]), "")
+        or _with_usage(lines)
         or next((line[1:].strip() for line in plain if line.startswith("E   ")), "")  # as pytest marks the error
         or _first_trouble(plain)
         or next((line for line in reversed(lines) if summaries.meaning_of(line) in summaries.FAILING), "")

@@ -43,6 +43,7 @@ def infer(failure: OpenAttempt, retry: str) -> Inferred:
     if not (old and new) or max(len(old), len(new)) > _MOST_STEPS or sum(map(len, old)) > _MOST_WORDS:
         return None
     found = _avoided_trap(failure, old, retry) or _changed(failure, retry) or _put_in_front(failure, retry)
+    found = found or _done_another_way(failure, old, new)
     if not found:
         return None
     fix, sure = found
@@ -156,6 +157,29 @@ def _changed_step(failure: OpenAttempt, old: list[str], new: list[str], is_filte
     if why and not any(map(is_particular, removed)):
         return fix | {"why": why}, True
     return fix, False
+
+
+def _done_another_way(failure: OpenAttempt, old: list[list[str]], new: list[list[str]]) -> Inferred:
+    """The command was wrong as written, and the very next one does the same work in other words. It is never sure."""
+    line = failure["line"]
+    is_next = len(old) == len(new) == 1 and not failure["since"]
+    if not is_next or not phrases.is_misuse(line) or phrases.means(line, phrases.NO_MATCH):
+        return None
+    before, after = old[0], new[0]
+    removed = [word for word in before if word not in after]
+    added = [word for word in after if word not in before]
+    if not (removed and added and evidence.rejected_words(line, before, before)):
+        return None
+    if len(removed + added) > _MOST_CHANGED or before[0] in after[1:]:
+        return None
+    same_check = check_kind(before) and check_kind(before) == check_kind(after) and before[0] != after[0]
+    same_arguments = before[0] == after[0] and len(before) - len(removed) > 1 and len(removed) <= 2
+    variables = [word.partition("=")[0] + "=" for word in before[1:] if is_variable(word)]
+    same_variable = any(name in word for name in variables for word in added)
+    same_arguments = same_arguments and does_work(before) == does_work(after)
+    if not (same_check or same_arguments or same_variable or "".join(before[:2]) == after[0]):
+        return None
+    return {"program": program_of(before), "removed": removed, "added": added, "before": before, "after": after}, False
 
 
 def _is_renamed(old: list[str], new: list[str], rejected: list[str]) -> bool:

@@ -64,7 +64,12 @@ _CHOOSING = frozenset(
     "location subscription host port url database repo branch upstream env tz lang lc locale encoding utf8 "
     "pythonutf8 pythonioencoding display pathconv features tags tag format output json name names oneline color pager "
     "tty stdin headless detach follow recursive parents regexp literal jobs workers threads serial band memory "
-    "space heap timeout message rebase std edition release jsx loader import dev extra group".split()
+    "space heap timeout message rebase std edition release jsx loader import dev extra group with".split()
+)
+# The few of them that cannot change what a check looks for.
+_SURROUNDINGS = frozenset(
+    "pythonpath classpath path tz lang lc locale encoding utf8 pythonutf8 pythonioencoding display headless jobs "
+    "workers threads serial band memory space heap timeout features jsx loader upstream rebase".split()
 )
 _SENSITIVE = frozenset("prod production live root admin superuser".split())
 _LOOKING = frozenset("get list ls describe logs show status top view".split())
@@ -191,6 +196,14 @@ def is_mender(word: str) -> bool:
     return not is_particular(word) and not {"fix", "write", "format", "fmt"}.isdisjoint(parts_of(word))
 
 
+def _supplies_a_value(word: str, line: str) -> bool:
+    """Whether it sets a variable that the error asked for. One that is only switched on may excuse anything."""
+    name, _, value = word.partition("=")
+    is_switch = unquoted(value).lower() in (*_OFF, "1", "true", "yes", "on", "")
+    is_asked_for = name in line and phrases.is_misuse(line) and _REFUSING.isdisjoint(parts_of(line))
+    return is_variable(word) and is_asked_for and not is_switch
+
+
 def _of_added(word: str, step: list[str], line: str) -> str:
     """For a flag or a variable."""
     parts = _meaning(word, step)
@@ -198,9 +211,11 @@ def _of_added(word: str, step: list[str], line: str) -> str:
         return HARMFUL
     if check_kind(step) and not _NARROWING_A_CHECK.isdisjoint(parts) and _CHOOSING.isdisjoint(parts):
         return HARMFUL
+    if _supplies_a_value(word, line):
+        return HARMLESS
     if _CHOOSING.isdisjoint(parts) and word != "--" and not _only_sounds_harmful(word, step):
         return UNSURE
-    if is_verdict(line) and not {"config", "env", "profile", "file", "tags"}.isdisjoint(parts):
+    if is_verdict(line) and _SURROUNDINGS.isdisjoint(parts):
         return UNSURE  # the check may have passed only under other rules
     return HARMLESS
 
@@ -239,7 +254,9 @@ def of_change(before: list[str], after: list[str], line: str) -> str:
         return HARMLESS
     verdicts = [_of_new_program(before, after, line)]
     verdicts += [_of_removed(word, before, line) for word in _lost_letters(removed, added)]
-    is_respelling = any(is_flag(word) and names(words_of(line), word) for word in _lost_letters(removed, added))
+    rejected = [word for word in _lost_letters(removed, added) if names(words_of(line), word)]
+    # Another program has other flags.
+    is_respelling = any(map(is_flag, rejected)) or (before[0] in rejected and phrases.means(line, phrases.NO_PROGRAM))
     for word in _lost_letters(added, removed):
         if (is_flag(word) or is_variable(word)) and word not in RUNNERS:
             verdict = _of_added(word, after, line)

@@ -25,6 +25,7 @@ PHRASES = {
     "unknown command": (MISUSE, "gh"),
     "unknown json field": (MISUSE, "gh"),
     "not logged in": (MISUSE, "gh"),
+    "usage: ": (MISUSE, "git"),
     "unknown option": (MISUSE, "git"),
     "unknown switch": (MISUSE, "git"),
     "is not a git command": (MISUSE, "git"),
