@@ -45,7 +45,7 @@ class Project(RuleBasedStateMachine):
 
     def fresh(self, prefix):
         self.made += 1
-        return f"{prefix}{self.made}"
+        return f"{prefix}{self.made}{self.root.name}"  # a session's name is its own on the whole machine
 
     @rule(text=TEXTS, pin=st.booleans())
     def remember(self, text, pin):
@@ -77,8 +77,8 @@ class Project(RuleBasedStateMachine):
         text = sorted(self.retired)[n % len(self.retired)]
         (self.root / "in.md").write_text(f"- {text}\n")
         self.box.run("import", self.root / "in.md", check=False)
-        self.box.append(self.fresh("s"), user(text))
-        self.hook(self.box, "SessionEnd", f"s{self.made}")
+        self.box.append(session := self.fresh("s"), user(text))
+        self.hook(self.box, "SessionEnd", session)
         self.box.run("sleep")
 
     @rule()
@@ -108,9 +108,54 @@ class Project(RuleBasedStateMachine):
 
     @rule()
     def git_clean(self):
-        self.box.run("sleep")
         self.box.commit()
         self.box.git("clean", "-fdxq")
+
+    def is_new(self, text):
+        return text not in self.live and text not in self.retired
+
+    @rule(text=TEXTS, n=PICK)
+    def a_branch_is_made_and_merged(self, text, n):
+        self.box.commit()
+        self.box.git("checkout", "-q", "-b", branch := self.fresh("branch"))
+        if self.live:
+            self.retire(n, "reject")
+        if self.is_new(text):
+            self.remember(text, False)
+        self.box.commit()
+        self.box.git("checkout", "-q", "main")
+        self.exactly_the_live_texts_are_live()
+        self.box.commit()
+        self.box.git("merge", "-q", "--no-edit", branch)
+
+    @precondition(lambda self: self.live)
+    @rule(n=PICK, text=TEXTS)
+    def a_correction_is_reverted(self, n, text):
+        if self.is_new(text):
+            self.box.commit()
+            self.box.run("supersede", self.live[self.picked(n)], text)
+            self.box.commit()
+            self.box.git("revert", "--no-edit", "HEAD")
+            self.retired.add(text)
+
+    @rule()
+    def move(self):
+        self.box = Box(self.box.project.rename(self.root / self.fresh("moved")), self.box.home, git=False)
+
+    @rule(text=TEXTS, moves=st.booleans())
+    def something_is_said_during_a_pause(self, text, moves):
+        session = self.fresh("s")
+        self.box.append(session, user("hello"))
+        self.hook(self.box, "SessionStart", session, source="startup")
+        transcript = self.box.transcripts
+        self.box.run("pause")
+        if moves:
+            self.move()
+            self.box.transcripts = transcript
+        self.box.append(session, user(text))
+        assert self.hook(self.box, "UserPromptSubmit", session, prompt=text) == ""
+        self.box.run("resume")
+        self.box.run("sleep")
 
     @invariant()
     def exactly_the_live_texts_are_live(self):
@@ -119,4 +164,4 @@ class Project(RuleBasedStateMachine):
 
 def test_the_rules_hold(monkeypatch):
     monkeypatch.setenv("HIPPO_ARCHIVE", "0")
-    run_state_machine_as_test(Project, settings=settings(max_examples=12, stateful_step_count=20))
+    run_state_machine_as_test(Project, settings=settings(max_examples=15, stateful_step_count=20))

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hippo.secrets import RULES, findings, mask
+from tests.benchmarks import masking
 
 R = "a1B2c3D4" * 6
 # rule: (before, the secret, after)
@@ -82,3 +83,38 @@ PIECES = st.sampled_from(
 def test_masked_text_is_storable_and_stays_as_it_is(text):
     once = mask(text)
     assert mask(once).encode() == once.encode()
+
+
+@pytest.mark.parametrize("which", ["", "later-"])
+def test_the_published_rates_hold_with_other_values(which):
+    texts = masking.credentials(masking.forms(f"{which}credentials"), seed=1)
+    hidden = [masking.is_hidden(text, value) for text, value in texts]
+    assert sum(hidden) >= 0.95 * len(hidden)
+    plain = list(masking.look_alikes(masking.forms(f"{which}look-alikes"), seed=1))
+    assert sum(mask(text) != text for text in plain) <= 0.01 * len(plain)
+
+
+NAMES = st.builds(
+    lambda owner, kind, case: case([*owner, *kind.split()]),
+    st.lists(st.sampled_from(["db", "stripe", "admin", "smtp"]), max_size=2),
+    st.sampled_from(["password", "api key", "client secret", "access token"]),
+    st.sampled_from(
+        ["_".join, "-".join, lambda words: "_".join(words).upper(), lambda words: "".join(map(str.title, words))]
+    ),
+)
+LAYOUTS = st.sampled_from(
+    [
+        "{0}={1}",
+        '{0}{2}= "{1}"',
+        '"{0}":{2}"{1}"',
+        "{0}:\n{2}{1}",
+        "<{0}>{1}</{0}>",
+        "| {0} |{2}{1} |",
+        "- name: {0}\n  value: {1}",
+    ]
+)
+
+
+@given(NAMES, LAYOUTS, st.integers(1, 12), st.integers(2, 60))
+def test_a_generated_name_and_layout_hide_a_key(name, layout, spaces, length):
+    assert R[:8] not in mask(layout.format(name, R[:8] * length, " " * spaces))

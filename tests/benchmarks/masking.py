@@ -2,7 +2,8 @@
 
 python -m tests.benchmarks.masking [DATA_FOLDER]
 
-The forms are in masking_forms.py and masking_later_forms.py. Values are made at run time, so that scanners stay quiet.
+The forms are in forms/, a line each, and are model-labelled. ⏎ is a line break, and a «SLOT» is filled at run time
+so that scanners stay quiet. No rule was fitted to the later ones: move a form that you mend a rule for.
 """
 
 import base64
@@ -16,13 +17,16 @@ from pathlib import Path
 
 from hippo.archive import gate
 from hippo.secrets import mask
-from tests.benchmarks import masking_forms as forms
-from tests.benchmarks import masking_later_forms as later
 from tests.benchmarks.corpus import table
 
 EACH = 20  # values for each form
 ALNUM = string.ascii_letters + string.digits
 WORDS = "summer tiger maple rocket orange silver monkey harbor velvet falcon".split()
+
+
+def forms(name):
+    text = (Path(__file__).parent / "forms" / f"{name}.txt").read_text(encoding="utf-8")
+    return [line.replace("⏎", "\n") for line in text.splitlines()]
 
 
 def letters(rng, length, alphabet=ALNUM):
@@ -101,8 +105,8 @@ def held_back(folder):
 
 def main(folder=None):
     rows = [
-        rates("Used while writing the rules", forms.CREDENTIALS, forms.LOOK_ALIKES),
-        rates("Written afterwards", later.CREDENTIALS, later.LOOK_ALIKES),
+        rates("Used while writing the rules", forms("credentials"), forms("look-alikes")),
+        rates("Written afterwards", forms("later-credentials"), forms("later-look-alikes")),
     ]
     table(["Set", "Forms of credential", "Credentials masked", "Look-alikes masked"], rows)
     if folder:
