@@ -11,6 +11,7 @@ TRANSCRIPT_LINE_BYTES = 16 << 20  # a longer line is archived but not read
 IMPORT_BYTES = 256 << 20
 MIRROR_BYTES = 256 << 10
 HOST_OUTPUT_CHARACTERS = 9_500  # Claude Code cuts a hook's output to a preview at 10,000
+INJECTED_TEXTS = 200
 EVENTS = 50_000
 FAILURES = 2_000
 SESSIONS = 500

@@ -13,9 +13,16 @@ LIVE = {
     "Answer in British English",
     "The gateway timeout is 60 seconds",
     "staging runs on Postgres 16",
-    '`gh pr diff --stat` fails with "unknown flag: --stat". Use `--name-only` in place of `--stat`: '
-    "`gh pr diff --name-only` works.",
 }
+
+
+LESSON = '`gh pr diff --stat` fails with "unknown flag: --stat". Use `--name-only` in place of `--stat`'
+
+
+def is_whole(texts):
+    """Each format has the lesson in the words of its own release."""
+    others = set(texts) - LIVE
+    return set(texts) >= LIVE and [text[: len(LESSON)] for text in others] == [LESSON]
 
 
 @pytest.fixture(params=range(1, len(schema.MIGRATIONS) + 1))
@@ -26,7 +33,7 @@ def old(request, home, monkeypatch):
 
 
 def test_all_of_it_is_there(old):
-    assert set(old.texts()) == LIVE and len(old.texts("--status", "all")) == 8
+    assert is_whole(old.texts()) and len(old.texts("--status", "all")) == 8
     assert "it hides a race" in old.run("remember", "add sleep(5) to flaky tests", check=False).stderr
     assert old.json("ask", "staging", "runs on")["answer"] == "Postgres 16"
     assert "--name-only" in old.fail("gh pr diff 7 --stat", "Exit code 1\nunknown flag: --stat", "s2")
@@ -41,14 +48,14 @@ def test_all_of_it_is_there(old):
 def test_the_mirrors_alone_are_enough(old):
     shutil.rmtree(old.home / ".hippo/data")
     (old.store / "hippo.db").unlink()
-    assert set(old.texts()) == LIVE
+    assert is_whole(old.texts())
 
 
 def test_the_backup_and_the_archive_alone_are_enough(old):
     old.run("sleep")  # it has moved, and that is noted while the store is still there
     shutil.rmtree(old.store)
     old.run("index")
-    assert set(old.texts()) == LIVE and old.json("recall", "zstd", "--history")["history"]
+    assert is_whole(old.texts()) and old.json("recall", "zstd", "--history")["history"]
 
 
 def test_a_migration_is_applied_whole_or_not_at_all(old, monkeypatch):
@@ -56,7 +63,7 @@ def test_a_migration_is_applied_whole_or_not_at_all(old, monkeypatch):
     monkeypatch.setattr(database, "MIGRATIONS", (*schema.MIGRATIONS, (*step, "not SQL")))
     assert old.run("list", check=False).returncode == 1
     monkeypatch.setattr(database, "MIGRATIONS", (*schema.MIGRATIONS, step))
-    assert set(old.texts()) == LIVE
+    assert is_whole(old.texts())
     store = database.Store(str(old.store))
     assert (store.meta["format"], store.value("SELECT count(*) FROM later")) == (len(schema.MIGRATIONS) + 1, 7)
     store.close()

@@ -9,7 +9,7 @@ from hippo.cli.common import Report, command, styled, wrapped
 
 @command("demo", refreshes=False)
 def demo_command(_: Workspace) -> Report:
-    """Play two short sessions through the real hooks, in a temporary project.
+    """Play a first hour with hippo through the real hooks, in a temporary project.
 
     \b
     hippo demo

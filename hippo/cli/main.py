@@ -10,15 +10,17 @@ from hippo import __version__
 
 # section: {command: the module in this package whose `<command>_command` it is}
 SECTIONS = {
-    "Remember and recall": {
-        "remember": "memories", "recall": "recall", "context": "recall", "list": "memories", "show": "memories",
-        "pin": "corrections", "checkpoint": "checkpoint", "failures": "failures",
-        "journal": "journal", "why": "why",
+    "Every day": {
+        "recall": "recall", "remember": "memories", "journal": "journal", "why": "why", "reflect": "teaching",
+        "review": "teaching", "dashboard": "dashboard", "doctor": "doctor",
     },
-    "Teach": {"reflect": "teaching", "review": "teaching"},
+    "Look closer": {
+        "list": "memories", "show": "memories", "context": "recall", "checkpoint": "checkpoint",
+        "failures": "failures", "status": "accounts", "log": "accounts", "demo": "demo",
+    },
     "Correct": {
         "outcome": "corrections", "supersede": "corrections", "reject": "corrections", "forget": "corrections",
-        "restore": "corrections", "conflicts": "corrections",
+        "restore": "corrections", "pin": "corrections", "conflicts": "corrections",
     },
     "Associate": {
         "muse": "associations", "dream": "associations", "bridge": "associations", "assist": "associations",
@@ -32,7 +34,6 @@ SECTIONS = {
         "sleep": "upkeep", "learn": "upkeep", "backup": "upkeep", "share": "corrections", "import": "transfer",
         "export": "transfer",
     },
-    "Inspect": {"status": "accounts", "log": "accounts", "doctor": "doctor", "dashboard": "dashboard", "demo": "demo"},
     "Set up": {
         "config": "config", "pause": "config", "resume": "config", "init": "install", "hook": "install",
         "daily": "install", "uninstall": "install", "mcp": "config", "completion": "config",
@@ -71,7 +72,7 @@ class Commands(click.Group):
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
 @click.version_option(__version__, message="hippo %(version)s")
 def hippo() -> None:
-    """Memory for Claude Code. `hippo COMMAND --help` gives an example of each command."""
+    """Memory for Claude Code and Codex. `hippo COMMAND --help` gives an example of each command."""
 
 
 def dispatch(args: list[str]) -> int:

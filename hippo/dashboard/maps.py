@@ -14,6 +14,7 @@ from hippo.dashboard.wording import plain
 from hippo.model.memories.memory import KINDS, Memory
 
 _WIDENING = 2.0  # a label is wider than it is high, so the discs that keep labels apart are drawn out sideways
+_MOST_HEADINGS = 3
 _ROOMY_UP_TO = 28  # memories; so few get longer labels
 _TOPIC_AREA = 260  # the radius that all topics would have as one
 _MOST_DOTS = 12_000
@@ -94,6 +95,20 @@ def _label(text: str, length: int, most_lines: int) -> list[str]:
     return lines[:most_lines]
 
 
+def _without_headings(texts: list[str]) -> list[str]:
+    """An imported memory opens with its headings. Those that several share would fill every label alike."""
+    parts = [text.split(": ", _MOST_HEADINGS) for text in texts]
+    counts = Counter(tuple(pieces[:n]) for pieces in parts for n in range(1, len(pieces)))
+    tops = Counter(pieces[0].partition(" > ")[0] for pieces in parts if len(pieces) > 1)
+    found = []
+    for pieces in parts:
+        shared = max((n for n in range(1, len(pieces)) if counts[tuple(pieces[:n])] > 1), default=0)
+        if not shared and tops[pieces[0].partition(" > ")[0]] > 1:
+            pieces[0] = pieces[0].rpartition(" > ")[2]
+        found.append(": ".join(pieces[shared:]))
+    return found
+
+
 def of_memories(memories: list[Memory], links: list[Link]) -> MemoryMap:
     at = {memory.id: n for n, memory in enumerate(memories)}
     degree = Counter(name for a, b, _ in links for name in (a, b))
@@ -102,8 +117,8 @@ def of_memories(memories: list[Memory], links: list[Link]) -> MemoryMap:
     placed = arrange([radius] * len(memories), springs, squeeze=0.9 if len(memories) < 16 else 0.62, air=0.018)
     points = [complex(point.real * _WIDENING, point.imag) for point in placed]
     nodes = []
-    for memory, point in zip(memories, points):
-        label = _label(f"UNTRUSTED: {memory.text}" if memory.untrusted else memory.text, length, lines)
+    for memory, text, point in zip(memories, _without_headings([memory.text for memory in memories]), points):
+        label = _label(f"UNTRUSTED: {text}" if memory.untrusted else text, length, lines)
         nodes.append(Node(memory, round(point.real), round(point.imag), 5 + min(5, degree[memory.id]), label))
     return MemoryMap(
         _frame([point + 7j * lines for point in points], [complex(2.1 * radius, radius + 8)] * len(points)),

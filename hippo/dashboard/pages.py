@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from hippo.actions.memories.review import review
 from hippo.actions.views import ageing as view_ageing
+from hippo.actions.views import evidence as view_evidence
+from hippo.actions.views import journal as view_journal
 from hippo.actions.views import map as view_map
 from hippo.actions.views import memories as view_memories
 from hippo.actions.views import sessions as view_sessions
@@ -14,6 +17,7 @@ from hippo.dashboard.address import Address, Malformed, Missing
 from hippo.dashboard.wording import long_day, short_day
 from hippo.mcp.tools import announced_characters
 from hippo.model.history.ranking import POLICIES
+from hippo.model.journal.offer import OPEN_LABELS
 from hippo.model.memories.lifecycle import PROTECTED_IMPORTANCE
 from hippo.model.memories.memory import KINDS, SOURCES, STATUSES
 from hippo.words.terms import terms
@@ -21,6 +25,7 @@ from hippo.words.text import count
 
 Values = dict[str, object]  # a template's variables
 _DEEPEST = 8
+_REVIEWED = 50
 _COLOURS = 7
 _SCHEMA = "MCP schema and instructions"
 
@@ -38,6 +43,7 @@ def _memories(ws: Viewer, address: Address) -> Values:
         since=address.day("since"),
         until=address.day("until"),
         spot=address.text("spot"),
+        curve=address.text("curve"),
         order=address.choice("order", view_memories.ORDERS),
         page=address.page(),
     )
@@ -46,9 +52,26 @@ def _memories(ws: Viewer, address: Address) -> Values:
 
 
 def _memory(ws: Viewer, address: Address) -> Values:
-    if not (view := view_memories.one(ws, address.text("id"))):
+    if not (view := view_evidence.one(ws, address.text("id"), address.page())):
         raise Missing("There is no such memory here.", "It may have been purged, or belong to another project.")
     return view._asdict() | {"chart": charts.curves([(view.card, 1)], view.card.half_life)}
+
+
+def _source(ws: Viewer, address: Address) -> Values:
+    if not (view := view_evidence.source(ws, address.text("id"))):
+        raise Missing("There is no such source.", "The memory came from no commit or file, or has been purged.")
+    return {"source": view}
+
+
+def _journal(ws: Viewer, address: Address) -> Values:
+    only_open = bool(address.choice("only", ("", "open")))
+    view = view_journal.by_day(ws, address.text("branch"), only_open, address.page())
+    return view._asdict() | {"only_open": only_open, "open_labels": OPEN_LABELS}
+
+
+def _review(ws: Viewer, _: Address) -> Values:
+    found = review(ws, _REVIEWED)
+    return {"waiting": found.items, "remaining": found.remaining}
 
 
 def _map(ws: Viewer, address: Address) -> Values:
@@ -96,8 +119,11 @@ def _history(ws: Viewer, address: Address) -> Values:
 
 
 def _conversation(ws: Viewer, address: Address) -> Values:
-    if not (view := view_sessions.conversation(ws, address.text("turn"))):
-        raise Missing("There is no such turn.", "Its session may have been forgotten. Search the history again.")
+    ref = address.text("turn")
+    if not ref and (first := view_sessions.opening(ws, address.text("session"))):
+        ref = first[0]["ref"]
+    if not (view := view_sessions.conversation(ws, ref)):
+        raise Missing("There is no such turn.", "Its session is not indexed yet, or has been forgotten.")
     return view._asdict() | {"matched": set(terms(address.query()))}
 
 
@@ -107,7 +133,7 @@ def _failures(ws: Viewer, address: Address) -> Values:
 
 
 def _context(ws: Viewer, address: Address) -> Values:
-    view = view_sessions.injections(ws, announced_characters())
+    view = view_sessions.injections(ws, announced_characters(), address.page())
     schema = view.bill["mcp_schema"]
     injected = view.bill["injected"]
     colours = {_SCHEMA: "c0"} | {why: f"c{min(at, _COLOURS)}" for at, why in enumerate(injected, 1)}
@@ -116,7 +142,7 @@ def _context(ws: Viewer, address: Address) -> Values:
         parts = [("c0", schema), *((colours[why], causes[why]) for why in injected)]
         day = long_day(session.touched)
         tip = f"{day}, {count(session.prompts, 'prompt')}: {schema + sum(causes.values()):,} characters"
-        made.append(charts.Bar(day.rpartition(" ")[0], tip, address.to("/history", session=session.id), parts))
+        made.append(charts.Bar(day.rpartition(" ")[0], tip, address.to("/conversation", session=session.id), parts))
     return view._asdict() | {
         "costs": {_SCHEMA: schema, **injected},
         "colours": colours,
@@ -128,6 +154,9 @@ def _context(ws: Viewer, address: Address) -> Values:
 PAGES: dict[str, tuple[str, Callable[[Viewer, Address], Values]]] = {
     "/": ("memories", _memories),
     "/memory": ("memory", _memory),
+    "/source": ("source", _source),
+    "/journal": ("journal", _journal),
+    "/review": ("review", _review),
     "/map": ("map", _map),
     "/timeline": ("timeline", _timeline),
     "/standing": ("standing", _standing),

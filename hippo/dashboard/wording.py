@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+import shlex
 import time
 from collections.abc import Callable, Collection
 from datetime import date
 
+from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
 from hippo.model.context import marks
@@ -14,9 +16,11 @@ from hippo.model.history.excerpts import excerpt
 from hippo.model.language.distrust import looks_injected
 from hippo.words.dates import parse_moment
 from hippo.words.terms import terms
-from hippo.words.text import clean, clip, count, shorten
+from hippo.words.text import clean, clip, count, short_id, shorten
 
-_CODE = re.compile(r"(?<!`)`([^`\n]{1,300})`(?!`)")
+# No HTML, images or `_`, which is more often part of a name than emphasis.
+_MARKDOWN = MarkdownIt("zero").enable(["backticks", "emphasis", "link"])
+_BLOCK_MARKS = re.compile(r"^ {0,3}(?:#{1,6} +|> )|(?<=```)[a-z+]{1,12}(?=\s)", re.MULTILINE)
 _WORD = re.compile(r"(\w+)")
 _SOURCES = {
     "user": "you",
@@ -47,9 +51,20 @@ def _marked(text: str, wanted: Collection[str]) -> Markup:
 
 
 def rich(text: str, wanted: Collection[str] = ()) -> Markup:
-    """The text, escaped, with what is between backticks as code and the words of the wanted terms marked."""
-    pieces = (_marked(piece, wanted) for piece in _CODE.split(clean(text)))
-    return Markup().join(Markup("<code>{}</code>").format(p) if at % 2 else p for at, p in enumerate(pieces))
+    """The text, escaped, with Markdown's code and bold as such, and the words of the wanted terms marked."""
+    pieces = []
+    for token in _MARKDOWN.parseInline(_BLOCK_MARKS.sub("", clean(text)))[0].children or ():
+        if token.type == "code_inline":
+            pieces.append(Markup("<code>{}</code>").format(_marked(token.content, wanted)))
+        elif token.type == "link_open":  # no link, since it would be a stranger's
+            pieces.append(Markup('<u data-tip="{}">').format(token.attrs["href"]))
+        elif token.type == "link_close":
+            pieces.append(Markup("</u>"))
+        elif token.markup == "**":
+            pieces.append(Markup("<b>" if token.nesting == 1 else "</b>"))
+        else:
+            pieces.append(_marked(token.content or token.markup, wanted))
+    return Markup().join(pieces)
 
 
 def _local(moment: float | str) -> time.struct_time:
@@ -66,11 +81,14 @@ def long_day(moment: float | str) -> str:
 
 
 def plain(text: str, length: int) -> str:
-    return clip(clean(text).replace("`", ""), length)
+    return clip(_BLOCK_MARKS.sub("", clean(text)).replace("`", "").replace("**", ""), length)
 
 
 FILTERS: dict[str, Callable[..., object]] = {
     "rich": rich,
+    "literal": lambda text, wanted=(): _marked(clean(text), wanted),
+    "quoted": shlex.quote,
+    "short_id": short_id,
     "plain": plain,
     "shorten": shorten,
     "excerpt": excerpt,

@@ -38,4 +38,4 @@ def handle(call: Call) -> None:
     except Busy:
         return
     call.refusal = objection.reason
-    call.log("injected", hook=call.hook, characters=len(call.refusal), ids=[objection.lesson.id], why="a refusal")
+    call.log_injected(call.refusal, "a refusal", [objection.lesson.id])

@@ -30,4 +30,4 @@ def handle(call: Call) -> None:
     if not call.host.instructs_summary:
         return
     call.plain = _KEEP + _LESSONS if call.ws.settings["learn"] else _KEEP
-    call.log("injected", hook=call.hook, characters=len(call.plain), ids=[], why="note to the summariser")
+    call.log_injected(call.plain, "note to the summariser")

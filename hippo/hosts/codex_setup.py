@@ -23,6 +23,8 @@ _REMEDY = "In Codex, open /hooks and trust hippo's. Each update of the plugin ne
 
 def _configuration(folder: str) -> Record:
     """Empty if Codex has none that it could read itself."""
+    if not os.path.isfile(os.path.join(folder, "config.toml")):
+        return {}
     if sys.version_info >= (3, 11):
         import tomllib
     elif packages.available():

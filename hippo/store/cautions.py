@@ -68,12 +68,13 @@ def _add_branches(store: Store, found: list[Memory], project: Project) -> None:
         if branch not in until:
             until[branch] = _merged_until(store, branch, here)
         is_merged = (memory.origin.time or memory.created) <= until[branch]
-        if not is_merged and not (memory.rule and _left_no_trace(store, branch)):
+        holds_anywhere = memory.rule or memory.source == "failure"
+        if not is_merged and not (holds_anywhere and _left_no_trace(store, branch)):
             memory.cautions.branch = branch
 
 
 def _left_no_trace(store: Store, branch: str) -> bool:
-    """Most rules from old sessions were taught on such a branch, and its name would tell the reader nothing."""
+    """Most rules and fixes of old sessions come from such a branch, and its name would tell the reader nothing."""
     return bool(store.value("SELECT 1 FROM branch_tips WHERE branch = ? AND tip = ''", (branch,)))
 
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from hippo.project import Project
 
 CLOSED_IGNORE = "# Nothing here is committed until `hippo init` opens memories/.\n*\n"
+# A server of 0.1.0 that outlives an update quotes the format in its refusal, and can be made to say nothing else.
+_FOR_OLDER_RELEASES = ", so restart this session if hippo was just updated"
 _LARGEST_IDLE_LOG = 200_000
 _LONGEST_CREATION = 3  # seconds
 
@@ -189,7 +191,8 @@ class Store:
                     self.db.execute(statement)
             if not found:
                 self._describe_new_store()
-            self.set("format", len(MIGRATIONS))
+            self.set("format", f"{len(MIGRATIONS)}{_FOR_OLDER_RELEASES}")
+            self.refresh()
         self.refresh()
 
     def _describe_new_store(self) -> None:
@@ -225,7 +228,7 @@ class Store:
         if not isinstance(found, int) or found > len(MIGRATIONS):
             raise HippoError(
                 f"{self.path} was written by a newer hippo (format {found}; this one reads {len(MIGRATIONS)}).",
-                "Update hippo. The store has not been touched.",
+                "Update hippo, and restart the session. The store has not been touched.",
             )
 
     def set_aside(self) -> None:
@@ -260,6 +263,9 @@ class Store:
 
     def refresh(self) -> None:
         self.meta = dict(self.rows("SELECT key, value FROM meta"))
+        number = str(self.meta.get("format")).removesuffix(_FOR_OLDER_RELEASES)
+        if number.isdecimal():
+            self.meta["format"] = int(number)
 
     def revisit(self) -> None:
         """For a process that keeps the store open: a newer hippo may have migrated it meanwhile."""

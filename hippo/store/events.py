@@ -1,6 +1,7 @@
 """The event log: what was stored, refused, recalled, injected, withheld, judged, failed and slept, and why.
 
-An event names memories by id and does not repeat their text, so that a purge has one place to erase.
+An event names memories by id and does not repeat their text. Other injections, such as a hand-over, keep their
+text for a while. It may quote anything, so every purge erases all of it.
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
         hook: str  # of an injection, with its length and the memories in it
         characters: int
         ids: list[str]
+        text: str  # if it is more than those memories
         agent: str  # the subagent that was told
         fingerprint: str  # of a failure
         source: str  # of a draft that was refused
@@ -63,3 +65,11 @@ def injections(store: Store, sessions: int) -> list[tuple[str, str, str, int]]:
     )
     details = ((session, loads(detail)) for session, detail in rows)
     return [(session, d.get("hook", ""), d.get("why", ""), int(d.get("characters", 0))) for session, d in details]
+
+
+def drop_texts(store: Store, keep: int = 0) -> None:
+    """Take the text out of all injections but the latest."""
+    sql = """SELECT n, detail FROM events WHERE kind = 'injected' AND instr(detail, '"text":') ORDER BY n DESC"""
+    for n, stored in store.rows(sql)[keep:]:
+        detail = {name: value for name, value in loads(stored).items() if name != "text"}
+        store.db.execute("UPDATE events SET detail = ? WHERE n = ?", (dumps(detail), n))

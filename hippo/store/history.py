@@ -199,6 +199,13 @@ class History:
             found.setdefault(session, []).append(n)
         return found
 
+    def opening(self, session: str, limit: int) -> list[Row]:
+        """A session's first turns, in their order."""
+        sql = "SELECT n FROM transcripts WHERE session = ? ORDER BY name != 'main', n LIMIT 1"
+        for (transcript,) in self.rows(sql, (session,)):
+            return self._turns("t.n BETWEEN ? AND ? ORDER BY t.n LIMIT ?", *rows_of(transcript), limit)
+        return []
+
     def last_times(self) -> dict[str, float]:
         """When each session ended; for one with no dated turn, when its file was last written."""
         sql = "SELECT session, coalesce(nullif(max(last), 0), max(modified)) FROM transcripts GROUP BY session"

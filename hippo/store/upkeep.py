@@ -8,7 +8,7 @@ from hippo import limits
 from hippo.files import remove
 from hippo.model.sessions import erasing
 from hippo.runtime.lean import dumps, loads, sqlite
-from hippo.store import journal, memories, purges, sessions
+from hippo.store import events, journal, memories, purges, sessions
 from hippo.store.database import Store, is_damage
 
 TYPE_CHECKING = False
@@ -65,6 +65,7 @@ def prune(store: Store, now: float) -> None:
     with store.write():
         run = store.db.execute
         run("DELETE FROM events WHERE n <= (SELECT max(n) FROM events) - ?", (limits.EVENTS,))
+        events.drop_texts(store, keep=limits.INJECTED_TEXTS)
         run("DELETE FROM claims WHERE abs(time - ?) > 60", (now,))
         oldest = "SELECT fingerprint FROM failures ORDER BY last DESC LIMIT -1 OFFSET ?"
         run(f"DELETE FROM failures WHERE fingerprint IN ({oldest})", (limits.FAILURES,))
@@ -101,6 +102,7 @@ def erase_copies(store: Store, forks: list[str], forgotten: list[str]) -> None:
 def erase_sessions(store: Store, session_ids: list[str]) -> None:
     """Erase what the database holds of these sessions' words. Memories that were learned from them stay."""
     with store.write():
+        events.drop_texts(store)
         for name in session_ids:
             _delete_session(store, name)
             journal.delete(store, name)
@@ -115,6 +117,7 @@ def erase_memory(store: Store, purged: Memory, now: float = 0.0) -> None:
     with store.write():
         if memory := memories.get(store, purged.id):
             memories.delete(store, memory)
+        events.drop_texts(store)
         store.db.execute("DELETE FROM events WHERE memory = ?1 OR instr(detail, ?2)", (purged.id, quoted))
         store.refresh()
         store.set("purged", " ".join([*store.meta.get("purged", "").split()[-1000:], purged.id]))

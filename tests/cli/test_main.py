@@ -27,7 +27,7 @@ def test_each_command_has_an_example_help_on_each_option_and_json():
 
 
 def test_help_is_grouped_and_a_typo_gets_a_suggestion(box):
-    assert "Remember and recall:" in box.run().stdout
+    assert "Every day:" in box.run().stdout
     done = box.run("recal", check=False)
     assert done.returncode == 1 and "Did you mean 'recall'?" in done.stderr
 
@@ -85,6 +85,6 @@ def test_bash_completes_commands(box):
 
 def test_the_demo_shows_each_kind_of_help_and_touches_nothing(box):
     told = "\n".join(step["told"] for step in box.json("demo")["steps"])
-    for wanted in ("pinned", "Hand-over", "must be idempotent", "Here: `pytest tests/refunds`", "40% smaller"):
+    for wanted in ("/hippo:reflect", "never pip", "Hand-over", "`pytest tests/orders`", "Earlier work", "40% smaller"):
         assert wanted in told
     assert list(box.home.iterdir()) == [] and not box.store.exists()

@@ -4,6 +4,8 @@ import sqlite3
 
 import pytest
 
+from hippo.model.commands import foresight
+from tests.model.test_evidence import learned
 from tests.support import bash, call, fake_token
 
 STAT = ("gh pr diff 8 --stat", "unknown flag: --stat", "gh pr diff 8 --name-only")
@@ -128,3 +130,10 @@ def test_it_is_suggested_once_when_a_lesson_that_was_given_did_not_help(box):
     assert notice("s3") == ""  # this is the first time that the lesson is given
     assert "hippo config guard on" in notice("s3")
     assert notice("s3") == notice("s4") == ""
+
+
+def test_a_word_that_a_wrapper_rejected_is_fine_in_another_place():
+    error = "error: unrecognized subcommand 'bun'"
+    fix = learned("wrap bun run test", error, "bun run test").fix
+    assert foresight.doomed_step(fix, "wrap bun run lint", False, True)
+    assert not foresight.doomed_step(fix, "wrap test bun run test", False, True)

@@ -51,6 +51,17 @@ class Release:
         self._git("add", "-A")
         self._git("commit", "-q", "-m", version)
 
+    def publish_commit(self, commit):
+        """An earlier release, as it was."""
+        self._git("rm", "-rq", ".")
+        packed = subprocess.run(["git", "archive", commit], cwd=ROOT, check=True, capture_output=True).stdout
+        subprocess.run(["tar", "x"], cwd=self.folder, input=packed, check=True)
+        self._git("add", "-A")
+        self._git("commit", "-q", "-m", commit)
+
+    def undo(self):
+        self._git("revert", "--no-edit", "HEAD")
+
     def serve(self):
         """Its URL. The client refuses file:// for a marketplace."""
         if not self._server:

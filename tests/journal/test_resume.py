@@ -121,3 +121,11 @@ def test_another_features_work_is_only_named(box):
     box.git("checkout", "-qb", "payroll")
     told = opening(box, "continue")
     assert "session s1" in told and "zstd" not in told
+
+
+def test_work_that_was_cut_short_comes_with_the_agents_next_step(box):
+    next_step = assistant("The writer is in. Next I'll backfill the March orders.")
+    box.append("s1", user("Move the order exporter to Parquet"), edit("export.py"), next_step)
+    box.fire("SessionEnd", "s1", reason="other")
+    box.fire("SessionStart", "s2", source="startup")
+    assert "backfill the March orders" in box.prompt("continue", "s2")

@@ -49,7 +49,13 @@ class Injection:
     def say(self, text: str, why: str, ids: Sequence[str] = ()) -> None:
         if text:
             self.parts.append(text)
-            self.log("injected", hook=self.hook, characters=len(text), ids=list(ids), why=why)
+            self.log_injected(text, why, ids)
+
+    def log_injected(self, text: str, why: str, ids: Sequence[str] = ()) -> None:
+        detail: Detail = {"hook": self.hook, "characters": len(text), "ids": list(ids), "why": why}
+        if not ids and self.ws.settings["archive"] and self.ws.settings["persist"]:
+            detail["text"] = text
+        self.log("injected", **detail)
 
     def log(self, kind: str, memory: str = "", **detail: Unpack[Detail]) -> None:
         if self.agent:

@@ -77,7 +77,8 @@ def _reasons(memory: Memory, tips: dict[str, Tip]) -> list[Reason]:
         reasons.append(Reason(CONTRADICTORY, f"it conflicts with {' and '.join(memory.cautions.older_rivals)}"))
     if memory.review:
         gone = [what_became_of(anchor) for anchor in memory.anchors if anchor.gone]
-        reasons.append(Reason(STALE, ", ".join(gone) or memory.review))
+        kind = UNCONFIRMED if memory.source == "failure" and not gone else STALE
+        reasons.append(Reason(kind, ", ".join(gone) or memory.review))
     if memory.mark:  # somebody has judged it
         return reasons
     tip = tips.get(memory.cautions.branch)

@@ -1,4 +1,4 @@
-"""The demo: an invented coding session, played through hippo's real entry points in a temporary project."""
+"""The demo: a new user's first hour, invented, and played through hippo's real entry points in a temporary project."""
 
 from __future__ import annotations
 
@@ -12,10 +12,14 @@ import uuid
 from pathlib import Path
 from typing import Any
 
+from hippo import programs
 from hippo.errors import HippoError
+from hippo.hosts.claude import claude_slug
 from hippo.words.text import iso
 
 _MAIN = str(Path(__file__).resolve().parents[2] / "__main__.py")
+_BRANCH = "parquet-export"
+_NOT_INHERITED = ("HIPPO", "CLAUDE", "CODEX", "GIT_")
 _UNKNOWN_FLAG = "Exit code 4\npytest: error: unrecognized arguments: --parallel"
 
 
@@ -27,39 +31,66 @@ class _Stage:
         self.session = str(uuid.uuid4())
         self.scenes: list[dict[str, str]] = []
         self.project.mkdir()
-        self.env = {name: value for name, value in os.environ.items() if not name.startswith(("HIPPO", "CLAUDE"))}
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith(_NOT_INHERITED)}
         self.env |= {"HIPPO_HOME": str(folder / "hippo"), "CLAUDE_CONFIG_DIR": str(folder / "claude")}
         self.env |= {"HIPPO_WORKER": "0", "CODEX_HOME": str(folder / "codex"), "CLAUDE_PROJECT_DIR": str(self.project)}
         # The scratch home has no packages of its own, so commands borrow this process's.
         self.env["PYTHONPATH"] = os.pathsep.join(os.path.abspath(path) for path in sys.path)
-        (self.project / ".git").mkdir()
+        self.env |= {"CLAUDE_PID": str(os.getpid()), "GIT_CONFIG_GLOBAL": os.devnull}
+        self.transcripts = folder / "claude" / "projects" / claude_slug(str(self.project))
+        self.transcripts.mkdir(parents=True)
+        self.days_ago = 0  # a session of the past fires no hooks, as hippo was not installed then
+        self.git("init", "-q")
+        self.git("checkout", "-q", "-b", _BRANCH)
 
     @property
     def transcript(self) -> Path:
-        return self.project.parent / f"{self.session}.jsonl"
+        return self.transcripts / f"{self.session}.jsonl"
 
-    def _run(self, start: list[str], args: list[str], stdin: str = "") -> str:
-        command = [sys.executable, *start, *args]
+    def _run(self, command: list[str], stdin: str = "") -> str:
         done = subprocess.run(
             command, input=stdin, env=self.env, cwd=self.project, capture_output=True, encoding="utf-8"
         )
         if done.returncode:
-            raise HippoError(f"The demo's `hippo {args[0]}` failed: {done.stderr.strip()}", "Run `hippo doctor`.")
+            raise HippoError(f"A step of the demo failed: {done.stderr.strip()}", "Run `hippo doctor`.")
         return done.stdout.strip()
 
+    def git(self, *args: str) -> str:
+        if not programs.find("git"):
+            raise HippoError("The demo needs git, which is not installed.", "Install git.")
+        return self._run([programs.find("git"), "-c", "user.name=demo", "-c", "user.email=demo@example.invalid", *args])
+
     def command(self, *args: str) -> str:
-        return self._run(["-m", "hippo"], list(args))
+        return self._run([sys.executable, "-m", "hippo", *args])
+
+    def reply(self, event: str, **fields: Any) -> dict[str, Any]:
+        if self.days_ago:
+            return {}
+        payload = {"session_id": self.session, "transcript_path": str(self.transcript), **fields}
+        out = self._run([sys.executable, "-I", "-S", _MAIN, "--hook", event], json.dumps(payload))
+        return dict(json.loads(out)) if out.startswith("{") else {}
 
     def hook(self, event: str, **fields: Any) -> str:
-        payload = {"session_id": self.session, "transcript_path": str(self.transcript), **fields}
-        out = self._run(["-I", "-S", _MAIN], ["--hook", event], json.dumps(payload))
-        return str(json.loads(out).get("hookSpecificOutput", {}).get("additionalContext", "")) if out[:1] == "{" else ""
+        """What the agent is told."""
+        return str(self.reply(event, **fields).get("hookSpecificOutput", {}).get("additionalContext", ""))
+
+    def new_session(self, days_ago: int = 0) -> None:
+        self.session = str(uuid.uuid4())
+        self.days_ago = days_ago
 
     def write(self, role: str, block: dict[str, Any]) -> None:
-        record = {"type": role, "uuid": str(uuid.uuid4()), "sessionId": self.session, "timestamp": iso(time.time())}
-        place = {"cwd": str(self.project), "gitBranch": "parquet-export"}
+        moment = iso(time.time() - self.days_ago * 86_400)
+        record = {"type": role, "uuid": str(uuid.uuid4()), "sessionId": self.session, "timestamp": moment}
+        place = {"cwd": str(self.project), "gitBranch": _BRANCH}
         with self.transcript.open("a", encoding="utf-8") as file:
             file.write(json.dumps({**record, **place, "message": {"role": role, "content": [block]}}) + "\n")
+
+    def commits(self, name: str, text: str, subject: str) -> None:
+        (self.project / name).write_text(text, encoding="utf-8")
+        self.uses("Write", {"file_path": str(self.project / name)}, "Written.")
+        self.git("add", name)
+        printed = self.git("commit", "-m", subject, f"--date={iso(time.time() - self.days_ago * 86_400)}")
+        self.uses("Bash", {"command": f'git commit -m "{subject}"'}, printed)
 
     def says(self, role: str, text: str) -> str:
         told = self.hook("UserPromptSubmit", prompt=text) if role == "user" else ""
@@ -79,49 +110,61 @@ class _Stage:
         self.scenes.append({"happens": happens, "told": told})
 
 
-def _first_session(stage: _Stage) -> None:
-    pin = "Never run migrations against production from a laptop"
-    stage.scene(f'You pin a rule: hippo remember "{pin}" --pin', stage.command("remember", pin, "--pin"))
-    notes = stage.project / "MISTAKES.md"
-    notes.write_text(
-        "- Refund webhooks from the payment gateway arrive twice, so the handler must be idempotent\n"
-        "- The staging database listens on port 5433, not 5432\n",
-        encoding="utf-8",
-    )
-    stage.command("import", notes.name)
-    stage.hook("SessionStart", source="startup")
-    request = "Move the invoice exporter from CSV to Parquet, and keep the column order"
-    stage.scene(f'A session starts, and you ask: "{request}"', stage.says("user", request))
-    stage.uses("Edit", {"file_path": str(stage.project / "src" / "export.py")}, "Updated.")
-    failed = stage.uses("Bash", {"command": "pytest --parallel tests/export"}, _UNKNOWN_FLAG)
+def _last_month(stage: _Stage) -> None:
+    stage.new_session(days_ago=24)
+    stage.says("user", "why are you using pip? we moved to uv for everything")
+    stage.says("assistant", "Sorry. I will use uv.")
+    stage.new_session(days_ago=9)
+    stage.says("user", "The invoice files are too large for the nightly upload. Make them smaller")
+    stage.uses("Bash", {"command": "pytest --parallel tests/export"}, _UNKNOWN_FLAG)
     stage.uses("Bash", {"command": "pytest tests/export"}, "12 passed")
-    stage.scene("`pytest --parallel` fails. The agent finds that it works without the flag.", failed)
-    stage.says("user", "Do not touch the legacy CSV endpoint; finance still reads it")
-    stage.uses("Bash", {"command": 'git commit -am "Write Parquet"'}, "[parquet-export 4be91c7] Write Parquet")
-    stage.says("assistant", "The writer is in. Next I'll backfill the March invoices.")
-    stage.scene('You say: "yes, go on"', stage.says("user", "yes, go on"))
-    stage.hook("PreCompact", trigger="auto")
-    stage.scene("The context fills up and is compacted.", stage.hook("SessionStart", source="compact"))
-    stage.says("assistant", "The backfill is done. I chose zstd over snappy because the files are 40% smaller.")
-    stage.hook("SessionEnd", reason="other")
-    stage.scene("The session ends, and hippo sleeps.", stage.command("sleep"))
+    stage.commits("settings.py", 'COMPRESSION = "zstd"\n', "Compress invoice files")
+    stage.says("assistant", "Done. In settings.py I chose zstd over snappy because the files are 40% smaller.")
 
 
-def _second_session(stage: _Stage) -> None:
-    stage.session = str(uuid.uuid4())
+def _install_and_reflect(stage: _Stage) -> None:
+    stage.new_session()
     stage.hook("SessionStart", source="startup")
-    request = "Why does the refund webhook handler charge back twice?"
-    stage.scene(f'In a new session, you ask: "{request}"', stage.says("user", request))
-    again = stage.uses("Bash", {"command": "pytest --parallel tests/refunds"}, _UNKNOWN_FLAG)
-    stage.scene("The agent makes the same mistake: `pytest --parallel tests/refunds`.", again)
-    recalled = stage.hook("UserPromptExpansion", command_name="hippo:recall", command_args="why zstd")
-    stage.scene("You type: /recall why zstd", recalled)
+    stage.command("sleep")
+    notice = stage.reply("UserPromptSubmit", prompt="hello").get("systemMessage", "")
+    stage.scene("You install hippo in a project that has earlier sessions. It reads them, and tells you:", notice)
+    stage.scene("You type /hippo:reflect, and the agent reads your words:", stage.command("reflect"))
+    page = json.loads(stage.command("reflect", "--json"))
+    ref = next(message["ref"] for message in page["messages"] if " uv " in message["text"])
+    rule = "Install packages with uv, never pip"
+    saved = stage.command("remember", rule, "--rule", "--cite", ref)
+    stage.command("reflect", "--done", page["page"])
+    stage.scene(f'It proposes "{rule}". You agree, and it saves that with your words as evidence:', saved)
+
+
+def _work(stage: _Stage) -> None:
+    stage.new_session()
+    stage.scene("Every session now starts with it:", stage.hook("SessionStart", source="startup"))
+    request = "Move the order exporter from CSV to Parquet, and keep the column order"
+    stage.says("user", request)
+    again = stage.uses("Bash", {"command": "pytest --parallel tests/orders"}, _UNKNOWN_FLAG)
+    stage.scene(f'You ask: "{request}". The agent repeats a mistake of last month:', again)
+    stage.uses("Bash", {"command": "pytest tests/orders"}, "8 passed")
+    stage.commits("export.py", 'FORMAT = "parquet"\n', "Write Parquet")
+    stage.says("assistant", "The Parquet writer is in. Next I'll backfill the March orders.")
+    stage.scene('You say: "looks good"', stage.says("user", "looks good"))
+    stage.hook("PreCompact", trigger="auto")
+    stage.scene("The context fills up and is compacted:", stage.hook("SessionStart", source="compact"))
+    stage.hook("SessionEnd", reason="clear")
+
+
+def _come_back(stage: _Stage) -> None:
+    stage.new_session()
+    stage.hook("SessionStart", source="clear")
+    stage.scene('You type /clear, and then "continue":', stage.says("user", "continue"))
+    why = stage.hook("UserPromptExpansion", command_name="hippo:why", command_args="settings.py:1")
+    stage.scene("You wonder about a line, and type /hippo:why settings.py:1", why)
 
 
 def play() -> list[dict[str, str]]:
     """What happens at each step, and what hippo says then."""
     with tempfile.TemporaryDirectory(prefix="hippo-demo-") as folder:
         stage = _Stage(Path(folder).resolve())
-        _first_session(stage)
-        _second_session(stage)
+        for part in (_last_month, _install_and_reflect, _work, _come_back):
+            part(stage)
         return stage.scenes

@@ -96,6 +96,7 @@ def forget(ws: Workspace, session: str = "", before: float = 0.0) -> Forgotten:
         transcripts = places.followed_transcripts(ws)
         for name in chosen:
             keep_off_the_record(f"{name}.jsonl")  # or a hook of a resumed session would read it back into a ledger
+            keep_off_the_record(transcripts.get(name, ""))
         index.discard(ws, archive)  # deleted rows would linger in its pages
         try:
             if archive.exists:

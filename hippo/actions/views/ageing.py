@@ -84,6 +84,12 @@ def _growth(every: list[Memory], today: date) -> list[Period]:
     return [Period(end - timedelta(step - 1), end, kinds) for end, kinds in zip(ends, bars)][::-1]
 
 
+def curve_of(ws: Viewer, memory: Memory) -> Hashable:
+    """The same for memories that fade alike and go dormant on the same day."""
+    setting = ws.settings["half_life"]
+    return memory.day, memory.kind, lifecycle.half_life(memory, setting), days_left(memory, ws.store.day, setting)
+
+
 def timeline(ws: Viewer) -> Timeline:
     every = survey.outlines(ws.store)
     setting = ws.settings["half_life"]
@@ -96,7 +102,7 @@ def timeline(ws: Viewer) -> Timeline:
     due: list[tuple[int, list[Memory]]] = []
     for alike in groups.values():
         first = alike[0]
-        curves.setdefault((first.day, first.kind, lifecycle.half_life(first, setting)), []).extend(alike)
+        curves.setdefault(curve_of(ws, first), []).extend(alike)
         if (left := days_left(first, ws.store.day, setting)) is not None:
             due.append((left, alike))
     due.sort(key=lambda pair: pair[0])

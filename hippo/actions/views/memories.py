@@ -1,4 +1,4 @@
-"""Views of memories: a filtered page of cards, one memory in full, and importance against reliability."""
+"""Views of memories: a filtered page of cards, and importance against reliability."""
 
 from __future__ import annotations
 
@@ -8,19 +8,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from statistics import fmean
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from hippo.actions.memories import recall
 from hippo.actions.memories.muse import muse
-from hippo.actions.views.ageing import Card, cards
+from hippo.actions.views.ageing import Card, cards, curve_of
 from hippo.actions.views.viewer import Viewer
 from hippo.model.memories import lifecycle
 from hippo.model.memories.memory import LIVE, Memory
-from hippo.store import events, links, memories, survey
+from hippo.store import memories, survey
 from hippo.words.text import day_of
-
-if TYPE_CHECKING:
-    from hippo.store.events import Event
 
 T = TypeVar("T")
 ANY = "all"
@@ -43,6 +40,7 @@ class Wanted:
     since: str = ""  # days, as 2026-03-01, both included
     until: str = ""
     spot: str = ""  # see `spot_of`
+    curve: str = ""  # the id of a memory that they fade like
     order: str = ORDERS[0]
     page: int = 1
 
@@ -80,16 +78,6 @@ class Listing(NamedTuple):
         str, tuple[int, Memory | None]
     ]  # by id: how many links a muse followed, and the last memory on the way
     totals: Totals
-
-
-class Detail(NamedTuple):
-    card: Card
-    utility: float
-    retention: float
-    successor: Memory | None
-    linked: list[tuple[Memory, str]]  # each with its relation
-    links: int
-    events: list[Event]
 
 
 class Source(NamedTuple):
@@ -135,12 +123,21 @@ def _order(ws: Viewer, name: str) -> Callable[[Memory], float]:
     return lambda memory: not memory.pinned  # they come newest first, and the sort is stable
 
 
+def _is_named(memory: Memory, query: str) -> bool:
+    """Whether the query is its id, or enough of the start of that."""
+    given = query.strip("[], ").lower()
+    return memory.id == given or (len(given) >= 5 and not given.isalpha() and memory.id.startswith(given))
+
+
 def browse(ws: Viewer, wanted: Wanted) -> Listing:
     every = survey.outlines(ws.store)
     live = [memory for memory in every if memory.live]
     routes: dict[str, list[str]] = {}
     matched: set[str] = set()
-    if wanted.query and wanted.musing:
+    named = [memory for memory in every if _is_named(memory, wanted.query)] if wanted.query else []
+    if named:
+        found = named
+    elif wanted.query and wanted.musing:
         reached = muse(ws, wanted.query, _MUSINGS, waking=False)
         found = [one.memory for one in reached]
         routes = {one.memory.id: one.path for one in reached}
@@ -151,8 +148,12 @@ def browse(ws: Viewer, wanted: Wanted) -> Listing:
     else:
         found = sorted(every, key=_order(ws, wanted.order))
     found = [memory for memory in found if wanted.admits(memory)]
+    if wanted.curve:
+        like = memories.get(ws.store, wanted.curve)
+        curve = curve_of(ws, like) if like else None
+        found = [memory for memory in found if not memory.pinned and curve_of(ws, memory) == curve]
     statuses = Counter(memory.status for memory in found)
-    found = [memory for memory in found if wanted.status in (ANY, memory.status)]
+    found = [memory for memory in found if named or wanted.status in (ANY, memory.status)]
     kinds = Counter(memory.kind for memory in found)
     shown, paging = paged([memory for memory in found if wanted.kind in ("", memory.kind)], wanted.page)
     return Listing(
@@ -169,22 +170,6 @@ def browse(ws: Viewer, wanted: Wanted) -> Listing:
             from_failures=sum(memory.source == "failure" for memory in live),
             days=ws.store.day,
         ),
-    )
-
-
-def one(ws: Viewer, memory_id: str) -> Detail | None:
-    if not (memory := memories.get(ws.store, memory_id)):
-        return None
-    near = sorted(links.around(ws.store, memory.id), key=lambda link: (link[1] == links.RELATED, -link[2]))
-    near = [link for link in near if link[1] != links.DECLINED]
-    return Detail(
-        card=Card(ws, memory),
-        utility=lifecycle.utility(memory),
-        retention=lifecycle.retention(memory),
-        successor=memories.get(ws.store, memory.successor),
-        linked=[(other, how) for name, how, _ in near[:PAGE] if (other := memories.get(ws.store, name))],
-        links=len(near),
-        events=events.latest(ws.store, 20, memory=memory.id),
     )
 
 

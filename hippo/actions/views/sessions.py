@@ -8,13 +8,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hippo.actions.memories.recall import check_query
 from hippo.actions.past import search as history
+from hippo.actions.past.hits import hit_of
+from hippo.actions.past.indexes import ask
 from hippo.actions.views import accounts
 from hippo.actions.views.memories import Paging, paged
 from hippo.actions.views.viewer import HistoryViewer, UnreadableIndex, Viewer
 from hippo.errors import HippoError
 from hippo.model.commands import fixes
+from hippo.model.history.rows import Row
 from hippo.model.memories.memory import Memory
-from hippo.store import events, failures, sessions
+from hippo.store import events, failures, memories, sessions
 from hippo.store import history as index
 from hippo.store.sessions import Session
 
@@ -25,6 +28,7 @@ if TYPE_CHECKING:
 
 HITS = 40
 _SESSIONS = 20
+_MOST_INJECTIONS = 1200
 
 
 class Search(NamedTuple):
@@ -46,6 +50,10 @@ class FailureWithFix(NamedTuple):
     lesson: Memory | None
     once: str  # a fix that was seen to work once, and is not yet a lesson
 
+    @property
+    def is_fixed(self) -> bool:
+        return bool(self.once or (self.lesson and self.lesson.live and not self.lesson.marked_bad))
+
 
 class FailureLog(NamedTuple):
     failures: Sequence[FailureWithFix]
@@ -58,7 +66,8 @@ class Injections(NamedTuple):
     bill: accounts.Bill
     characters_a_token: int
     sessions: list[tuple[Session, Counter[str]]]  # each with its characters by cause
-    injected: list[tuple[Event, list[Memory | None]]]  # each with its first memories; None is a purged one
+    injected: list[tuple[Event, list[Memory | None]]]  # each with its memories; None is a purged one
+    paging: Paging
     withheld: list[tuple[Event, Memory | None]]
 
 
@@ -67,12 +76,23 @@ def _goal(ws: Viewer, session: str) -> str:
     return ledger.get("goal", "") if ledger else ""
 
 
+def opening(ws: Viewer, session: str) -> list[TurnHit]:
+    """A session's first turns, in their order."""
+    reader = HistoryViewer(ws.place)
+    rows: list[Row] = ask(reader, ws.project.folder, lambda found: found.opening(session, HITS), [], True)
+    return [hit_of(row) for row in rows]
+
+
 def search(ws: Viewer, query: str, session: str, policy: str, everywhere: bool) -> Search:
     """With nothing to look for, the latest sessions. The global store has no history, so it searches every project."""
     everywhere = everywhere or ws.is_global
     if query:
         check_query(query)
-    hits = history.search(HistoryViewer(ws.place), query, HITS, session=session, all_projects=everywhere, policy=policy)
+    if session and not query:
+        hits = opening(ws, session)
+    else:
+        reader = HistoryViewer(ws.place)
+        hits = history.search(reader, query, HITS, session=session, all_projects=everywhere, policy=policy)
     latest = [] if query or session else sessions.latest(ws.store, 5 * _SESSIONS)
     return Search(
         hits=hits,
@@ -111,7 +131,8 @@ def conversation(ws: Viewer, ref: str) -> Conversation | None:
 
 def _with_fix(ws: Viewer, failure: Failure) -> FailureWithFix:
     if failure["lesson"]:
-        return FailureWithFix(failure, ws.named(failure["lesson"]), "")
+        lesson = ws.named(failure["lesson"])
+        return FailureWithFix(failure, lesson and memories.current(ws.store_of(lesson), lesson), "")
     fix = failure["fix"]
     return FailureWithFix(failure, None, fixes.lesson_text(fix) if fix and fixes.is_fix(fix) else "")
 
@@ -123,13 +144,13 @@ def failure_log(ws: Viewer, only: str, page: int) -> FailureLog:
     groups = {
         "": found,
         "repeating": [one for one in found if one.failure["count"] > 1],
-        "fixed": [one for one in found if one.lesson or one.once],
+        "fixed": [one for one in found if one.is_fixed],
     }
     shown, paging = paged(groups[only], page)
     return FailureLog(shown, paging, {name: len(group) for name, group in groups.items()}, failures.totals(ws.store))
 
 
-def injections(ws: Viewer, schema_characters: int) -> Injections:
+def injections(ws: Viewer, schema_characters: int, page: int = 1) -> Injections:
     bill = accounts.bill(ws, schema_characters)
     billed = [session for session in sessions.latest(ws.store, -1) if session.prompts][: bill["sessions"]]
     causes: dict[str, Counter[str]] = {session.id: Counter() for session in billed}
@@ -138,13 +159,12 @@ def injections(ws: Viewer, schema_characters: int) -> Injections:
     withheld: dict[str, Event] = {}
     for event in events.latest(ws.store, 100, "withheld"):
         withheld.setdefault(event["memory"], event)
+    shown, paging = paged(events.latest(ws.store, _MOST_INJECTIONS, "injected"), page, 12)
     return Injections(
         bill=bill,
         characters_a_token=accounts.CHARACTERS_A_TOKEN,
         sessions=[(session, causes[session.id]) for session in reversed(billed)],
-        injected=[
-            (event, [ws.named(name) for name in event.get("ids", [])[:4]])
-            for event in events.latest(ws.store, 12, "injected")
-        ],
+        injected=[(event, [ws.named(name) for name in event.get("ids", [])]) for event in shown],
+        paging=paging,
         withheld=[(event, ws.named(name)) for name, event in list(withheld.items())[:8]],
     )

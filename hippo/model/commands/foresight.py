@@ -66,8 +66,8 @@ def _repeats(fix: Fix, step: list[str], is_in_place: bool) -> bool:
     if phrases.means(fix["line"], phrases.NO_PROGRAM) and names(said, program_word(before)) and not named:
         return is_in_place or "/" not in program_word(before)
     if phrases.is_misuse(fix["line"]) and named and all(word in step for word in named):
-        if program_word(before) in removed:
-            return True
+        if program_word(before) in removed:  # a wrapper rejects a word only where it expects a subcommand
+            return all(is_flag(word) or step.index(word) == before.index(word) for word in named)
         # A program has its flags everywhere, but its tasks only in one folder.
         return head_of(step) == head_of(before) and (is_in_place or any(map(is_flag, named)))
     if phrases.means(fix["line"], phrases.IGNORED):

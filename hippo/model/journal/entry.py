@@ -75,6 +75,8 @@ def entry_of(
     edited = list(dict.fromkeys(path for each in ledgers for path in each["files"]))
     saved_task = working["task"] if working else ""
     outcome, last_words = _outcome(story["reports"])
+    if not story["reported"] and ledger["next"]:  # it stopped in the middle of its work
+        last_words = ledger["next"]
     goal = goal_of(ledger, commits)
     if saved_task and not subject_of(goal):
         goal = shorten(saved_task, 24)
