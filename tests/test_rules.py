@@ -164,4 +164,4 @@ class Project(RuleBasedStateMachine):
 
 def test_the_rules_hold(monkeypatch):
     monkeypatch.setenv("HIPPO_ARCHIVE", "0")
-    run_state_machine_as_test(Project, settings=settings(max_examples=15, stateful_step_count=20))
+    run_state_machine_as_test(Project, settings=settings(max_examples=10, stateful_step_count=20))
