@@ -6,7 +6,8 @@ import click
 
 from hippo.actions.views import accounts
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command
+from hippo.cli.common import command
+from hippo.cli.reports import Report
 from hippo.words.text import clean, iso
 
 

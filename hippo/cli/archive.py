@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING
 import click
 
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, note, progress
+from hippo.cli.common import command
+from hippo.cli.reports import Report, note, progress
 from hippo.errors import HippoError
 from hippo.words.text import clean, count, size_in_words
 

@@ -15,6 +15,17 @@ def _say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
+def _dispatch(args: list[str]) -> int:
+    if args[:1] == ["recall"]:
+        from hippo.cli.recalling import recall_plainly
+
+        if (status := recall_plainly(args[1:])) is not None:
+            return status
+    from hippo.cli.main import dispatch
+
+    return dispatch(args)
+
+
 def run_command(args: list[str]) -> int:
     if args and (args[0] in LEFTOVER_HOOKS or (args[0] == "context" and "--pinned-only" in args)):
         return 0  # a hook that hippo-memory left behind, which must not fail
@@ -23,14 +34,14 @@ def run_command(args: list[str]) -> int:
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
     try:
         packages.require(progress=_say)
-        from hippo.cli.main import dispatch
-
-        status = dispatch(args)
+        status = _dispatch(args)
         sys.stdout.flush()
         return status
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except KeyboardInterrupt:
+        return 130
     except Exception as error:
         if expected := explain(error):
             _say(f"hippo: {expected}")

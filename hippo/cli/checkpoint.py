@@ -8,7 +8,8 @@ import click
 
 from hippo.actions.context import checkpoint
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command
+from hippo.cli.common import command
+from hippo.cli.reports import Report
 from hippo.errors import HippoError
 from hippo.words.text import clip, count
 

@@ -10,7 +10,8 @@ from hippo import settings
 from hippo.actions.setup import pause
 from hippo.actions.setup.configure import configure
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, styled, wrapped
+from hippo.cli.common import command
+from hippo.cli.reports import Report, styled, wrapped
 from hippo.errors import HippoError
 
 

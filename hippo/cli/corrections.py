@@ -9,7 +9,8 @@ import click
 
 from hippo.actions.memories import correct
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, memory_entry, styled, text_argument
+from hippo.cli.common import command
+from hippo.cli.reports import Report, memory_entry, styled, text_argument
 from hippo.errors import HippoError
 from hippo.git import git
 from hippo.store import mirrors

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 import click
 
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import command, note
+from hippo.cli.common import command
+from hippo.cli.reports import note
 from hippo.errors import HippoError
 from hippo.runtime import packages
 

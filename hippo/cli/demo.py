@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from hippo.actions.setup.demo import play
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, styled, wrapped
+from hippo.cli.common import command
+from hippo.cli.reports import Report, styled, wrapped
 
 
 @command("demo", refreshes=False)

@@ -6,7 +6,8 @@ import click
 
 from hippo.actions.setup.doctor import examine
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, styled
+from hippo.cli.common import command
+from hippo.cli.reports import Report, styled
 from hippo.model.finding import FIXED, NOTE, OK, PROBLEM, worded
 
 _COLOURS = {OK: "green", FIXED: "green", NOTE: "yellow", PROBLEM: "red"}

@@ -6,7 +6,8 @@ import click
 
 from hippo.actions.memories import facts
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command
+from hippo.cli.common import command
+from hippo.cli.reports import Report
 from hippo.model.memories.facts import ROLES
 from hippo.words.dates import parse_moment
 from hippo.words.text import clean

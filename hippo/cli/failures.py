@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, styled, wrapped
+from hippo.cli.common import command
+from hippo.cli.reports import Report, styled, wrapped
 from hippo.store import failures, memories, refusals
 from hippo.words.text import clip, count, day_of, iso
 

@@ -12,7 +12,8 @@ from hippo.actions.setup import daily, invocation, wiring
 from hippo.actions.setup import init as set_up
 from hippo.actions.setup.init import Step, attempt
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, note, styled
+from hippo.cli.common import command
+from hippo.cli.reports import Report, note, styled
 from hippo.project import Project
 from hippo.words.text import clean, count
 

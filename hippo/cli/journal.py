@@ -10,7 +10,8 @@ import click
 from hippo.actions.journal.reading import listed
 from hippo.actions.past.indexes import first_indexing
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, styled, wrapped
+from hippo.cli.common import command
+from hippo.cli.reports import Report, styled, wrapped
 from hippo.model.journal import notes, questions
 from hippo.words.text import count
 

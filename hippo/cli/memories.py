@@ -5,7 +5,8 @@ from __future__ import annotations
 import click
 
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, memory_entry, styled, text_argument
+from hippo.cli.common import command
+from hippo.cli.reports import Report, memory_entry, styled, text_argument
 from hippo.model.memories.memory import KINDS, STATUSES, Memory, rule_order
 from hippo.store import memories
 

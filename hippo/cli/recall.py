@@ -2,28 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import Any
 
 import click
 
-from hippo.actions.context.answer import MEMORIES, POLICIES, answer
+from hippo.actions.context.answer import POLICIES
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, entry, memory_entry, styled, text_argument, wrapped
-
-
-def _reasons(why: Mapping[str, object]) -> str:
-    def worded(value: object) -> str:
-        return " ".join(map(str, value)) if isinstance(value, (list, tuple)) else str(value)
-
-    return "why: " + "; ".join(
-        f"{name.replace('_', ' ')} {worded(value)}" for name, value in why.items() if worded(value)
-    )
+from hippo.cli.common import command
+from hippo.cli.recalling import LIMIT, recall_report
+from hippo.cli.reports import Report, text_argument
 
 
 @command("recall", quick=True)
 @click.argument("query", nargs=-1)
-@click.option("--limit", type=click.IntRange(1, 10_000), default=8, show_default=True, help="Most memories, and turns.")
+@click.option(
+    "--limit", type=click.IntRange(1, 10_000), default=LIMIT, show_default=True, help="Most memories, and turns."
+)
 @click.option("--budget", type=click.IntRange(1), help="Most characters; what does not fit whole is left out.")
 @click.option("--why", is_flag=True, help="Explain each memory's rank.")
 @click.option("--history", "history_only", is_flag=True, help="Search transcripts alone.")
@@ -41,36 +35,7 @@ def recall_command(
     \b
     hippo recall why did we drop the retry queue --since 2026-03-01
     """
-    found = answer(ws, text_argument(query), limit, budget or 0, history_only, **filters)
-    lines = []
-    for hit in found.memories:
-        lines.append(memory_entry(hit.memory))
-        if why:
-            lines.append(styled(wrapped(_reasons(hit.why())), dim=True))
-    for heading, items in found.sections.items():
-        if heading != MEMORIES and items:
-            if lines:
-                lines.append("")
-            lines += [styled(heading, bold=True), *map(entry, items)]
-    lines += found.notes
-    if found.omitted:
-        lines.append(f"{found.omitted} more did not fit the budget.")
-    data: dict[str, object] = {
-        "memories": [hit.memory.public() | {"score": round(hit.score, 3), "why": hit.why()} for hit in found.memories],
-        "history": found.turns,
-        "withheld": [hit.memory.id for hit in found.withheld],
-        "omitted": found.omitted,
-        "commits": [commit.public() for commit in found.commits],
-        "sessions": [],
-        "notes": found.notes,
-    }
-    if found.sessions:
-        from hippo.model.journal.notes import public
-
-        data["sessions"] = list(map(public, found.sessions))
-    if found.reasons:
-        data["why"] = found.reasons.public()
-    return Report(data, lines or "Nothing matches that.")
+    return recall_report(ws, query, limit, budget, why, history_only, **filters)
 
 
 @command("context")

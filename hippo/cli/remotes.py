@@ -9,7 +9,8 @@ import click
 
 from hippo.actions.workspace import Workspace
 from hippo.cli.archive import report_problems, unsearchable, working
-from hippo.cli.common import Report, command, note, progress
+from hippo.cli.common import command
+from hippo.cli.reports import Report, note, progress
 from hippo.words.text import count
 
 

@@ -6,7 +6,8 @@ import click
 
 from hippo.actions.memories import scopes
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, memory_entry, text_argument
+from hippo.cli.common import command
+from hippo.cli.reports import Report, memory_entry, text_argument
 from hippo.errors import HippoError
 from hippo.model.context import line
 

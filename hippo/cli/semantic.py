@@ -6,7 +6,8 @@ import click
 
 from hippo.actions.workspace import Workspace
 from hippo.cli.archive import working
-from hippo.cli.common import Report, command, note, progress
+from hippo.cli.common import command
+from hippo.cli.reports import Report, note, progress
 from hippo.errors import HippoError
 from hippo.words.text import count
 

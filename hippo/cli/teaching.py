@@ -7,7 +7,8 @@ from itertools import takewhile
 import click
 
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, text_argument
+from hippo.cli.common import command
+from hippo.cli.reports import Report, text_argument
 from hippo.errors import HippoError
 from hippo.model.memories.memory import is_id
 from hippo.store import memories

@@ -14,7 +14,8 @@ from hippo.actions.memories.remember import prepare
 from hippo.actions.setup import move_over
 from hippo.actions.upkeep.refresh import refresh
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, wrapped
+from hippo.cli.common import command
+from hippo.cli.reports import Report, wrapped
 from hippo.errors import HippoError
 from hippo.files import write_text
 from hippo.importers import detect

@@ -8,7 +8,8 @@ import click
 
 from hippo.actions.upkeep import backup
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, memory_entry, progress
+from hippo.cli.common import command
+from hippo.cli.reports import Report, memory_entry, progress
 from hippo.errors import HippoError
 from hippo.model.sleep_report import learned_lines, phrases
 from hippo.store import memories, mirrors

@@ -7,7 +7,8 @@ import click
 from hippo.actions.past import why_text
 from hippo.actions.past.why import Reasons, why
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import Report, command, entry, styled
+from hippo.cli.common import command
+from hippo.cli.reports import Report, entry, styled
 
 
 def why_lines(found: Reasons) -> list[str]:

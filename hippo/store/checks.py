@@ -57,10 +57,6 @@ def anchored(store: Store) -> list[Memory]:
     return memories.select(store, "WHERE anchors != '' AND status = 'live' ORDER BY n")
 
 
-def uncompared(store: Store) -> list[str]:
-    return [memory_id for (memory_id,) in store.rows("SELECT memory FROM uncompared")]
-
-
 def note_compared(store: Store, memory_id: str) -> None:
     store.db.execute("DELETE FROM uncompared WHERE memory = ?", (memory_id,))
 

@@ -51,3 +51,8 @@ def between_live(store: Store, relation: str) -> list[tuple[str, str, float]]:
 def pairs(store: Store) -> set[tuple[str, str]]:
     """Each two ids that have a link of any relation, the smaller first."""
     return set(store.rows("SELECT min(a, b), max(a, b) FROM links"))
+
+
+def uncompared(store: Store) -> list[str]:
+    """The memories that have changed since their conflicts were last looked for."""
+    return [memory_id for (memory_id,) in store.rows("SELECT memory FROM uncompared")]

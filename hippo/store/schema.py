@@ -1,10 +1,5 @@
 """The tables of hippo.db, as a list of migrations. A released migration never changes: add another."""
 
-from hippo.store.fixes_schema import GUARD
-from hippo.store.journal_schema import JOURNAL
-from hippo.store.memory_schema import MEMORIES_FORMAT_2
-from hippo.store.teaching_schema import TEACHING
-
 # hippo-memory migrates any hippo.db that it finds, unless `memories` has another shape and `meta` holds this row.
 # It also overwrites user_version, which is why our format is a row of `meta`.
 _FORMAT_1 = (
@@ -32,15 +27,85 @@ _FORMAT_1 = (
     "CREATE TABLE events(n INTEGER PRIMARY KEY, time, kind, session, memory, detail)",
 )
 
+_LAST_JUDGEMENTS = """SELECT memory, detail, max(n) FROM events WHERE kind = 'judged'
+    AND (instr(detail, '"marked ') OR instr(detail, '"restored"')) GROUP BY memory"""
+
+_MEMORIES = (
+    "ALTER TABLE memories ADD COLUMN mark DEFAULT ''",
+    "ALTER TABLE memories ADD COLUMN rule DEFAULT 0",
+    "ALTER TABLE memories ADD COLUMN taught DEFAULT 1",
+    "ALTER TABLE memories ADD COLUMN review DEFAULT ''",
+    "ALTER TABLE memories ADD COLUMN origin DEFAULT ''",
+    "ALTER TABLE memories ADD COLUMN anchors DEFAULT ''",
+    "ALTER TABLE memories ADD COLUMN unknown_fields DEFAULT ''",
+    "CREATE INDEX rules ON memories(taught) WHERE rule",
+    # These two only index the columns `anchors` and `origin`.
+    "CREATE TABLE memory_paths(path, memory, PRIMARY KEY(path, memory)) WITHOUT ROWID",
+    "CREATE INDEX paths_of_memory ON memory_paths(memory)",
+    "CREATE TABLE memory_turns(turn, memory, PRIMARY KEY(turn, memory)) WITHOUT ROWID",
+    "CREATE INDEX turns_of_memory ON memory_turns(memory)",
+    "UPDATE memories SET rule = 1 WHERE source = 'transcript'",
+    # Format 1 kept a mark only in the log, which is pruned. Where no failed fix explains a bad count, a person gave it.
+    """UPDATE memories SET mark = 'bad' WHERE bad > good
+    AND id NOT IN (SELECT memory FROM events WHERE kind = 'judged' AND instr(detail, '"its fix failed"'))""",
+    f"""UPDATE memories SET mark = 'bad'
+    WHERE id IN (SELECT memory FROM ({_LAST_JUDGEMENTS}) WHERE instr(detail, '"marked bad"'))""",
+    f"""UPDATE memories SET mark = 'good'
+    WHERE id IN (SELECT memory FROM ({_LAST_JUDGEMENTS}) WHERE instr(detail, '"marked good"'))""",
+)
+
+# All of it can be made again, from the ledgers and the archive.
+_JOURNAL = (
+    # `data` is the entry. The other columns, and the next two tables, only index it.
+    """CREATE TABLE journal(n INTEGER PRIMARY KEY AUTOINCREMENT, session TEXT NOT NULL UNIQUE, start, end, branch,
+    first_turn, open, data)""",
+    "CREATE INDEX journal_by_end ON journal(end)",
+    "CREATE INDEX journal_by_branch ON journal(branch, end)",
+    "CREATE INDEX journal_open ON journal(end) WHERE open",
+    "CREATE TABLE journal_terms(term, entry, weight, PRIMARY KEY(term, entry)) WITHOUT ROWID",
+    "CREATE INDEX terms_of_entry ON journal_terms(entry)",
+    "CREATE TABLE journal_files(entry, path, PRIMARY KEY(entry, path)) WITHOUT ROWID",
+    # For each archived session, a digest of the manifests that its entry is level with.
+    "CREATE TABLE journal_sources(session PRIMARY KEY, digest) WITHOUT ROWID",
+    # The ledgers and working memories that were saved after their entry was made. A subagent's is `session/agent`.
+    "CREATE TABLE journal_stale(name PRIMARY KEY) WITHOUT ROWID",
+    "INSERT INTO journal_stale SELECT session FROM ledgers UNION SELECT session FROM working",
+    """CREATE TRIGGER ledger_saved AFTER INSERT ON ledgers
+    BEGIN INSERT OR REPLACE INTO journal_stale VALUES (new.session); END""",
+    """CREATE TRIGGER working_saved AFTER INSERT ON working
+    BEGIN INSERT OR REPLACE INTO journal_stale VALUES (new.session); END""",
+    "CREATE INDEX verdicts ON memories(n) WHERE status IN ('rejected', 'superseded')",
+)
+
+# A digest of each refused command, and none of its words.
+_GUARD = (
+    "CREATE TABLE refusals(session, command, lesson, worked DEFAULT 0, PRIMARY KEY(session, command)) WITHOUT ROWID",
+    "CREATE TRIGGER session_deleted AFTER DELETE ON sessions BEGIN DELETE FROM refusals WHERE session = old.id; END",
+)
+
+_TEACHING = (
+    "CREATE TABLE reflected(key INTEGER PRIMARY KEY)",  # the history keys of the messages that have been read
+    # The pages that were handed out, so that one still means the same messages when history has grown.
+    "CREATE TABLE pages(id TEXT UNIQUE, keys, earlier)",
+    # Memories that came from `branch` up to the time `until` are merged into the branch `here`.
+    "CREATE TABLE merges(here, branch, until, inputs, PRIMARY KEY(branch, here)) WITHOUT ROWID",
+    "CREATE TABLE branch_tips(branch PRIMARY KEY, tip, deleted) WITHOUT ROWID",
+    # Memories that were edited or came back to life, by whatever route, and so may contradict others than before.
+    "CREATE TABLE uncompared(memory PRIMARY KEY) WITHOUT ROWID",
+    """CREATE TRIGGER compare_again AFTER UPDATE OF text, status ON memories
+    WHEN new.status = 'live' AND (old.status != 'live' OR old.text != new.text)
+    BEGIN INSERT OR IGNORE INTO uncompared VALUES (new.id); END""",
+)
+
 _FORMAT_2 = (
-    *MEMORIES_FORMAT_2,
+    *_MEMORIES,
     "CREATE TABLE contexts(session, agent, data, PRIMARY KEY(session, agent)) WITHOUT ROWID",
     "INSERT INTO contexts SELECT id, '', context FROM sessions",
     "UPDATE sessions SET context = NULL",  # SQLite drops a column only from 3.35 on
     "ALTER TABLE ledgers ADD COLUMN reread DEFAULT 1",
-    *JOURNAL,
-    *GUARD,
-    *TEACHING,
+    *_JOURNAL,
+    *_GUARD,
+    *_TEACHING,
 )
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2)

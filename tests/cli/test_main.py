@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import sys
 
 import click
 import pytest
@@ -88,3 +89,16 @@ def test_the_demo_shows_each_kind_of_help_and_touches_nothing(box):
     for wanted in ("/hippo:reflect", "never pip", "Hand-over", "`pytest tests/orders`", "Earlier work", "40% smaller"):
         assert wanted in told
     assert list(box.home.iterdir()) == [] and not box.store.exists()
+
+
+@pytest.mark.parametrize("words", [("preview", "--json"), ("--history", "preview"), ("--", "--port", "preview"), ()])
+def test_a_plain_recall_prints_what_click_would_without_loading_it(box, words):
+    box.remember("The preview server takes --port 4173", "--pin")
+    box.append("s1", user("Start the preview server"))
+    box.run("sleep")
+    plain, with_click = (box.run("recall", *first, *words, check=False) for first in ((), ("--limit", 8)))
+    assert (plain.returncode, plain.stderr) == (with_click.returncode, with_click.stderr)
+    assert plain.stdout[:150] == with_click.stdout[:150]
+    command = [sys.executable, "-I", "-S", "-X", "importtime", ROOT / "hippo/__main__.py", "recall", *words]
+    loaded = subprocess.run(command, capture_output=True, text=True).stderr
+    assert "hippo.cli.recalling" in loaded and "click" not in loaded

@@ -28,7 +28,7 @@ def link_rivals(ws: Workspace, changed: list[Memory], among: list[Store]) -> Non
 def compare_changed(ws: Workspace) -> None:
     """Compare the memories that were edited or woken afresh."""
     for store in ws.stores():
-        for memory_id in checks.uncompared(store):
+        for memory_id in links.uncompared(store):
             with store.write():
                 if (memory := memories.get(store, memory_id)) and memory.live:
                     _drop_settled(store, memory)

@@ -7,12 +7,12 @@ from collections import Counter
 from contextlib import suppress
 
 from hippo.actions import deferred
-from hippo.actions.memories.rivalry import compare_changed
 from hippo.actions.memories.sync import sync
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.runtime.lean import sqlite
 from hippo.secrets import RULES_VERSION
+from hippo.store import links
 from hippo.store.database import Store
 
 # Looking at this many mirrors takes about as long as the rest of `remember` or `recall`.
@@ -30,7 +30,10 @@ def refresh(ws: Workspace, quick: bool = False) -> dict[str, int]:
             continue
         try:
             done.update(_refresh(ws, store, quick))
-            compare_changed(ws)
+            if links.uncompared(store):
+                from hippo.actions.memories.rivalry import compare_changed
+
+                compare_changed(ws)
         except (OSError, HippoError, sqlite.OperationalError):
             if not only_reads:  # a command that only reads still answers from a folder that cannot be written
                 raise
