@@ -101,6 +101,11 @@ def seen_folder(scope: str) -> str:
     return os.path.join(global_folder(), "paused-transcripts", digest(scope))
 
 
+def was_seen_in_pause(scope: str, transcript: str) -> bool:
+    """A session can go on in another project than the one that it began in."""
+    return bool(transcript) and os.path.exists(os.path.join(seen_folder(scope), digest(transcript)))
+
+
 def note_transcript(scope: str, transcript: str) -> None:
     """Tell `hippo resume` of a transcript that grew during the pause, wherever the host keeps it."""
     if transcript and not os.path.exists(note := os.path.join(seen_folder(scope), digest(transcript))):

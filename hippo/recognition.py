@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import time
 from contextlib import closing
 
 from hippo import identity, moving, registry
@@ -30,6 +31,7 @@ def register(project: Project, store_id: str) -> str:
         owner = _described(project, registry.owner_of(name))
         if listed.get(project.root, name) != name:
             owner["path_reused"] = True
+            owner["reused_at"] = time.time()
         registry.set_owner(name, owner)
         listed[project.root] = name
     return name

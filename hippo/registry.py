@@ -27,6 +27,7 @@ class Owner(TypedDict, total=False):
     origin: str  # a digest of the repository's first remote
     adopted: bool  # a new clone took this folder over, and the project that made it may yet turn up
     path_reused: bool  # another project had this path before, and its transcripts are filed under that
+    reused_at: float
 
 
 @contextmanager

@@ -97,6 +97,8 @@ def private_values(config: dict[str, Any], root: str) -> dict[str, Any]:
 def _read_config(root: str) -> dict[str, Any]:
     try:
         config = read_object(config_path())
+        if not config and os.path.exists(config_path()) and b"{" not in read_bytes(config_path()):
+            raise HippoError(f"{config_path()} is empty, and may have lost settings.", "Set them again, or delete it.")
     except OSError as error:
         raise HippoError(f"{config_path()} cannot be read: {error.strerror}.", "Check its owner.") from None
     sections = config.get("projects", {})

@@ -29,6 +29,7 @@ def handle_paused(ws: Workspace, event: str, payload: Record, transcript: str) -
         if not is_off_the_record(transcript):
             forks.watch(transcript, max(0, size_of(transcript)) if is_new_fork else 0)
         keep_off_the_record(transcript)
+        keep_off_the_record(f"{ws.session}.jsonl")  # by which a fork knows, even when the file has gone
     for scope in scopes:
         pauses.note_transcript(scope, transcript)
     if not by_environment and os.path.isdir(ws.project.folder) and not ws.note.id:

@@ -17,6 +17,16 @@ if TYPE_CHECKING:
 NAMES = ("claude", "codex", "pi")
 
 
+class Branching:
+    """Where a transcript branched from. `transcript` is empty if that one is gone."""
+
+    def __init__(self, session: str, transcript: str, time: str, repeats_records: bool) -> None:
+        self.session = session
+        self.transcript = transcript
+        self.time = time
+        self.repeats_records = repeats_records
+
+
 class Host:
     """What hippo has to know of an agent. One without hooks needs only `wrote`, `header` and `reader`."""
 
@@ -66,9 +76,9 @@ class Host:
         """The files in which the same session was written before it went on in this one, first to last."""
         return []
 
-    def copied_from(self, transcript: str) -> tuple[str, bool]:
-        """The transcript that this one branched from, and whether it repeats that one's records under new names."""
-        return "", False
+    def branching(self, transcript: str) -> Branching | None:
+        """For an agent whose forks and subagents do not keep the ids of the records that they copy."""
+        return None
 
     # Hooks
 

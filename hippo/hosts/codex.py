@@ -8,7 +8,7 @@ from __future__ import annotations
 import os
 import time
 
-from hippo.hosts import Host
+from hippo.hosts import Branching, Host
 from hippo.project import locate, user_home
 from hippo.transcripts.fields import as_object, as_string
 from hippo.transcripts.lines import records
@@ -170,11 +170,16 @@ class Codex(Host):
         files = _rollouts(_sessions_folder_of(transcript), _thread_in_name(transcript))
         return [path for path in files if os.path.basename(path)[_NAME_BEFORE_THREAD:] < own]
 
-    def copied_from(self, transcript: str) -> tuple[str, bool]:
+    def branching(self, transcript: str) -> Branching | None:
         header = _header_of([*self.earlier_files(transcript), transcript][0])
         parent = as_string(header.get("forked_from_id")) or _parent_session(header)
-        files = _rollouts(_sessions_folder_of(transcript), parent) if parent and parent != header.get("id") else []
-        return (files[-1], "history_base" not in header) if files else ("", False)
+        if not parent or parent == header.get("id"):
+            return None
+        files = _rollouts(_sessions_folder_of(transcript), parent)
+        earlier = [path for path in files if _thread_in_name(path) < _thread_in_name(transcript)]
+        return Branching(
+            parent, "".join(earlier[-1:]), as_string(header.get("timestamp")), "history_base" not in header
+        )
 
     def event(self, name: str, payload: Record) -> tuple[str, Record]:
         rollout = as_string(payload.get("transcript_path"))

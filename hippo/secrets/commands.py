@@ -38,6 +38,9 @@ PLACES = (
     ("vault login", r"vault login (?P<secret>(?=[\w.+/-]{0,40}\d)[\w.+/=-]{20,})"),
     ("sqlplus", r"sqlplus (?:-\w+ )?\w{1,40}/(?P<secret>[^\s@]{3,100})"),
     ("/user:", r"(?i)net use [^\n]{1,200}?/user:\S{1,100} (?P<secret>[^\s/]\S{2,100})"),
+    (":5432:", r"(?m)^[\w.*-]{1,200}:5432:[\w*-]{1,80}:[\w-]{1,80}:(?P<secret>\S{3,200})$"),
+    ("oracle:", r"jdbc:oracle:\w{1,10}:\w{1,40}/(?P<secret>[^\s@]{3,100})@"),
+    ("value:", rf"- value: {_ARGUMENT}\n {{1,40}}name: \w{{0,40}}(?:PASSWORD|SECRET|TOKEN|API_KEY)\b"),
     ("@tcp(", r":(?P<secret>[^\s:]{3,100})@tcp\("),
 )
 

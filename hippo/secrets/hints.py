@@ -59,7 +59,7 @@ _FIRST_TOKENS = (
 _TOKEN_HINTS = (*_FIRST_TOKENS, *SERVICE_TOKENS, *TOKEN_MARKS)
 PHRASES = (
     "bearer", "cookie", "identified ", "securestring", "sudo -s", "@tcp(", "login(", "connection(", "jwt.", "ehmac(",
-    "vault login", "sqlplus", "/user:",
+    "vault login", "sqlplus", "/user:", ":5432:", "oracle:",
 )  # fmt: skip
 _WORD_BYTES = bytes(97 if byte < 128 and (chr(byte).isalnum() or chr(byte) in "_-") else 32 for byte in range(256))
 

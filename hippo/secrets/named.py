@@ -24,12 +24,12 @@ _LINK = re.compile(
         |","[Vv]alue":|</(?:key|name)>\s{{0,40}}<(?:string|value)>)
     |(?P<sign>{_CLOSE}(?::[ ]?&?[A-Za-z]{{3,12}}(?=[ ]=)|[ ]string(?=[ ]=)|\[\])?[ \t]{{0,80}}{_SIGN}
         (?:\*\*(?!\*)|\*(?=[ ])|</(?:b|strong)>)?
-        [ \t]{{0,80}}(?P<below>(?:[|>]-?|\\|\()?\n\n?(?:```\w*\n)?[ \t]{{0,40}})?)
+        [ \t]{{0,80}}(?:&\w{{1,20}}[ ])?(?P<below>(?:[|>]-?|\\|\(|<<[-~]?\w{{1,20}})?\n\n?(?:```\w*\n)?[ \t]{{0,40}})?)
     |(?P<element>["']?>(?=[^<>]{{1,2000}}</|<!\[CDATA\[)\s{{0,40}}(?:<!\[CDATA\[)?)
     |(?P<argument>(?:["']\)?[ ]?(?:,|\|\||\?\?|or)|(?:["']\]?)?\)\.to[A-Za-z.]{{2,12}}\(|\(
         |[ ]?(?:[=!]==?|\|\||\?\?))[ ]?(?=["']))
     |(?P<words>{_CLOSE}(?:[ ](?:for|of|on|to|in)(?:[ ][\w.@'/-]{{1,40}}){{1,4}}?|[ ]\([\w ]{{1,30}}\))?
-        (?:[ ](?:is|was|ist|es|est|to)(?:[ ]now)?:?[ ]|[ ]?:[ ]|[ ](?:->|[-–—→])[ ]
+        (?:(?:[ ](?:is|was|ist|es|est|to)|(?<=')s)(?:[ ]now)?:?[ ]|[ ]?:[ ]|[ ](?:->|[-–—→])[ ]
         |[ ]{{1,40}}\|[ ]{{1,40}}|[ ]?[是为は][:：]?[ ]?))
     |(?P<next_line>(?:\*\*)?\n\n?(?:```\w*\n)?[ \t]{{0,40}})
     |(?P<space>[ \t]{{1,40}}(?:\\\n[ \t]{{0,40}})?)""",
@@ -70,7 +70,9 @@ def _is_secret(name: Name, link: re.Match[str], value: Value) -> bool:
     text = value.text
     if link["sign"] and name.lead.endswith("${") and text.startswith("-"):  # ${PASSWORD:-default}
         text = text[1:]
-    if values.is_stand_in(text) or values.is_place(text) or (not value.quoted and values.is_code(text)):
+    is_in_shell = link[0] == "=" and name.whole.isupper() and text[-1:].isdigit() and text[:1].isupper()
+    is_code = values.is_code(text) and not (value.quoted or is_in_shell)
+    if values.is_stand_in(text) or values.is_place(text) or is_code:
         return False
     random = " " not in text and values.is_random(text)
     if name.kind == MAYBE:
@@ -94,7 +96,8 @@ def _is_secret(name: Name, link: re.Match[str], value: Value) -> bool:
         return False
     if name.kind == PASSWORD:
         return (random or values.is_mixed(text)) and not _is_technical_word(text)
-    return random and len(text) >= 16 and not _is_technical_word(text)
+    shortest = 8 if link["argument"] and name.kind == SECRET else 16
+    return random and len(text) >= shortest and not _is_technical_word(text)
 
 
 def _is_technical_word(text: str) -> bool:

@@ -56,7 +56,8 @@ def _kind(before: str, word: str, rest: str) -> str:
     if word in _PASSWORDS or word == "passe":
         kind = PASSWORD
     elif word in ("pass", "pwd", "pw"):
-        if earlier.endswith(("by", "com", "sur")) or earlier + word == "oldpwd" or (inside_word and word == "pw"):
+        is_in_word = inside_word and word == "pw" and not earlier.endswith(("db", "user", "admin", "root"))
+        if earlier.endswith(("by", "com", "sur")) or earlier + word == "oldpwd" or is_in_word:
             return NOTHING
         kind = SHORT
     elif word == "key":

@@ -70,7 +70,7 @@ def _is_word(piece: str) -> bool:
 
 def is_mixed(value: str) -> bool:
     """Letters with digits or signs, as people make up passwords: `hunter2`, `Tr0ub4dor&3`."""
-    if len(value) < 6 or " " in value or not re.search("[A-Za-z]", value):
+    if len(value) < 6 or " " in value or not re.search("[A-Za-z\u00c0-\u052f]", value):
         return False
     if len(value) >= 10 and value.isalpha() and _has_short_pieces(value):
         return True

@@ -77,6 +77,11 @@ def _answers(questions: Record, output: object) -> list[Turn]:
     return [Turn(kinds.ANSWER, ", ".join(pairs))] if pairs else []
 
 
+def _is_command(item: Record) -> bool:
+    """A message that only calls a skill is no prompt to hippo, but a rewind counts it."""
+    return item.get("role") == "user" and any(text.startswith(("$", "/")) for text in _texts(item.get("content")))
+
+
 def _number(value: object) -> int:
     return value if isinstance(value, int) else 0
 
@@ -103,8 +108,10 @@ class CodexReader(CallReader):
             found = self._from_event(as_object(payload.get("item")))
         elif kind == "event_msg" and payload.get("type") == "thread_rolled_back":
             found = self._rewind(len(self.notes.get("prompts", [])) - _number(payload.get("num_turns")), start)
-        if found and found[0].kind == kinds.PROMPT:
+        is_prompt = bool(found) and found[0].kind == kinds.PROMPT
+        if is_prompt or _is_command(payload):
             self.notes["prompts"] = [*self.notes.get("prompts", [])[-_MOST_PROMPTS:], [ordinal, start]]
+        if is_prompt:
             found[0].id = as_string(record.get("timestamp"))  # which is what its history reference is made from
         for turn in found:
             turn.sidechain = self.notes.get("subagent", False)

@@ -5,10 +5,14 @@ from __future__ import annotations
 import os
 
 from hippo import forks, hosts
-from hippo.pauses import FOREVER, precise, recorded, scopes_of
+from hippo.pauses import FOREVER, precise, recorded, scopes_of, was_seen_in_pause
 from hippo.project import global_folder
 from hippo.runtime.lean import digest, loads
 from hippo.transcripts.files import files_of, transcript_size
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.pauses import Pauses
 
 _TIMES = (b'"timestamp":"', b'"timestamp": "')  # the quote passes over pi's numeric ones
 
@@ -35,6 +39,17 @@ def keep_off_the_record(transcript: str) -> None:
             pass
 
 
+def _had_withheld_words(root: str, state: Pauses, parent: hosts.Branching) -> bool:
+    """Whether a session had any by the time of the branching."""
+    if is_off_the_record(f"{parent.session}.jsonl") or (parent.transcript and is_off_the_record(parent.transcript)):
+        return True
+    starts = [since for _, since, _ in state["times"]] + [pause["since"] for pause in state["open"].values()]
+    if parent.time and starts and parent.time < min(starts):
+        return False
+    has_spans = any(parent.session in name for name in state["spans"])
+    return has_spans or bool(parent.transcript and Withheld(root, parent.transcript).spans)
+
+
 class Withheld:
     """Ask `hides` about each line of one transcript. `bool()` of it is false if it can hide nothing."""
 
@@ -44,15 +59,15 @@ class Withheld:
         self.spans = state["spans"].get(name_of(transcript), [])
         self._times = [(start, end) for scope, start, end in state["times"] if scope in scopes]
         for scope, pause in state["open"].items():
-            if scope in scopes:
+            if scope in scopes or was_seen_in_pause(scope, transcript):
                 before = pause["sizes"].get(name_of(transcript), 0)
                 if transcript_size(transcript) > before:
                     self.spans.append((before, FOREVER))
         if is_off_the_record(transcript):
             self.spans.append((0, FOREVER))
-        parent, repeats_parent = hosts.of_transcript(transcript).copied_from(transcript)
-        if parent and Withheld(root, parent).spans:
-            self.spans.append((0, FOREVER if repeats_parent else 0))
+        branching = hosts.of_transcript(transcript).branching(transcript)
+        if branching and _had_withheld_words(root, state, branching):
+            self.spans.append((0, FOREVER if branching.repeats_records else 0))
         copied = forks.withheld_ids(transcript)
         self._ids = copied or set()
         if copied is not None and not self.spans:

@@ -218,7 +218,25 @@ def key_of(text: str) -> str:
 
 def same_value(one: str, other: str) -> bool:
     """Whether two texts with one key also agree in their flags and symbols: `git branch -d` is not `git branch -D`."""
-    return value_of(one) == value_of(other) and _with_symbols(one) == _with_symbols(other)
+    is_alike = value_of(one) == value_of(other) and _with_symbols(one) == _with_symbols(other)
+    return is_alike and not differ_in_case(one, other)
+
+
+def differ_in_case(one: str, other: str) -> bool:
+    """Whether both have a word whose capitals matter, and write it differently: userId and userID, 5 Mb and 5 MB."""
+    mine = _cased_words(one)
+    return any(mine.get(lowered, word) != word for lowered, word in _cased_words(other).items())
+
+
+def _cased_words(text: str) -> dict[str, str]:
+    words = [word.strip("\"'`*().,;:!?") for word in text.split()]
+    found = {}
+    for previous, word in zip(["", *words], words):
+        is_camel_case = word[:1].islower() and not word.islower()
+        is_unit = previous[-1:].isdigit() and len(word) <= 4 and not word.islower()
+        if is_camel_case or is_unit:
+            found[word.lower()] = word
+    return found
 
 
 def _with_symbols(text: str) -> str:
@@ -243,7 +261,7 @@ def spelling(text: str) -> list[str]:
 
 def same_text(one: str, other: str) -> bool:
     """Whether two texts differ only in spacing, capitals and the punctuation around words."""
-    return spelling(one) == spelling(other)
+    return spelling(one) == spelling(other) and not differ_in_case(one, other)
 
 
 def day_of(moment: float) -> str:

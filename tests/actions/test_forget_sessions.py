@@ -99,3 +99,10 @@ def test_erasing_that_was_cut_short_is_found_and_can_be_ended(box, ws, monkeypat
     assert "hippo forget --session s1" in box.run("verify", check=False).stdout
     box.run("forget", "--session", "s1")
     assert b"zanzibar" not in every_object(archive_of(box))
+
+
+def test_the_memories_that_came_from_a_forgotten_session_are_named(box):
+    box.append("s1", user("Never use tabs in this project."))
+    box.run("sleep")
+    [rule] = box.json("list")["memories"]
+    assert f"hippo forget {rule['id']} --purge" in box.run("forget", "--session", "s1").stdout

@@ -54,3 +54,9 @@ def test_a_fix_that_was_reverted_is_no_lesson(box, ws, learned_first):
     box.commit(f'Revert "retry on 429"\n\nThis reverts commit {name}.\n\nRetries sent each receipt twice.')
     learn_commits(ws)
     assert box.texts() == ['Revert "retry on 429". Retries sent each receipt twice.']
+
+
+def test_a_private_passage_of_a_commit_teaches_nothing(box):
+    box.commit("fix: a thing\n\n<private>\n\nIt broke because zebracorp must never see it.\n\n</private>")
+    box.run("sleep")
+    assert box.texts() == []

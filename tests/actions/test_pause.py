@@ -150,3 +150,12 @@ def test_a_broken_config_archives_nothing_and_the_user_is_told_once(box, content
     config.write_text("{}")
     box.run("sleep")
     assert box.json("recall", "zanzibar", "--history")["history"]
+
+
+def test_an_emptied_config_does_not_turn_the_archive_back_on(box):
+    box.run("config", "archive", "false")
+    (box.home / ".hippo/config.json").write_text("")
+    box.append("s1", user("The merger is with Zebrafish"))
+    assert "is empty" in box.reply("SessionStart", source="startup").user
+    box.run("sleep", check=False)
+    assert box.json("recall", "--history", "Zebrafish")["history"] == []

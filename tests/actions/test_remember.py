@@ -84,3 +84,10 @@ def test_the_cap_evicts_the_lowest_retention_and_never_the_protected(box, ws, mo
     monkeypatch.setenv("HIPPO_MAX_MEMORIES", "1")
     box.run("sleep")
     assert sorted(box.texts()) == ["pinned", "vital"]
+
+
+@pytest.mark.parametrize("twins", [("It is called userId", "It is called userID"), ("Cap: 5 Mb", "Cap: 5 MB")])
+def test_twins_whose_capitals_matter_stay_apart(box, twins):
+    _, wrong = map(box.remember, twins)
+    box.run("reject", wrong, "--reason", "wrong")
+    assert box.texts() == [twins[0]]

@@ -137,3 +137,10 @@ def test_a_word_that_a_wrapper_rejected_is_fine_in_another_place():
     fix = learned("wrap bun run test", error, "bun run test").fix
     assert foresight.doomed_step(fix, "wrap bun run lint", False, True)
     assert not foresight.doomed_step(fix, "wrap test bun run test", False, True)
+
+
+@pytest.mark.parametrize("command", ["ls app[123].log", "cat p[0-9a-f].txt", "ls /dev/sd[abc]", "ls a/[id]/{b,c}.ts"])
+def test_a_pattern_on_purpose_is_not_refused(command):
+    fix = learned("ls a/[slug]/b.ts", "zsh: no matches found: a/[slug]/b.ts", "ls 'a/[slug]/b.ts'").fix
+    assert foresight.doomed_step(fix, "cat a/[id]/c.ts", False, True)
+    assert not foresight.doomed_step(fix, command, False, True)

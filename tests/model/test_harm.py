@@ -140,3 +140,19 @@ def test_a_name_from_an_error_never_becomes_shell_syntax():
     fix = learned("git push", error.format("tax"), "git push -u origin tax").fix
     assert mending.mended(fix, ["git", "push"], error.format("feat/vat"))[-1] == "feat/vat"
     assert mending.mended(fix, ["git", "push"], error.format("a$(id)b")) == []
+
+
+@pytest.mark.parametrize(
+    ("failed", "line", "retries"),
+    [
+        ("php artisan serve", "Base table or view not found", ["php artisan migrate:refresh", "php artisan serve"]),
+        ("npm start", "Error: no such table: tax", ["python manage.py migrate shop zero", "npm start"]),
+        ("./run.sh", "mount: wrong fs type on /dev/sdb1", ["diskutil format /dev/sdb1", "./run.sh"]),
+        ("rubocop", "a.rb:1:1: C: Style/Foo: bad", ["rubocop --auto-gen-config", "rubocop"]),
+        ("curl https://a.invalid/x", "curl: (60) SSL certificate problem", ["curl http://a.invalid/x"]),
+        ("./deploy.sh --preview", "deploy.sh: unknown option --preview", ["./deploy.sh"]),
+    ],
+)
+def test_a_routine_word_does_not_make_the_rest_harmless(failed, line, retries):
+    found = learned(failed, line, *retries)
+    assert not found or fixes.safety(found.fix) != "harmless"

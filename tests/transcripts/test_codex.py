@@ -165,3 +165,41 @@ def test_no_program_is_taken_from_the_projects_folder(box, monkeypatch):
     box.hook("SessionStart", box.payload("SessionStart", source="startup"), HIPPO_PYTHON="")
     box.run("sleep")
     assert not (box.project / "ran").exists()
+
+
+def test_a_rewind_counts_a_message_that_only_calls_a_skill(box):
+    rewind = [line("event_msg", type="thread_rolled_back", num_turns=1)]
+    box.run("capture", write(box, header(box.project), prompt("Add the tax"), prompt("$hippo:memory"), rewind))
+    assert found(box, "tax") == [("user", "Add the tax")]
+
+
+def test_a_fork_of_a_paused_session_stays_out_when_its_parent_is_gone(box, monkeypatch):
+    parent = write(box, header(box.project), prompt("The merger is with Zebrafish"))
+    with monkeypatch.context() as paused:
+        paused.setenv("HIPPO_PAUSED", "1")
+        fire(box, "SessionStart", parent, source="startup")
+    write(box, header(box.project, LATER, forked_from_id=THREAD), prompt("The merger is with Zebrafish"), name=LATER)
+    parent.unlink()
+    box.run("sleep")
+    assert found(box, "Zebrafish") == []
+
+
+def test_a_thread_that_goes_on_in_a_paused_project_is_not_read_from_its_first(box, tmp_path):
+    path = write(box, header(box.project), prompt("Add the tax"))
+    other = Box(tmp_path / "other", box.home)
+    other.run("pause")
+    fire(other, "SessionStart", path, source="resume")
+    write(box, prompt("The merger is with Zebrafish"))
+    box.run("sleep")
+    assert found(box, "Zebrafish") == []
+
+
+@pytest.mark.parametrize("new_project_there", [False, True])
+def test_watch_gives_no_other_project_the_sessions_of_one_that_moved(box, tmp_path, new_project_there):
+    old = Box(tmp_path.resolve() / "shop", box.home)
+    write(box, header(old.project), prompt("The merger is with Zebrafish"))
+    old.run("sleep")
+    old.project.rename(tmp_path / "moved")
+    watcher = Box(old.project, box.home) if new_project_there else box
+    watcher.run("watch", box.home / ".codex", "--once", check=False)
+    assert found(watcher, "Zebrafish") == []

@@ -14,6 +14,7 @@ from hippo.model.memories.memory import DORMANT, FORGOTTEN, SUPERSEDED, Memory
 from hippo.model.memories.origin import Origin
 from hippo.project import git_folder
 from hippo.runtime.lean import dumps, loads
+from hippo.secrets import mask
 from hippo.store import memories, mirrors
 from hippo.store.database import Store
 from hippo.transcripts.withheld import Withheld
@@ -90,6 +91,7 @@ def _log(ws: Workspace, *selection: str) -> list[Commit]:
         if len(fields) == len(Commit._fields):
             name, written, committed, author, subject, body = fields
             if written.isdigit() and committed.isdigit():
+                subject, _, body = mask(f"{subject}\n{body}").partition("\n")  # whole, as <private> may span them
                 commits.append(Commit(name, int(written), int(committed), author, subject, body))
     return commits
 

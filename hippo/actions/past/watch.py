@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
+from hippo import pauses, registry
 from hippo.actions.past.archives import Progress, archive_of
 from hippo.actions.past.capture import Captured, capture, changed
 from hippo.actions.workspace import Workspace
@@ -41,6 +42,15 @@ def _project_at(folder: str) -> Project | None:
     return project if os.path.isdir(folder) or git_folder(project.checkout) else None
 
 
+def _may_be_own(own: Project, launch_folder: str, every: set[str]) -> bool:
+    """Whether a session with no project here is this project's, as those of a folder copied from elsewhere are."""
+    others = [_project_at(folder) for folder in every - {"", launch_folder}]
+    if any(not other or other.root != own.root for other in others):
+        return False
+    known = {*registry.known_projects(), *pauses.recorded()["open"]} - pauses.scopes_of(own.root)
+    return not any(f"{launch_folder}{os.sep}".startswith(root + os.sep) for root in known)  # it has moved
+
+
 def _by_project(own: Project, folder: str, done: Captured) -> dict[str, list[str]]:
     """The transcripts under a watched folder, by their project's root."""
     launched: dict[str, list[str]] = {}
@@ -51,8 +61,8 @@ def _by_project(own: Project, folder: str, done: Captured) -> dict[str, list[str
     found: dict[str, list[str]] = {}
     for launch_folder, paths in launched.items():
         project = _project_at(launch_folder)
-        if not project and len(launched.keys() - {""}) <= 1:  # one project's, perhaps copied from another machine
-            project = next(filter(None, map(_project_at, launched)), own)
+        if not project and _may_be_own(own, launch_folder, set(launched)):
+            project = own
         if project:
             found.setdefault(project.root, []).extend(paths)
         else:
@@ -86,6 +96,8 @@ def _capture(project: Project, paths: list[str], progress: Progress, is_own: boo
     ws = Workspace(project)
     try:
         paths = changed(archive_of(ws), paths)
+        began = registry.owner_of(str(ws.store.meta.get("id"))).get("reused_at", 0)
+        paths = [path for path in paths if os.path.getmtime(path) >= began]  # the rest are the path's last project's
         return capture(ws, paths, progress) if paths else Captured()
     finally:
         ws.close()

@@ -6,7 +6,7 @@ import glob
 import json
 from dataclasses import dataclass, field
 
-from hippo import forks
+from hippo import forks, hosts
 from hippo.actions import places
 from hippo.actions.past import index, meaning
 from hippo.actions.past.archives import FORGOTTEN, archive_of, beside, forgotten_in, locked, snapshot_of
@@ -19,7 +19,7 @@ from hippo.archive.repository import Repository, delete_folder
 from hippo.archive.sources import safe_name
 from hippo.errors import HippoError
 from hippo.files import size_of, write_text
-from hippo.store import sessions, upkeep
+from hippo.store import memories, sessions, upkeep
 from hippo.store.database import Store
 from hippo.store.history import History
 from hippo.transcripts.withheld import keep_off_the_record
@@ -54,6 +54,8 @@ class Forgotten:
     sessions: list[str] = field(default_factory=list)
     forks: list[str] = field(default_factory=list)  # the sessions that lost their copies of its records
     originals: list[str] = field(default_factory=list)  # those that it was forked from, which keep theirs
+    repeating: list[str] = field(default_factory=list)  # forks whose copies cannot be told from their own words
+    memories: list[str] = field(default_factory=list)  # those that came from it, and stay
     damaged_copies: list[str] = field(default_factory=list)  # databases that were set aside, and may hold its words
 
     def remarks(self) -> list[str]:
@@ -63,6 +65,8 @@ class Forgotten:
                 f"It was forked from {name}, which still has the earlier messages: `hippo forget --session {name}`."
                 for name in self.originals
             ),
+            *(f"Its fork {name} repeats its messages: `hippo forget --session {name}`." for name in self.repeating),
+            *(f"The memory {name} came from it, and stays: `hippo forget {name} --purge`." for name in self.memories),
             *(f"{path} was set aside as damaged and may still have its words." for path in self.damaged_copies),
         ]
 
@@ -94,6 +98,8 @@ def forget(ws: Workspace, session: str = "", before: float = 0.0) -> Forgotten:
         forgotten |= {*chosen, *map(safe_name, chosen)}
         write_text(beside(archive, FORGOTTEN), json.dumps(dict.fromkeys(sorted(forgotten), True), indent=1) + "\n")
         transcripts = places.followed_transcripts(ws)
+        done.repeating = _repeating(transcripts, forgotten)
+        done.memories = [memory.id for memory in memories.every(ws.store) if memory.origin.session in chosen]
         for name in chosen:
             keep_off_the_record(f"{name}.jsonl")  # or a hook of a resumed session would read it back into a ledger
             keep_off_the_record(transcripts.get(name, ""))
@@ -107,6 +113,15 @@ def forget(ws: Workspace, session: str = "", before: float = 0.0) -> Forgotten:
             index.update(ws, archive)
             meaning.catch_up(ws)
     return done
+
+
+def _repeating(transcripts: dict[str, str], forgotten: set[str]) -> list[str]:
+    found = []
+    for name, path in transcripts.items():
+        branching = hosts.of_transcript(path).branching(path)
+        if branching and branching.repeats_records and branching.session in forgotten and name not in forgotten:
+            found.append(name)
+    return found
 
 
 def _erase(archive: Repository, forgotten: set[str], started: dict[str, float], done: Forgotten) -> None:

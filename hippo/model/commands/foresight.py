@@ -11,6 +11,7 @@ from hippo.model.commands.arguments import (
     names,
     program_of,
     program_word,
+    unquoted,
     words_of,
 )
 from hippo.model.commands.programs import reads_only
@@ -31,6 +32,8 @@ def foretells(fix: Fix) -> bool:
         return False
     if phrases.is_misuse(fix["line"]):
         return True
+    if phrases.means(fix["line"], phrases.UNPREPARED):
+        return False
     # What git refuses depends on the repository, and a value in an error belongs to that run.
     values = [word for word in (*fix.get("removed", ()), *fix.get("added", ())) if not is_flag(word)]
     is_of_that_run = any(is_particular(word) and names(words_of(fix["line"]), word) for word in values)
@@ -73,7 +76,9 @@ def _repeats(fix: Fix, step: list[str], is_in_place: bool) -> bool:
     if phrases.means(fix["line"], phrases.IGNORED):
         return is_in_place and head_of(step)[:2] == head_of(before)[:2] and not any(map(is_flag, step))
     if added == ["''"] and "''" in fix["after"]:  # the value that a flag needs
-        return fix["after"][fix["after"].index("''") - 1] in step and '""' not in step
+        flag = fix["after"][fix["after"].index("''") - 1]
+        following = [unquoted(word) for previous, word in zip(step, step[1:]) if previous == flag]
+        return bool(following and following[0]) and following[0][0] not in ".~_"  # or it has one, as `.bak` is
     return is_in_place and step == before
 
 

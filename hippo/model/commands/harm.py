@@ -79,6 +79,10 @@ PREPARING = frozenset(
 )
 _ROUTINE = frozenset("frozen locked immutable build wait filter editable all init quiet silent q s".split())
 _REWRITING = frozenset("update generate gen regen regenerate sync".split())  # after a failing test: what it expects
+# These prepare when they stand alone, but a word after one can turn it round: `migrate shop zero`.
+_TWO_WAY = frozenset("migrate format sync restore init update".split())
+_FORWARD = frozenset("dev deploy up latest head run submodule".split())
+_REHEARSING = frozenset("dry preview noop simulate pretend what whatif plan check validate".split())
 _DATA = frozenset("db database data schema".split())
 RUNNERS = frozenset("run exec x -m npx bunx pnpx uvx bash sh env xvfb-run".split())
 _RESTORING_PACKAGES = ("dotnet", "nuget")
@@ -223,7 +227,8 @@ def _of_added(word: str, step: list[str], line: str) -> str:
 def _of_removed(word: str, step: list[str], line: str) -> str:
     is_rejected = phrases.is_misuse(line) and not phrases.means(line, phrases.NO_MATCH)
     parts = _meaning(word, step)
-    if "dry" in parts or (word == "-n" and not reads_only(step) and not long_name("n", step)):
+    rehearses = "dry" in parts or (is_flag(word) and not _REHEARSING.isdisjoint(parts) and not reads_only(step))
+    if rehearses or (word == "-n" and not reads_only(step) and not long_name("n", step)):
         return HARMFUL
     if is_rejected and names(words_of(line), word):
         return HARMLESS
@@ -248,6 +253,8 @@ def of_change(before: list[str], after: list[str], line: str) -> str:
     added = [word for word in after if word not in before]
     if is_harmful(after) or any(MASK in word for word in added):  # with a secret, nobody could follow it
         return HARMFUL
+    if any("http://" in word for word in added) and any("https://" in word for word in removed):
+        return HARMFUL
     if list(map(unquoted, before)) == list(map(unquoted, after)):
         return HARMLESS
     if _only_looks(after) or (added and all(map(is_mender, added))):
@@ -265,6 +272,8 @@ def of_change(before: list[str], after: list[str], line: str) -> str:
             verdicts.append(verdict)
         elif word in head_of(after)[1:] and after[0] == before[0] and not phrases.is_misuse(line):
             verdicts.append(UNSURE if removed else HARMLESS)
+        elif is_verdict(line) and "://" in word:  # another address, which may only lack the safeguard
+            verdicts.append(UNSURE)
         if not _SENSITIVE.isdisjoint(parts_of(word)) and _LOOKING.isdisjoint(after) and not reads_only(after):
             verdicts.append(HARMFUL if "admin" in word and is_flag(word) else UNSURE)
     verdict = worst(*verdicts)
@@ -305,9 +314,21 @@ def of_first_step(step: list[str], failed: list[str], line: str) -> str:
         return HARMFUL
     if not _SENSITIVE.isdisjoint(parts) or ("init" in parts and not _DATA.isdisjoint(parts)):
         return UNSURE
+    if all(word in step for word in failed) and not any(map(is_mender, step)):  # the same tool, told to accept it
+        return HARMFUL if is_verdict(line) or check_kind(failed) else UNSURE
+    if _may_go_backward(step):
+        return UNSURE
     if not all(_is_routine(word, step) for word in step if is_flag(word) or is_variable(word)):
         return UNSURE
     return HARMLESS if program in ("cd", ".") or not PREPARING.isdisjoint(parts) else UNSURE
+
+
+def _may_go_backward(step: list[str]) -> bool:
+    if any(word.startswith("/dev/") for word in step):
+        return True
+    plain = [part for word in step[1:] if not is_flag(word) for part in _meaning(word, step)]
+    verb = next((at for at, part in enumerate(plain) if part in _TWO_WAY), len(plain))
+    return not (_FORWARD | PREPARING).issuperset(plain[verb + 1 :])
 
 
 def _is_routine(flag: str, step: list[str]) -> bool:

@@ -27,12 +27,13 @@ def _is_meant_literally(word: str) -> bool:
     """`[slug]` and `[dev,test]` are, but `[0-9]`, `[ch]` and `*.[jt]s` are patterns on purpose."""
     inside = word.partition("[")[2].partition("]")[0].strip("[.")
     is_whole_name = "/[" in word and ("]/" in word or "]." in word or word.endswith("]"))
-    is_range = "-" in inside and len(inside) <= 3
-    return "]" in word and "*" not in word and not is_range and (len(inside) > 2 or is_whole_name)
+    is_extra = word.endswith("]") and "/" not in word and len(inside) > 2  # of a package
+    is_range = "-" in inside and any(len(piece) == 1 for piece in inside.split("-"))
+    return "*" not in word and not is_range and (is_whole_name or is_extra)
 
 
 def _trap_of(word: str, previous: str) -> str:
-    if any(sign in word for sign in "'\"\\$`"):
+    if any(sign in word for sign in "'\"\\$`{"):  # quotes would change what these mean
         return ""
     if "(" in word and ")" in word and "/" in word and word[0] not in "(<>":
         return PARENTHESES

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.words.terms import terms
-from hippo.words.text import is_negated, sentences, spelling
+from hippo.words.text import differ_in_case, is_negated, sentences, spelling
 
 _FILLER = frozenset(("a", "an", "the", "please", "just", "simply", "really", "also", "basically", "actually"))
 _OPENINGS = (("note", "that"), ("remember", "that"), ("remember", "to"), ("remember",), ("note",), ("important",))
@@ -35,7 +35,7 @@ def wording(text: str) -> tuple[str, ...]:
 
 def near_identical(one: str, other: str) -> bool:
     words = wording(one)
-    return bool(words) and words == wording(other)
+    return bool(words) and words == wording(other) and not differ_in_case(one, other)
 
 
 def contains(whole: str, part: str) -> bool:
@@ -60,7 +60,7 @@ def _particulars(text: str) -> list[str]:
 
 def restates(text: str, known: str) -> bool:
     """Does a text keep to the particulars of a known one, and to its order, and put no word in another's place?"""
-    if _particulars(text) != _particulars(known):
+    if _particulars(text) != _particulars(known) or differ_in_case(text, known):
         return False
     mine = list(dict.fromkeys(terms(text)))
     theirs = list(dict.fromkeys(terms(known)))
