@@ -4,10 +4,15 @@ import gc
 import os
 import sys
 
+from hippo import quick_import
+
 
 def main() -> None:
     args = sys.argv[1:]
     first = args[0] if args else ""
+    if first != "mcp":
+        gc.disable()  # importing makes many objects and no garbage; a command or the worker turns it back on
+        quick_import.install()
     if first == "--hook" and len(args) == 2:
         from hippo.hooks.process import run
 
@@ -25,10 +30,6 @@ def main() -> None:
 
         serve(os.path.abspath(args[2]) if args[1:] else "")
     else:
-        gc.disable()  # importing makes many objects and no garbage; it is turned back on when a command starts
-        from hippo.runtime import quick_import
-
-        quick_import.install()
         from hippo.cli.boundary import run_command
 
         sys.exit(run_command(args))

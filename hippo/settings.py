@@ -96,9 +96,10 @@ def private_values(config: dict[str, Any], root: str) -> dict[str, Any]:
 
 def _read_config(root: str) -> dict[str, Any]:
     try:
-        config = read_object(config_path())
-        if not config and os.path.exists(config_path()) and b"{" not in read_bytes(config_path()):
-            raise HippoError(f"{config_path()} is empty, and may have lost settings.", "Set them again, or delete it.")
+        path = config_path()
+        config = read_object(path)
+        if not config and os.path.exists(path) and b"{" not in read_bytes(path):
+            raise HippoError(f"{path} is empty, and may have lost settings.", "Set them again, or delete it.")
     except OSError as error:
         raise HippoError(f"{config_path()} cannot be read: {error.strerror}.", "Check its owner.") from None
     sections = config.get("projects", {})
@@ -134,7 +135,8 @@ class Settings:
             for former in former_roots(root):
                 self._take(private_values(config, former), "project")
         self._take(self.of_project, "project")
-        if any(os.path.lexists(os.path.join(global_folder(), name)) for name in PAUSE_FILES):
+        folder = global_folder()
+        if any(os.path.lexists(os.path.join(folder, name)) for name in PAUSE_FILES):
             self._take_pauses(root)
         for prefix, names in (("HIPPOCAMPUS_", _INHERITED), ("HIPPO_", KNOWN)):
             given = {key[len(prefix) :].lower(): os.environ[key] for key in os.environ if key.startswith(prefix)}

@@ -2,23 +2,41 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
+import time
 
-from hippo import log
+from hippo import log, quick_import
 from hippo.actions.memories.sync import sync
 from hippo.actions.workspace import Workspace
+from hippo.background import WANTED
 from hippo.errors import Busy
 from hippo.project import Project
 from hippo.runtime import packages
+
+_REST = 3.0  # seconds from the start of one sleep to the next
+
+
+def _is_still_wanted(ws: Workspace) -> bool:
+    """Hooks ask in bursts, as at /clear. Waiting lets one sleep serve them all, and leaves them the processor."""
+    marker = os.path.join(ws.project.folder, WANTED)
+    while os.path.lexists(marker) and 0 <= ws.now - ws.store.meta.get("sleep_began", 0) < _REST:
+        time.sleep(0.1)
+    return os.path.lexists(marker)
 
 
 def _sleep(ws: Workspace) -> None:
     if not packages.available():
         sync(ws, ws.store)  # a clone's memories need no package, so they do not wait for the build, or fail with it
         packages.require()
+    if not _is_still_wanted(ws):
+        return
     from hippo.actions.upkeep.sleep import sleep_if_wanted
 
+    quick_import.uninstall()
+    gc.freeze()  # the modules stay for good, so no collection need look at them
+    gc.enable()
     sleep_if_wanted(ws)
 
 

@@ -28,6 +28,7 @@ class Workspace:
         self.timeout = timeout  # seconds to wait for another writer
         self.settings = Settings(project.root)
         self.note = identity.read(project)
+        self._global_folder = global_folder()
         self._open: dict[str, Store] = {}
 
     @property
@@ -99,10 +100,10 @@ class Workspace:
 
     def stores(self) -> list[Store]:
         """The stores that this project may write to: its own, and the global one if there is one."""
-        if "global" in self._open or os.path.exists(os.path.join(global_folder(), DATABASE)):
+        if "global" in self._open or os.path.exists(os.path.join(self._global_folder, DATABASE)):
             return [self.store, self.global_store]
-        has_lost_its_database = os.path.isdir(os.path.join(global_folder(), "local"))
-        if has_lost_its_database and os.access(global_folder(), os.W_OK):
+        has_lost_its_database = os.path.isdir(os.path.join(self._global_folder, "local"))
+        if has_lost_its_database and os.access(self._global_folder, os.W_OK):
             return [self.store, self.global_store]
         return [self.store]
 

@@ -9,7 +9,7 @@ import gc
 import os
 import sys
 
-from hippo import hosts
+from hippo import hosts, quick_import
 from hippo.actions.upkeep.refresh import refresh
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
@@ -46,6 +46,8 @@ def run(work: Callable[[Workspace], Report | None], as_json: bool, writes: bool,
     if not gc.isenabled():
         gc.freeze()  # the modules stay for good, so no collection, not even the last, need look at them
         gc.enable()
+        if not quick:
+            quick_import.uninstall()
     ws = Workspace(locate(os.getcwd()), hosts.session_in_shell(), create=writes)
     try:
         try:

@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import os
+
 from hippo.actions import deferred
 from hippo.store import sessions
 from hippo.transcripts.endings import SHELLS
-from hippo.transcripts.files import transcript_size
+from hippo.transcripts.files import open_transcript, transcript_size
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.hooks.runner import Call
+    from hippo.model.commands.outcome import Outcome
+
+_MOST_SEARCHED = 4 << 20  # bytes
 
 
 def command_of(call: Call) -> str:
@@ -19,13 +24,37 @@ def command_of(call: Call) -> str:
     return command if isinstance(command, str) else ""
 
 
-def learn_from_this_session(call: Call) -> None:
-    """What a command showed may be a minute old, and be nowhere yet but in the transcript."""
+def _may_teach(call: Call, name: str, transcript: str, signs: list[str]) -> bool:
+    """A quick look, since reading a transcript takes a hook half as long again. The worker reads all of it later."""
+    offset = sessions.ledger_offset(call.ws.store, name)
+    unread = transcript_size(transcript) - offset
+    if unread <= 0 or not os.path.isfile(transcript):
+        return False
+    if not signs or unread > _MOST_SEARCHED or sessions.awaits_a_fix(call.ws.store, name):
+        return True
+    with open_transcript(transcript) as file:
+        file.seek(offset)
+        text = file.read(unread)
+    return any(sign.encode() in text for sign in signs)
+
+
+def _longest_phrase(text: str) -> str:
+    """Of plain words, which JSON writes as they are."""
+    kept = "".join(letter if letter == " " or (letter.isascii() and letter.isalpha()) else "|" for letter in text)
+    return max((phrase.strip() for phrase in kept.split("|")), key=len)[:30]
+
+
+def learn_from_this_session(call: Call, failure: Outcome | None = None) -> None:
+    """What a command showed may be a minute old, and be nowhere yet but in the transcript.
+
+    With a `failure`, only if the same error or the same command may have come before.
+    """
+    signs = [_longest_phrase(failure.line), _longest_phrase(failure.command[:200])] if failure else []
     followed = [(call.session.id, call.session.transcript)]
     if call.agent:
         followed.append((f"{call.session.id}/{call.agent}", call.field("agent_transcript_path")))
     for name, transcript in followed:
-        if transcript_size(transcript) > sessions.ledger_offset(call.ws.store, name):
+        if _may_teach(call, name, transcript, signs):
             from hippo.actions.learning.follow import follow
 
             _, writes = follow(call.ws, name, transcript, seconds=0.3)

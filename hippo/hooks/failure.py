@@ -44,7 +44,7 @@ def handle(call: Call) -> None:
 
 def _answer(call: Call, tool: str, outcome: Outcome) -> str | None:
     """Say what is known of this failure. Returns the lesson's id, which is empty for a fix that is not one yet."""
-    learn_from_this_session(call)
+    learn_from_this_session(call, outcome)
     reply, lesson = answer(call.ws, tool, outcome.command, outcome.line, outcome.output)
     if reply:
         call.say(reply, "the fix for a failure", [lesson] if lesson else [])

@@ -67,9 +67,6 @@ def run(event: str, route: str = "plugin", agent: str = "") -> NoReturn:
     folder = "."
     try:
         gc.disable()  # the process is over before its garbage matters
-        from hippo.runtime import quick_import
-
-        quick_import.install()
         from hippo import hosts
         from hippo.errors import UnknownInput
 

@@ -109,7 +109,6 @@ MOVED = {
     "model.vectors": "model.memories.hypervectors",
     "model.working": "model.sessions.working",
     "packages": "runtime.packages",
-    "quick_import": "runtime.quick_import",
     "rarity": "words.rarity",
     "sentence_files": "semantic.sentence_files",
     "sentence_model": "semantic.sentence_model",

@@ -33,7 +33,8 @@ def _add_rivals(store: Store, found: list[Memory]) -> None:
     by_id = {memory.id: memory for memory in found}
     ids = list(by_id)
     among = ",".join("?" * len(ids))
-    sql = f"SELECT a, b FROM links WHERE relation = 'conflicts' AND (a IN ({among}) OR b IN ({among}))"
+    sql = "SELECT a, b FROM links INDEXED BY conflicts WHERE relation = 'conflicts'"
+    sql += f" AND (a IN ({among}) OR b IN ({among}))"
     for a, b in store.rows(sql, ids + ids):
         if a in by_id:
             _add_rival(store, by_id[a], b)

@@ -89,6 +89,7 @@ _TEACHING = (
     "CREATE TABLE pages(id TEXT UNIQUE, keys, earlier)",
     # Memories that came from `branch` up to the time `until` are merged into the branch `here`.
     "CREATE TABLE merges(here, branch, until, inputs, PRIMARY KEY(branch, here)) WITHOUT ROWID",
+    "CREATE INDEX conflicts ON links(a, b) WHERE relation = 'conflicts'",  # a memory has many other links
     "CREATE TABLE branch_tips(branch PRIMARY KEY, tip, deleted) WITHOUT ROWID",
     # Memories that were edited or came back to life, by whatever route, and so may contradict others than before.
     "CREATE TABLE uncompared(memory PRIMARY KEY) WITHOUT ROWID",

@@ -129,6 +129,11 @@ def claim(store: Store, key: str, route: str, now: float) -> bool:
     return held in (None, route)
 
 
+def awaits_a_fix(store: Store, session_id: str) -> bool:
+    """Whether its ledger has a failure that one of the next commands may mend."""
+    return bool(store.value("""SELECT instr(data, '"waiting":[{') FROM ledgers WHERE session = ?""", (session_id,)))
+
+
 def ledger(store: Store, session_id: str) -> Ledger | None:
     data = store.value("SELECT data FROM ledgers WHERE session = ?", (session_id,))
     if not data:

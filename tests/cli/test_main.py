@@ -101,4 +101,4 @@ def test_a_plain_recall_prints_what_click_would_without_loading_it(box, words):
     assert plain.stdout[:150] == with_click.stdout[:150]
     command = [sys.executable, "-I", "-S", "-X", "importtime", ROOT / "hippo/__main__.py", "recall", *words]
     loaded = subprocess.run(command, capture_output=True, text=True).stderr
-    assert "hippo.cli.recalling" in loaded and "click" not in loaded
+    assert "_sqlite3" in loaded and "click" not in loaded

@@ -125,7 +125,7 @@ def test_a_hook_loads_no_third_party_module_and_nothing_slow(box):
         command = [sys.executable, "-I", "-S", "-X", "importtime", ROOT / script]
         done = subprocess.run(command, input=box.payload(event, **FIELDS), capture_output=True)
         loaded = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
-        assert "hippo.hooks.runner" in loaded and box.errors() == ""  # under -S no package could have been imported
+        assert "_sqlite3" in loaded and box.errors() == ""  # under -S no package could have been imported
         assert event == "UserPromptExpansion" or not loaded & slow
 
 

@@ -17,7 +17,6 @@ from hippo.actions.workspace import Workspace
 from hippo.decoding import read_saved
 from hippo.errors import HippoError, Refused
 from hippo.hosts.claude import claude_folder, claude_slug
-from hippo.importers import markdown
 from hippo.model.context import SIGN
 from hippo.model.memories.memory import DORMANT, FADED, LIVE, SUPERSEDED, Memory
 from hippo.runtime.lean import digest, dumps, loads
@@ -124,6 +123,8 @@ def _passages(store: Store, path: str) -> dict[str, _Passage]:
     for line in hide_private(read_saved(path, 4 * limits.MIRROR_BYTES).replace("\0", "")).split("\n"):
         quoting = SIGN in line or bool(_OWN_LINE.search(line)) or (quoting and line.startswith("  "))
         lines.append("" if quoting or is_pointer(line) else line)
+    from hippo.importers import markdown  # slow to import, and most sleeps find no new note
+
     found = markdown.read(path, "\n".join(lines), "notes")
     for _, draft in found.drafts:
         draft.origin.file = os.path.basename(path)

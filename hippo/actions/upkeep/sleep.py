@@ -84,6 +84,7 @@ def _sleep(ws: Workspace, progress: Progress | None) -> dict[str, int]:
 
 
 def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], dict[str, int]]]:
+    yield lambda: _note_start(ws)
     yield lambda: backup.refill_global(ws)
     yield lambda: refresh(ws)
     if ws.settings["paused"]:  # the project has moved, and its pause has only now been found
@@ -104,6 +105,12 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
     yield lambda: redate(ws)
     yield lambda: invite_to_reflect(ws)
     yield lambda: _tidy(ws)
+
+
+def _note_start(ws: Workspace) -> dict[str, int]:
+    with ws.store.write():
+        ws.store.set("sleep_began", ws.now)
+    return {}
 
 
 def _tidy(ws: Workspace) -> dict[str, int]:
