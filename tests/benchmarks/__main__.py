@@ -13,9 +13,8 @@ import sys
 RUNS = {
     name: (name, {})
     for name in (
-        "latency scale faults compaction failures mistakes guard offers replay ablation marks "
-        "retrieval history_speed answers "
-        "journal decisions teaching dashboard models"
+        "latency scale faults compaction failures mistakes guard offers replay ablation marks masking "
+        "retrieval history_speed answers journal decisions teaching dashboard models"
     ).split()
 } | {"semantic": ("retrieval", {"HIPPO_SEMANTIC": "1"})}
 

@@ -94,7 +94,7 @@ def rates(name, secret_forms, plain_forms):
 
 
 def held_back(folder):
-    paths = sorted(Path(folder).rglob("*.jsonl.gz"))
+    paths = sorted((Path(folder) / "history").rglob("*.jsonl.gz"))
     rows = []
     for path in paths:
         found = gate.scan(io.BufferedReader(io.BytesIO(gzip.decompress(path.read_bytes()))), lambda _: None)
