@@ -129,3 +129,9 @@ def test_work_that_was_cut_short_comes_with_the_agents_next_step(box):
     box.fire("SessionEnd", "s1", reason="other")
     box.fire("SessionStart", "s2", source="startup")
     assert "backfill the March orders" in box.prompt("continue", "s2")
+
+
+def test_work_that_was_cut_short_does_not_give_its_goal_twice(box):
+    finish(box, "s1", user(NEW_SUBJECT, time=days_ago(1)), *edit(str(box.project / "footer.css")))
+    for told in (opening(box, "continue"), box.run("journal").stdout):
+        assert told.count(NEW_SUBJECT) == 1 and "Cut short" in told

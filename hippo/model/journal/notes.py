@@ -6,7 +6,7 @@ import time
 
 from hippo.model.context import inert
 from hippo.model.journal import questions
-from hippo.model.journal.offer import OPEN_LABELS, commit_names, listing
+from hippo.model.journal.offer import commit_names, listing, open_line
 from hippo.model.journal.prose import gist
 from hippo.words.text import clip, iso, short_id
 
@@ -61,7 +61,7 @@ def details(entry: Entry, asked_for: str = "") -> list[str]:
         lines.append(f"Files: {listing(entry['files'], 25 if asked_for else 5)}")
     if asked_for in ("", questions.OPEN, questions.WORK):
         most = 2 if asked_for == questions.WORK else 12
-        lines += [f"{OPEN_LABELS[item['kind']]}: {item['text']}" for item in entry["open"][:most]]
+        lines += [open_line(entry, item) for item in entry["open"][:most]]
         if len(entry["open"]) > most:
             lines.append(f"And {len(entry['open']) - most} more open.")
     return lines

@@ -8,7 +8,7 @@ from hippo.words.text import clip, count, day_of, short_id, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.model.journal.records import Commit, Entry
+    from hippo.model.journal.records import Commit, Entry, OpenItem
 
 OPEN_LABELS = {
     "task": "To do", "check": "Failing", "question": "Unanswered", "put off": "Put off", "interrupted": "Cut short",
@@ -25,6 +25,13 @@ def listing(items: list[str], most: int, separator: str = ", ") -> str:
 
 def commit_names(commits: list[Commit]) -> list[str]:
     return [f"{commit['hash']} {clip(commit['subject'], 72)}".strip() for commit in commits]
+
+
+def open_line(entry: Entry, item: OpenItem) -> str:
+    """For a text that has given the entry's goal already."""
+    if item["kind"] == "interrupted" and item["text"] == entry["goal"]:
+        return "Cut short before the agent had finished."
+    return f"{OPEN_LABELS[item['kind']]}: {item['text']}"
 
 
 def _name(entry: Entry) -> str:
@@ -74,7 +81,7 @@ def in_full(entry: Entry, remarks: list[str], budget: int) -> str:
     if entry["files"]:
         lines.append((3, f"Edited: {listing(entry['files'][::-1], _MOST_FILES)}"))
     for at, item in enumerate(entry["open"][:_MOST_OPEN]):
-        lines.append((1 if at < 3 else 3, f"{OPEN_LABELS[item['kind']]}: {item['text']}"))
+        lines.append((1 if at < 3 else 3, open_line(entry, item)))
     lines += [(0, remark) for remark in [*_since(entry), *remarks]]
     lines = [(rank, "- " + inert(text)) for rank, text in lines if not text.endswith(f": {PURGED}")]
     by_rank = sorted(range(len(lines)), key=lambda at: lines[at][0])
