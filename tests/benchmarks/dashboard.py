@@ -88,6 +88,8 @@ def measure(link):
     page("Standing", "/standing")
     page("History", "/history")
     page("Conversation", first(page("History search", "/history?q=the+tests+fail"), "/conversation"))
+    page("Journal", "/journal")
+    page("Review", "/review")
     page("Failures", "/failures")
     page("Context", "/context")
     return rows

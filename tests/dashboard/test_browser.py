@@ -7,7 +7,7 @@ from importlib.util import find_spec
 import pytest
 
 pytestmark = pytest.mark.slow
-MENU = ("Memories", "Map", "Timeline", "Standing", "History", "Failures", "Context")
+MENU = ("Memories", "Review", "Journal", "Map", "Timeline", "Standing", "History", "Failures", "Context")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 

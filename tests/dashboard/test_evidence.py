@@ -21,6 +21,8 @@ def test_a_memory_shows_its_origin_and_each_kind_of_use(box, site):
     page = f"/memory?id={rule['id']}"
     words = site.words(page)
     assert all(use in words for use in ("injected3 times", "recalled32 times", "in a reply1 time", "on 2 Mar 2026"))
+    assert "Saved on" not in words  # it is dated by the user's words, not by the sleep that saved it
+    assert all('<span class="badge">rule</span>' in site.html(path) for path in (page, "/"))
     assert "Never use tabs" in site.words(site.links(page, "/conversation?turn")[0])
     assert "Stored" in site.words(page + "&page=2")
 
