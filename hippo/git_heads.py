@@ -40,12 +40,22 @@ def head_of(checkout: str) -> str:
     return head if is_hash(head) else ""
 
 
-def head_at(checkout: str, branch: str, moment: float) -> str:
-    """Where a branch was at that moment, by its reflog; empty if the reflog does not reach back so far."""
+def _reflog(checkout: str, branch: str) -> list[str]:
     git = git_folder(checkout)
     if not (git and branch) or ".." in branch:
-        return ""
-    for line in reversed(_lines(_shared_folder(git), f"logs/refs/heads/{branch}")):
+        return []
+    return _lines(_shared_folder(git), f"logs/refs/heads/{branch}")
+
+
+def former_names(checkout: str, branch: str) -> list[str]:
+    """What the branch was called before each `git branch -m`."""
+    renames = (line.partition("\tBranch: renamed refs/heads/")[2] for line in _reflog(checkout, branch))
+    return [rename.partition(" ")[0] for rename in renames if rename]
+
+
+def head_at(checkout: str, branch: str, moment: float) -> str:
+    """Where a branch was at that moment, by its reflog; empty if the reflog does not reach back so far."""
+    for line in reversed(_reflog(checkout, branch)):
         fields = line.partition("\t")[0].split()  # old commit, new commit, who, time, time zone
         if len(fields) >= 4 and fields[-2].isdecimal() and float(fields[-2]) <= moment:
             return fields[1] if is_hash(fields[1]) else ""

@@ -87,9 +87,12 @@ class ClaudeReader(CallReader):
         if _is_synthetic(record):
             return []
         found = []
-        for block in blocks_in(as_object(record.get("message")).get("content")):
+        message = as_object(record.get("message"))
+        for block in blocks_in(message.get("content")):
             if block.get("type") == "text" and (text := as_string(block.get("text")).strip()):
-                found.append(Turn(kinds.REPLY, text))
+                reply = Turn(kinds.REPLY, text)
+                reply.final = message.get("stop_reason") == "end_turn"
+                found.append(reply)
             elif block.get("type") == "tool_use":
                 tool = as_string(block.get("name"))
                 given = as_object(block.get("input"))

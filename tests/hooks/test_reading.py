@@ -251,3 +251,39 @@ def test_a_spool_file_of_format_1_is_applied(box, ws):
     assert (sessions.get(ws.store, "old").prompts, sessions.window(ws.store, "old").shown) == (3, ["m1"])
     assert box.json("failures")["failures"][0]["command"] == "make dist"
     assert box.texts() == ["The exporter needs the March schema before it runs."]
+
+
+@pytest.mark.parametrize(
+    "then",
+    ["Olvida el plan, nos quedamos con SQL", "Also drop the migration for tags", "Add two buttons: save, cancel"],
+)
+def test_a_request_that_may_or_may_not_end_a_plan_leaves_it_in_doubt(box, then):
+    plan = call("ExitPlanMode", {"plan": "# Move search to Solr"}, "User has approved your plan.")
+    assert "Solr" in line(told(box, user(GOAL), plan, edit("a.py"), user(then)), "Plan that was approved before")
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "passed"),
+    [
+        ("./gradlew build -x test", "BUILD SUCCESSFUL in 3s", False),
+        ("go test ./... -run Typo", "ok  \tshop/cart\t0.002s [no tests to run]", False),
+        ("go test ./... -run Total", "ok  \tshop/cart\t0.1s\nok  \tshop/tax\t0.002s [no tests to run]", True),
+    ],
+)
+def test_tests_that_did_not_run_did_not_pass(box, command, output, passed):
+    assert line(told(box, user(GOAL), bash(command, output)), "Last test run").endswith("passed") == passed
+
+
+def test_a_stash_conflict_ends_without_a_commit(box):
+    conflict = bash("git stash pop", "CONFLICT (content): Merge conflict in a.py", failed=True)
+    assert "Still failing" not in told(box, user(GOAL), conflict, edit("a.py"), bash("git add a.py"))
+
+
+def test_an_amended_commit_is_listed_as_it_is_now(box):
+    commits = [
+        *bash("git commit -am 'Add the cache'", "[main 0000aaa] Add the cache"),
+        *bash("git commit -am 'Fix totls'", "[main 1111111] Fix totls"),
+        *bash("git commit --amend -m 'Fix totals'", "[main 2222222] Fix totals"),
+    ]
+    listed = line(told(box, user(GOAL), commits), "Commits")
+    assert "0000aaa" in listed and "2222222" in listed and "1111111" not in listed

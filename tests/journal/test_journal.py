@@ -124,3 +124,54 @@ def test_a_forgotten_session_has_no_entry(box):
     box.run("forget", "--session", "s1")
     box.run("sleep")
     assert entries(box) == []
+
+
+def after_reply(box, reply, request="Add retries to the webhook sender", stop_reason=None):
+    closing = assistant(reply)
+    closing["message"]["stop_reason"] = stop_reason
+    finish(box, "s1", user(request), edit(f"{box.project}/sender.py"), closing)
+    return entries(box)[0]
+
+
+@pytest.mark.parametrize(
+    ("reply", "stop_reason"),
+    [
+        ("The sender retries three times. Let me know if you want jitter too.", None),
+        ("Added the retries. Now the sender tries three times before it gives up.", "end_turn"),
+    ],
+)
+def test_a_short_closing_reply_is_the_outcome(box, reply, stop_reason):
+    entry = after_reply(box, reply, stop_reason=stop_reason)
+    assert "three times" in entry["outcome"] and entry["open"] == []
+
+
+@pytest.mark.parametrize("heading", ["**Remaining work**\n", "## Next steps\n\n", "Still to do:\n\n"])
+def test_remaining_work_is_open_and_no_part_of_the_outcome(box, heading):
+    entry = after_reply(box, f"The sender retries three times.\n\n{heading}- Backfill the ledger rows")
+    assert entry["outcome"] == "The sender retries three times."
+    assert entry["open"] == [{"kind": "put off", "text": "Backfill the ledger rows"}]
+
+
+@pytest.mark.parametrize("request_", ["Add a Save for later button", "Show deliveries for tomorrow in the dashboard"])
+def test_a_time_in_a_request_puts_nothing_off(box, request_):
+    assert after_reply(box, "It is on the page, with a test.", request_)["open"] == []
+
+
+@pytest.mark.parametrize(
+    ("failed", "passed", "closes"),
+    [
+        ("pytest tests/test_cart.py::test_total", "pytest tests/test_cart.py", True),
+        ("pytest tests/test_cart.py", "python -m pytest tests/", True),
+        ("go test ./cart", "go test ./...", True),
+        ("cd api && pytest", "cd web && pytest", False),
+        ("pytest tests/test_cart.py", "pytest --ignore=tests/test_cart.py", False),
+        ("pytest tests/test_cart.py", "pytest tests/test_tax.py", False),
+        ("pytest", "pytest tests/test_tax.py", False),
+        ("npm run test:e2e", "npm run test", False),
+    ],
+)
+def test_a_later_run_closes_a_check_only_if_it_covers_it(box, failed, passed, closes):
+    first, second = {"time": days_ago(2)}, {"time": days_ago(1)}
+    finish(box, "s1", user("Mend the cart totals", **first), bash(failed, "1 failed, 8 passed", True, **first))
+    finish(box, "s2", user("Round the tax properly", **second), bash(passed, "9 passed", **second))
+    assert any(failed in text for text in open_texts(box)) != closes

@@ -15,6 +15,10 @@ NEW_SUBJECT = "Make the footer links wrap on narrow phones"
         "continue",
         "Good morning, where were we?",
         "ok let's pick up where we left off",
+        "keep working",
+        "Let's get back to it",
+        "what's the status?",
+        "lass uns weitermachen",
         "mach weiter",
         "继续",
         "続きをお願い",
@@ -24,7 +28,20 @@ def test_going_back_names_no_subject(request_):
     assert goes_on(request_) and not own_subject(request_)
 
 
-@pytest.mark.parametrize("request_", [NEW_SUBJECT, "Continuous integration is red", "make the loop continue on errors"])
+@pytest.mark.parametrize(
+    "request_",
+    [
+        NEW_SUBJECT,
+        "Continuous integration is red",
+        "make the loop continue on errors",
+        "Where are we setting the cookie?",
+        "Why did we stop using Redis?",
+        "Next button is misaligned",
+        "Resume upload is broken",
+        "Show the last time a user logged in",
+        "Keep logging off in tests",
+    ],
+)
 def test_other_requests_do_not_go_back(request_):
     assert not goes_on(request_)
 
@@ -135,3 +152,11 @@ def test_work_that_was_cut_short_does_not_give_its_goal_twice(box):
     finish(box, "s1", user(NEW_SUBJECT, time=days_ago(1)), *edit(str(box.project / "footer.css")))
     for told in (opening(box, "continue"), box.run("journal").stdout):
         assert told.count(NEW_SUBJECT) == 1 and "Cut short" in told
+
+
+def test_continue_follows_a_renamed_branch(box):
+    box.commit()
+    box.git("checkout", "-qb", "parquet")
+    finish(box, "s1", exporter(box))
+    box.git("branch", "-m", "feat/parquet")
+    assert "March" in opening(box, "continue")

@@ -141,3 +141,7 @@ def test_lessons_last_twice_as_long_and_use_stretches_that():
     note, lesson, used = Memory("a"), Memory("a", kind="lesson"), Memory("a", uses=4)
     assert lifecycle.strength(note, 30, 30) == lifecycle.strength(lesson, 60, 30) == 0.5
     assert lifecycle.strength(used, 60, 30) == 0.5
+
+
+def test_a_number_is_found_in_a_script_without_spaces():
+    assert clash("网关超时时间是30秒", "网关超时时间是60秒") == "30 against 60"

@@ -40,3 +40,22 @@ def test_a_rule_is_kept_whole(rule):
 )
 def test_chatter_is_not(chatter):
     assert rules_in(chatter) == []
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "The export is broken. Always returns an empty list for new customers.",
+        "We never receive the webhook from the bank on staging.",
+        "We no longer get emails from the staging server.",
+        "Write a system prompt for our support bot. Always answer in formal German.",
+        "Here's the ticket\n\nAlways show the login modal when the token expires.",
+    ],
+)
+def test_a_bug_report_or_a_text_to_be_written_states_no_rule(message):
+    assert rules_in(message) == []
+
+
+@pytest.mark.parametrize("rule", ["Always pass the tenant id explicitly.", "We never deploy the shop on Fridays."])
+def test_a_rule_after_a_task_is_kept(rule):
+    assert rules_in(f"Write the release notes. {rule}") == [rule]

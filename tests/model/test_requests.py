@@ -52,3 +52,7 @@ def test_a_bare_path_is_a_request_unless_it_answers_a_question():
 
 def test_a_sentence_with_one_subject_word_is_a_request_unless_it_answers_a_question():
     assert is_request("revert the last one") and not is_request("take the last one", after_question=True)
+
+
+def test_asking_for_help_names_no_work():
+    assert not is_request("hi, I need some help") and is_request("hi, I need help with the login form")

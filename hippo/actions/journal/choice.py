@@ -119,7 +119,9 @@ class Chooser:
         if not choice:
             return Choice(entries[0], asked=True, pointer=self._is_busy(entries[0])) if entries else None
         if self._on_feature_branch and choice.entry["branch"] not in ("", self._branch, *self._trunks):
-            choice.pointer = True
+            from hippo.git_heads import former_names
+
+            choice.pointer = choice.entry["branch"] not in former_names(self._ws.project.checkout, self._branch)
         return choice
 
     def _here(self) -> list[Entry]:

@@ -14,6 +14,7 @@ from hippo.model.commands.status import (
     PASSED,
     REFUSED,
     STOPPED,
+    TEST,
     UNKNOWN,
     UNREPORTED,
 )  # fmt: skip
@@ -70,7 +71,12 @@ class Outcome:
     @property
     def check_status(self) -> str:
         """How the check itself went. In `pytest && git push`, a rejected push does not fail the tests."""
-        return self._run.check_status() if self._run else self.status
+        status = self._run.check_status() if self._run else self.status
+        if status == PASSED and self.check == TEST and "no tests" in self._raw_output[-400:].lower():
+            from hippo.model.commands.summaries import found_no_tests
+
+            return UNKNOWN if found_no_tests(self._raw_output) else PASSED
+        return status
 
     @property
     def commits(self) -> list[Commit]:

@@ -54,6 +54,14 @@ def without_prefixes(words: list[str]) -> list[str]:
     return []
 
 
+def from_the_checker(words: list[str]) -> list[str]:
+    """The words from a known test runner or builder on, without a launcher such as `python -m` or `npx`."""
+    for at, word in enumerate(words[:4]):
+        if name_of(word) in _TESTERS or name_of(word) in _BUILDERS:
+            return [name_of(word), *words[at + 1 :]]
+    return words
+
+
 def reads_only(words: list[str]) -> bool:
     program = words[0].rpartition("/")[2].lower()
     if program in ("git", "gh"):
@@ -108,6 +116,8 @@ def check_kind(words: list[str]) -> str:
     if not does_work(words) or not _ONLY_ASKING.isdisjoint(words):
         return ""
     words = without_prefixes(words)
+    if name_of(words[0]) in ("gradle", "gradlew"):
+        words = [word for before, word in zip(["", *words], words) if before not in ("-x", "--exclude-task")]
     plain = [word for word in words if "=" not in word and ">" not in word and word[0] != "-"][:6]
     names = [name_of(word) for word in plain]
     if not names:

@@ -213,3 +213,9 @@ def meaning_of(line: str) -> str:
 def is_overall_success(line: str) -> bool:
     """A build tool's last word, which covers the tests that it was asked to run."""
     return without_label(line).startswith("BUILD SUCCESS")
+
+
+def found_no_tests(output: str) -> bool:
+    """For an output that speaks of "no tests": whether that is all, or other tests passed beside it."""
+    lines = [line for line in output.splitlines()[-200:] if "no tests" not in line.lower()]
+    return not any(meaning_of(line.strip()) == TESTS_PASSED for line in lines)

@@ -29,6 +29,8 @@ def is_narration(reply: str) -> bool:
     for end in _CLAUSE_ENDS:
         reply = reply.replace(end, "\n")
     for clause in reply.split("\n"):
+        if _plain(clause).startswith("let me know"):
+            continue
         # In the middle of a sentence, "now" and "first" are in lower case and announce nothing.
         first_word = clause.partition(" ")[0].rstrip(":")
         if _plain(clause).startswith(_INTENTS) or (first_word.istitle() and first_word.lower() in _STEP_WORDS):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from hippo.model.commands.shell import working_steps
+from hippo.model.commands.coverage import runs_again
 from hippo.model.journal.subjects import is_routine, subject_of
 from hippo.words.rarity import rarity
 from hippo.words.terms import terms
@@ -60,17 +60,6 @@ def _covers(deed: _Deed, wanted: set[str]) -> bool:
     return len(missing) <= len(wanted) // 4 and all(rarity(t) <= _COMMON and not t.isdigit() for t in missing)
 
 
-def _checks(command: str) -> list[list[str]]:
-    """Each step's words, without the flags."""
-    return [[word for word in words if not word.startswith("-")] for words in working_steps(command)]
-
-
-def _runs_again(passed: str, failed: str) -> bool:
-    """The same command, or one with fewer targets: `pytest` runs `pytest tests/test_cart.py`."""
-    again = _checks(passed)
-    return any(words and step[: len(words)] == words for step in _checks(failed)[-1:] for words in again)
-
-
 class Later:
     """What is known of the time after some entries: the sessions and the commits, each newest first."""
 
@@ -112,7 +101,7 @@ class Later:
         if item["kind"] == "check":
             for other in sessions:
                 same_code = other["branch"] == entry["branch"] or not on_feature_branch
-                if same_code and any(_runs_again(passed, item["command"]) for passed in other["passed"]):
+                if same_code and any(runs_again(passed, item["command"]) for passed in other["passed"]):
                     return _name(other)
             return self._taken_over(item, sessions) or merged
         if by := self._done_by(item, entry) or self._taken_over(item, sessions):

@@ -8,6 +8,7 @@ from hippo.model.journal import prose
 from hippo.model.journal.subjects import subject_of
 from hippo.model.sessions.ledger import text_of
 from hippo.model.sessions.questions import AGENT
+from hippo.words.terms import STOP_WORDS
 from hippo.words.text import bare_words, clip, has_phrase, is_negated, opens_with, sentences, shorten
 
 TYPE_CHECKING = False
@@ -16,19 +17,18 @@ if TYPE_CHECKING:
     from hippo.model.sessions.records import Ledger, Run, Working
 
 _PUTTING_OFF = (
-    "for later", "until later", "for tomorrow", "until tomorrow", "for another day", "for another session",
-    "for the next session", "for next session", "for a separate session", "in a follow-up", "for a follow-up",
-    "follow-up pr", "follow up pr", "separate pr", "later pr", "still to do", "remains to be done", "left to do",
+    "for another day", "for another session", "for the next session", "for next session", "for a separate session",
+    "in a follow-up", "for a follow-up", "follow-up pr", "follow up pr", "separate pr", "later pr",
+    "still to do", "remains to be done", "left to do",
 )  # fmt: skip
+# These need a verb such as "leave", and no noun after them: a "Save for later button" puts nothing off.
+_FOR_WHEN = ("for later", "until later", "for tomorrow", "until tomorrow")
+_LEAVING = frozenset("leave leaving left save saved keep kept defer deferred postpone park wait is are that's".split())
 # These are also said of the past and of other people's work, so they count only after words such as "we'll".
 _ELSEWHERE = ("in another session", "in the next session", "in a separate session", "in another pr", "as a follow-up")
 _WHEN = ("later", "tomorrow", "afterwards", "next week", "next time")
 _WE_WILL = ("we'll", "we will", "we can", "let's", "lets", "i'll", "i will")
 _NOT_DONE = ("i haven't yet", "i have not yet", "i didn't get to", "i did not get to", "i still need", "we still need")
-_HEADINGS = (
-    "next step", "next steps", "remaining", "remaining work", "what's left", "still to do", "still open", "todo",
-    "to do", "not done", "not done yet", "follow-up", "follow-ups", "deferred", "next",
-)  # fmt: skip
 _PLEASANTRIES = ("anything else", "something else", "any questions", "what would you like", "what's next", "help you")
 _MOST_PUT_OFF = 4
 
@@ -54,6 +54,13 @@ def _failing(ledger: Ledger) -> list[OpenItem]:
     return list(items.values())
 
 
+def _leaves_for_later(words: list[str]) -> bool:
+    for at in range(1, len(words) - 1):
+        if " ".join(words[at : at + 2]) in _FOR_WHEN and not _LEAVING.isdisjoint(words[:at]):
+            return STOP_WORDS.issuperset(word.partition("'")[0] for word in words[at + 2 : at + 3])
+    return False
+
+
 def _puts_off(sentence: str) -> bool:
     words = bare_words(sentence)
     if sentence.endswith(("?", ":")) or not subject_of(sentence) or len(words) > 45:
@@ -63,26 +70,13 @@ def _puts_off(sentence: str) -> bool:
     if is_negated(" ".join(words[:3])):  # "nothing is left to do", "don't leave it for later"
         return False
     says_when = has_phrase(words[-2:], _WHEN) or has_phrase(words, _ELSEWHERE)
-    return has_phrase(words, _PUTTING_OFF) or (says_when and has_phrase(words, _WE_WILL))
+    return has_phrase(words, _PUTTING_OFF) or _leaves_for_later(words) or (says_when and has_phrase(words, _WE_WILL))
 
 
 def _put_off_in_report(report: str) -> list[str]:
     """Sentences that put something off, and what stands under a heading such as "Still to do"."""
-    found = []
-    for paragraph in report.replace(":\n\n", ":\n").split("\n\n"):
-        under_heading = False
-        for line in prose.lines_of(paragraph):
-            if under_heading and not line.endswith((":", "?")):
-                found.append(line)
-                continue
-            under_heading = False
-            for sentence in sentences(line):
-                label, colon, rest = sentence.partition(":")
-                if colon and " ".join(bare_words(label)) in _HEADINGS:
-                    under_heading = not rest.strip()
-                    found.append(rest.strip())
-                elif _puts_off(sentence):
-                    found.append(sentence)
+    told, remaining = prose.split_off_remaining(report)
+    found = [sentence for sentence in told if _puts_off(sentence)] + remaining
     return [text for text in found if subject_of(text) and bare_words(text)[0] not in ("none", "nothing")]
 
 

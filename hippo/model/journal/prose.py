@@ -13,6 +13,10 @@ _FILLER = frozenset(
     "absolut accomplish clean complet excel failur fine finish great green lint made overview perfect provid "
     "result set statu success successfulli summar summari typecheck build error welcom".split()
 )
+_REMAINING = (
+    "next step", "next steps", "remaining", "remaining work", "what's left", "still to do", "still open", "todo",
+    "to do", "not done", "not done yet", "follow-up", "follow-ups", "deferred", "next",
+)  # fmt: skip
 
 
 def _without_links(line: str) -> str:
@@ -46,6 +50,32 @@ def lines_of(report: str) -> list[str]:
     return [line for line in found if line]
 
 
+def split_off_remaining(report: str) -> tuple[list[str], list[str]]:
+    """A report's sentences, and apart from them what stands under a heading such as "Still to do"."""
+    told = []
+    remaining = []
+    awaits_items = False  # the heading was the last line so far, so its items may open the next paragraph
+    for paragraph in "\n\n".join(report.split("```")[::2]).split("\n\n"):
+        under_heading = awaits_items
+        awaits_items = False
+        for line in lines_of(paragraph):
+            awaits_items = False
+            if under_heading and not line.endswith((":", "?")):
+                remaining.append(line)
+                continue
+            under_heading = False
+            for sentence in sentences(line):
+                label, colon, rest = sentence.partition(":")
+                if not (colon or label == line) or " ".join(bare_words(label)) not in _REMAINING:
+                    told.append(sentence)
+                elif rest.strip():
+                    remaining.append(rest.strip())
+                else:
+                    under_heading = True
+                    awaits_items = True
+    return told, remaining
+
+
 def says_something(sentence: str) -> bool:
     if announces(sentence) or sentence.endswith("?"):
         return False
@@ -54,7 +84,7 @@ def says_something(sentence: str) -> bool:
 
 def gist(report: str, words: int) -> str:
     """The report's first sentences that say something, to about so many words."""
-    found = [sentence for line in lines_of(report) for sentence in sentences(line)]
+    found, _ = split_off_remaining(report)
     kept: list[str] = []
     for sentence in found:
         if not says_something(sentence) or bare_words(sentence)[:1] in (["here's"], ["here"]):

@@ -41,15 +41,16 @@ def take(story: Story, tasks: dict[str, Task], turn: Turn, offset: int) -> None:
         story["reported"] = False
     elif turn.kind in ("command", "read"):
         story["steps"] += 1
-    elif turn.kind == "reply" and _is_report(turn.text):
+    elif turn.kind == "reply" and _is_report(turn):
         _take_report(story, turn.text)
     elif turn.kind == "tasks":
         _take_finished(story["done"], tasks, turn.data)
 
 
-def _is_report(reply: str) -> bool:
+def _is_report(turn: Turn) -> bool:
     """A short reply that ends by leading into the next step is not one."""
-    if is_narration(reply):
+    reply = turn.text
+    if not turn.final and is_narration(reply):
         return False
     if len(reply) > 600:
         return True

@@ -12,7 +12,8 @@ _SAYING = frozenset(
 )
 _SOURCES = frozenset(
     "review reviewer reviewer's comment feedback advice opinion suggestion suggestions answer reply response email "
-    "message post article blog thread quote quoting pasted pasting copied forwarded forwarding his her their".split()
+    "ticket message post article blog thread quote quoting pasted pasting copied forwarded forwarding his her "
+    "their".split()
 )
 _SPEAKERS = frozenset(("i", "i've", "we", "we've"))
 _POINTING_AHEAD = frozenset(("following", "follows", "below", "here", "here's", "this", "these"))

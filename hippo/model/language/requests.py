@@ -12,8 +12,8 @@ _LONGEST_SMALL_TALK = 120  # characters
 _CLAUSE_ENDS = dict.fromkeys(map(ord, ",;!?¡¿…—，、。；！？،؟।"), "\n")
 # English words that steer the work or pick an option, and name nothing.
 _STEERING = frozenset(
-    "a approach be both by can does either first former from keep last latter left neither next no nope off one "
-    "option plan resume second should the third try want what where with work".split()
+    "a approach be both by can does either first former from help keep last latter left need neither next no nope "
+    "off one option plan resume second should some the third try want what where with work".split()
 )
 _COMMON = 1.0  # a word of this rarity or less is grammar
 

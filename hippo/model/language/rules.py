@@ -34,7 +34,11 @@ _TEMPORARY = (
     "never mind", "i think", "i guess", "not sure", "this task", "this change", "this is", "lately",
     "rest of the", "is broken", "need you to",
 )  # fmt: skip
-_REPORTING = frozenset("seen had been heard got knew thought saw fails failing crashes happens".split())
+_REPORTING = frozenset("seen had been heard got knew thought saw failing".split())
+# After "we never", these tell what happens to the user, and not how the team works.
+_UNDERGOING = frozenset("get got receive received see saw hear heard reach reached hit have had".split())
+_COMPOSING = ("write", "draft", "create", "generate", "compose")
+_INSTRUCTING_TEXTS = frozenset("prompt prompts instructions persona policy guidelines".split())
 _POINTING = frozenset("it this that these those them they there here".split())
 _MOST_LESSONS = 3
 _MOST_RULES = 4
@@ -51,10 +55,22 @@ def _stands_alone(words: list[str]) -> bool:
 
 
 def _is_report(words: list[str]) -> bool:
-    """Whether "always" or "never" opens a report that has dropped its subject, as in "Never seen that before"."""
+    """Whether it tells what happens, as "Never seen that before" and "Always returns an empty list" do."""
+    for opening in (["we", "always"], ["we", "never"], ["we", "no", "longer"]):
+        if words[: len(opening)] == opening:
+            return words[len(opening)] in _UNDERGOING
+    if words[0] not in ("always", "never"):
+        return False
     verb = words[1]
-    past = verb.endswith("ed") and not verb.endswith(("eed", "embed"))
-    return words[0] in ("always", "never") and (past or verb in _REPORTING or verb.endswith(("tting", "ving", "eing")))
+    is_past = verb.endswith("ed") and not verb.endswith(("eed", "embed"))
+    is_third_person = verb.endswith("s") and not verb.endswith(("ss", "us", "as"))
+    return is_past or is_third_person or verb in _REPORTING or verb.endswith(("tting", "ving", "eing"))
+
+
+def _orders_instructions(sentence: str) -> bool:
+    """Whether it asks for a text of instructions, so that what follows is meant for that text's reader."""
+    words = bare_words(sentence)
+    return has_phrase(words[:3], _COMPOSING) and not _INSTRUCTING_TEXTS.isdisjoint(words[:8])
 
 
 def _states_a_rule(sentence: str, correcting: bool) -> bool:
@@ -86,6 +102,8 @@ def rules_in(message: str, correcting: bool = False) -> list[str]:
         limited = following.lower().startswith(("except", "unless", "but ", "only ", "just "))
         if whole and not limited and _states_a_rule(sentence, correcting):
             rules.append(sentence)
+        elif _orders_instructions(sentence):
+            break
     return rules[:_MOST_RULES]
 
 

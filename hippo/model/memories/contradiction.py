@@ -8,6 +8,7 @@ from functools import lru_cache
 from hippo.model.memories import facts
 from hippo.model.memories.likeness import wording
 from hippo.model.memories.memory import Memory
+from hippo.words.scripts import script_runs
 from hippo.words.terms import terms
 from hippo.words.text import NEGATIONS, clip, sentences
 
@@ -44,7 +45,10 @@ def _content(words: list[str] | tuple[str, ...]) -> frozenset[str]:
     return frozenset(terms(" ".join(word for word in words if word not in _DENYING))) - _EMPHASIS
 
 
-_wording = lru_cache(maxsize=4096)(wording)
+@lru_cache(maxsize=4096)
+def _wording(text: str) -> tuple[str, ...]:
+    """A number in a script without spaces is a word of its own."""
+    return wording(" ".join(script_runs(text)))
 
 
 @lru_cache(maxsize=2048)

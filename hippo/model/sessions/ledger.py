@@ -213,7 +213,10 @@ def _take_command(ledger: Ledger, turn: Turn, place: Place) -> list[Finding]:
     outcome = turn.outcome
     if outcome.status == NOT_RUN:
         return []
-    for commit in outcome.commits:
+    commits = outcome.commits
+    if len(commits) == 1 and ledger["commits"] and any("--amend" in words for words in outcome.steps):
+        ledger["commits"].popitem()
+    for commit in commits:
         entry: Commit = {**place, "subject": clip(commit.subject, 100)}
         _put(ledger["commits"], commit.hash or entry["subject"], entry, _limit(ledger, _MOST_COMMITS))
     if "pr create" in outcome.command or "mr create" in outcome.command:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from hippo.model.sessions.records import Ledger
 
 _CANCELLING = frozenset("cancel scrap abandon abort drop ditch forget discard scratch shelve withdraw".split())
+_TURNING_BACK = _CANCELLING.union("actually instead rather revert undo rollback mind stop wait".split())
 _THE_WORK = frozenset("plan approach idea migration".split())
 _POINTING = frozenset("that this it all of the whole thing everything please about".split())
 _MOST_STEPS = 24
@@ -89,17 +90,29 @@ def approve(ledger: Ledger, text: str, offset: int) -> None:
 def _cancels(message: str) -> bool:
     """Whether a clause calls the whole plan off. "Drop step 3 of the plan" and "don't cancel it" do not."""
     for sentence in sentences(message[:600]):
-        for clause in sentence.replace(";", ",").split(","):
+        clauses = sentence.replace(";", ",").split(",")
+        ends_a_list = ":" in clauses[0]  # "Add two buttons: save, cancel"
+        for clause in clauses:
             words = bare_words(clause.lower().replace("never mind", "forget"))
             at = next((at for at, word in enumerate(words) if word in _CANCELLING), None)
             if at is None or clause.rstrip().endswith("?"):
                 continue
             before = [word for word in words[:at] if word not in ("no", "stop")]
             named = [word for word in words[at + 1 :] if word not in _POINTING]
-            whole = not _THE_WORK.isdisjoint(named[:2]) or (not named and words[at] != "drop")
+            if named:
+                whole = "plan" in named[:2] or (len(named) <= 2 and named[-1] in _THE_WORK)
+            else:
+                whole = words[at] != "drop" and not ends_a_list
             if whole and not is_negated(" ".join(before)):
                 return True
     return False
+
+
+def _may_turn_back(message: str) -> bool:
+    """The signs are English, so any request in another language may."""
+    from hippo.model.language.grammar import Wording
+
+    return is_negated(message) or not _TURNING_BACK.isdisjoint(bare_words(message)) or not Wording(message).english
 
 
 def after_message(ledger: Ledger, message: str, is_request: bool) -> None:
@@ -115,5 +128,5 @@ def after_message(ledger: Ledger, message: str, is_request: bool) -> None:
             ledger["task"] = ""
         ledger["plan"] = None
         ledger["next"] = ""
-    elif is_request and (is_negated(message[:600]) or not plan["begun"]):
+    elif is_request and (not plan["begun"] or _may_turn_back(message[:600])):
         plan["in_doubt"] = True

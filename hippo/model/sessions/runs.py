@@ -77,7 +77,8 @@ def _settles(outcome: Outcome, tools: list[str], failure: OpenFailure) -> bool:
         return True  # it takes the other's place
     if failure["conflict"] and (outcome.commits or outcome.status != FAILED):
         words = {word for step in outcome.steps if program_of(step) == "git" for word in step}
-        if not _ENDS_A_MERGE.isdisjoint(words):
+        ends_a_stash_conflict = "stash" in failure["command"] and ("add" in words or "drop" in words)
+        if ends_a_stash_conflict or not _ENDS_A_MERGE.isdisjoint(words):
             return True
     if failure["check"] and failure["check"] == outcome.check:
         same_check = failure["tools"][-1] in tools or any(tool in failure["command"] for tool in tools[-1:])

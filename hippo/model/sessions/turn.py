@@ -47,6 +47,7 @@ class Turn:
     cwd = ""
     sidechain = False  # it belongs to a subagent
     scripted = False  # a program, not a terminal, drives the session
+    final = False  # the host says that the agent stopped after this reply; not every host does
     _outcome: Outcome | None = None
 
     def __init__(self, kind: str, text: str = "", output: str = "", failed: bool = False, data: Any = None) -> None:

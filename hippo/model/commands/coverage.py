@@ -1,0 +1,45 @@
+"""Whether one command runs all the checks that another ran."""
+
+from __future__ import annotations
+
+from hippo.model.commands.programs import from_the_checker, name_of
+from hippo.model.commands.shell import steps, working_steps
+
+_SELECTING = ("--ignore", "--deselect", "--exclude", "--skip", "--filter", "--grep", "--lf", "-run", "-k", "-m", "-t")
+
+
+def _folder(command: str) -> str:
+    """Where its last `cd` goes; empty if it has none."""
+    moves = [step.words[1] for step in steps(command) if step.words[:1] == ["cd"] and len(step.words) > 1]
+    return moves[-1].strip("\"'").rstrip("/") if moves else ""
+
+
+def _is_elsewhere(passed: str, failed: str) -> bool:
+    """With no `cd` a command runs wherever the shell was, and a full path is most often the project's root."""
+    folder, failed_in = _folder(passed), _folder(failed)
+    if not folder or name_of(folder) == name_of(failed_in):
+        return False
+    return bool(failed_in) or not (folder.startswith(("/", "~")) or folder[1:2] == ":")
+
+
+def _includes(wide: str, narrow: str) -> bool:
+    """`tests/` includes `tests/test_cart.py`, which includes `tests/test_cart.py::test_total`."""
+    wide = wide.removeprefix("./").removesuffix("...").rstrip("/")
+    narrow = narrow.removeprefix("./").rstrip("/")
+    return wide in ("", ".", narrow) or narrow.startswith((wide + "/", wide + "::"))
+
+
+def _step_covers(passed: list[str], failed: list[str]) -> bool:
+    passed, failed = from_the_checker(passed), from_the_checker(failed)
+    if any(word.partition("=")[0] in _SELECTING and word not in failed for word in passed):
+        return False
+    wide = [word for word in passed if not word.startswith("-")]
+    narrow = [word for word in failed if not word.startswith("-")]
+    return 0 < len(wide) <= len(narrow) and all(map(_includes, wide, narrow))
+
+
+def runs_again(passed: str, failed: str) -> bool:
+    """The same command, or one with wider targets: `pytest` runs `pytest tests/test_cart.py`."""
+    if _is_elsewhere(passed, failed):
+        return False
+    return any(_step_covers(again, step) for step in working_steps(failed)[-1:] for again in working_steps(passed))
