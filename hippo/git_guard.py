@@ -49,6 +49,18 @@ def _index_may_name_a_database(git: str) -> bool:
     return not is_plain or b"/hippo.db" in index or b"/history.db" in index
 
 
+def is_left_out_by_sparse_checkout(store_folder: str) -> bool:
+    """Whether git tracks files of this store, and may keep them off the disk."""
+    git = git_folder(os.path.dirname(store_folder))
+    if not (git and os.path.exists(os.path.join(git, "info", "sparse-checkout"))):
+        return False
+    try:
+        with open(os.path.join(git, "index"), "rb") as file:
+            return b".hippo/" in file.read()
+    except OSError:
+        return False
+
+
 def _came_with_the_repository(project: Project) -> bool:
     if not any(os.path.lexists(os.path.join(project.folder, name)) for name in DATABASES):
         return False

@@ -11,7 +11,7 @@ import os
 
 from hippo.errors import HippoError
 from hippo.files import read_bytes, read_object, remove, write_bytes
-from hippo.project import Project, git_folder, global_folder
+from hippo.project import Project, git_folder, global_folder, locate
 
 _LONGEST = 5000  # bytes
 
@@ -77,13 +77,24 @@ def write(project: Project, project_id: str, root: str) -> None:
         pass
 
 
+def _listed() -> dict[str, object]:
+    try:
+        return read_object(os.path.join(global_folder(), "projects.json"))
+    except (OSError, HippoError):
+        return {}
+
+
 def listed_root(project_id: str) -> str:
     """Where the list of projects has this one. For a store that 0.1.0 made, nothing else tells of a move."""
-    try:
-        listed = read_object(os.path.join(global_folder(), "projects.json"))
-    except (OSError, HippoError):
-        return ""
-    return next((root for root, name in listed.items() if name == project_id), "")
+    return next((root for root, name in _listed().items() if name == project_id), "")
+
+
+def absorbed_roots(root: str) -> list[str]:
+    """The folders that were projects of their own, until a `git init` here made them part of this one."""
+    if not (root and git_folder(root)):
+        return []
+    inside = [path for path in _listed() if path.startswith(root + os.sep)]
+    return [path for path in inside if os.path.isdir(os.path.join(path, ".hippo")) and locate(path).root == root]
 
 
 def without_path(project_id: str) -> str:
@@ -92,9 +103,10 @@ def without_path(project_id: str) -> str:
 
 
 def former_roots(root: str) -> list[str]:
-    """Where a moved or copied project's settings and pauses may still be filed; empty for any other."""
+    """Where settings and pauses may still be filed, after a move, a copy or a `git init` above a project."""
     note = read(Project(root)) if root else Note()
-    return [note.root, without_path(note.id)] if note.root not in ("", root) else []
+    moved_from = [note.root, without_path(note.id)] if note.root not in ("", root) else []
+    return moved_from + absorbed_roots(root)
 
 
 def database_folder(store_folder: str) -> str:

@@ -118,3 +118,17 @@ LAYOUTS = st.sampled_from(
 @given(NAMES, LAYOUTS, st.integers(1, 12), st.integers(2, 60))
 def test_a_generated_name_and_layout_hide_a_key(name, layout, spaces, length):
     assert R[:8] not in mask(layout.format(name, R[:8] * length, " " * spaces))
+
+
+@pytest.mark.parametrize(
+    ("form", "value"),
+    [
+        ("DB_PASSWORD=%s", "Test@1234"),
+        ('SMTP_PASS="%s"', "qwer tyui opas dfgh"),
+        ("EMAIL_PASSWORD=%s", "abcd efgh ijkl mnop"),
+        ('MNEMONIC="%s"', " ".join(["ribbon", "harvest", "oxygen", "pupil"] * 3)),
+        ("3→  - name: DB_PASSWORD\n4→    value: %s", "maple2041"),
+    ],
+)
+def test_a_secret_that_is_made_of_words_is_masked_whole(form, value):
+    assert masking.is_hidden(form % value, value)

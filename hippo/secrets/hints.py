@@ -12,6 +12,7 @@ _ENDINGS = {
 }
 # So common that they count only as part of a name, or before a sign.
 _EVERYDAY = ("pass", "passe", "pw", "pwd", "psk", "key", "auth")
+_BEFORE_A_NAME = ("_", "-", "api ", "api", "access ", "secret ", "license ", "unseal ", "require", "store")
 _SIGNS = ("=", ":", '"', "'", ">", "*", "|", "(", "\\", "：", "`")
 
 # Programs that take a password after a one-letter flag: program -> flags.
@@ -59,7 +60,7 @@ _FIRST_TOKENS = (
 _TOKEN_HINTS = (*_FIRST_TOKENS, *SERVICE_TOKENS, *TOKEN_MARKS)
 PHRASES = (
     "bearer", "cookie", "identified ", "securestring", "sudo -s", "@tcp(", "login(", "connection(", "jwt.", "ehmac(",
-    "vault login", "sqlplus", "/user:", ":5432:", "oracle:",
+    "vault login", "sqlplus", "/user:", ":5432:", "oracle:", "mnemonic",
 )  # fmt: skip
 _WORD_BYTES = bytes(97 if byte < 128 and (chr(byte).isalnum() or chr(byte) in "_-") else 32 for byte in range(256))
 
@@ -94,7 +95,7 @@ def _stands_as_name(text: str, lowered: str, start: int, end: int) -> bool:
         return lowered[start:end] in FOREIGN
     if lowered[start:end] not in _EVERYDAY or following == "_":
         return True
-    if lowered.endswith(("_", "-", "api ", "api", "access ", "secret ", "license ", "require", "store"), 0, start):
+    if lowered.endswith(_BEFORE_A_NAME, 0, start):
         return True
     if lowered.startswith(("key for ", "key is "), start):
         return True

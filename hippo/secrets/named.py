@@ -6,7 +6,7 @@ import re
 
 from hippo.secrets import values
 from hippo.secrets.names import MAYBE, PASSWORD, SECRET, SHORT, TOKEN, Name
-from hippo.secrets.reading import Value, ends_line, value_at, whole_span
+from hippo.secrets.reading import IN_GROUPS, Value, ends_line, value_at, whole_span
 
 _SENTENCE_WORDS = frozenset(
     "is are must the your a an to for not be enter please required of and or with flag option argument".split()
@@ -17,18 +17,22 @@ _REST = re.compile(r"[A-Za-z0-9_-]{0,40}")
 _WRAPPER = re.compile(r"""(?:\[\]byte|(?:new )?[A-Za-z][\w.:]{1,40})\((?=["'])""")
 _CLOSE = r"""(?:\\{0,3}["'`]|\*\*?|</(?:b|strong|code)>){0,2}\]?"""
 _SIGN = r"(?:=>|:=|\?\??=|\|\|=|=(?![=~])|\.{0,40}:(?!:)|：|＝|%3D)"
+# What a diff, a numbered listing or grep puts before each line.
+_LINE_PREFIX = r"(?:[+-](?=[ ]{2})|[ ]{0,8}(?:[\w./-]{1,120}[-:])?\d{1,6}[→\t:-])"
 # The ways from a name to its value, tried in this order.
 _LINK = re.compile(
-    rf"""(?P<pair>{_CLOSE}[ ,{{]{{0,3}}\s{{1,40}}(?:type[ ]{{1,20}}=[ ]string\s{{1,40}})?
+    rf"""(?P<pair>{_CLOSE}[ ,{{]{{0,3}}(?:\n{_LINE_PREFIX})?\s{{1,40}}(?:type[ ]{{1,20}}=[ ]string\s{{1,40}})?
         ["']?(?:(?:Parameter)?[Vv]alue|default)["']?[ ]{{0,20}}[:=][ ]{{0,3}}
         |","[Vv]alue":|</(?:key|name)>\s{{0,40}}<(?:string|value)>)
-    |(?P<sign>{_CLOSE}(?::[ ]?&?[A-Za-z]{{3,12}}(?=[ ]=)|[ ]string(?=[ ]=)|\[\])?[ \t]{{0,80}}{_SIGN}
+    |(?P<sign>{_CLOSE}(?::[ ]?&?[A-Za-z]{{3,12}}(?=[ ]=)|[ ]string(?=[ ]=)|\[\]
+        |[ ](?:\[None\]|\d)(?=:))?[ \t]{{0,80}}{_SIGN}
         (?:\*\*(?!\*)|\*(?=[ ])|</(?:b|strong)>)?
         [ \t]{{0,80}}(?:&\w{{1,20}}[ ])?(?P<below>(?:[|>]-?|\\|\(|<<[-~]?\w{{1,20}})?\n\n?(?:```\w*\n)?[ \t]{{0,40}})?)
     |(?P<element>["']?>(?=[^<>]{{1,2000}}</|<!\[CDATA\[)\s{{0,40}}(?:<!\[CDATA\[)?)
-    |(?P<argument>(?:["']\)?[ ]?(?:,|\|\||\?\?|or)|(?:["']\]?)?\)\.to[A-Za-z.]{{2,12}}\(|\(
+    |(?P<argument>(?:["']\)?[ ]?(?:,|\|\||\?\?|or)|(?:["']\]?)?\)\.(?:to[A-Za-z.]{{2,12}}|fill|type)\(|\(
         |[ ]?(?:[=!]==?|\|\||\?\?))[ ]?(?=["']))
-    |(?P<words>{_CLOSE}(?:[ ](?:for|of|on|to|in)(?:[ ][\w.@'/-]{{1,40}}){{1,4}}?|[ ]\([\w ]{{1,30}}\))?
+    |(?P<words>{_CLOSE}(?:[ ]is[ ]generated)?
+        (?:[ ](?:for|of|on|to|in)(?:[ ][\w.@'/-]{{1,40}}){{1,4}}?|[ ]\([\w ]{{1,30}}\))?
         (?:(?:[ ](?:is|was|ist|es|est|to)|(?<=')s)(?:[ ]now)?:?[ ]|[ ]?:[ ]|[ ](?:->|[-–—→])[ ]
         |[ ]{{1,40}}\|[ ]{{1,40}}|[ ]?[是为は][:：]?[ ]?))
     |(?P<next_line>(?:\*\*)?\n\n?(?:```\w*\n)?[ \t]{{0,40}})
@@ -134,7 +138,8 @@ def _is_made_up(name: Name, link: re.Match[str], value: Value) -> bool:
     if " " in text:
         words = values.words_of(text)
         is_sentence = repeats_name or not text.isascii() or not _SENTENCE_WORDS.isdisjoint(words)
-        return name.kind == PASSWORD and (not is_sentence or values.is_random(text))
+        is_password = name.kind == PASSWORD or (name.kind == SHORT and bool(IN_GROUPS.fullmatch(text)))
+        return is_password and (not is_sentence or values.is_random(text))
     if repeats_name and not (value.quoted or literal) and re.fullmatch(r"[A-Za-z_]+\d?", text):
         return False  # password = new_password1
     if name.kind == PASSWORD:

@@ -8,6 +8,7 @@ _QUOTE = re.compile(r"""(?:[bruN@]|SecretStr\()?(\"{3}|'{3}|\\{0,3}["'`]|[“‘
 _BARE = r"""(?:(?![&;,] ?[A-Za-z_][\w ]{0,30}=|\\[nrt"']|</|\]\]>)[^\s"'`，。；、])"""
 _BARE_START = re.compile(_BARE + "{1,100}")
 _BARE_REST = re.compile(_BARE + "{1,5000}")
+IN_GROUPS = re.compile(r"[a-z]{4}(?: [a-z]{4}){3}(?= ?$)", re.MULTILINE)  # a mail account's app password
 JUDGED = 100  # characters of a value
 
 
@@ -32,7 +33,7 @@ def value_at(text: str, start: int) -> Value | None:
         if end >= 0 and (len(closing) == 3 or text.find("\n", inside, end) < 0):
             return Value(text[inside : min(end, inside + JUDGED)].strip(), start, end + len(closing), True)
         start = inside  # not closed: the text was cut, or the value is very long
-    bare = _BARE_START.match(text, start)
+    bare = IN_GROUPS.match(text, start) or _BARE_START.match(text, start)
     if not bare:
         return None
     found = bare[0].removesuffix("**").rstrip(",;.:)]}\\") if len(bare[0]) < JUDGED else bare[0]

@@ -128,6 +128,8 @@ def _is_example(value: str, rule: str) -> bool:
         return True
     if rule.startswith("cookie"):  # of several cookies, a later one may be the secret
         return value.startswith("[masked]") or (values.is_stand_in(value) and not values.is_random(value))
+    if value.startswith("sk-") and re.fullmatch(r"sk-\d+(?:-[a-z]+)+", value):  # a ticket's branch
+        return True
     return value.endswith("EXAMPLE") or values.is_stand_in(value)
 
 

@@ -83,6 +83,8 @@ def is_stand_in(value: str) -> bool:
         return True
     if _HIDDEN.search(value):
         return len(value) < 32 or not is_random(value)
+    if re.search(r"[A-Za-z][@#$!]\d", value):  # `Test@1234` was made to pass a real login's rules
+        return False
     return not _EXAMPLE_WORDS.isdisjoint(words_of(value)) and not is_random(value)
 
 

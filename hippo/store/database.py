@@ -138,7 +138,10 @@ class Store:
 
     def _keep_out_of_git(self) -> None:
         if not os.path.lexists(ignore := os.path.join(self.folder, ".gitignore")):
-            write_text(ignore, CLOSED_IGNORE, 0o644)
+            from hippo.git_guard import is_left_out_by_sparse_checkout
+
+            if not is_left_out_by_sparse_checkout(self.folder):  # or else this would change a tracked file
+                write_text(ignore, CLOSED_IGNORE, 0o644)
 
     def _connect(self) -> None:
         target = file_uri(self.path, "mode=ro") if self.read_only else self.path

@@ -139,3 +139,18 @@ def test_a_git_that_refuses_to_answer_is_reported_once(box, monkeypatch):
     assert "dubious ownership" in box.reply("SessionStart", source="startup").user
     assert box.reply("SessionStart", "s2", source="startup").user == ""
     assert "dubious ownership" in box.run("doctor", check=False).stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "setting", "value"),
+    [(["pause"], "paused", "true"), (["config", "archive", "off", "--project"], "archive", "false")],
+)
+def test_git_init_in_a_parent_folder_keeps_private_choices_and_names_the_store(home, tmp_path, command, setting, value):
+    inner = Box(tmp_path / "top" / "api", home, git=False)
+    inner.remember("The port is 5432")
+    inner.run(*command)
+    inner.git("init", "-q", "..")
+    assert inner.run("config", setting).stdout.strip() == value
+    assert f"{inner.project} was a project of its own" in inner.run("doctor", check=False).stdout
+    inner.run("resume")
+    assert inner.run("config", "paused").stdout.strip() == "false"

@@ -191,3 +191,29 @@ def test_a_stash_retires_nothing_and_git_brings_back_nothing_purged(team):
     team.remember("Never email customers from staging", "--pin")
     team.git("stash", "-qu")
     assert mirror(team, purged).exists() and team.texts() == ["Never email customers from staging"]
+
+
+def test_a_sparse_checkout_keeps_the_memories_and_git_clean(team):
+    name = team.remember("The port is 5432")
+    team.commit()
+    team.git("sparse-checkout", "set", "src")
+    assert [memory["id"] for memory in team.json("list")["memories"]] == [name]
+    assert team.git("diff") == ""
+
+
+def test_deleting_an_unmerged_branch_keeps_its_memory(team):
+    team.git("checkout", "-qb", "spike")
+    name = team.remember("The port is 5432")
+    team.commit()
+    team.git("checkout", "-q", "main")
+    team.git("branch", "-D", "spike")
+    assert [memory["id"] for memory in team.json("list")["memories"]] == [name]
+
+
+def test_cleaning_away_an_uncommitted_correction_leaves_it_live(team):
+    name = team.remember("Deploy with make ship")
+    team.commit()
+    team.run("supersede", name, "Deploy with make release")
+    team.git("clean", "-fd")
+    [memory] = team.json("list")["memories"]
+    assert "make release" in mirror(team, memory["id"]).read_text()

@@ -165,3 +165,18 @@ def test_a_lesson_saved_by_hand_answers_the_failure_that_it_names(box):
     box.remember('When make dist fails with "tar: write error", free space in /var/tmp first', "--error")
     assert "free space" in box.fail("make dist", "Exit code 2\ntar: write error")
     assert box.fail("make dist", "Exit code 2\nerror: undefined reference to main") == ""
+
+
+def test_production_that_was_only_read_is_not_suggested_for_a_write(box):
+    error = "error: current-context is not set"
+    for session in ("s1", "s2"):
+        box.append(session, bash("kubectl get pods", error, failed=True), bash("kubectl get pods --context prod"))
+        box.fire("SessionEnd", session, reason="other")
+        box.run("sleep")
+
+    def reply(command):
+        given = {"tool_name": "Bash", "tool_input": {"command": command}, "error": f"Exit code 1\n{error}"}
+        return box.fire("PostToolUseFailure", "later", **given)
+
+    assert reply("kubectl apply -f dev.yaml") == ""
+    assert "kubectl get services --context prod" in reply("kubectl get services")

@@ -3,7 +3,7 @@
 import pytest
 
 from hippo.model.commands import attempts, failures, fixes, mending
-from hippo.model.commands.harm import HARMFUL, HARMLESS, UNSURE
+from hippo.model.commands.harm import HARMFUL, HARMLESS, UNSURE, is_harmful
 
 TEST = "FAILED tests/test_cart.py::test_total - assert 6 == 5"
 VAGUE = "error: that did not work"
@@ -156,3 +156,34 @@ def test_a_name_from_an_error_never_becomes_shell_syntax():
 def test_a_routine_word_does_not_make_the_rest_harmless(failed, line, retries):
     found = learned(failed, line, *retries)
     assert not found or fixes.safety(found.fix) != "harmless"
+
+
+@pytest.mark.parametrize(
+    ("failed", "line", "retries"),
+    [
+        ("dotnet run", "Invalid object name 'Coupons'.", ["dotnet ef database update 0", "dotnet run"]),
+        ("npm start", "Error: STRIPE_URL not found in .env", ["cp .env.example .env", "npm start"]),
+        ("npm run dev", 'Error: relation "coupons" does not exist', ["npx typeorm schema:sync", "npm run dev"]),
+        ("pytest -q", "ModuleNotFoundError: No module named 'stripe'", ["pytest -q -m 'not integration'"]),
+        ("cargo test --workspace", "error: could not compile `cli` due to 1 previous error", ["cargo test --lib"]),
+    ],
+)
+def test_losing_data_or_checking_less_is_not_harmless(failed, line, retries):
+    assert verdict(failed, line, *retries) != HARMLESS
+
+
+@pytest.mark.parametrize("step", ["mvn package -DskipTests", "git push origin :coupons", "mix ecto.drop", "mvn clean"])
+def test_harm_is_seen_in_each_tools_spelling(step):
+    assert is_harmful(step.split())
+
+
+@pytest.mark.parametrize(
+    ("failed", "line", "retries"),
+    [
+        ("mvn clean install", "bash: mvn: command not found", ["./mvnw clean install"]),
+        ("./scripts/build.sh", "bash: ./scripts/build.sh: Permission denied", ["bash scripts/build.sh"]),
+        ("mix test", 'error: the dependency is not available, run "mix deps.get"', ["mix deps.get", "mix test"]),
+    ],
+)
+def test_everyday_fixes_that_only_resemble_harm(failed, line, retries):
+    assert verdict(failed, line, *retries) == HARMLESS

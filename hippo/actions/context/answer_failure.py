@@ -35,7 +35,7 @@ def answer(ws: Workspace, tool: str, command: str, line: str, output: str) -> tu
 
 
 def _reply(lesson: Memory, current: Memory, step: list[str], line: str) -> str:
-    from hippo.model.commands import harm
+    from hippo.model.commands import harm, mending
     from hippo.model.commands.fix_wording import report_text
 
     fix = lesson.data["fix"]
@@ -43,6 +43,8 @@ def _reply(lesson: Memory, current: Memory, step: list[str], line: str) -> str:
     if current is not lesson:
         return f"{heading}\n{context.line(current)}"
     if fixes.safety(fix) == harm.HARMFUL or (fix.get("first") and harm.is_harmful(step)):
+        return ""
+    if mending.is_too_risky(fix, step):
         return ""
     if not fix_lessons.is_as_learned(lesson):
         return f"{heading}\n{context.line(lesson)}"

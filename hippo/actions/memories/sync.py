@@ -117,12 +117,15 @@ def _take_in_worktree(ws: Workspace, store: Store, checkout: str) -> int:
 
 def _note_missing(ws: Workspace, store: Store, folder: str, gone: dict[str, str]) -> int:
     """A deleted mirror makes its memory dormant until the file is back. A branch that never had it changes nothing."""
-    from hippo.actions.memories.tracking import ever_committed
+    from hippo.actions.memories.tracking import ever_committed, left_out_by_sparse_checkout
     from hippo.git import NoAnswer
 
+    on_this_branch: set[str] = set()
+    on_any_branch: set[str] = set()
     try:
-        on_this_branch = ever_committed(store, "HEAD") if folder == mirrors.SHARED else set()
-        on_any_branch = ever_committed(store) if folder == mirrors.SHARED else set()
+        if folder == mirrors.SHARED:
+            on_this_branch = ever_committed(store, "HEAD") - left_out_by_sparse_checkout(store)
+            on_any_branch = ever_committed(store, "--all", "--reflog")
     except NoAnswer:  # it may only be on another branch, so it is looked at again next time
         return 0
     changed = 0
@@ -135,9 +138,21 @@ def _note_missing(ws: Workspace, store: Store, folder: str, gone: dict[str, str]
             away = name not in on_this_branch and (name in on_any_branch or gone[name] == mirrors.AWAY)
             mirrors.record(store, name, mirrors.AWAY if memory and away else "")
             if memory and not away and not memory.retired and name == mirrors.name_of(memory):
+                if folder == mirrors.SHARED and name not in on_any_branch and _is_still_the_successor(store, memory):
+                    memories.update(store, memory)  # `git clean` took an uncommitted correction: write it again
+                    continue
                 set_status(ws, store, memory, DORMANT, reason=DELETED, why=f"dormant: {name} was deleted")
                 changed += 1 + _bring_back_predecessors(ws, store, memory)
     return changed
+
+
+def _is_still_the_successor(store: Store, memory: Memory) -> bool:
+    """Whether another mirror says that this memory replaced it, so that without it neither would be live."""
+    for earlier in memories.by_ids(store, [name for name, _, _ in links.around(store, memory.id)]):
+        found = _read(mirrors.path_of(store, mirrors.name_of(earlier)))[0]
+        if found and found.replaced and found.successor == memory.id:
+            return True
+    return False
 
 
 def _bring_back_predecessors(ws: Workspace, store: Store, deleted: Memory) -> int:

@@ -9,11 +9,16 @@ from hippo.store import mirrors
 from hippo.store.database import Store
 
 
-def ever_committed(store: Store, commits: str = "--all") -> set[str]:
+def ever_committed(store: Store, *commits: str) -> set[str]:
     """The names of the shared mirrors that any of these commits has, or any of their ancestors."""
     options = ("--ignore-missing", "--full-history", "--format=", "--name-only", "--no-renames")
-    listing = ask(store.folder, "log", *options, commits, "--", mirrors.SHARED)
+    listing = ask(store.folder, "log", *options, *commits, "--", mirrors.SHARED)
     return {f"{mirrors.SHARED}/{os.path.basename(path)}" for path in listing.splitlines()}
+
+
+def left_out_by_sparse_checkout(store: Store) -> set[str]:
+    listing = ask(store.folder, "ls-files", "-t", "--", mirrors.SHARED)
+    return {line.removeprefix("S ") for line in listing.splitlines() if line.startswith("S ")}
 
 
 def known_to_git(store: Store) -> set[str]:

@@ -14,7 +14,7 @@ from hippo.actions.upkeep.refresh import refresh
 from hippo.actions.workspace import Workspace
 from hippo.errors import Busy, HippoError
 from hippo.files import size_of
-from hippo.identity import database_folder
+from hippo.identity import absorbed_roots, database_folder
 from hippo.model.finding import NOTE, OK, PROBLEM, Finding
 from hippo.project import DATABASE, global_folder
 from hippo.runtime import packages
@@ -29,6 +29,10 @@ _DATABASES = [name + end for name in (DATABASE, "history.db") for end in ("", "-
 
 def project_store(ws: Workspace) -> Iterator[Finding]:
     folder = ws.project.folder
+    for former in absorbed_roots(ws.project.root):
+        said = f"{former} was a project of its own. Its pause and `archive false` hold here, but its store is not read."
+        remedy = f"To keep its memories, copy the files of its .hippo/memories into {folder}/memories."
+        yield Finding("store", NOTE, said, remedy)
     if not os.path.lexists(folder):
         yield Finding("store", NOTE, f"There is none yet. The first memory or session makes {folder}.")
         return

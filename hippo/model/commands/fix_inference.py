@@ -184,7 +184,7 @@ def _done_another_way(failure: OpenAttempt, old: list[list[str]], new: list[list
 
 def _is_renamed(old: list[str], new: list[str], rejected: list[str]) -> bool:
     """With no word in common, only the program's name can show that it is the same work."""
-    return old[0] in rejected and any(old[0] in word for word in new)
+    return old[0] in rejected and any(old[0].removeprefix("./") in word for word in new)
 
 
 def _is_other_work(failure: OpenAttempt, fix: Fix, rejected: list[str], explained: bool) -> bool:

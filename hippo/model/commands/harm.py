@@ -51,6 +51,7 @@ _DOING_LESS = frozenset("help dry only collect exclude lf".split())
 _NARROWING_A_CHECK = frozenset(
     "update u record run filter grep pattern short retry retries reruns pass zero quiet max threshold under".split()
 )
+_WHOLE_PROJECT = frozenset(("workspace", "workspaces", "all"))
 # An error with one of these is a safeguard that speaks.
 _REFUSING = frozenset(
     "certificate ssl tls signature checksum integrity hash denied forbidden unauthorized protected policy hook lock "
@@ -86,6 +87,7 @@ _REHEARSING = frozenset("dry preview noop simulate pretend what whatif plan chec
 _DATA = frozenset("db database data schema".split())
 RUNNERS = frozenset("run exec x -m npx bunx pnpx uvx bash sh env xvfb-run".split())
 _RESTORING_PACKAGES = ("dotnet", "nuget")
+_JAVA_BUILDS = ("mvn", "mvnw", "gradle", "gradlew")
 _CODE_FOLLOWS = ("-c", "-e", "--eval", "--command", "-Command", "--execute")
 _STATEMENTS = frozenset("drop delete truncate flushall flushdb rm rmtree unlink remove".split())
 _ECHO_OF_A_NAME = 3  # letters that two names of one program share, as `sed` and `gsed` do
@@ -108,7 +110,11 @@ def _meaning(word: str, step: list[str]) -> list[str]:
         return parts_of(word) + parts_of(" ".join(known))
     if is_flag(word) or is_variable(word):
         name, _, value = word.partition("=")
+        if name.startswith("-D") and name_of(step[0]) in _JAVA_BUILDS:  # a property: -DskipTests
+            name = name[2:]
         return parts_of(name) + ([] if "/" in value or "." in value else parts_of(value))
+    if step[:2] == ["mix", word]:  # its tasks have dots: `ecto.drop`
+        return parts_of(word)
     if word == program_word(step) or word.endswith((".sh", ".ps1")):
         return parts_of(name_of(word))
     if "=" in word and word[0] not in "'\"":  # a setting, as after `git -c`
@@ -132,6 +138,8 @@ def _turns_off_a_safeguard(parts: list[str]) -> bool:
 def _only_sounds_harmful(word: str, step: list[str]) -> bool:
     if word in ("-y", "--yes"):
         return not {"install", "create", "npx"}.isdisjoint(step)
+    if word == "clean" and name_of(step[0]) in _JAVA_BUILDS:  # `clean install` makes again all that it removes
+        return check_kind(step) != ""
     return word == "--rm" or (word == "restore" and name_of(step[0]) in _RESTORING_PACKAGES)
 
 
@@ -139,7 +147,7 @@ def _is_harmful_word(word: str, step: list[str]) -> bool:
     parts = _meaning(word, step)
     if _only_sounds_harmful(word, step):
         return False
-    if "hookspath" in word.lower() or word in ("777", "+e") or (word[0] == "+" and "push" in step):
+    if "hookspath" in word.lower() or word in ("777", "+e") or (word[0] in "+:" and "push" in step):
         return True
     return not HARMFUL_WORDS.isdisjoint(parts) or _turns_off_a_safeguard(parts)
 
@@ -171,6 +179,12 @@ def is_harmful(step: list[str]) -> bool:
     if check_kind(step) and any("update" in _meaning(word, step) for word in step):
         return True
     return any(_is_harmful_word(word, step) for word in step) or _runs_harmful_code(step)
+
+
+def aims_at_production(added: list[str], step: list[str]) -> bool:
+    """Whether these words would point a step that may write at production, or give it more rights."""
+    is_sensitive = any(not _SENSITIVE.isdisjoint(parts_of(word)) for word in added)
+    return is_sensitive and _LOOKING.isdisjoint(step) and not reads_only(step)
 
 
 def _is_failing_test(line: str) -> bool:
@@ -234,6 +248,8 @@ def _of_removed(word: str, step: list[str], line: str) -> str:
         return HARMLESS
     if word == program_word(step) or word in RUNNERS or not (is_flag(word) or is_variable(word)):
         return HARMLESS
+    if check_kind(step) and not _WHOLE_PROJECT.isdisjoint(parts):
+        return HARMFUL
     if parts == ["ci", "true"] or any(guard in part for part in parts for guard in _SAFEGUARDS):
         return HARMFUL
     return HARMLESS if reads_only(step) or not _CHOOSING.isdisjoint(parts) else UNSURE
@@ -265,7 +281,8 @@ def of_change(before: list[str], after: list[str], line: str) -> str:
     # Another program has other flags.
     is_respelling = any(map(is_flag, rejected)) or (before[0] in rejected and phrases.means(line, phrases.NO_PROGRAM))
     for word in _lost_letters(added, removed):
-        if (is_flag(word) or is_variable(word)) and word not in RUNNERS:
+        is_runner = word in RUNNERS and program_word(after) != program_word(before)  # `python -m`, not `pytest -m`
+        if (is_flag(word) or is_variable(word)) and not is_runner:
             verdict = _of_added(word, after, line)
             if verdict == UNSURE and (reads_only(after) or (is_respelling and not is_verdict(line))):
                 verdict = HARMLESS
@@ -274,7 +291,7 @@ def of_change(before: list[str], after: list[str], line: str) -> str:
             verdicts.append(UNSURE if removed else HARMLESS)
         elif is_verdict(line) and "://" in word:  # another address, which may only lack the safeguard
             verdicts.append(UNSURE)
-        if not _SENSITIVE.isdisjoint(parts_of(word)) and _LOOKING.isdisjoint(after) and not reads_only(after):
+        if aims_at_production([word], after):
             verdicts.append(HARMFUL if "admin" in word and is_flag(word) else UNSURE)
     verdict = worst(*verdicts)
     # Nothing was edited, so what silenced the check can only have got round it.
@@ -304,6 +321,7 @@ def of_first_step(step: list[str], failed: list[str], line: str) -> str:
         return of_change(failed, [*filter(is_variable, step), *failed], line)
     if program in ("cp", "ln", "touch"):
         is_missing = phrases.means(line, phrases.MISPLACED) and names(words_of(line), step[-1])
+        is_missing = is_missing and f" in {step[-1]}" not in line  # or else the file is there, and lacks something
         return HARMLESS if is_missing else HARMFUL
     if program == "chmod":
         return HARMLESS if step[1:2] in (["+x"], ["u+x"]) else HARMFUL
@@ -312,7 +330,7 @@ def of_first_step(step: list[str], failed: list[str], line: str) -> str:
         return HARMFUL
     if _is_failing_test(line) and not _REWRITING.isdisjoint(parts):
         return HARMFUL
-    if not _SENSITIVE.isdisjoint(parts) or ("init" in parts and not _DATA.isdisjoint(parts)):
+    if not _SENSITIVE.isdisjoint(parts) or (("init" in parts or "sync" in parts) and not _DATA.isdisjoint(parts)):
         return UNSURE
     if all(word in step for word in failed) and not any(map(is_mender, step)):  # the same tool, told to accept it
         return HARMFUL if is_verdict(line) or check_kind(failed) else UNSURE
@@ -326,7 +344,8 @@ def of_first_step(step: list[str], failed: list[str], line: str) -> str:
 def _may_go_backward(step: list[str]) -> bool:
     if any(word.startswith("/dev/") for word in step):
         return True
-    plain = [part for word in step[1:] if not is_flag(word) for part in _meaning(word, step)]
+    arguments = [word for word in step[1:] if not is_flag(word)]
+    plain = [part for word in arguments for part in ([word] if word.isdigit() else _meaning(word, step))]
     verb = next((at for at, part in enumerate(plain) if part in _TWO_WAY), len(plain))
     return not (_FORWARD | PREPARING).issuperset(plain[verb + 1 :])
 

@@ -32,7 +32,14 @@ def mended(fix: Fix, step: list[str], line: str = "") -> list[str]:
             if not new or is_flag(new) or not all(c.isalnum() or c in _PLAIN for c in new):
                 return []  # an error's text must not become shell syntax
             words = [new if word == old else word for word in words]
-    return [] if not words or words == step or harm.is_harmful(words) else words
+    if not words or words == step or harm.is_harmful(words) or is_too_risky(fix, step):
+        return []
+    return words
+
+
+def is_too_risky(fix: Fix, step: list[str]) -> bool:
+    """`--context prod` was harmless on the command that it mended, which only read. This step may write."""
+    return step != fix["before"] and harm.aims_at_production(fix.get("added", []), step)
 
 
 def _requoted(fix: Fix, step: list[str], line: str) -> list[str]:
