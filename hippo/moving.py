@@ -53,6 +53,15 @@ def copy_private(former: str, root: str) -> None:
             config["projects"][root] = private | config["projects"].get(root, {})
 
 
+def refile_private(former: str, root: str) -> None:
+    """The same for a project that has become part of another, whose pause must then be able to end."""
+    _take_pauses(former, root, leave=False)
+    copy_private(former, root)
+    with registry.editing("config.json") as config:
+        if settings.private_values(config, former):
+            del config["projects"][former]
+
+
 def _take_pauses(former: str, root: str, leave: bool) -> None:
     known = pauses.recorded()
     if former not in known["open"] and all(scope != former for scope, _, _ in known["times"]):

@@ -168,6 +168,17 @@ def test_a_prompt_that_may_teach_gets_one_line_and_saves_nothing(box, prompt):
     assert box.texts() == []
 
 
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "Never let the wizard betray his apprentice, whose dragon guards an enchanted orchard near the frozen castle",
+        "Outline the report, but not only the sections for each of these chapters",
+    ],
+)
+def test_a_story_or_an_idiom_gets_no_reminder(box, prompt):
+    assert box.prompt(prompt) == ""
+
+
 def test_other_prompts_get_no_reminder(box):
     ordinary = ["fix the login form", "I don't know why this fails", "what is this?\n```\nnever call me again\n```"]
     assert [box.prompt(text) for text in [*ordinary, f"<private>{LESSON}</private> never do that"]] == [""] * 4

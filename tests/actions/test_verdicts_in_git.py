@@ -68,6 +68,7 @@ def test_a_memory_whose_successor_was_deleted_can_be_restored(team):
     old = team.remember("Deploy with make ship")
     new = team.json("supersede", old, "Deploy with make release")["id"]
     assert "superseded" in team.run("restore", old, check=False).stderr
+    team.commit()
     (team.store / f"memories/{new}.md").unlink()
     team.run("restore", old)
     assert team.texts() == ["Deploy with make ship"]

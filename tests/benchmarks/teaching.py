@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy
 
-from hippo.model.language.teaching import LIKELY, NOTHING, features_of, prose_sentences
+from hippo.model.language.teaching import LIKELY, NOTHING, features_of, is_off_topic, prose_sentences
 from hippo.model.language.teaching_cues import WEIGHTS
 from hippo.model.sessions.turn import PROMPT, USERS_WORDS
 from hippo.words.text import one_line
@@ -66,7 +66,7 @@ def measured(weights, messages, labels):
         return max((sum(weights.get(name, 0) for name in features) for features in sentences), default=NOTHING)
 
     prompts = [message.text for message in messages if message.kind == PROMPT]
-    reminded = [one_line(text) for text in prompts if score(text) >= LIKELY]
+    reminded = [one_line(text) for text in prompts if score(text) >= LIKELY and not is_off_topic(text)]
     sure = [one_line(label["quote"]) for label in labels if label["grade"] == "sure"]
     reached = sum(any(quote in text for text in reminded) for quote in sure)
     return [share(len(reminded), len(prompts)), f"{reached} of {len(sure)}"]

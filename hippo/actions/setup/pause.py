@@ -13,7 +13,8 @@ from hippo.actions.setup.configure import configure, settle_path
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.files import read_text
-from hippo.moving import editing_pauses
+from hippo.identity import absorbed_roots
+from hippo.moving import editing_pauses, refile_private
 from hippo.transcripts.files import transcript_size
 from hippo.transcripts.withheld import name_of
 
@@ -46,6 +47,8 @@ def resume(ws: Workspace, everywhere: bool = False) -> None:
     """The spans are recorded before the setting changes, so that no hook can read in between."""
     if not everywhere:
         settle_path(ws)
+        for former in absorbed_roots(ws.project.root):
+            refile_private(former, ws.project.root)
     scope = pauses.EVERYWHERE if everywhere else ws.project.root
     folder = pauses.seen_folder(scope)
     with editing_pauses() as state:

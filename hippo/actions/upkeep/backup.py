@@ -82,7 +82,7 @@ def _take_from(ws: Workspace, store: Store, backup: Store) -> int:
     remask.expect_records_of(store, backup)
     upkeep.merge_records(store, backup)
     try:
-        committed = ever_committed(store) | known_to_git(store) if memories.last_row(backup) else set()
+        committed = ever_committed(store, "--all") | known_to_git(store) if memories.last_row(backup) else set()
     except NoAnswer:
         committed = set()
     added = 0

@@ -6,11 +6,17 @@ Most of what it picks teaches nothing, so it only decides what an agent is asked
 from __future__ import annotations
 
 from hippo.model.language.teaching_cues import CUES, DIRECTING, FILLERS, UNSPACED_CUES, WEIGHTS
+from hippo.words.rarity import rarity
+from hippo.words.terms import STOP_WORDS, terms
 
 LIKELY = 20  # the score from which a message is worth a reminder; about one prompt in fifteen reaches it
 NOTHING = -99  # the score of a message with no prose in it
 _HEAD = 1_500  # characters read at each end of a long message, where its author's own words are
 _TAIL = 600
+_ENOUGH_TERMS = 10  # to tell a subject by
+_UNFAMILIAR = 6.0  # mean rarity
+# These hold a cue's words and mean something else.
+_IDIOMS = (" not only ", " which i prefer ", " what i prefer ", " i like you to ")
 _CLAUSE = "^"
 _SPACING = bytes(n if n > 127 or chr(n).isalnum() or chr(n) == _CLAUSE else 32 for n in range(256))
 _QUOTED_OR_CODE = (">", "|", "│", "▎", "⎿", "⏺", "●", "#", "$ ", "//", "{", "}", "<", "+", "@@")
@@ -53,6 +59,8 @@ def prose_sentences(message: str) -> list[str]:
 def _words(sentence: str) -> list[str]:
     """In lower case and without apostrophes, with a mark where each clause starts."""
     text = sentence.lower().replace("'", "").replace("’", "")
+    for idiom in _IDIOMS:
+        text = text.replace(idiom, " ")
     for sign in (", ", "; ", ": ", " - ", "—", "(", " and ", " but "):
         text = text.replace(sign, f" {_CLAUSE} ")
     words = [_CLAUSE]
@@ -95,5 +103,15 @@ def likeliest(message: str) -> tuple[int, str]:
     return max(scored, default=(NOTHING, ""))
 
 
+def is_off_topic(message: str) -> bool:
+    """Whether it is English, and in words that developers hardly use: a story or a brochure, say."""
+    prose = " ".join(prose_sentences(message))
+    words = _words(prose)
+    subjects = set(terms(prose))
+    if len(subjects) < _ENOUGH_TERMS or 4 * sum(word in STOP_WORDS for word in words) < len(words):
+        return False
+    return sum(map(rarity, subjects)) / len(subjects) >= _UNFAMILIAR
+
+
 def seems_to_teach(message: str) -> bool:
-    return likeliest(message)[0] >= LIKELY
+    return likeliest(message)[0] >= LIKELY and not is_off_topic(message)
