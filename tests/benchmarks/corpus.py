@@ -24,6 +24,11 @@ def projects(folder):
     return {path.name: sorted(path.glob("*.jsonl.gz")) for path in found}
 
 
+def as_continuation(path):
+    """A session's bytes, to be put after another's. A first prompt with no parent would read as a rewind."""
+    return gzip.decompress(path.read_bytes()).replace(b'"parentUuid":null', b'"parentUuid":"earlier"')
+
+
 def turns_of(path):
     reader = ClaudeReader()
     with gzip.open(path) as lines:

@@ -20,7 +20,7 @@ from hippo.actions.past.capture import capture, disk_use
 from hippo.actions.past.search import search
 from hippo.model.language.requests import is_acknowledgement
 from hippo.store.history import History
-from tests.benchmarks.corpus import projects, scratch_project, table, turns_of
+from tests.benchmarks.corpus import as_continuation, projects, scratch_project, table, turns_of
 from tests.support import ROOT
 
 # Its own peak and that of its largest child, git. The two are added, although they do not come at the same time.
@@ -58,7 +58,7 @@ def captures(paths):
     def as_one(folder):
         with (folder / "long.jsonl").open("wb") as file:
             for copy in range(7):
-                file.writelines(renamed(gzip.decompress(path.read_bytes()), copy) for path in paths)
+                file.writelines(renamed(as_continuation(path), copy) for path in paths)
 
     rows = [time_capture(f"{len(paths)} sessions", apart), time_capture("One transcript", as_one)]
     table(("Capture and index", "Raw", "Speed", "Peak memory", "Archive", "Index"), rows)

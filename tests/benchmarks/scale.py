@@ -3,7 +3,6 @@
 python -m tests.benchmarks.scale DATA_FOLDER
 """
 
-import gzip
 import itertools
 import json
 import random
@@ -13,7 +12,7 @@ import time
 from hippo import limits
 from hippo.secrets import RULES, mask
 from tests.benchmarks.boxes import cli_command, hook_command, import_texts, measured, scratch_box
-from tests.benchmarks.corpus import projects, real_sentences, table
+from tests.benchmarks.corpus import as_continuation, projects, real_sentences, table
 from tests.support import user
 
 GOAL = "Move the invoice exporter from CSV to Parquet"
@@ -41,7 +40,7 @@ def transcripts(paths):
             path = box.append("s1", user(GOAL))
             with path.open("ab") as file:
                 for source in itertools.takewhile(lambda _, m=megabytes: file.tell() < m << 20, itertools.cycle(paths)):
-                    file.write(gzip.decompress(source.read_bytes()))
+                    file.write(as_continuation(source))
             yield row(f"PreCompact, {megabytes} MB never seen", hook(box, "PreCompact", trigger="auto"))
             assert GOAL in box.fire("SessionStart", source="compact")
             box.append("s1", user("now add a progress bar"))
