@@ -11,6 +11,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -28,6 +29,7 @@ REPAIR = "Run `hippo verify`."
 ATTRIBUTES = ".gitattributes"
 _STATE = "hippo.json"
 _MOST_PACKS = 40
+_WRITING = ("fast-import", "repack", "prune")
 _OPTIONS = (
     f"core.hooksPath={os.devnull}", "core.fsmonitor=false", "core.logAllRefUpdates=false", "gc.auto=0",
     "maintenance.auto=false", "push.gpgSign=false", "transfer.fsckObjects=true", "fetch.writeCommitGraph=false",
@@ -65,11 +67,33 @@ class Repository:
         try:
             # Python ignores SIGXFSZ. Left so, git reports a limit on file size and does not die of it.
             command = [programs.require("git"), f"--git-dir={self.path}", *options, *args]
-            return subprocess.Popen(command, env=env, restore_signals=False, **streams)
+            with self._folder_lock(wanted=args[0] in _WRITING, alone=False) as held:
+                return subprocess.Popen(command, env=env, restore_signals=False, pass_fds=held, **streams)
         except FileNotFoundError:
             raise HippoError(
                 "The archive needs git, which is not installed.", "Install git, or run `hippo config archive false`."
             ) from None
+
+    @contextmanager
+    def _folder_lock(self, wanted: bool, alone: bool) -> Iterator[list[int]]:
+        """Gives the descriptors of the lock, which lasts for as long as any process has them. Windows has none."""
+        if sys.platform == "win32" or not (wanted and self.exists):
+            yield []
+            return
+        import fcntl
+
+        folder = os.open(self.path, os.O_RDONLY)
+        try:
+            with suppress(OSError):  # a network disk may not lock folders
+                fcntl.flock(folder, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
+            yield [folder]
+        finally:
+            os.close(folder)
+
+    def wait_for_writers(self) -> None:
+        """A killed hippo's git goes on alone, and to a reader the packs that it replaces would look damaged."""
+        with self._folder_lock(wanted=True, alone=True):
+            pass
 
     def attempt(self, *args: str) -> tuple[int, bytes, bytes]:
         with self.start(*args, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

@@ -286,4 +286,4 @@ def test_an_amended_commit_is_listed_as_it_is_now(box):
         *bash("git commit --amend -m 'Fix totals'", "[main 2222222] Fix totals"),
     ]
     listed = line(told(box, user(GOAL), commits), "Commits")
-    assert "0000aaa" in listed and "2222222" in listed and "1111111" not in listed
+    assert "0000aaa" in listed and "2222222 Fix totals (amends 1111111)" in listed and "totls" not in listed

@@ -48,6 +48,7 @@ def locked(archive: Repository, create: bool = False) -> Iterator[None]:
     except Timeout:
         raise Busy("Another hippo is still working on the archive.", "Try again when it is done.") from None
     try:
+        archive.wait_for_writers()
         if create and not archive.exists:
             archive.create()
         yield

@@ -12,7 +12,7 @@ from hippo.words.text import shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.model.sessions.records import AgedMilestone, Ledger, Run, Working
+    from hippo.model.sessions.records import AgedMilestone, Commit, Ledger, Run, Working
 
 HEADING = f"{SIGN} Hand-over: where this session stood, from its transcript."
 FULL_LENGTH = "`hippo checkpoint show` gives all of it at full length."
@@ -47,6 +47,13 @@ class _Item:
         self.rank = rank
         self.growth = growth
         self.text = ""  # the form that is printed; empty if it does not fit
+
+
+def _commit_forms(name: str, commit: Commit) -> tuple[str, str]:
+    """Short and full. The agent has seen the hashes that an amend replaced, and must know that they are gone."""
+    amends = f" (amends {', '.join(commit['amends'])})" if "amends" in commit else ""
+    full = name if name == commit["subject"] else f"{name} {commit['subject']}"
+    return name + amends, full + amends
 
 
 def _run(label: str, run: Run) -> _Item:
@@ -164,10 +171,7 @@ def _items(ledger: Ledger, working: Working, journey: list[AgedMilestone], stale
     failing = [failure for failure in ledger["unresolved"] if failure["line"] not in reported]
     add("unresolved", [(f"- `{f['command']}`", f"- `{f['command']}`: {f['line']}") for f in failing], 1, 1)
     add("milestones", [(f"- {m['summary']}", f"- {m['text']}") for m in journey], 1, 1)
-    commits = [
-        (name, name if name == commit["subject"] else f"{name} {commit['subject']}")
-        for name, commit in ledger["commits"].items()
-    ]
+    commits = [_commit_forms(name, commit) for name, commit in ledger["commits"].items()]
     add("commits", commits, 1.5, 2)
     add("pulls", [(url, url) for url in ledger["pulls"]], 1.5, 2)
     add("files", [(path.rpartition("/")[2], _short_path(path)) for path in ledger["files"]], 2, 2.5, 0.003)

@@ -28,6 +28,7 @@ FORMAT = 2
 SHORT_WORDS = 16
 LONG_WORDS = 110
 _MOST_SAID = 300
+_MOST_AMENDS = 5
 _MOST_COMMITS = 120
 _MOST_FILES = 300
 _MOST_PULLS = 20
@@ -214,10 +215,12 @@ def _take_command(ledger: Ledger, turn: Turn, place: Place) -> list[Finding]:
     if outcome.status == NOT_RUN:
         return []
     commits = outcome.commits
-    if len(commits) == 1 and ledger["commits"] and any("--amend" in words for words in outcome.steps):
-        ledger["commits"].popitem()
     for commit in commits:
         entry: Commit = {**place, "subject": clip(commit.subject, 100)}
+        if len(commits) == 1 and ledger["commits"] and any("--amend" in words for words in outcome.steps):
+            name, amended = ledger["commits"].popitem()
+            if name not in (amended["subject"], commit.hash):  # a quiet commit is filed under its subject
+                entry["amends"] = [*amended.get("amends", []), name][-_MOST_AMENDS:]
         _put(ledger["commits"], commit.hash or entry["subject"], entry, _limit(ledger, _MOST_COMMITS))
     if "pr create" in outcome.command or "mr create" in outcome.command:
         for url in progress.pull_requests(turn.output):

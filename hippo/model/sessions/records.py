@@ -29,7 +29,11 @@ class Said(Place):
     branch: str
 
 
-class Commit(Place):
+class _Amendment(TypedDict, total=False):
+    amends: list[str]  # the hashes that it replaced
+
+
+class Commit(Place, _Amendment):
     subject: str
 
 
