@@ -216,7 +216,11 @@ def _take_command(ledger: Ledger, turn: Turn, place: Place) -> list[Finding]:
         return []
     commits = outcome.commits
     for commit in commits:
-        entry: Commit = {**place, "subject": clip(commit.subject, 100)}
+        entry: Commit = {
+            "offset": place["offset"],
+            "compactions": place["compactions"],
+            "subject": clip(commit.subject, 100),
+        }
         if len(commits) == 1 and ledger["commits"] and any("--amend" in words for words in outcome.steps):
             name, amended = ledger["commits"].popitem()
             if name not in (amended["subject"], commit.hash):  # a quiet commit is filed under its subject
