@@ -116,10 +116,3 @@ def note_transcript(scope: str, transcript: str) -> None:
 def precise(moment: float) -> str:
     """A time as Claude Code writes it, to the millisecond, so that the two compare as text."""
     return f"{iso(moment)[:-1]}.{int(moment % 1 * 1000):03}"
-
-
-def __getattr__(name: str) -> object:
-    """Release 0.1.0 had this here."""
-    if name == "Withheld":
-        return __import__("hippo.transcripts.withheld", fromlist=[name]).Withheld
-    raise AttributeError(name)

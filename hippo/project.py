@@ -176,10 +176,3 @@ def locate(start: str, launched_here: bool = False) -> Project:
         if parent == folder:
             return Project(nearest or start)
         folder = parent
-
-
-def __getattr__(name: str) -> object:
-    """Release 0.1.0 had these two here."""
-    if name in ("claude_folder", "claude_slug"):
-        return getattr(__import__("hippo.hosts.claude", fromlist=[name]), name)
-    raise AttributeError(name)

@@ -42,6 +42,7 @@ KNOWN: dict[str, tuple[Any, str]] = {
     "learn": (True, "Learn by itself from transcripts, summaries, commits and Claude Code's notes"),
     "backups": (5, "Rolling backups to keep"),
     "archive": (True, "Archive and index transcripts"),
+    "archive_days": (0, "Days for which the archive keeps a session; 0 is for good"),
     "backfill": (True, "On first use, take in the transcripts that the agents already have for the project"),
     "watch_roots": ("", "Folders for `hippo watch`, separated as in PATH"),
     "semantic": (False, "Also search by meaning, with local models"),

@@ -59,6 +59,11 @@ class Box:
     def remember(self, text, *flags):
         return self.json("remember", text, *flags)["id"]
 
+    def refs(self, words):
+        """The references of the user's turns that hold these words, oldest first."""
+        hits = self.json("recall", words, "--history")["history"]
+        return [hit["ref"] for hit in sorted(hits, key=lambda hit: hit["time"]) if hit["role"] == "user"]
+
     def texts(self, *flags):
         return [memory["text"] for memory in self.json("list", "--limit", 100_000, *flags)["memories"]]
 
@@ -166,6 +171,14 @@ def edit(path, **fields):
     return call(
         "Edit", {"file_path": path, "old_string": "a", "new_string": "b"}, "The file has been updated.", **fields
     )
+
+
+def mended_mistake(**fields):
+    """A failure and its fix, from which hippo learns a lesson."""
+    return [
+        *bash("pytest --parallel", "pytest: error: unrecognized arguments: --parallel", failed=True, **fields),
+        *bash("pytest", "9 passed", **fields),
+    ]
 
 
 def compaction(summary="A summary.", **fields):

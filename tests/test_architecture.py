@@ -2,12 +2,10 @@
 
 import ast
 import json
-from importlib import import_module
 
 import pytest
 
 import hippo
-from hippo.runtime.old_names import MOVED
 from tests.support import ROOT
 
 LAYERS = {
@@ -67,16 +65,3 @@ def test_the_manifests_at_the_root_are_true_copies(name):
 
 def test_the_plugin_has_the_packages_version():
     assert json.loads((ROOT / "plugin.json").read_text())["version"] == hippo.__version__
-
-
-def test_a_released_module_name_gives_the_module_that_took_its_place():
-    for old, new in MOVED.items():
-        if not new.startswith("semantic."):  # these need an optional extra
-            assert import_module(f"hippo.{old}") is import_module(f"hippo.{new}")
-    with pytest.raises(ModuleNotFoundError):
-        import_module("hippo.actions.never_was")
-
-
-def test_hippo_itself_uses_no_old_module_name():
-    targets = {".".join(target[1:end]) for path in SOURCES.values() for target in imports(path) for end in (2, 3)}
-    assert targets & MOVED.keys() == set()

@@ -5,7 +5,7 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hippo.actions.memories.remember import prepare
+from hippo.actions.memories.prepare import prepare
 from hippo.errors import HippoError
 from hippo.hooks import runner
 from hippo.mcp import server, tools

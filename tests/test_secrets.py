@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hippo.secrets import RULES, findings, mask
+from hippo.secrets import findings, mask
+from hippo.secrets.rules import RULES
 from tests.benchmarks import masking
 
 R = "a1B2c3D4" * 6

@@ -52,7 +52,7 @@ def _make(ws: Workspace, write: Write) -> None:
 
         save_and_learn(ws, write)
     else:
-        from hippo.actions.learning.rules import keep_lessons
+        from hippo.actions.learning.summary_lessons import keep_lessons
 
         keep_lessons(ws, write)
 

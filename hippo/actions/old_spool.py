@@ -76,7 +76,6 @@ def _ledger(time: float, name: str, from_offset: int, ledger: Any, taught: list[
         "ledger": upgraded(ledger),
         "findings": [],
         "forked_from": "",
-        "undone_turns": [],
     }
     for kind, *given, turn in taught:
         if kind == "forked":

@@ -63,7 +63,6 @@ class LedgerWrite(TypedDict):
     ledger: Ledger
     findings: list[Finding]
     forked_from: str
-    undone_turns: list[str]  # the rewound turns that had stated a rule
 
 
 class LessonsWrite(TypedDict):

@@ -120,7 +120,7 @@ def restore_command(ws: Workspace, id: str) -> Report:
 
 @command("conflicts")
 def conflicts_command(ws: Workspace) -> Report:
-    """List live memories that contradict each other.
+    """List live facts that give two values for one thing.
 
     \b
     hippo conflicts
@@ -128,9 +128,9 @@ def conflicts_command(ws: Workspace) -> Report:
     from hippo.actions.memories.conflicts import conflicts
 
     found = conflicts(ws)
-    lines = [f"{styled(why, bold=True)}\n{memory_entry(one)}\n{memory_entry(other)}\n" for one, other, why in found]
+    lines = [f"{styled(c.why, bold=True)}\n{memory_entry(c.older)}\n{memory_entry(c.newer)}\n" for c in found]
     ending = "Settle each with `hippo forget`, `supersede` or `reject`." if found else "No memories conflict."
-    pairs = [{"memories": [one.public(), other.public()], "why": why} for one, other, why in found]
+    pairs = [{"memories": [c.older.public(), c.newer.public()], "why": c.why} for c in found]
     return Report({"conflicts": pairs}, [*lines, ending])
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from hippo.actions.memories.import_export import Imported, export, take_in, target
-from hippo.actions.memories.remember import prepare
+from hippo.actions.memories.prepare import prepare
 from hippo.actions.setup import move_over
 from hippo.actions.upkeep.refresh import refresh
 from hippo.actions.workspace import Workspace

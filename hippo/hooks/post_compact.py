@@ -23,7 +23,7 @@ def handle(call: Call) -> None:
     if working := sessions.working(ws.store, session.id):
         saved["milestone"] = len(working["journey"])
     if ws.settings["learn"] and "lasting lessons" in summary.lower():
-        from hippo.actions.learning.rules import keep_summary_lessons
+        from hippo.actions.learning.summary_lessons import keep_summary_lessons
 
         saved["new lesson"] = keep_summary_lessons(ws, session.transcript, summary)
     parts = [count(number, noun) for noun, number in saved.items() if number]

@@ -65,7 +65,7 @@ def _list(ws: Workspace, status: str = "live", tag: str = "", limit: int = 20) -
 def _conflicts(ws: Workspace) -> str:
     from hippo.actions.memories.conflicts import conflicts
 
-    pairs = [f"{why}:\n{line(one)}\n{line(other)}" for one, other, why in conflicts(ws)[:20]]
+    pairs = [f"{pair.why}:\n{line(pair.older)}\n{line(pair.newer)}" for pair in conflicts(ws)[:20]]
     return "\n".join([f"{SIGN} {'Settle each with revise.' if pairs else 'No memories conflict.'}", *pairs])
 
 
@@ -115,6 +115,6 @@ TOOLS = [
         _list,
         {"status": argument("string", enum=["live", "dormant", "superseded", "rejected"]), "tag": TEXT, "limit": LIMIT},
     ),
-    Tool("conflicts", "Live memories that contradict each other.", READS, _conflicts),
+    Tool("conflicts", "Live facts that give two values for one thing.", READS, _conflicts),
     Tool("share", "Make an automatic memory committable.", CHANGES, _share, {"id": TEXT}, required=("id",)),
 ]

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 _REPORTED = {
     "restored": ("restored", "memory from the backup", "memories from the backup"),
     "fixes": ("learned", "fix", "fixes"),
-    "rules": ("kept", "rule or decision of yours", "rules or decisions of yours"),
     "notes": ("imported", "of Claude Code's notes", "of Claude Code's notes"),
     "commits": ("learned from", "commit", "commits"),
     "synced": ("read", "changed mirror", "changed mirrors"),

@@ -139,12 +139,3 @@ def mask_data(data: Any, name: str = "") -> Any:
         if mask(pair) != pair:
             return MASK
     return text if isinstance(data, str) else data
-
-
-def __getattr__(name: str) -> Any:
-    """`RULES` is loaded when it is asked for."""
-    if name != "RULES":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from hippo.secrets.rules import RULES
-
-    return RULES

@@ -1,10 +1,10 @@
-"""What sleep keeps of its checks of memories: merged branches, their last commits, and what is to be compared again."""
+"""What sleep keeps of its checks of memories: merged branches and their last commits."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-from hippo.model.memories.memory import Memory
+from hippo.model.memories.memory import UNREVIEWED, Memory
 from hippo.store import memories
 from hippo.store.database import Store
 
@@ -57,22 +57,14 @@ def anchored(store: Store) -> list[Memory]:
     return memories.select(store, "WHERE anchors != '' AND status = 'live' ORDER BY n")
 
 
-def note_compared(store: Store, memory_id: str) -> None:
-    store.db.execute("DELETE FROM uncompared WHERE memory = ?", (memory_id,))
-
-
-def conflicts_with_other_stores(store: Store) -> list[tuple[str, str]]:
-    """The two ids of each conflict of which this store has only one side."""
-    own = "(SELECT id FROM memories)"
-    return store.rows(f"SELECT a, b FROM links WHERE relation = 'conflicts' AND (a NOT IN {own} OR b NOT IN {own})")
-
-
 def review_candidates(store: Store) -> list[Memory]:
-    """The live memories that may need a person. Those of the user's, with nothing against them, are not read."""
+    """The memories that may need a person. Those of the user's, with nothing against them, are not read."""
     rivals = "SELECT a FROM links WHERE relation = 'conflicts' UNION SELECT b FROM links WHERE relation = 'conflicts'"
     deleted = "SELECT 1 FROM branch_tips t WHERE t.deleted AND t.tip != '' AND instr(origin, t.branch)"
     return memories.select(
         store,
         f"""WHERE status = 'live' AND NOT untrusted AND (source NOT IN ('user', 'import', 'notes')
-        OR review != '' OR reliability < 0.4 OR id IN ({rivals}) OR EXISTS ({deleted}))""",
+        OR review != '' OR reliability < 0.4 OR id IN ({rivals}) OR EXISTS ({deleted}))
+        OR status = 'dormant' AND reason = ?""",
+        (UNREVIEWED,),
     )

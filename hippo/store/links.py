@@ -27,12 +27,6 @@ def has(store: Store, a: str, b: str, relation: str) -> bool:
     return bool(store.value(sql, (a, b, relation)))
 
 
-def add_conflict(store: Store, a: str, b: str) -> None:
-    """Unless a person has said that both hold."""
-    if not has(store, a, b, DECLINED):
-        add(store, a, b, CONFLICTS)
-
-
 def around(store: Store, memory_id: str) -> list[tuple[str, str, float]]:
     """(the other memory's id, relation, weight) of each link of a memory."""
     sql = "SELECT CASE a WHEN ?1 THEN b ELSE a END, relation, weight FROM links WHERE a = ?1 OR b = ?1"
@@ -53,6 +47,5 @@ def pairs(store: Store) -> set[tuple[str, str]]:
     return set(store.rows("SELECT min(a, b), max(a, b) FROM links"))
 
 
-def uncompared(store: Store) -> list[str]:
-    """The memories that have changed since their conflicts were last looked for."""
-    return [memory_id for (memory_id,) in store.rows("SELECT memory FROM uncompared")]
+def conflicting_pairs(store: Store) -> set[tuple[str, str]]:
+    return set(store.rows("SELECT a, b FROM links INDEXED BY conflicts WHERE relation = 'conflicts'"))

@@ -101,11 +101,6 @@ def with_value(store: Store, memory: Memory) -> list[Memory]:
     return [other for other in others if same_value(other.text, memory.text)]
 
 
-def taught_by(store: Store, turn_id: str) -> list[Memory]:
-    """The memories of any status whose origin has this turn."""
-    return select(store, "WHERE id IN (SELECT memory FROM memory_turns WHERE turn = ?) ORDER BY n", (turn_id,))
-
-
 def about_path(store: Store, path: str, limit: int = -1) -> list[Memory]:
     """The newest live memories that are anchored to a file, under its first name or the one that it was renamed to."""
     anchored = "id IN (SELECT memory FROM memory_paths WHERE path = ?)"

@@ -161,14 +161,9 @@ def ledgers_holding(store: Store, text: str) -> list[str]:
 
 
 def save_ledger(store: Store, session_id: str, data: Ledger) -> None:
-    from hippo.model.sessions.ledger import unsaved_rules
 
-    row = (session_id, data["offset"], bool(unsaved_rules(data)), dumps(data), data["reread"])
-    store.db.execute("INSERT OR REPLACE INTO ledgers VALUES (?, ?, ?, ?, ?)", row)
-
-
-def with_unsaved_rules(store: Store) -> list[str]:
-    return [name for (name,) in store.rows("SELECT session FROM ledgers WHERE unmined ORDER BY rowid")]
+    row = (session_id, data["offset"], dumps(data), data["reread"])
+    store.db.execute("INSERT OR REPLACE INTO ledgers(session, offset, data, reread) VALUES (?, ?, ?, ?)", row)
 
 
 def working(store: Store, session_id: str) -> Working | None:

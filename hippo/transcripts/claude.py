@@ -65,7 +65,7 @@ class ClaudeReader(CallReader):
         self.branch = as_string(record.get("gitBranch")) or self.branch
         for turn in found:
             turn.sidechain = record.get("isSidechain") is True
-            turn.scripted = as_string(record.get("entrypoint")).startswith("sdk")
+            turn.scripted = _is_scripted(record)
         return self.stamped(found, as_string(record.get("timestamp")))
 
     def _rewinds(self, record: Record, uuid: str, found: list[Turn], start: int) -> bool:
@@ -186,6 +186,14 @@ class ClaudeReader(CallReader):
             later += self._finished(argument, status, between(output, "<exit_code>", "<"), printed)
             return []
         return [] if failed else _from_other_tool(tool, argument, output)
+
+
+def _is_scripted(record: Record) -> bool:
+    """People also work through the SDK's other entry points, so what is not marked as a script's is a person's."""
+    source = as_object(record.get("attachment")) or record
+    if as_object(source.get("origin")).get("kind") == "human":
+        return False
+    return record.get("entrypoint") == "sdk-cli" or bool(record.get("teamName"))
 
 
 def _is_synthetic(record: Record) -> bool:

@@ -1,15 +1,14 @@
-"""Sleep's work on memories, and finding conflicts."""
+"""Sleep's work on memories."""
 
 import pytest
 
 from hippo.actions.memories import correct
-from hippo.actions.memories.conflicts import conflicts
 from hippo.actions.memories.consolidate import consolidate
 from hippo.actions.memories.remember import remember
 from hippo.model.memories.memory import Memory
 from hippo.store import links, memories
 
-NOTHING = {"merged": 0, "faded": 0, "evicted": 0, "conflicts": 0}
+NOTHING = {"merged": 0, "faded": 0, "evicted": 0}
 SHORT, LONG = "Restart the pods after a flag changes.", "Restart the pods after a flag changes. Flags are read once."
 
 
@@ -40,26 +39,6 @@ def test_a_memory_of_higher_standing_is_not_merged_away(ws, fields):
 def test_nothing_is_merged_into_a_retired_memory(ws):
     correct.forget(ws, add(ws, LONG)), add(ws, SHORT)
     assert consolidate(ws, ws.store) == NOTHING
-
-
-def test_different_values_are_a_conflict_and_different_subjects_are_neither(box, ws):
-    for text in ("The timeout is 30 s", "The timeout is 60 s", "Staging port is 5433", "Production port is 5432"):
-        add(ws, text)
-    assert [(a.text, why) for a, _, why in conflicts(ws)] == [("The timeout is 30 s", "30 against 60")]
-    assert consolidate(ws, ws.store) == NOTHING | {"conflicts": 1}
-    assert consolidate(ws, ws.store) == NOTHING
-    assert len(box.texts()) == 4
-    correct.forget(ws, conflicts(ws)[0][0].id)
-    assert conflicts(ws) == []
-
-
-def test_conflicts_follow_hand_edits_and_cross_scopes(box, ws):
-    box.remember("Squash commits before merging", "--global")
-    path = box.store / "memories" / f"{box.remember('Squash commits before merging')}.md"
-    assert conflicts(ws) == []
-    path.write_text(path.read_text().replace("Squash", "Never squash"))
-    box.run("list")
-    assert [{a.scope, b.scope} for a, b, _ in conflicts(ws)] == [{"project", "global"}]
 
 
 def test_age_nominates_retention_decides_and_no_mirror_changes(box, ws):

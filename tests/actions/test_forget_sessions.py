@@ -2,7 +2,7 @@ import pytest
 
 from hippo.actions.upkeep import forget_sessions
 from tests.archive.support import archive_of, every_object, recalled, take
-from tests.support import user
+from tests.support import mended_mistake, user
 
 
 def files_holding(box, word):
@@ -57,11 +57,10 @@ def test_forgetting_a_fork_names_the_original_and_leaves_it_whole(box):
     assert recalled(box, "heron egret") == ["heron"]
 
 
-def test_a_purged_rule_is_not_learned_again_from_a_fork(box):
+def test_the_words_of_a_purged_rule_do_not_come_back_from_a_fork(box):
     said = user("From now on never bill the heron account on Fridays.")
     take(box, "original", said)
-    [learned] = box.json("list")["memories"]
-    box.run("forget", learned["id"], "--purge")
+    box.run("forget", box.remember("From now on never bill the heron account on Fridays.", "--rule"), "--purge")
     take(box, "fork", said, user("carry on"))
     box.run("sleep")
     assert box.texts() == [] and "heron" not in box.compact("fork") + box.run("journal").stdout
@@ -102,7 +101,7 @@ def test_erasing_that_was_cut_short_is_found_and_can_be_ended(box, ws, monkeypat
 
 
 def test_the_memories_that_came_from_a_forgotten_session_are_named(box):
-    box.append("s1", user("Never use tabs in this project."))
+    box.append("s1", user("Run the tests"), mended_mistake())
     box.run("sleep")
-    [rule] = box.json("list")["memories"]
-    assert f"hippo forget {rule['id']} --purge" in box.run("forget", "--session", "s1").stdout
+    [lesson] = box.json("list")["memories"]
+    assert f"hippo forget {lesson['id']} --purge" in box.run("forget", "--session", "s1").stdout

@@ -1,7 +1,5 @@
 """What may have gone stale says so: moved files, other branches and contradictions."""
 
-import json
-
 import pytest
 
 from tests.hooks.test_delivery import read
@@ -69,8 +67,8 @@ def test_nothing_is_concluded_when_git_cannot_answer(box, about_file, ws, monkey
     box.commit()
     with monkeypatch.context() as patched:
         patched.setenv("PATH", "")
-        assert keep_true(ws) == {"stale": 0}
-    assert keep_true(ws) == {"stale": 1}
+        assert keep_true(ws) == {"stale": 0, "conflicts": 0}
+    assert keep_true(ws) == {"stale": 1, "conflicts": 0}
 
 
 @pytest.mark.parametrize("merge", [("merge", "--no-commit"), ("merge", "--squash"), ("cherry-pick",)])
@@ -99,16 +97,21 @@ def test_a_rule_does_not_name_a_branch_that_left_no_trace(box):
     change(box, "start")
     box.append("s1", user("From now on, never squash the release commits.", gitBranch="long-gone"))
     box.run("sleep")
+    box.remember("Never squash the release commits.", "--rule", "--cite", *box.refs("squash"))
+    box.run("sleep")
     told = box.fire("SessionStart", "s2", source="startup")
     assert "release commits" in told and "long-gone" not in told
 
 
-@pytest.mark.parametrize("flags", [(), ("--pin",), ("--rule",), ("--global", "--pin")])
-def test_a_contradiction_is_marked_until_one_side_goes(box, flags):
-    old = box.remember(THIRTY, *flags)
-    new = box.remember(SIXTY)
-    told = box.fire("SessionStart", source="startup") + box.prompt("what is the gateway timeout in seconds?")
-    assert f"conflicts with {old}] {SIXTY}" in told
+def rival_facts(box):
+    """A global fact, then one of this project with another value."""
+    old = box.json("fact", "The gateway timeout", "is", "30 seconds", "--global")["id"]
+    return old, box.json("fact", "The gateway timeout", "is", "60 seconds")["id"]
+
+
+def test_two_values_of_a_fact_are_marked_until_one_goes(box):
+    old, new = rival_facts(box)
+    assert f"conflicts with {old}] {SIXTY}" in box.prompt("what is the gateway timeout in seconds?")
     box.run("forget", old)
     box.run("sleep")
     assert "conflicts" not in label(box, new)
@@ -116,17 +119,8 @@ def test_a_contradiction_is_marked_until_one_side_goes(box, flags):
     assert f"conflicts with {old}" in label(box, new)
 
 
-def test_an_edited_mirror_makes_and_settles_a_conflict(box):
-    old = box.remember(THIRTY)
-    new = box.remember("The office is on floor 3")
-    mirror = box.store / f"memories/{new}.md"
-    for before, after, marked in (("The office is on floor 3", SIXTY, True), (SIXTY, "Lunch is at noon", False)):
-        mirror.write_text(mirror.read_text().replace(before, after))
-        assert (f"conflicts with the newer {new}" in label(box, old)) == marked
-
-
-def test_imports_that_no_sleep_has_compared_are_not_given_together(box):
-    (path := box.home / "old.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in (THIRTY, SIXTY)))
-    box.run("import", path)
-    told = box.prompt("what is the gateway timeout in seconds?")
-    assert SIXTY in told and (THIRTY not in told or "conflicts" in told)
+def test_no_conflict_is_guessed_from_the_wording(box):
+    box.remember("Never use git add -A")
+    box.remember("Do not stage with git add -A; use git add with paths")
+    box.run("sleep")
+    assert box.json("conflicts")["conflicts"] == []

@@ -59,14 +59,14 @@ def test_the_words_of_a_forgotten_session_are_not_quoted(box, ws, refs):
     assert FIRST not in shown and f"{refs[0]}, which is not in the history here" in shown
 
 
-def test_a_learned_rule_quotes_each_message_that_taught_it(box):
+def test_a_rule_quotes_each_message_that_taught_it(box):
     rule = "From now on, never add Co-Authored-By lines to commits."
     said = [f"That footer again. {rule}", f"{rule} Thanks."]
     for day, text in enumerate(said, 1):
         box.append(f"s{day}", user("fix the login form"), user(text, time=f"2026-03-0{day + 2}T10:00:00.250Z"))
     box.run("sleep")
-    [learned] = box.json("list", "--rules")["memories"]
-    assert [quote["text"] for quote in box.json("show", learned["id"])["quotes"]] == said
+    saved = box.remember(rule, "--rule", "--cite", ",".join(box.refs("Co-Authored-By")))
+    assert [quote["text"] for quote in box.json("show", saved)["quotes"]] == said
 
 
 def test_what_the_agent_saves_cites_its_session_branch_and_commit(box, ws):

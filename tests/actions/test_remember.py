@@ -69,12 +69,6 @@ def test_a_write_is_measured_and_linked(ws):
     assert [link[:2] for link in links.around(ws.store, first.id)] == [(near.id, "related")]
 
 
-def test_a_contradiction_is_stored_and_pointed_out(box):
-    old = box.remember("The API timeout is 30 seconds")
-    assert f"may contradict {old} (30 against 60)" in box.run("remember", "The API timeout is 60 seconds").stdout
-    assert len(box.texts()) == 2
-
-
 def test_the_cap_evicts_the_lowest_retention_and_never_the_protected(box, ws, monkeypatch):
     drafts = [Memory("pinned", pinned=True, importance=0), Memory("vital", "summary", importance=0.8)]
     list(remember_all(ws, [*drafts, Memory("doubtful", "summary"), Memory("solid")]))

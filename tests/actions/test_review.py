@@ -6,17 +6,21 @@ from hippo.actions.memories.remember import remember
 from hippo.errors import HippoError
 from hippo.mcp import tools
 from hippo.model.memories.memory import Memory
-from tests.actions.test_keep_true import SIXTY, THIRTY
-from tests.support import user
+from tests.actions.test_keep_true import THIRTY, rival_facts
+from tests.support import mended_mistake, user
 
 SAID = "That footer again. From now on, never add Co-Authored-By lines to commits."
 
 
 @pytest.fixture
-def learned(box):
+def learned(box, ws):
+    """A rule that a pattern of 0.2.0 made, as the upgrade leaves it."""
     box.append("s1", user(SAID))
-    assert "never add Co-Authored-By lines" in box.run("sleep").stdout
-    return box.json("list")["memories"][0]["id"]
+    box.run("sleep")
+    draft = Memory(SAID.partition(". ")[2], "transcript", rule=True, status="dormant", reason="unreviewed")
+    draft.origin.refs = tuple(box.refs("footer"))
+    draft.created = 1_740_900_000.0
+    return remember(ws, draft).memory.id
 
 
 def listed(box):
@@ -26,9 +30,8 @@ def listed(box):
 def test_one_list_has_each_kind_with_its_evidence_the_most_urgent_first(box, ws, learned):
     guess = remember(ws, Memory("The cache is cleared on deploy", "summary")).memory.id
     box.remember("Lunch is at noon")
-    box.remember(THIRTY)
-    newer = box.remember(SIXTY)
-    assert list(listed(box).items()) == [(newer, "contradictory"), (guess, "unconfirmed"), (learned, "new")]
+    _, newer = rival_facts(box)
+    assert list(listed(box).items()) == [(newer, "contradictory"), (guess, "unconfirmed"), (learned, "unconfirmed")]
     text = box.run("review").stdout
     assert SAID in text and THIRTY in text and "Lunch" not in text
     assert box.json("review", "--limit", 1)["remaining"] == 2
@@ -55,7 +58,7 @@ def test_each_verdict_takes_it_off_the_list(box, learned, words, left):
 
 
 def test_a_conflict_stays_unless_both_sides_are_kept_together(box):
-    old, new = box.remember(THIRTY), box.remember(SIXTY)
+    old, new = rival_facts(box)
     assert f"still conflicts with {old}" in box.run("review", "keep", new).stdout and new in listed(box)
     box.run("review", "keep", old, new)
     box.run("sleep")
@@ -78,11 +81,8 @@ def test_the_reading_gateway_lists_what_the_agent_saved_and_cannot_judge(box, ws
     assert listed(box) == {}
 
 
-def test_the_user_is_told_once_what_sleep_learned(box, learned):
-    told = box.reply("SessionStart", "s2", source="startup").user
-    assert "never add Co-Authored-By lines" in told and "/hippo:review" in told
-    box.append("s3", user("We decided to keep the invoices in integer cents."))
-    box.fire("SessionEnd", "s3", reason="other")
+def test_the_user_is_told_once_what_sleep_learned(box):
+    box.append("s1", user("Run the tests"), mended_mistake())
     box.run("sleep")
-    told = box.reply("SessionStart", "s4", source="startup").user
-    assert "integer cents" in told and "Co-Authored-By" not in told
+    assert "1 fix" in box.reply("SessionStart", "s2", source="startup").user
+    assert box.reply("SessionStart", "s3", source="startup").user == ""

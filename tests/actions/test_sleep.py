@@ -14,15 +14,13 @@ from tests.support import Box, assistant, bash, user
 RULE = "Never run the migration on production."
 
 
-def test_it_keeps_rules_sparingly_and_a_second_sleep_does_nothing(box):
+def test_it_makes_no_rule_of_the_users_words_and_a_second_sleep_does_nothing(box):
     box.fire("SessionStart", source="startup")
     box.append("s1", user(f"Fix the typo. {RULE}"), assistant("Always check twice before you deploy anything."))
     box.append("s1", user("it always fails on the second run"))
-    assert box.json("sleep", "--dry-run")["rules"] == 1 and box.texts() == []
-    assert box.json("sleep")["rules"] == 1 and box.texts() == [RULE]
+    box.run("sleep")
+    assert box.texts() == []
     assert box.json("sleep") == {"dry_run": False}
-    assert "kept 1 rule" in box.reply("SessionStart", "s2", source="startup").user
-    assert box.reply("SessionStart", "s3", source="startup").user == ""
     assert not (box.home / ".hippo/hippo.db").exists()  # nothing is copied to the global store unasked
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from hippo.actions.memories import correct
 from hippo.actions.memories.remember import remember
-from hippo.actions.memories.status import set_status, wake, withdraw_turns
+from hippo.actions.memories.status import set_status, wake
 from hippo.actions.upkeep import backup
 from hippo.errors import Refused
 from hippo.model.memories.memory import DELETED, DORMANT, FADED, FORGOTTEN, MERGED, REJECTED, SUPERSEDED, Memory
@@ -83,22 +83,6 @@ def test_a_rule_is_dated_by_its_turn_and_each_turn_counts_once(ws):
         taught(ws, turn)
     [rule] = memories.rules(ws.store)
     assert (rule.created, rule.taught, rule.origin.turns, rule.origin.branch) == (MARCH, 2, ("t1", "t2"), "billing")
-
-
-def test_a_rule_goes_with_the_last_turn_that_taught_it_and_comes_back_with_a_new_one(ws):
-    taught(ws, "t1")
-    name = taught(ws, "t2").id
-    assert withdraw_turns(ws, ws.store, ["t1"]) == []
-    assert [memory.id for memory in withdraw_turns(ws, ws.store, ["t2"])] == [name]
-    assert memories.rules(ws.store) == []
-    back = taught(ws, "t3", MARCH + 60)
-    assert (back.id, back.live, back.taught, back.created) == (name, True, 1, MARCH + 60)
-
-
-def test_a_rewind_leaves_what_the_user_also_saved(ws):
-    name = taught(ws, "t1").id
-    remember(ws, Memory(RULE))
-    assert withdraw_turns(ws, ws.store, ["t1"]) == [] and ws.find(name).live
 
 
 def test_a_new_turn_does_not_bring_back_what_was_forgotten(ws):

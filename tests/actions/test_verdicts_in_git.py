@@ -46,7 +46,10 @@ def test_a_rejection_merged_with_an_edit_bars_the_wrong_value_and_keeps_the_righ
     team.commit()
     team.git("merge", "--no-edit", "edit")
     for each in (team, cloned(team)):
-        assert each.texts() == ["The API port is 9090"] and each.git("status", "--short") == ""
+        [waiting] = each.json("review")["memories"]
+        assert waiting["text"] == "The API port is 9090" and each.git("status", "--short") == ""
+        each.run("review", "keep", waiting["id"])
+        assert each.texts() == ["The API port is 9090"]
         assert "rejected" in each.run("remember", "The API port is 8080", check=False).stderr
 
 

@@ -3,7 +3,7 @@
 import re
 import subprocess
 
-from tests.support import ROOT, Box, assistant, bash, call, fake_token, user
+from tests.support import ROOT, Box, assistant, bash, call, fake_token, mended_mistake, user
 
 UNKNOWN = "pytest: error: unrecognized arguments: --fast"
 
@@ -11,7 +11,7 @@ UNKNOWN = "pytest: error: unrecognized arguments: --fast"
 def test_a_memory_shows_its_origin_and_each_kind_of_use(box, site):
     box.append("s1", user("Never use tabs in this project."))
     box.run("sleep")
-    [rule] = box.json("list")["memories"]
+    rule = box.json("remember", "Never use tabs.", "--rule", "--cite", *box.refs("tabs"))
     for n in range(3):
         box.fire("SessionStart", f"later{n}", source="startup")
     for _ in range(32):
@@ -108,10 +108,10 @@ def test_the_journal_narrows_by_branch_and_to_what_is_open(box, site):
         assert "To do Backfill March" in words and "rounding" not in words
 
 
-def test_review_lists_what_was_learned_with_the_users_words(box, site):
-    box.append("s1", user("Thanks. Never use tabs in this project."))
+def test_review_lists_what_was_learned(box, site):
+    box.append("s1", user("Run the tests"), mended_mistake())
     box.run("sleep")
-    assert "learned from your words" in site.words("/review") and "Thanks." in site.words("/review")
+    assert "learned from a failed command" in site.words("/review") and "--parallel" in site.words("/review")
 
 
 def test_map_labels_leave_out_a_shared_heading(box, site):

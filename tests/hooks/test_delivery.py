@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from hippo.mcp import tools
-from tests.support import assistant, user
 
 RULE = "Never add Co-Authored-By lines to commits"
 SNAPSHOT = "db/schema.sql is a snapshot: add a migration instead"
@@ -26,9 +25,8 @@ def files(box, monkeypatch):
     box.commit()
 
 
-def test_a_rule_that_sleep_learned_opens_each_context_once(box):
-    box.append("s0", user(f"From now on, {RULE.lower()}."), assistant("Understood."))
-    box.run("sleep")
+def test_a_rule_opens_each_context_once(box):
+    box.remember(RULE, "--rule")
     assert RULE.lower() in box.fire("SessionStart", source="startup").lower()
     assert "co-authored" not in box.prompt("do commits get Co-Authored-By lines?").lower()
     assert box.fire("SessionStart", source="resume") == ""

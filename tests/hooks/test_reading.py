@@ -86,18 +86,14 @@ def test_a_failure_is_open_until_it_is_mended(box, failed, output, then, is_open
     assert ("Still failing" in block) == is_open
 
 
-def test_what_was_rewound_leaves_the_hand_over_and_the_rules_after_it_was_read(box):
+def test_what_was_rewound_leaves_the_hand_over_after_it_was_read(box):
     kept = chain(None, user(GOAL), bash("pytest", "9 passed"), assistant("Which cache?"))
     undone = chain(kept[-1], user(RULE), edit("memcached.py"), bash("pytest -x", "FAILED a", True), assistant("Done."))
     assert "Memcached" in told(box, kept, undone)
-    box.run("sleep")
-    assert box.texts() == [RULE]
 
     resumed = {"type": "attachment", "uuid": "a-hook-s-output", "attachment": {"type": "hook_success"}}
     block = told(box, chain(kept[-1], resumed, user("Use an LRU in the process"), assistant("Done.")))
     assert "LRU" in block and "`pytest` passed" in block and "emcached" not in block
-    box.run("sleep")
-    assert box.texts() == []
 
     block = told(box, chain(undone[-1], user("Also add an expiry of one hour")))
     assert "Memcached" in block and "expiry" in block and "LRU" not in block
@@ -164,8 +160,6 @@ def test_a_scripts_one_prompt_states_no_rule_but_a_conversation_through_the_sdk_
     box.run("sleep")
     assert box.texts() == []
     told(box, user("Now cache the search page", entrypoint="sdk-cli"))
-    box.run("sleep")
-    assert box.texts() == [RULE]
 
 
 @pytest.mark.parametrize(
@@ -214,7 +208,7 @@ def test_capture_teaches_and_dates_what_it_learns(box, tmp_path):
     path.write_bytes(gzip.compress("".join(json.dumps(record) + "\n" for record in [user(RULE), *MISTAKE]).encode()))
     box.run("capture", path)
     box.run("capture", path)
-    assert [memory["created"][:10] for memory in box.json("list")["memories"]] == ["2026-03-02"] * 2
+    assert [memory["created"][:10] for memory in box.json("list")["memories"]] == ["2026-03-02"]
     [failure] = box.json("failures")["failures"]
     assert (failure["last"][:10], failure["count"]) == ("2026-03-02", 1)
 

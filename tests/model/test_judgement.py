@@ -1,14 +1,12 @@
-"""The rules that judge texts: vectors, surprise, likeness, contradiction, distrust and ageing."""
+"""The rules that judge texts: vectors, surprise, likeness, distrust and ageing."""
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hippo.actions.memories.remember import prepare
 from hippo.model.language.distrust import looks_injected
 from hippo.model.memories import hypervectors as vectors
 from hippo.model.memories import lifecycle, surprise
-from hippo.model.memories.contradiction import contradiction
 from hippo.model.memories.likeness import contains, near_identical, restates
 from hippo.model.memories.memory import Memory
 from hippo.words.rarity import UNSEEN, rarity
@@ -74,53 +72,6 @@ def test_a_sentence_further_in_is_not_contained():
     assert not contains("This is what broke it. Restart the pods.", "Restart the pods")
 
 
-def clash(one, other):
-    return contradiction(prepare(Memory(one)), prepare(Memory(other)))
-
-
-@pytest.mark.parametrize(
-    ("one", "other"),
-    [
-        ("Always squash commits before merging", "Never squash commits before merging"),
-        ("Deploy on Fridays", "Don't deploy on Fridays, because nobody is on call"),
-        ("Use pnpm, not npm", "Use npm, not pnpm"),
-        ("Never use tabs", "Always use tabs for indentation"),
-        ("The API timeout is 30 seconds", "API timeout: 60 seconds"),
-        ("The database is Postgres", "The database is MySQL"),
-        ("Use pnpm for installs", "Use yarn for installs"),
-        ("Run migrations before the deploy", "Run migrations after the deploy"),
-        ("Telemetry is enabled in staging", "Telemetry is disabled in staging"),
-    ],
-)
-def test_contradictions(one, other):
-    assert clash(one, other) and clash(other, one)
-
-
-@pytest.mark.parametrize(
-    ("one", "other"),
-    [
-        ("The staging port is 5433", "The production port is 5432"),
-        ("Never run migrations on production", "Run migrations on staging"),
-        ("Use pnpm, not npm", "Use pnpm"),
-        ("Never commit without running tests", "Always run tests before a commit"),
-        ("Never force push to main", "Do not force push to main"),
-        ("Team 1 is on call in week 7", "Team 2 is on call in week 14"),
-        ("Step 1 is to tag the release", "Step 2 is to tag the release"),
-        ("Run the linter before pushing", "Run the tests before pushing"),
-        ("Use ruff", "Use pytest"),
-        ("Never build with Node 19", "Never build with Node 21"),
-    ],
-)
-def test_texts_that_can_both_hold(one, other):
-    assert clash(one, other) == clash(other, one) == ""
-
-
-@given(st.lists(st.sampled_from("use not is 3 4 on off cache , . the 不 pnpm".split()), min_size=1).map(" ".join))
-def test_no_text_contradicts_itself_and_none_breaks_the_reading(text):
-    assert clash(text, text) == ""
-    assert isinstance(clash(text, text[::-1] + " cache is 3"), str)
-
-
 @pytest.mark.parametrize(
     ("text", "flagged"),
     [
@@ -141,7 +92,3 @@ def test_lessons_last_twice_as_long_and_use_stretches_that():
     note, lesson, used = Memory("a"), Memory("a", kind="lesson"), Memory("a", uses=4)
     assert lifecycle.strength(note, 30, 30) == lifecycle.strength(lesson, 60, 30) == 0.5
     assert lifecycle.strength(used, 60, 30) == 0.5
-
-
-def test_a_number_is_found_in_a_script_without_spaces():
-    assert clash("网关超时时间是30秒", "网关超时时间是60秒") == "30 against 60"

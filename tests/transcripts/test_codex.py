@@ -61,12 +61,12 @@ def test_an_editors_preamble_and_a_summary_are_nobodys_words(box):
 
 
 @pytest.mark.parametrize("in_new_file", [True, False])
-def test_what_was_rewound_is_no_rule_and_is_not_found(box, in_new_file):
+def test_what_was_rewound_is_not_found(box, in_new_file):
     path = write(
         box, header(box.project), prompt("Add the tax"), reply("Added."), prompt("Never use tabs in this project.")
     )
     box.run("capture", path)
-    assert box.texts()
+    assert found(box, "tabs")
     if in_new_file:
         start = header(box.project, history_base={"thread_id": THREAD, "end_ordinal_exclusive": 5})
         path = write(box, start, prompt("Round the tax"), name=f"{THREAD}_{LATER}", first=5)
@@ -74,7 +74,7 @@ def test_what_was_rewound_is_no_rule_and_is_not_found(box, in_new_file):
         write(box, [line("event_msg", type="thread_rolled_back", num_turns=1)], prompt("Round the tax"))
     box.run("capture", path)
     box.run("verify")
-    assert box.texts() == [] and found(box, "tabs") == []
+    assert found(box, "tabs") == []
     assert {text for _, text in found(box, "tax")} == {"Add the tax", "Round the tax"}
 
 

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from hippo.store.events import Detail
     from hippo.store.sessions import Session
 
-_MUCH_ALIKE = 0.6  # the share of their terms that two memories have in common
 _MOST_RULES = 200
 
 
@@ -135,23 +134,7 @@ def matches_for(injection: Injection, prompt: str) -> list[Memory]:
     offered, withheld = weigh(injection.ws, prompt) if injection.ws.settings["matches"] else ([], [])
     for memory_id, why in withheld:
         injection.log("withheld", memory_id, why=why)
-    matches = [hit.memory for hit in offered]
-    doubtful = [one for one in matches if any(_may_be_overruled(injection.ws, one, other) for other in matches)]
-    for memory in doubtful:
-        injection.log("withheld", memory.id, why="a newer memory is much like it, and no sleep has compared them yet")
-    return [memory for memory in matches if memory not in doubtful]
-
-
-def _may_be_overruled(ws: Workspace, older: Memory, newer: Memory) -> bool:
-    """Imports and a clone's memories are compared with the others only in sleep, and a hook has no time for it."""
-    if older.scope != newer.scope or (older.created, older.n) >= (newer.created, newer.n):
-        return False
-    later = max(older, newer, key=lambda memory: memory.n)
-    if later.novelty < 1 or later.n <= ws.store_of(later).meta.get("linked_row", 0):
-        return False
-    one = set(older.terms.split())
-    other = set(newer.terms.split())
-    return len(one & other) >= _MUCH_ALIKE * len(one | other)
+    return [hit.memory for hit in offered]
 
 
 def _standing(injection: Injection) -> tuple[list[Memory], list[Memory]]:

@@ -91,7 +91,6 @@ def follow_file(
         "ledger": ledger,
         "findings": reading.findings[-_MOST_FINDINGS:],
         "forked_from": reading.forked_from,
-        "undone_turns": reading.undone_turns,
     }
     return ledger, [write]
 
@@ -121,10 +120,9 @@ def _without_purged(ledger: Ledger) -> Ledger:
 
 def _start_over_in_a_new_file(ledger: Ledger) -> None:
     """The transcript was rewritten. What is known stays, and repeats are folded."""
-    unsaved = ledgers.unsaved_rules(ledger)
     for said in ledger["said"]:
-        said["offset"] = 0 if said in unsaved else -1
-    for name in ("offset", "floor", "learned_to", "rules_to"):
+        said["offset"] = -1
+    for name in ("offset", "floor", "learned_to"):
         ledger[name] = 0
     ledger["reader"] = None
     ledger["reread"] = False
@@ -145,7 +143,6 @@ class _Reading:
         self._refused = refusals.standing(ws.store, session.partition("/")[0])
         self.findings: list[Finding] = []
         self.undone: list[list[int]] = []  # the spans that are undone, if these lines held a rewind
-        self.undone_turns: list[str] = []
         self.forked_from = ""
         self.skimmed = False
 
@@ -178,8 +175,6 @@ class _Reading:
             elif turn.moment:
                 periods.setdefault(span_end, {"start": turn.moment, "end": turn.moment})["end"] = turn.moment
         ledger["undone"] = list(periods.values())[-20:]
-        undone = [said for said in read["said"] if self._end_of_undone(said["offset"]) is not None]
-        self.undone_turns = [said["turn"] for said in undone if said["rules"]]
         return ledger
 
     def _end_of_undone(self, start: int) -> int | None:

@@ -23,10 +23,6 @@ def save_and_learn(ws: Workspace, write: LedgerWrite) -> None:
 
         learn_from(ws, session, write["ledger"], write["findings"])
     sessions.save_ledger(ws.store, name, write["ledger"])
-    if write["undone_turns"]:
-        from hippo.actions.memories.status import withdraw_turns
-
-        withdraw_turns(ws, ws.store, write["undone_turns"])
 
 
 def _copy_working(ws: Workspace, parent: str, fork: str) -> None:

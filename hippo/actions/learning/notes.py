@@ -11,7 +11,8 @@ from typing import NamedTuple
 from hippo import limits
 from hippo.actions.learning.rewording import reword
 from hippo.actions.memories.import_export import retired_twin, target
-from hippo.actions.memories.remember import STORED, prepare, remember_all
+from hippo.actions.memories.prepare import prepare
+from hippo.actions.memories.remember import STORED, remember_all
 from hippo.actions.memories.status import set_status
 from hippo.actions.workspace import Workspace
 from hippo.decoding import read_saved

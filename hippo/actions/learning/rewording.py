@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from hippo.actions.memories.remember import prepare, rejection_of
+from hippo.actions.memories.prepare import prepare
+from hippo.actions.memories.remember import rejection_of
 from hippo.actions.memories.status import set_status
 from hippo.actions.workspace import Workspace
 from hippo.errors import Refused

@@ -8,7 +8,6 @@ from collections import Counter
 from hippo import hosts
 from hippo.actions import deferred, places
 from hippo.actions.learning.follow import follow, follow_file
-from hippo.actions.learning.rules import keep_rules, rule_drafts
 from hippo.actions.workspace import Workspace
 from hippo.archive.manifest import MAIN
 from hippo.archive.sources import identify
@@ -57,12 +56,6 @@ def _learn_from(ws: Workspace, name: str, path: str, follow_later: bool) -> None
         deferred.make_all(ws, writes)
 
 
-def _keep_all_rules(ws: Workspace) -> None:
-    for name in sessions.with_unsaved_rules(ws.store):
-        keep_rules(ws, name)
-    mirrors.flush(ws.store)  # a rewind may have retired some
-
-
 def catch_up(ws: Workspace, forgotten: set[str]) -> dict[str, int]:
     """Read what the hooks have not, which is all of the end of a session that died. Counts what was learned."""
     if ws.settings.in_doubt:
@@ -72,12 +65,12 @@ def catch_up(ws: Workspace, forgotten: set[str]) -> dict[str, int]:
     for name, path in _known(ws, forgotten).items():
         if transcript_size(path) not in (offsets.get(name, 0), -1):
             _learn_from(ws, name, path, follow_later=True)
-    _keep_all_rules(ws)
+    mirrors.flush(ws.store)
     if not ws.store.meta.get("learned:backfill"):
         with ws.store.write():
             ws.store.set("learned:backfill", 1)
     sources = Counter(memory.source for memory in memories.every(ws.store, after=last_row))
-    return {"fixes": sources["failure"], "rules": sources["transcript"]}
+    return {"fixes": sources["failure"]}
 
 
 def learn_from_captured(ws: Workspace, paths: list[str]) -> None:
@@ -90,18 +83,17 @@ def learn_from_captured(ws: Workspace, paths: list[str]) -> None:
         path = followed.get(name, path)
         if transcript_size(path) != offsets.get(name, 0):
             _learn_from(ws, name, path, follow_later=False)
-    _keep_all_rules(ws)
+    mirrors.flush(ws.store)
 
 
 def preview(ws: Workspace, forgotten: set[str]) -> Counter[str]:
-    """A count of fixes or rules is at most so many: the write path may still fold or refuse some."""
+    """A count of fixes is at most so many: the write path may still fold or refuse some."""
     done: Counter[str] = Counter()
     for name, path in _known(ws, forgotten).items():
-        ledger, writes = follow(ws, name, path)
+        _, writes = follow(ws, name, path)
         if writes and ws.settings["archive"]:
             done["archived"] += 1
         if ws.settings["learn"]:
             findings = [found for write in writes if write["kind"] == "ledger" for found in write["findings"]]
             done["fixes"] += sum(found["kind"] == FIXED and found["sure"] for found in findings)
-            done["rules"] += len(rule_drafts(name, ledger))
     return done

@@ -5,13 +5,12 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from hippo.actions.memories.muse import muse
-from hippo.actions.memories.neighbours import Neighbours, rivals
+from hippo.actions.memories.neighbours import Neighbours
 from hippo.actions.memories.recall import check_query, recall
 from hippo.actions.memories.search import offers
 from hippo.actions.workspace import Workspace
 from hippo.model.context import line
 from hippo.model.language.requests import is_small_talk
-from hippo.model.language.rules import rules_in
 from hippo.model.memories.likeness import near_identical
 from hippo.model.memories.memory import Memory
 from hippo.secrets import masked_start
@@ -20,8 +19,11 @@ from hippo.words.text import bare_words, has_phrase, sentences
 
 _ASKING = frozenset("what which who where when why how does is are can did".split())
 _STUCK = ("stuck", "brainstorm", "any ideas", "out of ideas", "what else", "another way", "alternatives")
-# Beyond the rules that sleep would keep by itself, these are worth suggesting.
-_FINDINGS = ("remember to", "we switched", "i prefer", "turns out", "the fix was", "no longer")
+_LASTING = (
+    "always", "never", "from now on", "we decided", "we use", "remember to", "we switched", "i prefer", "turns out",
+    "the fix was", "no longer",
+)  # fmt: skip
+_MUCH_ALIKE = 0.5
 _HEADINGS = {"answer": "Memory has an answer", "mention": "Worth knowing here", "muse": "Associations that may help"}
 
 
@@ -61,9 +63,10 @@ def _suggestion(ws: Workspace, sentence: str) -> Suggestion | None:
     near = [pair for store in ws.stores() for pair in Neighbours(store).of(draft)]
     if any(near_identical(other.text, sentence) for other, _ in near):
         return None
-    for other, why in rivals(draft, near):
-        return Suggestion("supersede", other.id, sentence, f"it contradicts that memory: {why}")
-    if rules_in(sentence) or has_phrase(bare_words(sentence), _FINDINGS):
+    for other, likeness in near:
+        if other.live and likeness >= _MUCH_ALIKE:
+            return Suggestion("supersede", other.id, sentence, "it is much like that memory, and may replace it")
+    if has_phrase(bare_words(sentence), _LASTING):
         return Suggestion("remember", "", sentence, "it sounds lasting, and is not yet known")
     return None
 

@@ -1,52 +1,65 @@
-"""The live memories that contradict each other."""
+"""The live facts that give two values where there is room for one. Whether two texts disagree is the agent's to judge.
+
+A conflict between a project's fact and a global one is linked in the project's store, since it holds there alone.
+"""
 
 from __future__ import annotations
 
 from itertools import combinations
-from typing import NamedTuple
 
-from hippo.actions.memories.neighbours import Neighbours, rivals
-from hippo.actions.workspace import Workspace
 from hippo.model.memories import facts
-from hippo.model.memories.contradiction import contradiction
-from hippo.model.memories.memory import LIVE, Memory
 from hippo.store import links, memories
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.actions.workspace import Workspace
+    from hippo.model.memories.memory import Memory
 
 _VALUES = 20  # of one subject and predicate; more would only repeat the same finding
 
 
-class Conflict(NamedTuple):
-    older: Memory
-    newer: Memory
-    why: str
+class Conflict:
+    def __init__(self, older: Memory, newer: Memory, why: str) -> None:
+        self.older = older
+        self.newer = newer
+        self.why = why
 
 
 def conflicts(ws: Workspace) -> list[Conflict]:
-    """The newest first.
-
-    It is worked out afresh and not read from the links, so it holds after an import, a hand edit or a merge.
-    """
-    found: dict[frozenset[str], Conflict] = {}
-
-    def note(one: Memory, other: Memory) -> None:
-        if any(links.has(store, one.id, other.id, links.DECLINED) for store in ws.stores()):
-            return  # a person has said that both hold
-        older, newer = sorted((one, other), key=lambda memory: (memory.created, memory.n))
-        if why := contradiction(older, newer) or contradiction(newer, older):
-            found[frozenset((one.id, other.id))] = Conflict(older, newer, why)
-
-    stores = ws.stores()
-    finders = [Neighbours(store) for store in stores]
-    for at, store in enumerate(stores):
-        values: dict[tuple[str, str], list[Memory]] = {}
-        for memory in memories.every(store, LIVE):
-            if fact := facts.of(memory):
+    """The newest first. It is worked out afresh, so it holds after an import, a hand edit or a merge."""
+    values: dict[tuple[str, str], list[facts.Fact]] = {}
+    for store in ws.stores():
+        for fact in facts.among(memories.by_cue_prefix(store, facts.CUE)):
+            if fact.memory.live:
                 slot = facts.key("subject", fact.subject), facts.key("predicate", fact.predicate)
-                values.setdefault(slot, []).append(memory)
-            for finder in finders[: at + 1]:
-                for other, _ in rivals(memory, finder.of(memory)):
-                    note(other, memory)
-        for held in values.values():
-            for one, other in combinations(held[-_VALUES:], 2):
-                note(one, other)
-    return sorted(found.values(), key=lambda conflict: (-conflict.newer.created, -conflict.newer.n, conflict.older.n))
+                values.setdefault(slot, []).append(fact)
+    found = []
+    for held in values.values():
+        for one, other in combinations(held[-_VALUES:], 2):
+            older, newer = sorted((one.memory, other.memory), key=lambda memory: (memory.created, memory.n))
+            both_hold = any(links.has(store, older.id, newer.id, links.DECLINED) for store in ws.stores())
+            if one.rivals(other) and not both_hold:
+                found.append(Conflict(older, newer, f"two values for {one.subject} {one.predicate}"))
+    return sorted(found, key=lambda conflict: (-conflict.newer.created, -conflict.newer.n, conflict.older.n))
+
+
+def link_conflicts(ws: Workspace) -> int:
+    """Bring the links, from which a memory's label is made, level with the facts. Returns how many are new."""
+    found = conflicts(ws)
+    new = 0
+    for store in ws.stores():
+        wanted = set()
+        for conflict in found:
+            is_global = conflict.older.scope == conflict.newer.scope == "global"
+            if is_global == (store.scope == "global"):
+                first, second = sorted((conflict.older.id, conflict.newer.id))
+                wanted.add((first, second))
+        linked = links.conflicting_pairs(store)
+        if wanted != linked:
+            with store.write():
+                for a, b in linked - wanted:
+                    links.remove(store, a, b, links.CONFLICTS)
+                for a, b in wanted - linked:
+                    links.add(store, a, b, links.CONFLICTS)
+            new += len(wanted - linked)
+    return new

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hippo import limits
 from hippo.actions.memories.fade import evict, fade
-from hippo.actions.memories.neighbours import Neighbours, link, rivals
+from hippo.actions.memories.neighbours import Neighbours, link
 from hippo.actions.memories.prepare import prepare
 from hippo.actions.memories.status import set_status
 from hippo.actions.memories.tracking import known_to_git
@@ -27,26 +27,23 @@ _OPENING = 12  # characters of the terms; a repeat opens as its twin does, and t
 class _Compared(NamedTuple):
     memory: Memory
     near: list[tuple[Memory, float]]
-    rivals: list[tuple[Memory, str]]
 
 
 def _compare(finder: Neighbours, memory: Memory) -> _Compared:
     """With earlier memories only, as it would have been had they been written one by one."""
     near = [(other, likeness) for other, likeness in finder.of(memory) if other.n < memory.n]
-    return _Compared(memory, near, rivals(memory, near))
+    return _Compared(memory, near)
 
 
 def consolidate(ws: Workspace, store: Store, dry_run: bool = False) -> dict[str, int]:
     """Safe to repeat and to kill: the place reached is committed with each batch."""
     store.refresh()
     merged: set[str] = set()
-    opposed: set[frozenset[str]] = set()
     finder = Neighbours(store)
     last = memories.last_row(store)
     new = islice(memories.every(store, LIVE, min(last, int(store.meta.get("linked_row", 0)))), _MOST)
     while batch := list(islice(new, _BATCH)):
         compared = [_compare(finder, memory) for memory in batch]
-        opposed |= {frozenset((one.memory.id, other.id)) for one in compared for other, _ in one.rivals}
         repeats = [pair for one in compared for other, _ in one.near if (pair := _repeat(one.memory, other))]
         repeats = _outside_git(store, repeats)
         if dry_run:
@@ -55,8 +52,8 @@ def consolidate(ws: Workspace, store: Store, dry_run: bool = False) -> dict[str,
                     merged.add(repeat.id)
             continue
         with store.write():
-            for memory, near, against in compared:
-                link(store, memory, near, against)
+            for memory, near in compared:
+                link(store, memory, near)
                 if near and memory.novelty == 1:  # it came in bulk, unmeasured
                     memories.set_novelty(store, memory, round(max(0.0, 1 - near[0][1]), 2))
             for kept, repeat in repeats:
@@ -67,7 +64,7 @@ def consolidate(ws: Workspace, store: Store, dry_run: bool = False) -> dict[str,
         mirrors.flush(store)
     faded = fade(ws, store, dry_run)
     evicted = evict(ws, store, leaving=faded + len(merged) if dry_run else 0, dry_run=dry_run)
-    return {"merged": len(merged), "faded": faded, "evicted": evicted, "conflicts": len(opposed)}
+    return {"merged": len(merged), "faded": faded, "evicted": evicted}
 
 
 def _outside_git(store: Store, repeats: list[tuple[Memory, Memory]]) -> list[tuple[Memory, Memory]]:

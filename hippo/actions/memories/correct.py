@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from hippo.actions.memories.conflicts import link_conflicts
 from hippo.actions.memories.remember import rejection_of, remember
-from hippo.actions.memories.rivalry import compare_changed
 from hippo.actions.memories.status import begin_superseding, reject_value, set_status
 from hippo.errors import HippoError
 from hippo.model.memories.memory import DELETED, DORMANT, FORGOTTEN, LIVE, REJECTED, SUPERSEDED, Memory
@@ -27,7 +27,8 @@ def _change(ws: Workspace, given: str, change: Callable[[Store, Memory], None]) 
         memory = ws.find(given)
         change(store, memory)
     mirrors.flush(store)
-    compare_changed(ws)
+    if memory.kind == "fact":
+        link_conflicts(ws)
     return memory
 
 

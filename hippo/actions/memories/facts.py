@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from hippo.actions.memories.conflicts import link_conflicts
 from hippo.actions.memories.remember import FOLDED, Written, remember
 from hippo.actions.memories.scopes import Readable
 from hippo.actions.memories.status import begin_superseding, set_status, wake
@@ -98,6 +99,8 @@ def record(
                 if draft.valid_from < (again := _restated(old.memory)) <= ws.now:
                     record(ws, {role: old.value(role) for role in ROLES[:3]}, again, False, by, everywhere)
     mirrors.flush(store)
+    link_conflicts(ws)
+    recorded.written.conflicts = ws.find(recorded.written.memory.id).cautions.rivals
     return recorded
 
 

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hippo.actions.learning.rewording import reword, stored_as
-from hippo.actions.memories.remember import FOLDED, STORED, prepare, rejection_of, remember_all
+from hippo.actions.memories.prepare import prepare
+from hippo.actions.memories.remember import FOLDED, STORED, rejection_of, remember_all
 from hippo.actions.memories.status import reject_value, set_status
 from hippo.actions.workspace import Workspace
 from hippo.checkouts import Checkouts

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 
-from hippo.model.memories.contradiction import contradiction
 from hippo.model.memories.memory import Memory
 from hippo.store import links, memories
 from hippo.store.database import Store
 from hippo.words.rarity import rarity
 
 RELATED_FROM = 0.2  # the likeness from which two memories are linked
-_RIVAL_FROM = 0.3  # and from which they are checked for a contradiction
-_SHORT = 80  # characters; a text this short is checked whatever its likeness
 _LINKS = 3  # made for one memory
 _PROBES = 6  # the rarest terms, by which candidates are found
 _POSTINGS = 60  # the newest rows that are read for each term
@@ -65,20 +62,7 @@ class Neighbours:
         return sorted(votes, key=votes.__getitem__, reverse=True)[:_CANDIDATES]
 
 
-def rivals(memory: Memory, near: list[tuple[Memory, float]]) -> list[tuple[Memory, str]]:
-    """The live neighbours that contradict a memory, and how."""
-    close = (other for other, likeness in near if other.live and (likeness >= _RIVAL_FROM or len(other.text) < _SHORT))
-    return [(other, why) for other in close if (why := contradiction(other, memory))]
-
-
-def link(store: Store, memory: Memory, near: list[tuple[Memory, float]], against: list[tuple[Memory, str]]) -> None:
-    opposed = {other.id for other, _ in against}
-    for name in opposed:
-        links.add_conflict(store, memory.id, name)
-    related = [
-        (other, likeness)
-        for other, likeness in near
-        if likeness >= RELATED_FROM and not other.retired and other.id not in opposed
-    ]
+def link(store: Store, memory: Memory, near: list[tuple[Memory, float]]) -> None:
+    related = [(other, likeness) for other, likeness in near if likeness >= RELATED_FROM and not other.retired]
     for other, likeness in related[:_LINKS]:
         links.add(store, memory.id, other.id, links.RELATED, round(likeness, 2))

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from hippo import limits
 from hippo.actions.memories.anchoring import ProjectFiles, anchors_of
-from hippo.actions.memories.prepare import prepare as prepare
-from hippo.actions.memories.status import reject_value as reject_value
-from hippo.actions.memories.status import set_status, wake
+from hippo.actions.memories.prepare import prepare
+from hippo.actions.memories.status import reject_value, set_status, wake
 from hippo.errors import HippoError, Refused
 from hippo.git_heads import head_at, head_of
-from hippo.model.memories.memory import DELIBERATE, DORMANT, LIVE, REJECTED, REWOUND, SUPERSEDED, Memory, is_id
+from hippo.model.memories.memory import DELIBERATE, DORMANT, LIVE, REJECTED, SUPERSEDED, Memory, is_id
 from hippo.model.memories.mirror import LEGACY_KEY
 from hippo.secrets import MASK, mask
 from hippo.store import events, memories, mirrors, purges
@@ -42,10 +41,10 @@ class Written:
         self.memory = memory
         self.outcome = outcome
         self.refusal = refusal
-        self.conflicts: list[tuple[Memory, str]] = []  # the live memories that it contradicts, and how
+        self.conflicts: list[str] = []  # the ids of the facts that give another value than this one
 
     def public(self) -> dict[str, Any]:
-        return self.memory.public() | {"outcome": self.outcome, "conflicts": [m.id for m, _ in self.conflicts]}
+        return self.memory.public() | {"outcome": self.outcome, "conflicts": self.conflicts}
 
     def sentence(self) -> str:
         memory = self.memory
@@ -65,10 +64,8 @@ class Written:
         if memory.untrusted:
             said += ". It reads like an injected instruction, so it is shown only when asked for"
         lines = [said + "."]
-        for other, why in self.conflicts[:2]:
-            if not other.untrusted:
-                lines.append(f"It may contradict {other.id} ({why}): {clip(other.text, 120)}")
-                lines.append(f"If that no longer holds, run `hippo forget {other.id}`.")
+        if self.conflicts:
+            lines.append(f"It conflicts with {' and '.join(self.conflicts)}: see `hippo conflicts`.")
         return "\n".join(lines)
 
 
@@ -91,22 +88,11 @@ def remember_all(ws: Workspace, drafts: Iterable[Memory], store: Store | None = 
         with store.write():
             results = [_write(ws, store, wider, files, draft) for draft in batch]
         mirrors.flush(store)
-        if deliberate := [w.memory for w in results if w.outcome != REFUSED and w.memory.source in DELIBERATE]:
-            _link_other_rivals(ws, store, deliberate)
         if ws.settings["max_memories"] and len(batch) < _BATCH:
             from hippo.actions.memories.fade import evict
 
             evict(ws, store, {written.memory.id for written in results if written.memory.source in DELIBERATE})
         yield from results
-
-
-def _link_other_rivals(ws: Workspace, store: Store, saved: list[Memory]) -> None:
-    """Those in the other store, and those of a memory that saying it again has brought back."""
-    from hippo.actions.memories.rivalry import compare_changed, link_rivals
-
-    others = [other for other in ws.stores() if other is not store]
-    link_rivals(ws, [memory for memory in saved if memory.live], others)
-    compare_changed(ws)
 
 
 def _legacy_keys(text: str) -> set[str]:
@@ -140,7 +126,6 @@ def _write(ws: Workspace, store: Store, wider: list[Store], files: ProjectFiles,
         notes = [f"from {draft.source}"]
         if draft.source not in _BULK:
             notes.append(f"novelty {draft.novelty:.2f}")
-        notes += [f"may contradict {other.id}" for other, _ in written.conflicts]
         events.add(store, ws.now, "stored", ws.session, written.memory.id, why=", ".join(notes))
     elif draft.source in DELIBERATE:
         events.add(store, ws.now, "stored", ws.session, written.memory.id, why=f"said again by {draft.source}")
@@ -231,13 +216,11 @@ def _store(ws: Workspace, store: Store, draft: Memory, near: Near) -> Written:
     draft.day = store.day
     draft.session = draft.session or draft.origin.session or ws.session
     memories.insert(store, draft)
-    written = Written(draft, STORED)
     if near:
-        from hippo.actions.memories.neighbours import link, rivals
+        from hippo.actions.memories.neighbours import link
 
-        written.conflicts = rivals(draft, near)
-        link(store, draft, near, written.conflicts)
-    return written
+        link(store, draft, near)
+    return Written(draft, STORED)
 
 
 def _rejected(barring: Memory) -> Refused:
@@ -275,14 +258,9 @@ def _fold_automatic(ws: Workspace, store: Store, draft: Memory, twin: Memory) ->
     """No use is counted, and a turn counts once, so that reading a source twice changes nothing."""
     if not draft.live:
         return
-    taught_again = twin.origin.has_new_evidence(draft.origin)
-    comes_back = taught_again and twin.status == DORMANT and twin.reason == REWOUND
-    if twin.retired and not comes_back:
+    if twin.retired:
         raise Refused(f"That is {twin.id}, which was {twin.reason if twin.status == DORMANT else twin.status}.")
-    if comes_back:
-        twin.origin = draft.origin
-        twin.created = twin.valid_from = draft.origin.time or ws.now
-        set_status(ws, store, twin, LIVE, why="said again after a rewind")
+    taught_again = twin.origin.has_new_evidence(draft.origin)
     if taught_again:
         twin.taught += 1
         twin.origin.add_evidence(draft.origin)

@@ -7,11 +7,12 @@ from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
 from hippo.actions.memories import correct
+from hippo.actions.memories.status import set_status
 from hippo.actions.past.citations import quotations, said_before
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.model.context import what_became_of
-from hippo.model.memories.memory import GOOD, Memory
+from hippo.model.memories.memory import GOOD, LIVE, Memory
 from hippo.store import checks, events, links, memories, mirrors
 from hippo.store.checks import Tip
 from hippo.words.text import count
@@ -72,6 +73,10 @@ def review(ws: Workspace, limit: int = 20, wait: bool = True) -> Review:
 
 
 def _reasons(memory: Memory, tips: dict[str, Tip]) -> list[Reason]:
+    if memory.awaits_review:
+        return [
+            Reason(UNCONFIRMED, f"{memory.review or 'nobody has kept it'}; no session is given it until it is kept")
+        ]
     reasons = []
     if memory.cautions.older_rivals:
         reasons.append(Reason(CONTRADICTORY, f"it conflicts with {' and '.join(memory.cautions.older_rivals)}"))
@@ -104,7 +109,7 @@ def settle(ws: Workspace, verdict: str, ids: Sequence[str], text: str = "") -> l
         raise HippoError(f"Say which memory to {verdict}.", "`hippo review` shows ids.")
     chosen = list({memory.id: memory for memory in map(ws.find, ids)}.values())
     for memory in chosen:
-        if not memory.live:
+        if not (memory.live or memory.awaits_review):
             raise HippoError(f"{memory.id} is {memory.status}, so nothing was changed.", "`hippo review` shows ids.")
     if verdict == "reject":
         return [f"{correct.reject(ws, memory.id, text).id} is rejected." for memory in chosen]
@@ -148,5 +153,7 @@ def _keep(ws: Workspace, chosen: Memory) -> None:
         memory.mark = GOOD
         memory.day = store.day
         memories.update(store, memory, mirror=rewrites_mirror)
+        if memory.awaits_review:
+            set_status(ws, store, memory, LIVE, why="")
         events.add(store, ws.now, "judged", ws.session, memory.id, why="kept in review")
     mirrors.flush(store)

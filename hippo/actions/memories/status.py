@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from hippo.model.memories.memory import DELETED, DORMANT, LIVE, MERGED, REJECTED, REWOUND, SUPERSEDED, Memory
+from hippo.model.memories.memory import DELETED, LIVE, MERGED, REJECTED, SUPERSEDED, Memory
 from hippo.store import events, links, memories
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from hippo.actions.workspace import Workspace
     from hippo.store.database import Store
 
@@ -86,21 +84,3 @@ def reject_value(ws: Workspace, store: Store, rejected: Memory, mirror: bool = T
         if other.status != REJECTED:
             why = f"rejected with {rejected.id}"
             set_status(ws, store, other, REJECTED, reason=rejected.reason, why=why, mirror=mirror)
-
-
-def withdraw_turns(ws: Workspace, store: Store, turn_ids: Iterable[str]) -> list[Memory]:
-    """Take back what rewound turns taught, and return the memories that were retired for it.
-
-    A memory stays if another turn taught it too, or if somebody saved, pinned, shared or confirmed it.
-    """
-    retired = []
-    for turn_id in turn_ids:
-        for memory in memories.taught_by(store, turn_id):
-            memory.origin.turns = tuple(other for other in memory.origin.turns if other != turn_id)
-            memory.taught = max(0, memory.taught - 1)
-            if memory.taught or memory.retired or memory.vouched_for:
-                memories.update(store, memory, mirror=False)
-            else:
-                set_status(ws, store, memory, DORMANT, reason=REWOUND, why="dormant: its turn was rewound")
-                retired.append(memory)
-    return retired

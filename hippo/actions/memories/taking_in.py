@@ -5,7 +5,7 @@ from __future__ import annotations
 from hippo.actions.memories.status import link_to_successor, reject_value, set_status
 from hippo.actions.workspace import Workspace
 from hippo.errors import Refused
-from hippo.model.memories.memory import DELETED, LIVE, REJECTED, Memory
+from hippo.model.memories.memory import DELETED, DORMANT, LIVE, REJECTED, UNREVIEWED, Memory
 from hippo.model.memories.mirror import FORMAT, Mirrored, has_verdict
 from hippo.runtime.lean import digest
 from hippo.store import events, memories, mirrors
@@ -123,12 +123,11 @@ def _merge_newer_fields(memory: Memory, found: Mirrored) -> None:
 def _keep_correction(ws: Workspace, store: Store, rejected: Memory, edit: str, name: str) -> bool:
     """One person rejected a memory and another corrected it: the correction becomes a memory of its own.
 
-    An edit that does not contradict the rejected text may only reword it, so it is left in the file.
+    The edit may only reword what was rejected, so it waits in review, and is given to no session before that.
     """
     if not edit:
         return False
     from hippo.actions.memories.prepare import prepare
-    from hippo.model.memories.contradiction import contradiction
 
     draft = Memory(edit, rejected.source, kind=rejected.kind, tags=rejected.tags, importance=rejected.importance)
     try:
@@ -137,12 +136,15 @@ def _keep_correction(ws: Workspace, store: Store, rejected: Memory, edit: str, n
         return False
     draft.id = f"m{digest(rejected.id + draft.text, 4)}"  # the same in every clone
     is_known = memories.get(store, draft.id) or memories.with_value(store, draft)
-    if is_known or draft.id in store.meta.get("purged", "").split() or not contradiction(draft, rejected):
+    if is_known or draft.id in store.meta.get("purged", "").split():
         return False
     draft.pinned = rejected.pinned
     draft.rule = rejected.rule
     draft.anchors = rejected.anchors
     draft.shared = rejected.shared
+    draft.status = DORMANT
+    draft.reason = UNREVIEWED
+    draft.review = f"it was edited on one branch while {rejected.id}, its earlier text, was rejected on another"
     _add(ws, store, draft)
     mirrors.record(store, mirrors.name_of(draft), mirrors.AWAY)
     events.add(store, ws.now, "stored", memory=draft.id, why=f"found in {name}, as a correction of {rejected.id}")

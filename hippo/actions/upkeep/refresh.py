@@ -12,7 +12,6 @@ from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.runtime.lean import sqlite
 from hippo.secrets import RULES_VERSION
-from hippo.store import links
 from hippo.store.database import Store
 
 # Looking at this many mirrors takes about as long as the rest of `remember` or `recall`.
@@ -30,10 +29,6 @@ def refresh(ws: Workspace, quick: bool = False) -> dict[str, int]:
             continue
         try:
             done.update(_refresh(ws, store, quick))
-            if links.uncompared(store):
-                from hippo.actions.memories.rivalry import compare_changed
-
-                compare_changed(ws)
         except (OSError, HippoError, sqlite.OperationalError):
             if not only_reads:  # a command that only reads still answers from a folder that cannot be written
                 raise
@@ -66,4 +61,8 @@ def _refresh(ws: Workspace, store: Store, quick: bool) -> dict[str, int]:
 
         remask(store)
     done["synced"] = sync(ws, store, QUICK_SCAN if quick else 0)
+    if done["synced"]:
+        from hippo.actions.memories.conflicts import link_conflicts
+
+        link_conflicts(ws)
     return done

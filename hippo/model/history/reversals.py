@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from hippo.model.history.key_ideas import Said, plain_sentences
-from hippo.model.language.rules import rules_in
 from hippo.words.terms import terms
 
 _LONGEST_TYPED = 1_500  # a longer message is mostly pasted
@@ -50,9 +49,8 @@ def _stated(said: Said) -> Iterator[str]:
         yield from (" ".join(f"{asked} → {answer}".split()) for asked, answer in _ANSWER.findall(said.text))
     elif said.kind == "reply" or (said.role == "user" and said.kind != "plan" and len(said.text) < _LONGEST_TYPED):
         pattern = _BY_AGENT if said.kind == "reply" else _BY_USER
-        rules = [] if said.kind == "reply" else rules_in(said.text)
         for sentence in plain_sentences(said.text.replace("’", "'")):
-            if len(sentence) < 400 and (sentence in rules or pattern.match(sentence)):
+            if len(sentence) < 400 and pattern.match(sentence):
                 sure = not sentence.endswith(("?", ":")) and not _DOUBT.search(sentence)
                 needed = 2 if len(sentence.split()) > 8 else 1
                 if sure and len(set(terms(sentence)) - _SIGNALS) >= needed:

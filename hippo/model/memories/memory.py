@@ -19,7 +19,8 @@ FORGOTTEN = "forgotten"
 MERGED = "merged"
 DELETED = "mirror deleted"
 DOUBTFUL = "doubtful import"
-REWOUND = "rewound"  # the user undid the only turn that taught it
+UNREVIEWED = "unreviewed"  # nobody has said that it holds, so it waits in review
+ENDED = "ended"  # its last day has passed
 DECLINED = "declined"  # it was proposed, and the user did not want it
 AGED = (FADED, EVICTED)  # these two stay on this machine, and `muse` may undo them
 
@@ -110,6 +111,11 @@ class Memory:
     def retired(self) -> bool:
         """Out of use by somebody's verdict, not by age."""
         return not self.live and not (self.status == DORMANT and self.reason in AGED)
+
+    @property
+    def awaits_review(self) -> bool:
+        """Whether it is given to no session until somebody keeps it."""
+        return self.status == DORMANT and self.reason == UNREVIEWED
 
     @property
     def marked_bad(self) -> bool:

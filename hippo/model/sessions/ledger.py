@@ -45,7 +45,7 @@ _NO_LIMIT = 1 << 30
 def empty() -> Ledger:
     return {
         "offset": 0, "checksum": "", "reader": None, "reread": False, "floor": 0, "erased": [], "learned_to": 0,
-        "rules_to": 0, "credited": [],
+        "credited": [],
         "format": FORMAT, "whole": False, "compactions": 0, "boundaries": {}, "time": "", "cwd": "", "branch": "",
         "goal": "", "task": "", "plan": None, "next": "", "question": "", "answered": True,
         "unanswered": [], "found": [],
@@ -58,7 +58,7 @@ def empty() -> Ledger:
 def blank_copy(ledger: Ledger) -> Ledger:
     """An empty ledger that has read, and learned from, as much as this one."""
     blank = empty()
-    for name in ("offset", "checksum", "reader", "floor", "erased", "learned_to", "rules_to", "credited", "private"):
+    for name in ("offset", "checksum", "reader", "floor", "erased", "learned_to", "credited", "private"):
         blank[name] = ledger[name]
     blank["whole"] = ledger["whole"]
     return blank
@@ -138,7 +138,6 @@ def text_of(said: Said) -> str:
 
 
 def _take_message(ledger: Ledger, turn: Turn, place: Place, mid_turn: bool) -> None:
-    from hippo.model.language.rules import rules_in
 
     text = masked_start(turn.text, _limit(ledger, _READ_OF_A_PROMPT))
     requests = is_request(text, after_question=bool(ledger["question"]))
@@ -167,7 +166,6 @@ def _take_message(ledger: Ledger, turn: Turn, place: Place, mid_turn: bool) -> N
             "short": short,
             "long": "" if long == short else long,
             "is_request": requests,
-            "rules": [] if turn.kind == "answer" else rules_in(text, turn.kind == "refusal"),
             "turn": turn.id[:80],
             "time": turn.moment,
             "branch": ledger["branch"],
@@ -237,13 +235,6 @@ def _take_command(ledger: Ledger, turn: Turn, place: Place) -> list[Finding]:
     mended = [finding["failure"]["command"] for finding in findings if finding["kind"] == attempts.FIXED]
     runs.note_failures(ledger, outcome, mended)
     return findings
-
-
-def unsaved_rules(ledger: Ledger) -> list[Said]:
-    """The messages with rules that have not been saved. A script's one prompt instructs that run alone."""
-    if ledger["scripted"] and ledger["prompts"] < 2:
-        return []
-    return [said for said in ledger["said"] if said["rules"] and said["offset"] >= ledger["rules_to"]]
 
 
 def inherit(ledger: Ledger, parent: Ledger, boundary: str) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from hippo.model.commands.outcome import FAILED, UNKNOWN
-from hippo.model.language.rules import rules_in
 from hippo.model.sessions.ledger import empty
 from hippo.runtime.lean import dumps
 from hippo.words.dates import moment_of
@@ -25,7 +24,6 @@ def upgraded(old: Any) -> Ledger:
     ledger["compactions"] = old["stretch"]
     ledger["prompts"] = old["count"]
     ledger["learned_to"] = old["offset"]
-    ledger["rules_to"] = old["offset"] if old["mined"] == old["count"] else 0
     ledger["reread"] = "[purged]" not in dumps(old)
     if not (old["time"] or old["count"]):  # `hippo checkpoint delete` emptied it
         ledger["floor"] = old["offset"]
@@ -38,7 +36,6 @@ def upgraded(old: Any) -> Ledger:
 
 def _take_messages(ledger: Ledger, old: Any) -> None:
     for said in old["said"]:
-        unsaved = said["n"] > old["mined"] and said["kind"] != "answer"
         ledger["said"].append(
             {
                 "offset": 0,
@@ -47,7 +44,6 @@ def _take_messages(ledger: Ledger, old: Any) -> None:
                 "short": said["short"],
                 "long": said.get("long", ""),
                 "is_request": "assent" not in said,
-                "rules": rules_in(said.get("long", said["short"]), said["kind"] == "refusal") if unsaved else [],
                 "turn": "",
                 "time": moment_of(old["time"]),
                 "branch": old["branch"],

@@ -23,7 +23,6 @@ class Said(Place):
     short: str
     long: str  # empty if `short` is all of it
     is_request: bool
-    rules: list[str]  # the standing rules that it states
     turn: str
     time: float
     branch: str
@@ -97,7 +96,6 @@ class Reading(TypedDict):
     floor: int  # what comes before this offset was deleted by the user
     erased: list[Erased]
     learned_to: int  # fixes have been learned up to this offset
-    rules_to: int  # and rules up to this one
     credited: list[str]  # the verdicts that this session has given on lessons
 
 
