@@ -15,13 +15,6 @@ NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_BINARY", 0)
 _LARGEST = 64 << 20
 
 
-def decode(raw: bytes) -> str:
-    """`decoding.decode`, under its released name."""
-    from hippo import decoding
-
-    return decoding.decode(raw)
-
-
 def plain_lines(text: str) -> str:
     """Text with LF line ends and no byte-order mark."""
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

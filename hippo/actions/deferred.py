@@ -43,6 +43,10 @@ def _make(ws: Workspace, write: Write) -> None:
         if store.meta.get("today") != write["date"]:  # another date, not a later one: a clock that jumps adds one day
             store.set("day", store.day + 1)
             store.set("today", write["date"])
+    elif write["kind"] == "caught_up":
+        from hippo.store import quotes
+
+        quotes.mark_shown(store, write["digests"])
     elif write["kind"] == "failure":
         from hippo.actions.learning.fixes import log_failure
 

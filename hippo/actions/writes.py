@@ -72,4 +72,13 @@ class LessonsWrite(TypedDict):
     texts: list[str]
 
 
-Write = Union[VisitWrite, ContextWrite, MetaWrite, EventWrite, DayWrite, FailureWrite, LedgerWrite, LessonsWrite]
+class CaughtUpWrite(TypedDict):
+    """The messages of a catch-up page."""
+
+    kind: Literal["caught_up"]
+    digests: list[str]
+
+
+Write = Union[
+    CaughtUpWrite, VisitWrite, ContextWrite, MetaWrite, EventWrite, DayWrite, FailureWrite, LedgerWrite, LessonsWrite
+]

@@ -9,6 +9,15 @@ import click
 
 from hippo.cli.reports import Report, run
 
+_CHECK_OPTIONS = (
+    ("--on-command", "WORDS", "a command begins with these words"),
+    ("--on-path", "GLOB", "an edit goes to such a file"),
+    ("--containing", "TEXT", "the command or the new text has this"),
+    ("--lacking", "TEXT", "it lacks this"),
+    ("--on-branch", "NAME", "it would run on this branch"),
+    ("--unless-ran", "WORDS", "no such command has passed since the last edit"),
+)
+
 
 def command(
     name: str, writes: bool = False, refreshes: bool = True, quick: bool = False, group: click.Group | None = None
@@ -30,3 +39,10 @@ def command(
         return made
 
     return decorate
+
+
+def check_options(function: Callable[..., Report]) -> Callable[..., Report]:
+    """The options that make up a rule's check. Each may be repeated."""
+    for name, metavar, meaning in reversed(_CHECK_OPTIONS):
+        function = click.option(name, multiple=True, metavar=metavar, help=f"Check: {meaning}.")(function)
+    return function

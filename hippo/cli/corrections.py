@@ -86,8 +86,10 @@ def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, bef
         return Report(asdict(erased), [said, *erased.remarks()])
     if purge:
         return _purged(ws, id)
-    memory = correct.forget(ws, id)
-    return Report(memory.public(), f"{memory.id} is dormant. `hippo restore {memory.id}` brings it back.")
+    from hippo.actions.rules.managing import retire
+
+    memory, said = retire(ws, id)
+    return Report(memory.public(), said)
 
 
 def _purged(ws: Workspace, given: str) -> Report:

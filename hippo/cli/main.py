@@ -11,8 +11,8 @@ from hippo import __version__
 # section: {command: the module in this package whose `<command>_command` it is}
 SECTIONS = {
     "Every day": {
-        "recall": "recall", "remember": "memories", "journal": "journal", "why": "why", "reflect": "teaching",
-        "review": "teaching", "dashboard": "dashboard", "doctor": "doctor",
+        "recall": "recall", "remember": "memories", "rules": "rules", "journal": "journal", "why": "why",
+        "reflect": "teaching", "review": "teaching", "dashboard": "dashboard", "doctor": "doctor",
     },
     "Look closer": {
         "list": "memories", "show": "memories", "context": "recall", "checkpoint": "checkpoint",

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import click
 
 from hippo.actions.workspace import Workspace
-from hippo.cli.common import command
+from hippo.cli.common import check_options, command
 from hippo.cli.reports import Report, memory_entry, styled, text_argument
-from hippo.model.memories.memory import KINDS, STATUSES, Memory, rule_order
+from hippo.model.memories.memory import KINDS, STATUSES, rule_order
+from hippo.model.rules.check import PARTS
 from hippo.store import memories
 
 
@@ -16,43 +19,34 @@ from hippo.store import memories
 @click.option("--error", is_flag=True, help="It is a lesson from a mistake, and fades half as fast.")
 @click.option("--pin", is_flag=True, help="Keep it in every context.")
 @click.option("--rule", is_flag=True, help="Give it to every session and subagent at its start.")
-@click.option("--file", "files", multiple=True, metavar="PATH", help="Give it when this file is read; may be repeated.")
+@click.option("--file", "files", multiple=True, metavar="PATH", help="Give it with this file or glob; may be repeated.")
+@click.option("--quote", metavar="WORDS", help="The sentence or clause in which the user said so. It is checked.")
 @click.option("--cite", "refs", multiple=True, metavar="REF", help="A turn of history that says so; may be repeated.")
+@click.option("--replaces", default="", metavar="ID", help="The memory that it takes the place of.")
+@click.option("--until", metavar="DATE", help="It ends after this day.")
 @click.option("--global", "everywhere", is_flag=True, help="It holds in every project.")
 @click.option("--tag", "tags", multiple=True, help="A tag; may be repeated.")
 @click.option("--importance", type=click.FloatRange(0, 1), default=0.5, help="From 0.8 it never fades.")
-def remember_command(
-    ws: Workspace,
-    text: tuple[str, ...],
-    error: bool,
-    pin: bool,
-    rule: bool,
-    files: tuple[str, ...],
-    refs: tuple[str, ...],
-    everywhere: bool,
-    tags: tuple[str, ...],
-    importance: float,
-) -> Report:
-    """Save a memory.
+@check_options
+def remember_command(ws: Workspace, text: tuple[str, ...], refs: tuple[str, ...], **options: Any) -> Report:
+    """Save a memory. With a check it is a rule, and a call that fits every part of the check is refused.
 
     \b
     hippo remember "Integration tests need TZ=UTC" --error --tag tests
-    hippo remember "Squash before merging" --rule --cite 5e1c09aa:3f9a1c2
-    hippo remember "Generated: change the template instead" --file api/client.ts
+    hippo remember "Use pnpm, not npm" --rule --on-command "npm install"
+    hippo remember "Lint first" --rule --on-command "git commit" --unless-ran "make lint"
+    hippo remember "Generated: change the template instead" --file "api/**/*.ts"
     """
-    from hippo.actions.memories.saving import save
+    from hippo.actions.memories.saving import Request, save
 
     if refs:  # in `--cite A B`, click takes B for a word of the text
         from hippo.actions.past.citations import is_reference
 
         refs += tuple(word for word in text if is_reference(word))
         text = tuple(word for word in text if not is_reference(word))
-    draft = Memory(
-        text_argument(text), kind="lesson" if error else "note", pinned=pin, tags=tags, importance=importance
-    )
-    draft.rule = rule
-    written = save(ws, draft, everywhere, refs, files)
-    return Report(written.public(), written.sentence())
+    check = {part: options.pop(part) for part in PARTS}
+    saved = save(ws, Request(text_argument(text), refs=refs, check=check, **options))
+    return Report(saved.public(), saved.sentences())
 
 
 @command("list")

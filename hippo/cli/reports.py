@@ -129,6 +129,8 @@ def entry(item: str) -> str:
 
 def memory_entry(memory: Memory) -> str:
     labels = [day_of(memory.created)]
+    if memory.rule:
+        labels.append("rule")
     if memory.kind != "note":
         labels.append(memory.kind)
     facts = styled(" · ".join([*labels, *marks(memory), *(f"#{tag}" for tag in memory.tags)]), dim=True)
@@ -140,7 +142,7 @@ def text_argument(words: Iterable[str]) -> str:
     text = " ".join(words)
     if text != "-":
         return text
-    from hippo.files import decode
+    from hippo.decoding import decode
 
     text = decode(sys.stdin.buffer.read(4 << 20))
     if "\0" in text:

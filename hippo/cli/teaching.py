@@ -26,7 +26,7 @@ def reflect_command(ws: Workspace, after: str, known: bool, done: tuple[str, ...
     hippo reflect
     hippo reflect --done p3f9a1c2e
     """
-    from hippo.actions.learning import proposals, reflect
+    from hippo.actions.rules import proposals, reflect
 
     if sum(map(bool, (after, known, done or decline))) > 1:
         raise HippoError("--after and --known each go alone.", "Run the command once for each.")

@@ -19,8 +19,7 @@ _MOST_SEARCHED = 4 << 20  # bytes
 
 def command_of(call: Call) -> str:
     """Not masked. Empty if the tool is no shell."""
-    given = call.payload.get("tool_input")
-    command = given.get("command") if isinstance(given, dict) and call.field("tool_name") in SHELLS else ""
+    command = call.tool_input.get("command") if call.field("tool_name") in SHELLS else ""
     return command if isinstance(command, str) else ""
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 
-from hippo.model.context import SIGN
 from hippo.project import runtime_folder
 from hippo.runtime.lean import digest, dumps, loads
 from hippo.store import memories
@@ -35,7 +34,7 @@ def pass_on_invitation(call: Call) -> None:
 
 
 def report_sleep(call: Call) -> None:
-    """The agent hears the counts. The user also sees some of what was learned, and so can object to it."""
+    """For the user alone, who sees some of what was learned, and so can object to it."""
     store = call.ws.store
     report = store.meta.get("sleep_report")
     if not report:
@@ -46,7 +45,6 @@ def report_sleep(call: Call) -> None:
         learned = learned_lines(memories.learned_after(store, store.meta.get("reported_row", 0), 50))
         ending = ["/hippo:review lets you keep, reword or reject what was learned."] if learned else []
         call.notices.append("\n".join([f"hippo: {said}", *learned, *ending]))
-        call.say(f"{SIGN} {said}", "sleep report")
     call.set_meta("sleep_report", None)
     call.set_meta("reported_row", memories.last_row(store))
 

@@ -38,9 +38,10 @@ def _payload() -> Record:
 
 def _answer(event: str, payload: Record, route: str, host: Host) -> None:
     from hippo.hooks import runner
+    from hippo.store import switches
 
     ws = runner.workspace_for(payload, host)
-    if _is_switched_off(event, ws.project.folder):
+    if not switches.has_work(ws.project.folder, event, str(payload.get("tool_name"))):
         return
     output, wants_worker = runner.respond(ws, event, payload, route, host.process_id(), host)
     sys.stdout.buffer.write(output.encode("utf-8", "replace"))
@@ -51,15 +52,6 @@ def _answer(event: str, payload: Record, route: str, host: Host) -> None:
         from hippo.background import start_worker
 
         start_worker(ws.project, ws.settings)
-
-
-def _is_switched_off(event: str, store_folder: str) -> bool:
-    """What gate.sh asks, for the routes that do not pass it."""
-    if event not in ("PreToolUse", "PostToolUse"):
-        return False
-    from hippo.store import switches
-
-    return not switches.is_on(store_folder, switches.GATED[event][1])
 
 
 def run(event: str, route: str = "plugin", agent: str = "") -> NoReturn:

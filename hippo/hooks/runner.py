@@ -7,6 +7,7 @@ import os
 from hippo import hosts
 from hippo.actions import deferred
 from hippo.actions.context.inject import Injection
+from hippo.actions.memories.status import end_expired
 from hippo.actions.workspace import Workspace
 from hippo.errors import Busy, HippoError, UnknownInput
 from hippo.hooks.notices import warn_of_problems
@@ -18,13 +19,15 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.actions.writes import Write
     from hippo.hosts import Host
+    from hippo.hosts.instructions import Instructions
+    from hippo.model.memories.memory import Memory
     from hippo.transcripts.fields import Record
 
 # event: the module of this package whose `handle` takes it
 HANDLERS = {
     "SessionStart": "start", "UserPromptSubmit": "prompt", "UserPromptExpansion": "slash", "PreCompact": "pre_compact",
     "PostCompact": "post_compact", "PostToolUseFailure": "failure", "SessionEnd": "end", "SubagentStart": "subagent",
-    "PostToolUse": "file_read", "PreToolUse": "guard",
+    "PostToolUse": "after_tool", "PreToolUse": "before_tool",
 }  # fmt: skip
 TIMEOUT = 0.1  # seconds that a hook waits for another writer
 _TELLS_EVENTS_APART = ("prompt", "source", "trigger", "tool_use_id", "reason", "agent_id")
@@ -41,13 +44,31 @@ class Call(Injection):
         self.payload = payload
         self.notices: list[str] = []  # for the user
         self.plain = ""  # a reply that is not JSON
-        self.refusal = ""  # why the tool call that is about to run must not
+        self.decision = ""  # on the tool call that is about to run: "deny", "ask" or "allow"
+        self.reason = ""
         self.wants_worker = False
         self.prompted = False  # the user asked something
         self.ended = False
+        self._instructions: dict[str, Instructions] = {}
 
     def field(self, name: str) -> str:
         return _field(self.payload, name)
+
+    @property
+    def tool_input(self) -> Record:
+        given = self.payload.get("tool_input")
+        return given if isinstance(given, dict) else {}
+
+    def decide(self, decision: str, reason: str) -> None:
+        self.decision = decision
+        self.reason = reason
+
+    def not_loaded(self, candidates: list[Memory], file: str = "") -> list[Memory]:
+        if candidates and file not in self._instructions:
+            from hippo.hosts.instructions import Instructions
+
+            self._instructions[file] = Instructions(self.host.instructions(self.ws.project, self.payload, file))
+        return [memory for memory in candidates if not self._instructions[file].hold(memory)]
 
     def output(self) -> str:
         event = self.host.own_name(self.hook)
@@ -56,11 +77,11 @@ class Call(Injection):
             reply["systemMessage"] = self.host.worded("\n".join(self.notices))
         if self.parts:
             reply["hookSpecificOutput"] = {"hookEventName": event, "additionalContext": self.text}
-        if self.refusal:
+        if self.decision:
             reply["hookSpecificOutput"] = {
                 "hookEventName": event,
-                "permissionDecision": "deny",
-                "permissionDecisionReason": self.refusal,
+                "permissionDecision": self.decision,
+                "permissionDecisionReason": self.reason,
             }
         return self.plain or (dumps(reply) if reply else "")
 
@@ -142,6 +163,8 @@ def _respond(ws: Workspace, event: str, payload: Record, route: str, host: Host,
             return "", False
     except Busy:
         ws.store.wait_at_most(0)  # the wait is spent, so later writes go straight to the spool
+    if event in ("SessionStart", "UserPromptSubmit", "UserPromptExpansion"):
+        end_expired(ws)
     call = Call(ws, host, event, payload)
     call.session.host = process or call.session.host
     call.session.transcript = transcript or call.session.transcript

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from hippo.errors import HippoError
-from hippo.model.context import SIGN
+from hippo.model.context import SIGN, inert
+from hippo.model.rules.check import PARTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -67,17 +68,73 @@ def _why(call: Call, arguments: str) -> str:
     return for_model(found, call.room(call.ws.settings["recall_budget"]))
 
 
-def _remember(call: Call, arguments: str) -> str:
-    from hippo.actions.memories.saving import save
-    from hippo.model.memories.memory import Memory
+def _leading_options(arguments: str) -> tuple[dict[str, list[str]], str]:
+    """The options of /remember, which count only before the text, and the text as it was typed."""
+    valued = ("--file", "--until", *(f"--{part.replace('_', '-')}" for part in PARTS))
+    options: dict[str, list[str]] = {}
+    text = arguments
+    while text.startswith("--"):
+        word, *others = text.split(None, 1)
+        rest = "".join(others)
+        name, equals, _ = word.partition("=")
+        if word == "--":
+            return options, rest
+        if word in ("--pin", "--rule", "--note", "--global", "--error"):
+            options[word] = []
+        elif name in valued:
+            rest = text[len(name) + 1 :] if equals else rest
+            is_quoted = rest[:1] in ("'", '"') and rest[0] in rest[1:]
+            value, _, rest = rest[1:].partition(rest[0]) if is_quoted else rest.partition(" ")
+            options.setdefault(name, []).append(value)
+        else:
+            break
+        text = rest.lstrip()
+    return options, text
 
-    flags, text = _options(arguments, ("--pin", "--rule", "--global", "--error"), ("--file",))
-    draft = Memory(text, pinned="--pin" in flags, kind="lesson" if "--error" in flags else "note")
-    draft.rule = "--rule" in flags
-    files = [flags["--file"].removeprefix("@")] if "--file" in flags else []
-    written = save(call.ws, draft, "--global" in flags, files=files)
-    call.note_shown([written.memory])
-    return f"{SIGN} {written.sentence()}"
+
+def _remember(call: Call, arguments: str) -> str:
+    from hippo.actions.memories.saving import Request, save
+
+    options, text = _leading_options(arguments)
+    request = Request(
+        text,
+        error="--error" in options,
+        pin="--pin" in options,
+        rule="--rule" in options or not options.keys() & {"--note", "--error", "--pin", "--file"},
+        everywhere="--global" in options,
+        files=[path.removeprefix("@") for path in options.get("--file", ())],
+        until=options["--until"][-1] if "--until" in options else None,
+        check={part: options.get(f"--{part.replace('_', '-')}") for part in PARTS},
+    )
+    saved = save(call.ws, request)
+    call.note_shown([saved.memory])
+    return f"{SIGN} {saved.sentences()}"
+
+
+def _forget(call: Call, arguments: str) -> str:
+    from hippo.actions.rules.managing import retire
+
+    return f"{SIGN} {inert(retire(call.ws, arguments)[1])}"
+
+
+def _rules(call: Call, arguments: str) -> str:
+    from hippo.actions.rules import managing
+
+    verb, _, rest = arguments.partition(" ")
+    if not verb:
+        return managing.rules_text(managing.rules(call.ws), call.room(9000))
+    if verb == "retire":
+        return _forget(call, rest)
+    if verb == "global":
+        rule, said = managing.make_global(call.ws, rest)
+    elif verb == "edit":
+        given, _, text = rest.strip().partition(" ")
+        rule, lines = managing.edit(call.ws, call.ws.find(given).id, text)
+        said = "\n".join(lines)
+    else:
+        raise HippoError("Nothing was changed.", "Give `edit ID NEW WORDS`, `retire WORDS` or `global WORDS`.")
+    call.note_shown([rule])
+    return f"{SIGN} {inert(said)}"
 
 
 def _doctor(call: Call, _: str) -> str:
@@ -92,6 +149,8 @@ _COMMANDS = {
     "hippo:why": _why,
     "hippo:recall": _recall,
     "hippo:remember": _remember,
+    "hippo:rules": _rules,
+    "hippo:forget": _forget,
     "hippo:doctor": _doctor,
 }
 

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 from hippo.actions.context import greet
-from hippo.actions.context.inject import offer_rules
+from hippo.actions.rules.delivery import left_out_notice, offer_rules
 from hippo.hooks.notices import pass_on_invitation, report_sleep, warn_of_missing_packages
+from hippo.model.context import SIGN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.hooks.runner import Call
+
+WHEN_TO_SAVE = (
+    f"{SIGN} When the user teaches you something that will hold beyond this task, save it at once with hippo's "
+    "`remember`, with their exact words as `quote`. If a command or an edit could break it, add a check."
+)
 
 
 def handle(call: Call) -> None:
@@ -33,7 +39,11 @@ def handle(call: Call) -> None:
         call.window.clear()
     if source in ("startup", "clear"):
         call.window.note({"opening": source if ws.settings["resume"] else ""})
-    offer_rules(call, ws.settings["rule_budget"])
+    if left_out := offer_rules(call):
+        call.notices.append(left_out_notice(left_out))
+    if source in ("startup", "clear") and ws.settings["remind"] and call.host.is_attended(call.payload):
+        call.window.note({"catch_up": True})
+        call.say(WHEN_TO_SAVE, "when to save")
     greet.standing_knowledge(call, 2000)
     report_sleep(call)
     if ws.project.foreign_store and source == "startup":

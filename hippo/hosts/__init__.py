@@ -98,6 +98,18 @@ class Host:
         """The agent's process, if it runs one session at a time."""
         return ""
 
+    def is_attended(self, payload: Record) -> bool:
+        """Whether a person drives the session. Where nothing says otherwise, one does."""
+        return True
+
+    def can_ask(self, payload: Record) -> bool:
+        """Whether a hook can put a tool call to the user."""
+        return False
+
+    def instructions(self, project: Project, payload: Record, file: str = "") -> dict[str, str]:
+        """The text of each instruction file that the agent of this hook has loaded, also on reading `file`."""
+        return {}
+
     def worded(self, text: str) -> str:
         """A notice for the user, with the commands that this agent has."""
         return text

@@ -95,7 +95,7 @@ class ClaudeCode(Host):
     def event(self, name: str, payload: Record) -> tuple[str, Record]:
         agent = payload.get("agent_id")
         transcript = payload.get("transcript_path")
-        if isinstance(agent, str) and agent.isalnum() and isinstance(transcript, str):
+        if isinstance(agent, str) and agent.replace("-", "").replace("_", "").isalnum() and isinstance(transcript, str):
             own = os.path.join(transcript.removesuffix(".jsonl"), "subagents", f"agent-{agent}.jsonl")
             return name, {**payload, "agent_transcript_path": own}
         return name, payload
@@ -105,6 +105,37 @@ class ClaudeCode(Host):
 
     def process_id(self) -> str:
         return os.environ.get("CLAUDE_PID", "")[:20]
+
+    def is_attended(self, payload: Record) -> bool:
+        attended = os.environ.get("CLAUDE_CODE_SESSION_ATTENDED")
+        entrypoint = os.environ.get("CLAUDE_CODE_ENTRYPOINT")
+        return attended == "1" or (attended != "0" and entrypoint != "sdk-cli")
+
+    def can_ask(self, payload: Record) -> bool:
+        return self.is_attended(payload) and payload.get("permission_mode") != "dontAsk"
+
+    def instructions(self, project: Project, payload: Record, file: str = "") -> dict[str, str]:
+        from hippo.hosts.instructions import folders_up_from, text_of, with_imports
+
+        if payload.get("agent_type") in ("Explore", "Plan"):
+            return {}
+        launched = os.path.abspath(self.launch_folder() or project.checkout)
+        folders = folders_up_from(launched)
+        if file:
+            folders += folders_up_from(os.path.dirname(os.path.join(project.checkout, file)))[len(folders) :]
+        names = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+        paths = [path for folder in folders for name in names if os.path.isfile(path := os.path.join(folder, name))]
+        users = os.path.join(claude_folder(), "CLAUDE.md")
+        if not set(map(os.path.normpath, paths)) - {users}:
+            paths += [os.path.join(folder, "AGENTS.md") for folder in folders]
+        texts = with_imports([users, *paths])
+        for rules in {os.path.join(claude_folder(), "rules"), *(os.path.join(f, ".claude", "rules") for f in folders)}:
+            for folder, _, listed in os.walk(rules):
+                for path in (os.path.join(folder, name) for name in listed if name.endswith(".md")):
+                    text = text_of(path)
+                    if file or not (text.startswith("---") and "\npaths:" in text.partition("\n---")[0]):
+                        texts[path] = text
+        return texts
 
 
 HOST = ClaudeCode()

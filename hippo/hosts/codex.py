@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from hippo.transcripts.fields import Record
 
 _NAME_BEFORE_THREAD = len("rollout-2026-01-01T00-00-00-")
+_MOST_INSTRUCTIONS = 30_000  # characters; Codex stops reading AGENTS.md at 32 KiB
 _LONGEST_HEADER = 1 << 20
 _TAIL = 4 << 20  # bytes in which to look for a command that has just ended
 _WAITS = (0, 0.02, 0.1)  # seconds; the rollout is written beside the hook, and is nearly always first
@@ -188,7 +189,7 @@ class Codex(Host):
             if name == "UserPromptSubmit":  # the parent's words, not the user's
                 return "", payload
         if name == "PostToolUse":
-            return _after_command(payload, rollout) if payload.get("tool_name") == "Bash" else ("", payload)
+            return _after_command(payload, rollout) if payload.get("tool_name") == "Bash" else (name, payload)
         if name == "UserPromptSubmit":
             from hippo.transcripts.codex_items import users_words
 
@@ -197,6 +198,21 @@ class Codex(Host):
 
     def own_name(self, event: str) -> str:
         return "PostToolUse" if event == "PostToolUseFailure" else event
+
+    def is_attended(self, payload: Record) -> bool:
+        return _header_of(as_string(payload.get("transcript_path"))).get("source") != "exec"
+
+    def instructions(self, project: Project, payload: Record, file: str = "") -> dict[str, str]:
+        from hippo.hosts.instructions import folders_up_from, text_of
+
+        launched = os.path.abspath(as_string(payload.get("cwd")) or project.checkout)
+        inside = [folder for folder in folders_up_from(launched) if folder.startswith(project.checkout)]
+        texts = {}
+        for folder in (codex_folder(), *inside):
+            override = os.path.join(folder, "AGENTS.override.md")
+            path = override if os.path.isfile(override) else os.path.join(folder, "AGENTS.md")
+            texts[path] = text_of(path)[:_MOST_INSTRUCTIONS]
+        return texts
 
     def worded(self, text: str) -> str:
         for command, skill in _SKILLS.items():

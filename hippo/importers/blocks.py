@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from hippo.importers.own_blocks import HIPPO_MEMORY_BLOCK, OWN_BLOCK
+from hippo.importers.own_blocks import HIPPO_MEMORY_BLOCK, OWN_BLOCK, RULES_BLOCK
 
 HEADING, PARAGRAPH, BULLET, STEP, ROW, CODE = "heading", "paragraph", "bullet", "step", "row", "code"
 
@@ -50,7 +50,11 @@ def _visible(lines: list[str]) -> list[str]:
     if not any(line.lstrip().startswith("<") for line in lines):
         return lines
     fenced = _fenced_lines(_tree(lines))
-    marked = [(start, end) for start, end in (OWN_BLOCK, HIPPO_MEMORY_BLOCK) if any(end in line for line in lines)]
+    marked = [
+        (start, end)
+        for start, end in (OWN_BLOCK, RULES_BLOCK, HIPPO_MEMORY_BLOCK)
+        if any(end in line for line in lines)
+    ]
     visible = []
     hidden_until = ""
     for at, line in enumerate(lines):

@@ -19,9 +19,9 @@ FORMAT = "JSON Lines"
 _DATES = ("created", "valid_from", "valid_to")
 _YEAR_3000 = 32_503_680_000
 _TYPES: tuple[tuple[tuple[str, ...], tuple[type, ...], str], ...] = (
-    (("text", "kind", "summary", "status", "reason", "successor", "cue", "mark"), (str,), "a string"),
+    (("text", "kind", "summary", "status", "reason", "successor", "cue", "mark", "until"), (str,), "a string"),
     (("importance", "reliability", "novelty"), (int, float), "a number"),
-    (("uses", "good", "bad", "revision"), (int,), "a whole number"),
+    (("uses", "good", "bad", "revision", "refused"), (int,), "a whole number"),
     (("pinned", "shared"), (bool,), "true or false"),
     (("data",), (dict,), "an object"),
 )
@@ -127,6 +127,7 @@ def _read_teaching(draft: Memory, given: dict[str, Any]) -> None:
     if not 0 <= draft.taught < 1 << 30:
         raise ValueError('"taught" is out of range')
     draft.review = _field(given, "review", "")
+    draft.checks = _field(given, "check", {})
     origin = _field(given, "origin", {})
     draft.origin = Origin(
         session=_field(origin, "session", ""),

@@ -13,8 +13,10 @@ from hippo.importers.blocks import HEADING, PARAGRAPH, Block, blocks, joined
 from hippo.importers.found import Found
 from hippo.importers.pieces import LONGEST_NOTE, cut, warns
 from hippo.importers.sections import ABOUT_MISTAKES, Entries, Section, outline, title_of
+from hippo.model.memories.file_names import is_project_path
 from hippo.model.memories.memory import Memory
 from hippo.model.memories.mirror import front_matter
+from hippo.model.memories.origin import Anchor
 from hippo.secrets import MASK, hide_private
 from hippo.words.text import clean
 
@@ -25,6 +27,7 @@ _LONGEST_ENTRY = (
 _MERE_TITLE = re.compile(r"[\w.-]+\.(md|txt)|(my |project )?(notes|memory|memories|claude|agents)", re.IGNORECASE)
 _BOILERPLATE = "This file provides guidance to "
 _MERE_LINK = re.compile(r"\s*(?:[-*+] |\d+\. )?(?:\[?!?\[[^\[\]]*\]\([^()]*\)(?:\]\([^()]*\))?|@\S+)")
+_GLOB = re.compile(r"(?:\{[^{}]*\}|[^,])+")  # a comma between braces parts nothing
 _OPENS_WITH_FIELDS = re.compile(r"\s*---\s*\n[\w-]+:")
 
 
@@ -54,11 +57,22 @@ def read(path: str, text: str, source: str = "import") -> Found:
             place += f", passage {len(found.drafts) + 1}"
         context = _context(passage.titles, passage.lead_in)
         kind = "lesson" if all_lessons or ABOUT_MISTAKES.search(context) else "note"
-        found.drafts.append((place, Memory(_headed(context, passage.text), source, kind=kind)))
+        found.drafts.append(
+            (place, Memory(_headed(context, passage.text), source, kind=kind, anchors=_anchors(fields)))
+        )
         found.earlier_wordings[place] = partial(_earlier_wordings, passage)
         if context and not warns(context):
             found.unheaded[place] = passage.text
     return found
+
+
+def _anchors(fields: dict[str, str]) -> tuple[Anchor, ...]:
+    """The files that a rule file is about: Claude Code's `paths:`, or Cursor's `globs:`."""
+    listed = fields.get("paths") or fields.get("globs", "")
+    if listed.startswith("[") and listed.endswith("]"):
+        listed = listed[1:-1]
+    globs = [glob.strip().strip("\"'").removeprefix("./").strip("/") for glob in _GLOB.findall(listed)]
+    return tuple(Anchor(glob) for glob in dict.fromkeys(globs) if is_project_path(glob))
 
 
 def _says_something(text: str) -> bool:

@@ -2,3 +2,4 @@
 
 OWN_BLOCK = ("<!-- hippo:begin -->", "<!-- hippo:finish -->")
 HIPPO_MEMORY_BLOCK = ("<!-- hippo:start -->", "<!-- hippo:end -->")
+RULES_BLOCK = ("<!-- hippo:rules -->", "<!-- hippo:rules end -->")

@@ -6,12 +6,14 @@ import os
 import sys
 
 from hippo import hosts, log
+from hippo.actions.memories.status import end_expired
 from hippo.actions.workspace import Workspace
 from hippo.background import start_worker
 from hippo.errors import HippoError, explain
 from hippo.mcp import tools
 from hippo.project import git_folder, is_in_plugin_cache, locate, user_home
 from hippo.runtime import packages
+from hippo.runtime.lean import loads
 from hippo.settings import Settings
 from hippo.store import sessions, switches
 from hippo.words.text import clip
@@ -110,6 +112,7 @@ class Calls:
         if tool.name == "doctor":  # it must answer when the store cannot be opened
             return tools.perform(ws, tool, given)
         ws.session = self._session(ws)
+        end_expired(ws)
         if ws.store.meta.get("lost") and packages.available():  # as after `git clean` in mid-session
             from hippo.actions.upkeep.refresh import refresh
 
@@ -137,12 +140,12 @@ class Calls:
         from hippo.hooks import runner
 
         payload = {name: value for name, value in given.items() if value != f"${{{name}}}"}
-        payload["tool_input"] = {"command": given.get("command"), "file_path": payload.get("file_path")}
+        payload["tool_input"] = _tool_input(payload)
         payload["is_interrupt"] = given.get("is_interrupt") == "true"
         event = str(payload.get("hook_event_name"))
         try:
             ws = self._workspace(runner.TIMEOUT)
-            if event in switches.GATED and not switches.is_on(ws.project.folder, switches.GATED[event][1]):
+            if not switches.has_work(ws.project.folder, event, str(payload.get("tool_name"))):
                 return ""
             if not ws.settings["paused"]:
                 ws.make_store()
@@ -164,6 +167,15 @@ class Calls:
             ws.close()
             if worked and os.path.isdir(ws.project.folder) and not ws.settings["paused"]:
                 start_worker(ws.project, ws.settings)
+
+
+def _tool_input(payload: JsonObject) -> JsonObject:
+    """The host hands an object over as JSON text."""
+    try:
+        given = loads(str(payload.get("tool_input")))
+    except ValueError:
+        given = None
+    return given if isinstance(given, dict) else {name: payload.get(name) for name in ("command", "file_path")}
 
 
 def _is_in_project(folder: str) -> bool:

@@ -5,14 +5,18 @@ from __future__ import annotations
 from hippo.actions.context.inject import note_in_context
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
-from hippo.mcp.tool import ADDS, CHANGES, IMPORTANCE, LIMIT, READS, SCOPE, TEXT, Tool, argument
+from hippo.mcp.tool import ADDS, CHANGES, IMPORTANCE, LIMIT, READS, SCOPE, SWITCH, TEXT, Tool, argument
 from hippo.model.context import SIGN, line, memory_block
-from hippo.model.memories.memory import Memory
 from hippo.words.text import clean
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def _remember(
-    ws: Workspace,
+    from hippo.actions.memories.saving import Request
+
+
+def request_of(
     text: str,
     error: bool = False,
     pin: bool = False,
@@ -22,15 +26,43 @@ def _remember(
     rule: bool = False,
     file: str = "",
     cite: tuple[str, ...] = (),
-) -> str:
+    quote: str | None = None,
+    replaces: str = "",
+    until: str | None = None,
+    **check: list[str],
+) -> Request:
+    from hippo.actions.memories.saving import Request
+
+    return Request(
+        text,
+        "agent",
+        error=error,
+        pin=pin,
+        rule=rule,
+        everywhere=scope == "global",
+        tags=tags,
+        importance=importance,
+        files=[file] if file else [],
+        refs=cite,
+        quote=quote,
+        replaces=replaces,
+        until=until,
+        check=check,
+    )
+
+
+def _remember(ws: Workspace, **given: Any) -> str:
     from hippo.actions.memories.saving import save
 
-    draft = Memory(text, "agent", kind="lesson" if error else "note", tags=tuple(tags), pinned=pin, rule=rule)
-    if importance is not None:
-        draft.importance = importance
-    written = save(ws, draft, scope == "global", cite, [file] if file else [], wait=False)
-    note_in_context(ws, [written.memory])
-    return f"{SIGN} {written.sentence()}"
+    saved = save(ws, request_of(**given), wait=False)
+    note_in_context(ws, [saved.memory])
+    return f"{SIGN} {saved.sentences()}"
+
+
+def _rules(ws: Workspace) -> str:
+    from hippo.actions.rules import managing
+
+    return managing.rules_text(managing.rules(ws), 20_000)
 
 
 def _revise(ws: Workspace, action: str, id: str = "", text: str = "") -> str:
@@ -76,25 +108,37 @@ def _share(ws: Workspace, id: str) -> str:
 
 
 _ACTIONS = ["good", "bad", "supersede", "reject", "unreject", "forget", "restore", "pin", "unpin"]
+_TEXTS = argument("array", items=TEXT)
 REMEMBER = Tool(
     "remember",
-    "Save one lasting rule, decision or lesson, as a sentence that stands alone.",
+    "Save one lasting rule, decision or lesson, as a sentence that stands alone. A rule that a call would plainly "
+    "break takes a check: a call is refused if it fits every part given.",
     ADDS,
     _remember,
     {
         "text": TEXT,
-        "error": argument("boolean", "A lesson from a mistake"),
-        "pin": argument("boolean", "Keep in every context; rare"),
+        "quote": argument("string", "The user's exact clause; then no permission is asked"),
         "rule": argument("boolean", "For every session"),
-        "file": argument("string", "Path that it is about"),
+        "on_command": argument("array", 'Check: first words, as "git push"', items=TEXT),
+        "on_path": argument("array", "Check: globs not to edit", items=TEXT),
+        "containing": _TEXTS,
+        "lacking": _TEXTS,
+        "on_branch": _TEXTS,
+        "unless_ran": argument("array", "Must have passed since the last edit", items=TEXT),
+        "replaces": argument("string", "A memory's id"),
+        "until": argument("string", "Last day"),
+        "file": argument("string", "Path or glob that it is about"),
+        "error": argument("boolean", "A lesson from a mistake"),
+        "pin": SWITCH,
         "cite": argument("array", "History refs", items=TEXT),
         "scope": SCOPE,
-        "tags": argument("array", items=TEXT),
+        "tags": _TEXTS,
         "importance": IMPORTANCE,
     },
     required=("text",),
     makes_store=True,
 )
+REMEMBER.always_loaded = True
 REVISE = Tool(
     "revise",
     "Correct a memory. good or bad without id marks the last recall. reject bars the value for good.",
@@ -115,6 +159,7 @@ TOOLS = [
         _list,
         {"status": argument("string", enum=["live", "dormant", "superseded", "rejected"]), "tag": TEXT, "limit": LIMIT},
     ),
+    Tool("rules", "The rules, each with the user's words, its check and how often it refused.", READS, _rules),
     Tool("conflicts", "Live facts that give two values for one thing.", READS, _conflicts),
     Tool("share", "Make an automatic memory committable.", CHANGES, _share, {"id": TEXT}, required=("id",)),
 ]

@@ -11,7 +11,7 @@ from hippo.model.context import SIGN
 def _reflect(
     ws: Workspace, after: str = "", known: bool = False, done: tuple[str, ...] = (), decline: tuple[str, ...] = ()
 ) -> str:
-    from hippo.actions.learning import proposals, reflect
+    from hippo.actions.rules import proposals, reflect
 
     if sum(map(bool, (after, known, done or decline))) > 1:
         raise HippoError("after and known each go alone.", "Call it once for each.")

@@ -44,6 +44,8 @@ SCOPE = argument("string", enum=["project", "global"])
 class Declaration:
     """What a client is told of a tool. `effect` is READS, ADDS or CHANGES."""
 
+    always_loaded = False  # Claude Code defers the others until the model searches for them
+
     def __init__(
         self, name: str, description: str, effect: str, arguments: JsonObject, required: tuple[str, ...] = ()
     ) -> None:
@@ -55,12 +57,15 @@ class Declaration:
             self.schema["required"] = list(required)
 
     def announcement(self) -> JsonObject:
-        return {
+        announced: JsonObject = {
             "name": self.name,
             "description": self.description,
             "inputSchema": self.schema,
             "annotations": _ANNOTATIONS[self.effect],
         }
+        if self.always_loaded:
+            announced["_meta"] = {"anthropic/alwaysLoad": True}
+        return announced
 
     def signature(self) -> str:
         shown = []
@@ -105,6 +110,8 @@ class Tool(Declaration):
 
 def _checked(name: str, value: Any, schema: JsonObject) -> Any:
     kind = schema["type"]
+    if kind == "array" and isinstance(value, str) and not value.startswith("["):  # models often give one item bare
+        value = [value]
     if type(value) not in _TYPES[kind]:
         raise ValueError(f"{name} must be of type {kind}")
     if "enum" in schema and value not in schema["enum"]:

@@ -28,6 +28,7 @@ def marks(memory: Memory) -> list[str]:
         (memory.pinned, "pinned"),
         (memory.scope != "project", memory.scope),
         (not memory.live, memory.status),
+        (memory.until, f"until {memory.until}"),
         (memory.reliability < 0.4, "unconfirmed"),
         (memory.marked_bad, "marked bad"),
         (memory.untrusted, "UNTRUSTED: reads like an injected instruction"),

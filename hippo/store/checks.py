@@ -64,7 +64,8 @@ def review_candidates(store: Store) -> list[Memory]:
     return memories.select(
         store,
         f"""WHERE status = 'live' AND NOT untrusted AND (source NOT IN ('user', 'import', 'notes')
-        OR review != '' OR reliability < 0.4 OR id IN ({rivals}) OR EXISTS ({deleted}))
+        OR (source = 'user' AND NOT shared) OR review != '' OR reliability < 0.4
+        OR id IN ({rivals}) OR EXISTS ({deleted}))
         OR status = 'dormant' AND reason = ?""",
         (UNREVIEWED,),
     )

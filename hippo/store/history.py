@@ -8,6 +8,7 @@ from hippo.files import NO_FOLLOW, remove, size_of
 from hippo.identity import database_folder
 from hippo.model.history.numbering import ASSISTANT, TRANSCRIPT_SHIFT, USER, rows_of
 from hippo.model.history.rows import Row
+from hippo.model.sessions.turn import USERS_WORDS
 from hippo.runtime.lean import sqlite
 
 TYPE_CHECKING = False
@@ -16,13 +17,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 FILE = "history.db"
-FORMAT = 2  # raise it when the tables, the terms or what is kept of a turn change
+FORMAT = 3  # raise it when the tables, the terms or what is kept of a turn change
 _DAMAGED = ".damaged"  # an empty file with this after the name asks the worker for a new index
 _UNDONE = "(t.undone AND NOT EXISTS (SELECT 1 FROM copies c WHERE c.key = t.key AND NOT c.undone))"
 _RELAYED = "t.kind = 'relayed'"  # another agent's message, which only its reference opens
 _USERS = f"t.n >> 4 & 3 = {USER} AND NOT t.piece"
 _TURNS = f"""SELECT t.n, coalesce(t.ref, t.key), s.session, s.name, t.kind, t.time, t.text, t.generation, t.start,
-t.end, t.branch, t.path, t.status, {_UNDONE} FROM turns t JOIN transcripts s ON s.n = t.n >> {TRANSCRIPT_SHIFT}"""
+t.end, t.branch, t.path, t.status, {_UNDONE}, t.piece, t.scripted
+FROM turns t JOIN transcripts s ON s.n = t.n >> {TRANSCRIPT_SHIFT}"""
 
 
 class Unusable(sqlite.DatabaseError):
@@ -259,6 +261,27 @@ class History:
     def users_turns(self, transcript: int, since: float, until: float, limit: int) -> list[Row]:
         clause = f"t.n BETWEEN ? AND ? AND t.n >> 4 & 3 = {USER} AND t.time BETWEEN ? AND ? ORDER BY t.n LIMIT ?"
         return self._turns(clause, *rows_of(transcript), since, until, limit)
+
+    def main_transcripts(self) -> list[tuple[int, str]]:
+        """Each with its session, the latest first."""
+        return self.rows("SELECT n, session FROM transcripts WHERE name = 'main' AND turns ORDER BY last DESC, n DESC")
+
+    def persons_messages(self, transcript: int) -> list[Row]:
+        """What a person said there and did not rewind. A long message is whole, under the key of its first piece."""
+        found: list[Row] = []
+        for row in self.users_turns(transcript, 0, float("inf"), -1):
+            if row.kind not in USERS_WORDS or row.scripted:
+                continue
+            if not row.piece:
+                found.append(row)
+            elif found and found[-1].start == row.start:
+                found[-1].text += f"\n{row.text}"
+        return found
+
+    def commands_and_edits(self, words: Sequence[str]) -> list[Row]:
+        """Every edit, and the commands that hold one of the words, in their order."""
+        holding = " OR ".join(["instr(t.text, ?)"] * len(words))
+        return self._all_turns(f"t.kind = 'edit' OR (t.kind = 'command' AND ({holding})) ORDER BY t.n", *words)
 
     def beside(self, turn: Row, reach: int) -> list[Row]:
         """A turn between its neighbours. Only a rewound turn has rewound neighbours."""

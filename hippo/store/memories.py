@@ -29,6 +29,7 @@ def _memory(store: Store, row: Sequence[Any]) -> Memory:
     fields.update(zip(FIELDS, row))
     memory.tags = tuple(fields["tags"].split("\n")) if fields["tags"] else ()
     memory.data = loads(fields["data"]) if fields["data"] else {}
+    memory.checks = loads(fields["checks"]) if fields["checks"] else {}
     memory.pinned = bool(memory.pinned)
     memory.shared = bool(memory.shared)
     memory.untrusted = bool(memory.untrusted)
@@ -57,6 +58,7 @@ def _row(memory: Memory) -> list[object]:
     packed = {
         "tags": "\n".join(memory.tags),
         "data": dumps(memory.data) if memory.data else "",
+        "checks": dumps(memory.checks) if memory.checks else "",
         "origin": dumps(_known_fields(memory.origin)),
         "anchors": dumps([_known_fields(anchor) for anchor in memory.anchors]) if memory.anchors else "",
     }
@@ -140,6 +142,34 @@ def rules(store: Store, limit: int = -1) -> list[Memory]:
     return select(store, f"WHERE rule AND status = 'live' ORDER BY {_RULE_ORDER} LIMIT ?", (limit,))
 
 
+def with_checks(store: Store) -> list[Memory]:
+    return select(store, "WHERE checks != '' AND status = 'live' AND rule AND NOT untrusted ORDER BY n")
+
+
+def standing_versions(store: Store) -> list[tuple[str, str]]:
+    """The id and the text of each live rule and pin. Reading them whole is much slower."""
+    live = "SELECT id, text FROM memories WHERE status = 'live' AND"
+    return store.rows(f"{live} rule UNION {live} pinned")
+
+
+def ended_before(store: Store, day: str) -> list[Memory]:
+    return select(store, "WHERE until != '' AND status = 'live' AND until < ?", (day,))
+
+
+def turned_down(store: Store) -> list[Memory]:
+    """What was rejected, forgotten or declined."""
+    return select(store, "WHERE status = 'rejected' OR (status = 'dormant' AND reason IN ('forgotten', 'declined'))")
+
+
+def count_refusal(store: Store, memory_id: str) -> None:
+    store.db.execute("UPDATE memories SET refused = refused + 1 WHERE id = ?", (memory_id,))
+
+
+def globs(store: Store) -> list[str]:
+    """The paths that memories are about and that may be globs."""
+    return [path for (path,) in store.rows("SELECT DISTINCT path FROM memory_paths WHERE path GLOB '*[*?{]*'")]
+
+
 def learned_after(store: Store, row: int, limit: int) -> list[Memory]:
     """The newest live memories after a row that hippo learned unasked."""
     learned = "source IN ('transcript', 'failure', 'git', 'summary') AND status = 'live' AND NOT untrusted"
@@ -151,7 +181,9 @@ def pinned(store: Store) -> list[Memory]:
 
 
 def latest_deliberate(store: Store, limit: int) -> list[Memory]:
-    clause = "WHERE source IN ('user', 'agent') AND status = 'live' AND NOT (pinned OR untrusted) AND bad <= good"
+    clause = (
+        "WHERE source IN ('user', 'agent') AND status = 'live' AND NOT (pinned OR rule OR untrusted) AND bad <= good"
+    )
     return select(store, f"{clause} AND cue != 'identity' ORDER BY created DESC, n DESC LIMIT ?", (limit,))
 
 
@@ -265,6 +297,8 @@ def _index_paths_and_turns(store: Store, memory: Memory) -> None:
     if anchors and memory.live and store.scope == "project":
         # Only on: this transaction may yet be rolled back, and a switch that is wrongly off loses memories.
         switches.turn(store, switches.FILES, True)
+    if memory.checks and memory.live:
+        switches.add_hints(store, [memory])
     for anchor in anchors:
         for path in filter(None, (anchor.path, anchor.renamed_to)):
             store.db.execute("INSERT OR IGNORE INTO memory_paths VALUES (?, ?)", (path, memory.id))
@@ -281,6 +315,7 @@ def delete(store: Store, memory: Memory) -> None:
     _unindex_terms(store, memory)
     _unindex_paths_and_turns(store, memory)
     store.db.execute("DELETE FROM memories WHERE n = ?", (memory.n,))
+    store.db.execute("DELETE FROM quotes WHERE memory = ?", (memory.id,))
     store.db.execute("DELETE FROM links WHERE ? IN (a, b)", (memory.id,))
 
 

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from hippo.model.history.numbering import TRANSCRIPT_SHIFT, USER
 from hippo.model.history.rows import Row
-from hippo.model.sessions.turn import USERS_WORDS
 from hippo.runtime.lean import dumps, loads
 from hippo.store.database import Store
 from hippo.store.history import History
@@ -41,18 +39,7 @@ def save_page(store: Store, page_id: str, saved: SavedPage) -> None:
 
 
 def users_messages(index: History) -> list[Row]:
-    """All that the user said and did not rewind. The pieces of a long message are joined, under the first one's key."""
-    later_pieces = {n for (n,) in index.rows(f"SELECT n FROM turns WHERE n >> 4 & 3 = {USER} AND piece")}
-    found: list[Row] = []
-    for (transcript,) in index.rows("SELECT n FROM transcripts WHERE name = 'main' ORDER BY n"):
-        for row in index.users_turns(transcript, 0, float("inf"), -1):
-            if row.kind not in USERS_WORDS:
-                continue
-            if row.n not in later_pieces:
-                found.append(row)
-            elif found and (found[-1].n >> TRANSCRIPT_SHIFT, found[-1].start) == (transcript, row.start):
-                found[-1].text += f"\n{row.text}"
-    return found
+    return [row for transcript, _ in index.main_transcripts() for row in index.persons_messages(transcript)]
 
 
 def session_count(index: History) -> int:

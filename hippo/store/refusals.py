@@ -1,4 +1,4 @@
-"""The commands that the guard has refused: each at most once a session."""
+"""The calls that were refused, for a learned fix or for a rule. Each is kept as a digest, with none of its words."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from hippo.runtime.lean import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hippo.model.memories.memory import Memory
     from hippo.store.database import Store
 
 
@@ -14,15 +15,22 @@ def key_of(command: str) -> str:
     return digest(command[:1500].strip())
 
 
-def add(store: Store, session: str, command: str, lesson: str) -> bool:
-    """False if this session has been refused this command before."""
-    sql = "INSERT OR IGNORE INTO refusals(session, command, lesson) VALUES (?, ?, ?)"
-    return store.db.execute(sql, (session, key_of(command), lesson)).rowcount == 1
+def add(store: Store, session: str, key: str, memory: Memory, now: float, of_rule: bool) -> bool:
+    """False if this session has been refused the call with this key before."""
+    sql = "INSERT OR IGNORE INTO refusals(session, command, lesson, of_rule, time) VALUES (?, ?, ?, ?, ?)"
+    return store.db.execute(sql, (session, key, memory.id, of_rule, now)).rowcount == 1
+
+
+def for_rule(store: Store, rule_id: str) -> list[tuple[str, float]]:
+    """The session and the time of each, newest first."""
+    return store.rows("SELECT session, time FROM refusals WHERE of_rule AND lesson = ? ORDER BY time DESC", (rule_id,))
 
 
 def standing(store: Store, session: str) -> dict[str, str]:
     """The lesson behind each refused command that has not been seen to work, by the command's key."""
-    return dict(store.rows("SELECT command, lesson FROM refusals WHERE session = ? AND NOT worked", (session,)))
+    return dict(
+        store.rows("SELECT command, lesson FROM refusals WHERE session = ? AND NOT (worked OR of_rule)", (session,))
+    )
 
 
 def note_worked(store: Store, session: str, command: str) -> None:
@@ -30,5 +38,5 @@ def note_worked(store: Store, session: str, command: str) -> None:
 
 
 def totals(store: Store) -> dict[str, int]:
-    refused, worked = store.rows("SELECT count(*), total(worked) FROM refusals")[0]
+    refused, worked = store.rows("SELECT count(*), total(worked) FROM refusals WHERE NOT of_rule")[0]
     return {"refused": refused, "worked_anyway": int(worked)}

@@ -18,6 +18,7 @@ _TEXTS = (
     ("failures", "fingerprint", "command", False),
     ("failures", "fingerprint", "line", False),
     ("failures", "fingerprint", "fix", True),
+    ("quotes", "ref", "text", False),
     ("events", "n", "detail", True),
 )
 
@@ -37,13 +38,13 @@ def _masked_json(text: str) -> str:
     return text if masked == value else dumps(masked)
 
 
-def _changes(store: Store) -> Iterator[tuple[str, tuple[str, object]]]:
+def _changes(store: Store) -> Iterator[tuple[str, tuple[str, object, str]]]:
     """A statement and its arguments for each text that has a secret."""
     for table, key, column, is_json in _TEXTS:
         for row, text in store.rows(f"SELECT {key}, {column} FROM {table} WHERE {column} > ''"):
             masked = _masked_json(text) if is_json else mask(text)
             if masked != text:
-                yield f"UPDATE {table} SET {column} = ? WHERE {key} = ?", (masked, row)
+                yield f"UPDATE {table} SET {column} = ? WHERE {key} = ? AND {column} = ?", (masked, row, text)
 
 
 def records_hold_secret(store: Store) -> bool:

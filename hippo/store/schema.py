@@ -109,4 +109,26 @@ _FORMAT_2 = (
     *_TEACHING,
 )
 
-MIGRATIONS = (_FORMAT_1, _FORMAT_2)
+_RULES = (
+    "ALTER TABLE memories ADD COLUMN checks DEFAULT ''",
+    "ALTER TABLE memories ADD COLUMN until DEFAULT ''",
+    "ALTER TABLE memories ADD COLUMN refused DEFAULT 0",
+    "CREATE INDEX with_checks ON memories(n) WHERE checks != '' AND status = 'live'",
+    "CREATE INDEX ending ON memories(until) WHERE until != '' AND status = 'live'",
+    # A teammate on a later release may have written fields that mean something only now.
+    """UPDATE mirrors SET stamp = 'unread' WHERE stamp != 'away'
+    AND path IN (SELECT 'memories/' || id || '.md' FROM memories WHERE unknown_fields != '')""",
+    "CREATE TABLE quotes(memory, ref, session, time, text, PRIMARY KEY(memory, ref)) WITHOUT ROWID",
+    "CREATE TABLE caught_up(digest PRIMARY KEY) WITHOUT ROWID",  # of each message that a catch-up page has had
+    "ALTER TABLE refusals ADD COLUMN of_rule DEFAULT 0",  # `lesson` is then the id of the rule
+    "ALTER TABLE refusals ADD COLUMN time DEFAULT 0",
+    # Earlier formats made rules of sentences that matched a pattern, and found conflicts by wording.
+    """UPDATE memories SET status = 'dormant', reason = 'unreviewed', review = 'a pattern took it for a rule'
+    WHERE source = 'transcript' AND status = 'live' AND NOT (pinned OR shared OR mark = 'good')""",
+    """DELETE FROM links WHERE relation = 'conflicts'
+    AND EXISTS (SELECT 1 FROM memories WHERE id IN (a, b) AND kind != 'fact')""",
+    "DROP TRIGGER compare_again",
+    "DROP TABLE uncompared",
+)
+_FORMAT_3 = (*_RULES,)
+MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)

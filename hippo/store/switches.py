@@ -1,31 +1,78 @@
-"""Empty files by which hooks/gate.sh knows, without starting Python, that a hook has something to do in a project."""
+"""Files by which hooks/gate.sh knows, without starting Python, that a hook has something to do in a project."""
 
 from __future__ import annotations
 
 import os
 
-from hippo.files import remove, write_text
+from hippo.files import read_bytes, remove, write_text
+from hippo.project import global_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from hippo.model.memories.memory import Memory
     from hippo.store.database import Store
 
 FILES = "files"  # some memory is about a file
 GUARD = "guard"  # the guard has a command to refuse
-# The events that fire on every read or command: (the tools that they are for, their switch)
-GATED = {"PostToolUse": ("Read", FILES), "PreToolUse": ("Bash|PowerShell", GUARD)}
+CHECKS = "checks"  # not empty: it has a shell pattern a line, one of which the input must match for a check to hold
+OWN_TOOLS = "mcp__(plugin_hippo_memory|hippo)__.*"
+# The events that fire on every tool call: the tools that each of their hooks is for, and what it asks the gate
+GATED = {
+    "PostToolUse": {"Read|Edit|Write|MultiEdit": FILES, "Bash": "shown"},
+    "PreToolUse": {"Bash|PowerShell": GUARD, "Edit|Write|MultiEdit|NotebookEdit": "edit", OWN_TOOLS: ""},
+}
 
 
 def is_on(store_folder: str, switch: str) -> bool:
     return os.path.exists(os.path.join(store_folder, "local", f".{switch}"))
 
 
-def turn(store: Store, switch: str, on: bool) -> None:
+def has_work(store_folder: str, event: str, tool: str) -> bool:
+    """What gate.sh asks, for the routes that do not pass it."""
+    if event == "PostToolUse":
+        return is_on(store_folder, FILES)
+    if event != "PreToolUse" or tool.startswith("mcp__"):
+        return True
+    return is_on(store_folder, GUARD) or is_on(store_folder, CHECKS) or is_on(global_folder(), CHECKS)
+
+
+def _path(store: Store, switch: str) -> str:
+    """Empty if the store cannot have it."""
     folder = os.path.join(store.folder, "local")
-    path = os.path.join(folder, f".{switch}")
-    if not store.folder or store.read_only or os.path.islink(folder) or os.path.lexists(path) == on:
+    if not store.folder or store.read_only or store.scope == "backup" or os.path.islink(folder):
+        return ""
+    return os.path.join(folder, f".{switch}")
+
+
+def turn(store: Store, switch: str, on: bool) -> None:
+    path = _path(store, switch)
+    if not path or os.path.lexists(path) == on:
         return
     if on:
         write_text(path, "")
     else:
         remove(path)
+
+
+def _hints_in(path: str) -> set[str]:
+    return set(read_bytes(path).decode("ascii", "replace").split()) if os.path.isfile(path) else set()
+
+
+def add_hints(store: Store, rules: Iterable[Memory]) -> None:
+    """It takes none away, since the transaction may yet be rolled back."""
+    if path := _path(store, CHECKS):
+        set_hints(store, rules, kept=_hints_in(path))
+
+
+def set_hints(store: Store, rules: Iterable[Memory], kept: Iterable[str] = ()) -> None:
+    """Call it in a transaction."""
+    from hippo.model.rules.check import hints
+
+    path = _path(store, CHECKS)
+    wanted = {hint for rule in rules for hint in hints(rule.checks)}.union(kept)
+    if not wanted:
+        turn(store, CHECKS, False)
+    elif path and wanted != _hints_in(path):
+        write_text(path, "".join(f"{hint}\n" for hint in sorted(wanted)))

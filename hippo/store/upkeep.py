@@ -106,6 +106,7 @@ def erase_sessions(store: Store, session_ids: list[str]) -> None:
         for name in session_ids:
             _delete_session(store, name)
             journal.delete(store, name)
+            store.db.execute("DELETE FROM quotes WHERE session = ?", (name,))
             store.db.execute("DELETE FROM events WHERE session = ? AND memory = ''", (name,))
             store.db.execute("DELETE FROM failures WHERE instr(sessions, ?)", (dumps(name),))
     _scrub(store)
@@ -170,7 +171,17 @@ def merge_records(store: Store, backup: Store) -> None:
     """Add a backup's links, sessions, failures, events and counters, where the store has none of its own."""
     with store.write():
         # Not sqlite-utils' insert_all: 4.4 asks a WITHOUT ROWID table for the rowid of a lone row that it ignored.
-        for table in ("links", "sessions", "contexts", "working", "ledgers", "failures", "reflected"):
+        for table in (
+            "links",
+            "sessions",
+            "contexts",
+            "working",
+            "ledgers",
+            "failures",
+            "reflected",
+            "quotes",
+            "caught_up",
+        ):
             if rows := backup.rows(f"SELECT * FROM {table}"):
                 store.db.executemany(f"INSERT OR IGNORE INTO {table} VALUES ({','.join('?' * len(rows[0]))})", rows)
         first_row, first_time = store.rows("SELECT coalesce(min(n), 1), coalesce(min(time), 1e18) FROM events")[0]

@@ -17,7 +17,13 @@ if TYPE_CHECKING:
     from hippo.store.database import Store
 
 # The tables that hold what a person or the agent was told is saved, and how their rows are found.
-_KEYS = {"memories": "id = ?", "working": "session = ?", "links": "a = ? AND b = ?", "reflected": "key = ?"}
+_KEYS = {
+    "memories": "id = ?",
+    "working": "session = ?",
+    "links": "a = ? AND b = ?",
+    "reflected": "key = ?",
+    "quotes": "memory = ?",
+}
 
 
 def append(store: Store) -> None:

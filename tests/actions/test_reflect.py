@@ -2,7 +2,7 @@
 
 import pytest
 
-from hippo.actions.learning import reflect
+from hippo.actions.rules import reflect
 from hippo.errors import HippoError
 from hippo.mcp import tools
 from tests.support import assistant, call, fake_token, user

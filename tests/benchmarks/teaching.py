@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 import numpy
-
 from hippo.model.language.teaching import LIKELY, NOTHING, features_of, is_off_topic, prose_sentences
 from hippo.model.language.teaching_cues import WEIGHTS
+
 from hippo.model.sessions.turn import PROMPT, USERS_WORDS
 from hippo.words.text import one_line
 from tests.benchmarks.corpus import projects, share, table, turns_of

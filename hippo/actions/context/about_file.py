@@ -1,4 +1,4 @@
-"""The memories that come with a file, when an agent reads it."""
+"""The memories that come with a file, when an agent reads or changes it, or the user mentions it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,9 @@ import os
 from hippo.checkouts import Checkouts
 from hippo.errors import Busy
 from hippo.model.context import inert
+from hippo.model.memories.file_names import is_project_path
 from hippo.model.memories.memory import DELIBERATE
+from hippo.model.rules import globs
 from hippo.store import memories, sessions
 from hippo.words.text import clip
 
@@ -21,14 +23,16 @@ _MOST = 40  # read for one path; far more than fit
 
 
 def _about(store: Store, path: str) -> list[Memory]:
-    """The file's own before its folders'; of each, those saved on purpose first, then the newest."""
+    """The file's own, then its globs', then its folders'; of each, those saved on purpose first, then the newest."""
+    names = path.split("/")
+    folders = ["/".join(names[:depth]) for depth in range(len(names) - 1, 0, -1)]
+    matching = [glob for glob in memories.globs(store) if is_project_path(path) and globs.matches(glob, path)]
     found: dict[str, Memory] = {}
-    while path:
-        own = memories.about_path(store, path, _MOST)
+    for anchor in (path, *matching, *folders):
+        own = memories.about_path(store, anchor, _MOST)
         for memory in sorted(own, key=lambda memory: (memory.source not in DELIBERATE, -memory.created)):
             if not memory.marked_bad:
                 found.setdefault(memory.id, memory)
-        path = path.rpartition("/")[0]
     return list(found.values())
 
 
@@ -40,7 +44,8 @@ def offer_for_file(injection: Injection, given: str, cwd: str) -> None:
     if not about:  # it may have been reached through a link
         path = checkouts.relative(os.path.realpath(os.path.join(cwd, given)))
         about = _about(ws.store, path)
-    if not injection.unseen(about):
+    about = injection.unseen(about, path)
+    if not about:
         return
     try:
         # The hooks of one batch of reads run at once, so what this one gives is recorded before another looks.
@@ -57,6 +62,7 @@ def _offer(injection: Injection, path: str, about: list[Memory]) -> None:
     wanted = injection.unseen(about)
     if wanted and injection.window.notes.get("too_long") != " ".join(memory.id for memory in wanted):
         heading = f"Remembered about {inert(clip(path, 200))}:"
+        before = len(injection.offered)
         injection.offer(heading, wanted, injection.ws.settings["budget"], "about a file")
-        if not injection.offered:
+        if len(injection.offered) == before:
             injection.window.note({"too_long": " ".join(memory.id for memory in wanted)})

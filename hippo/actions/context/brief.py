@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 
 from hippo.actions.context import greet
-from hippo.actions.context.inject import Injection, for_prompt, offer_rules
+from hippo.actions.context.inject import Injection, for_prompt
 from hippo.actions.memories.recall import recall
+from hippo.actions.rules.delivery import offer_rules
 from hippo.actions.workspace import Workspace
 from hippo.git import git
 from hippo.model.sessions.window import Window
@@ -30,7 +31,7 @@ def brief(ws: Workspace, queries: list[str], budget: int) -> Injection:
     hits = [hit for query in queries if query.strip() for hit in recall(ws, query, 5)[0]]
     matches = {hit.memory.id: hit.memory for hit in sorted(hits, key=lambda hit: -hit.score) if not hit.memory.pinned}
     for_prompt(injection, list(matches.values()), budget)
-    offer_rules(injection, ws.settings["rule_budget"])
+    offer_rules(injection)
     greet.standing_knowledge(injection, budget)
     return injection
 

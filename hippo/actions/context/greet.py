@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from hippo.actions.context.inject import offer_pins, offer_rules, pins
+from hippo.actions.context.inject import offer_pins, pins
 from hippo.actions.learning.fix_lessons import for_session_start
+from hippo.actions.rules.delivery import offer_rules
 from hippo.store import sessions
 from hippo.transcripts.files import transcript_size
 from hippo.words.text import iso
@@ -50,19 +51,20 @@ def restore(injection: Injection) -> None:
     ws = injection.ws
     session = injection.session
     ledger = _ledger_of(injection, session, 0.8)
-    budget = injection.room(ws.settings["restore_budget"])
+    offer_rules(injection)  # they come whole, and the rest fits into what the host's limit leaves
+    end = len(injection.text) + injection.room(ws.settings["restore_budget"])
+    budget = end - len(injection.text)
     if injection.window.notes.get("trigger") == "auto":
         injection.window.note({"trigger": ""})
-        offer_pins(injection, pins(ws), min(_PINS_IN_HAND_OVER, budget // 4))
-    offer_rules(injection, budget // 4)
+        offer_pins(injection, injection.unseen(pins(ws)), min(_PINS_IN_HAND_OVER, budget // 4))
     standing_knowledge(injection, budget // 8)
-    injection.say(hand_over(ws, session.id, ledger, budget - len(injection.text) - 1), "hand-over")
+    injection.say(hand_over(ws, session.id, ledger, end - len(injection.text) - 1), "hand-over")
 
 
 def brief_subagent(injection: Injection) -> None:
     """What holds for every agent. A subagent has a task of its own, so it gets none of its parent's."""
     offer_pins(injection, injection.unseen(pins(injection.ws)), injection.ws.settings["pin_budget"])
-    offer_rules(injection, injection.ws.settings["rule_budget"])
+    offer_rules(injection)
     standing_knowledge(injection, 2000)
 
 

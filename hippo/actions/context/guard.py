@@ -63,7 +63,7 @@ def objection_to(ws: Workspace, lessons: list[Memory], command: str, cwd: str, p
 def refuse_once(ws: Workspace, command: str, objection: Objection) -> bool:
     """Whether to refuse. It is on record first, since a refusal that was forgotten would be made for ever."""
     with ws.store.write():
-        is_first = refusals.add(ws.store, ws.session, command, objection.lesson.id)
+        is_first = refusals.add(ws.store, ws.session, refusals.key_of(command), objection.lesson, ws.now, of_rule=False)
         if is_first:
             memories.reinforce(ws.store, objection.lesson.id, uses=1)
     return is_first

@@ -5,7 +5,6 @@ from __future__ import annotations
 from hippo import limits
 from hippo.errors import Busy
 from hippo.model import context
-from hippo.model.memories.memory import rule_order
 from hippo.runtime.lean import digest
 from hippo.store import memories, sessions
 
@@ -22,7 +21,8 @@ if TYPE_CHECKING:
     from hippo.store.events import Detail
     from hippo.store.sessions import Session
 
-_MOST_RULES = 200
+
+_MARK_DIGITS = 4
 
 
 class Injection:
@@ -73,12 +73,22 @@ class Injection:
     def set_meta(self, key: str, value: str | float | None) -> None:
         self.writes.append({"kind": "meta", "key": key, "value": value})
 
-    def unseen(self, candidates: Sequence[Memory]) -> list[Memory]:
+    def unseen(self, candidates: Sequence[Memory], file: str = "") -> list[Memory]:
+        """Those that the context lacks. `file` has just been read, and may have brought instructions of the host's."""
         shown = set(self.window.shown)
-        return [memory for memory in candidates if _mark(memory) not in shown and not memory.untrusted]
+        found = [memory for memory in candidates if mark_of(memory) not in shown and not memory.untrusted]
+        return self.not_loaded(found, file)
+
+    def not_loaded(self, candidates: list[Memory], file: str = "") -> list[Memory]:
+        """Those that the host has not loaded by itself. Only a hook knows its host."""
+        return candidates
 
     def note_shown(self, shown: Sequence[Memory]) -> None:
-        self.window.add([_mark(memory) for memory in shown])
+        self.window.add([mark_of(memory) for memory in shown])
+
+    def was_shown(self, memory_id: str) -> bool:
+        """In whatever wording."""
+        return any(mark[:-_MARK_DIGITS] == memory_id for mark in self.window.shown)
 
     def offer(self, heading: str, candidates: Sequence[Memory], budget: int, why: str) -> int:
         """Add a block of whole memories, and return the room that it takes."""
@@ -89,16 +99,16 @@ class Injection:
         return len(text) + 1 if text else 0
 
 
-def _mark(memory: Memory) -> str:
+def mark_of(memory: Memory) -> str:
     """An edited memory is news again."""
-    return memory.id + digest(memory.text, 2)
+    return memory.id + digest(memory.text, _MARK_DIGITS // 2)
 
 
 def note_in_context(ws: Workspace, seen: list[Memory]) -> None:
     """The agent has just written or read these through a tool, so no hook needs to tell it again."""
     if not (seen and sessions.get(ws.store, ws.session)):
         return
-    marks = [_mark(memory) for memory in seen]
+    marks = [mark_of(memory) for memory in seen]
     try:
         with ws.store.write():
             sessions.change_window(ws.store, ws.session, "", {"cleared": False, "shown": marks, "notes": {}})
@@ -114,19 +124,6 @@ def offer_pins(injection: Injection, wanted: list[Memory], budget: int) -> None:
     injection.offer("Pinned memories; they hold throughout this project:", wanted, budget, "pinned")
 
 
-def offer_rules(injection: Injection, budget: int) -> None:
-    """The most often taught first. One that does not fit still comes when a prompt matches it."""
-    rules = [memory for store in injection.ws.stores() for memory in memories.rules(store, _MOST_RULES)]
-    rules = sorted((memory for memory in rules if not (memory.pinned or memory.marked_bad)), key=rule_order)
-    # The budget is the context's, so a resumed session is not given the next best as well.
-    heading = "Rules that the user has taught:"
-    budget = min(budget, injection.ws.settings["rule_budget"])
-    unseen = injection.unseen(rules)
-    held = sum(len(context.line(memory)) + 1 for memory in rules if memory not in unseen and not memory.untrusted)
-    if not held or context.memory_block(heading, unseen, budget - held)[1]:
-        injection.offer(heading, unseen, budget - held, "rules")
-
-
 def matches_for(injection: Injection, prompt: str) -> list[Memory]:
     """The few memories that are worth interrupting this prompt for. Near misses go to the log."""
     from hippo.actions.memories.search import weigh
@@ -138,18 +135,18 @@ def matches_for(injection: Injection, prompt: str) -> list[Memory]:
 
 
 def _standing(injection: Injection) -> tuple[list[Memory], list[Memory]]:
-    """The pins and the latest deliberate writes: all of them when a refresh is due, else those not yet given."""
+    """The pins and the latest deliberate writes that this context lacks. Every so often, all the pins again."""
     ws = injection.ws
     window = injection.window
     pinned = pins(ws)
     most = ws.settings["recent"]
     recent = [memory for store in ws.stores() for memory in memories.latest_deliberate(store, most)]
     recent = sorted(recent, key=lambda memory: -memory.created)[:most]
-    standing = digest(" ".join(map(_mark, pinned + recent)))
+    standing = digest(" ".join(map(mark_of, pinned + recent)))
     skips = window.notes.get("skips", 0)
     if skips >= ws.settings["refresh_after"]:
         window.note({"standing": standing, "skips": 0})
-        return pinned, recent
+        return injection.not_loaded(pinned), injection.unseen(recent)
     if window.notes.get("standing") == standing:
         window.note({"skips": skips + 1})
         return [], []

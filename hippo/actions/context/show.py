@@ -9,6 +9,7 @@ from hippo.model.context import inert, line, marks
 from hippo.model.history.excerpts import excerpt
 from hippo.model.memories import lifecycle
 from hippo.model.memories.memory import is_id
+from hippo.model.rules.check import described
 from hippo.store import events, links, memories, mirrors
 from hippo.words.text import clip, count, day_of, one_line, short_id
 
@@ -80,6 +81,8 @@ def _evidence_lines(memory: Memory, quotes: list[TurnHit], before: TurnHit | Non
     ]
     if before:
         lines.append(f"saved      after {quoted(before, memory)}")
+    if memory.checks:
+        lines.append(f"refuses    {inert(described(memory.checks))}; {count(memory.refused, 'call')} so far")
     return lines + [_anchor_line(anchor) for anchor in memory.anchors]
 
 
@@ -102,7 +105,9 @@ def _described(ws: Workspace, store: Store, memory: Memory, wait: bool) -> tuple
     mirror = mirrors.path_of(store, mirrors.name_of(memory))
     data = memory.public() | {name: round(value, 3) for name, value in standing.items()}
     ageing = f"it halves in {standing['half_life']:.0f} days with a prompt"
-    if memory.pinned or memory.scope == "global":
+    if memory.rule:
+        ageing = "a rule does not fade"
+    elif memory.pinned or memory.scope == "global":
         ageing = f"a {'pinned' if memory.pinned else 'global'} memory does not fade"
     status = f"{memory.status} ({memory.reason})" if memory.reason else memory.status
     protection = "; protected from fading" if lifecycle.is_protected(memory) else ""

@@ -9,6 +9,7 @@ from hippo.checkouts import Checkouts
 from hippo.errors import HippoError
 from hippo.model.memories.file_names import is_project_path, possible_paths
 from hippo.model.memories.origin import Anchor
+from hippo.model.rules.globs import is_glob
 from hippo.project import git_folder
 from hippo.store import memories, switches
 from hippo.words.text import clip
@@ -91,10 +92,24 @@ def anchors_of(memory: Memory, files: ProjectFiles, ask_git: bool = True) -> tup
     return tuple(anchors)
 
 
+def glob_from_root(project: Project, glob: str) -> str:
+    """A glob that begins with the checkout's own path begins with a slash instead. Any other stays as it is."""
+    for root in (project.checkout, project.root):
+        start = root.replace("\\", "/") + "/"
+        if glob.replace("\\", "/").startswith(start):
+            return glob[len(start) - 1 :]
+    return glob
+
+
 def anchor_to(project: Project, given: str) -> Anchor:
     """For a path that somebody gave: from the working folder, or else as a text would name it."""
     shown = clip(given, 200)
     files = ProjectFiles(project)
+    if is_glob(given) and not files.find(given, ask_git=False):
+        glob = glob_from_root(project, given).replace("\\", "/").removeprefix("./").strip("/")
+        if not is_project_path(glob):
+            raise HippoError(f"The glob {shown!r} names no files of this project.", 'Write it as "src/**/*.ts".')
+        return Anchor(glob)
     if given.isprintable():
         for start in (os.getcwd(), project.checkout):
             whole = os.path.realpath(os.path.join(start, os.path.expanduser(given)))

@@ -6,21 +6,24 @@ from hippo.actions.memories.conflicts import link_conflicts
 from hippo.actions.memories.remember import rejection_of, remember
 from hippo.actions.memories.status import begin_superseding, reject_value, set_status
 from hippo.errors import HippoError
-from hippo.model.memories.memory import DELETED, DORMANT, FORGOTTEN, LIVE, REJECTED, SUPERSEDED, Memory
+from hippo.model.memories.memory import DORMANT, FORGOTTEN, LIVE, REJECTED, SUPERSEDED, Memory
 from hippo.model.memories.mirror import LEGACY_KEY
 from hippo.secrets import masked_start
-from hippo.store import events, memories, mirrors
-from hippo.words.text import clip, same_text
+from hippo.store import events, links, memories, mirrors, quotes
+from hippo.words.text import clip, day_of, same_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
+    from hippo.actions.memories.remember import Written
     from hippo.actions.workspace import Workspace
     from hippo.store.database import Store
 
+RULE_FILES = "rule_files"  # a row of `meta`: the files in which `hippo rules --write` keeps a block
 
-def _change(ws: Workspace, given: str, change: Callable[[Store, Memory], None]) -> Memory:
+
+def _change(ws: Workspace, given: str, change: Callable[[Store, Memory], None], approved: bool = True) -> Memory:
     """Read one memory and change it under the write lock, then write its mirror."""
     store = ws.store_of(ws.find(given))
     with store.write():
@@ -29,6 +32,10 @@ def _change(ws: Workspace, given: str, change: Callable[[Store, Memory], None]) 
     mirrors.flush(store)
     if memory.kind == "fact":
         link_conflicts(ws)
+    if memory.rule and approved and RULE_FILES in ws.store.meta:
+        from hippo.actions.rules.sharing import renew_blocks
+
+        renew_blocks(ws)
     return memory
 
 
@@ -64,39 +71,59 @@ def outcome(ws: Workspace, ids: Sequence[str], good: bool) -> list[Memory]:
 def supersede(
     ws: Workspace, given: str, text: str, source: str = "user", rewording: bool = False
 ) -> tuple[Memory, Memory]:
-    """Replace a memory with a corrected one, which takes over its pin, tags and scope. Returns (old, new).
+    """Replace a memory with a corrected one. Returns (old, new).
 
-    A `rewording` says the same in better words, so it also keeps the origin, and is no more shared than the old one.
+    A `rewording` says the same in better words, so it also keeps the origin, the check and the end date, and is no more
+    shared than the old one.
     """
-    known = ws.find(given)
-    if known.kind == "fact" and known.live:
+    old = ws.find(given)
+    if old.kind == "fact" and old.live:
         from hippo.actions.memories import facts
 
-        if new := facts.revise(ws, known, text, source):
-            return ws.find(known.id), new
+        if new := facts.revise(ws, old, text, source):
+            return ws.find(old.id), new
+    draft = Memory(text, source)
+    if rewording:
+        for field in ("shared", "origin", "checks", "until", "refused"):
+            setattr(draft, field, getattr(old, field))
+        draft.valid_from = ws.now
+    new = replace(ws, old.id, draft).memory
+    if rewording:
+        store = ws.store_of(new)
+        with store.write():
+            for quote in quotes.of(store, old.id):
+                quotes.add(store, new.id, quote)
+    return ws.find(old.id), ws.find(new.id)
 
-    def replace(store: Store, old: Memory) -> None:
+
+def replace(ws: Workspace, given: str, draft: Memory, approved: bool = True) -> Written:
+    """Save a draft in place of a memory, whose pin, tags, files and scope it takes over.
+
+    Unless somebody has `approved`, nothing changes that git could see, until the new one is kept or shared.
+    """
+    results = []
+
+    def change(store: Store, old: Memory) -> None:
         _require_standing(old)
-        if same_text(old.text, masked_start(text, len(old.text) + 100)):
+        if same_text(old.text, masked_start(draft.text, len(old.text) + 100)):
             raise HippoError(f"That is what {old.id} already says.", "Give the corrected text.")
-        draft = Memory(text, source, pinned=old.pinned, tags=old.tags, importance=max(0.5, old.importance))
-        draft.rule = old.rule
-        draft.taught = old.taught
-        draft.anchors = tuple(anchor for anchor in old.anchors if anchor.named or not anchor.gone)
-        if rewording:
-            draft.shared = old.shared
-            draft.origin = old.origin
-            draft.valid_from = ws.now
-        if old.kind != "fact":  # a fact's roles would no longer be those of its text
+        draft.pinned = draft.pinned or old.pinned
+        draft.rule = draft.rule or old.rule
+        draft.tags = draft.tags or old.tags
+        draft.importance = max(draft.importance, old.importance)
+        draft.taught = max(draft.taught, old.taught)
+        draft.anchors = draft.anchors or tuple(anchor for anchor in old.anchors if anchor.named or not anchor.gone)
+        if old.kind != "fact" and draft.kind == "note":  # a fact's roles would no longer be those of its text
             draft.kind = old.kind
-            if not old.data:  # otherwise the cue finds a fix, which the new text does not have
-                draft.cue = old.cue
+        if old.kind != "fact" and not old.data:  # otherwise the cue finds a fix, which the new text does not have
+            draft.cue = old.cue
         begin_superseding(ws, store, old)
-        new = remember(ws, draft, store).memory
-        set_status(ws, store, old, SUPERSEDED, successor=new.id, why="superseded")
+        results.append(remember(ws, draft, store))
+        successor = results[0].memory.id
+        set_status(ws, store, old, SUPERSEDED, successor=successor, why="superseded", mirror=approved or not old.shared)
 
-    old = _change(ws, given, replace)
-    return old, ws.find(old.successor)
+    _change(ws, given, change, approved)
+    return results[0]
 
 
 def reject(ws: Workspace, given: str, reason: str) -> Memory:
@@ -137,13 +164,15 @@ def forget(ws: Workspace, given: str) -> Memory:
 def restore(ws: Workspace, given: str) -> Memory:
     def revive(store: Store, memory: Memory) -> None:
         latest = memories.current(store, memory)
-        has_lost_its_successor = memory.status == SUPERSEDED and (latest.replaced or latest.reason == DELETED)
+        has_lost_its_successor = memory.status == SUPERSEDED and (latest.replaced or latest.retired)
         if not has_lost_its_successor:
             _require_standing(memory)
         if barring := rejection_of(store, memory):
             _require_standing(barring)
         memory.day = store.day
         memory.uses += 1
+        if memory.until < day_of(ws.now):
+            memory.until = ""
         memory.lift_bad_mark()
         set_status(ws, store, memory, LIVE, why="restored")
 
@@ -161,6 +190,18 @@ def pin(ws: Workspace, given: str, pinned: bool = True) -> Memory:
     return _change(ws, given, mark)
 
 
+def amend(ws: Workspace, given: str, check: dict[str, list[str]], until: str) -> Memory:
+    """Set a rule's check and its last day."""
+
+    def change(store: Store, memory: Memory) -> None:
+        if (memory.checks, memory.until) != (check, until):
+            memory.checks = check
+            memory.until = until
+            _save(ws, store, memory, "its check or end date was changed")
+
+    return _change(ws, given, change)
+
+
 def share(ws: Workspace, given: str) -> Memory:
     """Move its mirror to memories/, where git may see it."""
 
@@ -171,5 +212,12 @@ def share(ws: Workspace, given: str) -> Memory:
             )
         memory.shared = True
         _save(ws, store, memory, "shared")
+        for earlier in replaced_by(store, memory):  # its mirror may have waited for this
+            memories.update(store, earlier)
 
     return _change(ws, given, promote)
+
+
+def replaced_by(store: Store, memory: Memory) -> list[Memory]:
+    linked = memories.by_ids(store, [name for name, _, _ in links.around(store, memory.id)])
+    return [earlier for earlier in linked if earlier.status == SUPERSEDED and earlier.successor == memory.id]

@@ -10,6 +10,7 @@ from hippo.model.memories.file_names import LONGEST_PATH, is_project_path
 from hippo.model.memories.memory import KINDS, REJECTED, Memory, is_id
 from hippo.model.memories.mirror import LEGACY_KEY
 from hippo.model.memories.origin import MOST_CITATIONS, Anchor, Origin
+from hippo.model.rules.check import checked
 from hippo.runtime.lean import dumps
 from hippo.secrets import MASK, mask, mask_data, masked_start
 from hippo.words.terms import terms
@@ -36,6 +37,7 @@ def prepare(memory: Memory) -> Memory:
     memory.cue = one_line(mask(memory.cue))
     memory.unknown_fields = mask(memory.unknown_fields)
     memory.review = one_line(mask(memory.review))
+    _check_rule(memory)
     _clean_origin(memory.origin)
     memory.anchors = tuple(anchor for anchor in memory.anchors if _is_sound(anchor))[: limits.FILES]
     if not is_id(memory.successor):
@@ -45,6 +47,19 @@ def prepare(memory: Memory) -> Memory:
     if not (memory.status == REJECTED and memory.key.startswith(LEGACY_KEY)):
         memory.key = key_of(memory.text)
     return memory
+
+
+def _check_rule(memory: Memory) -> None:
+    memory.checks = checked(memory.checks)
+    if memory.checks and mask_data(memory.checks) != memory.checks:
+        raise Refused("The check holds a secret.", "Have it look for a word beside the secret.")
+    if memory.until:
+        from datetime import date
+
+        try:
+            memory.until = date.fromisoformat(memory.until.strip()).isoformat()
+        except ValueError:
+            raise Refused(f"The end date {memory.until[:40]!r} is not a day.", "Write it as 2026-03-31.") from None
 
 
 def _clean_origin(origin: Origin) -> None:

@@ -53,6 +53,8 @@ class Written:
             said += ", pinned"
         if memory.rule:
             said += ", a rule"
+        if memory.until:
+            said += f", until {memory.until}"
         if memory.scope == "global":
             said += ", for every project"
         if memory.origin.refs:
@@ -288,6 +290,8 @@ def _fold_deliberate(ws: Workspace, store: Store, draft: Memory, twin: Memory) -
     twin.reliability = max(twin.reliability, draft.reliability)
     twin.valid_from = draft.valid_from or twin.valid_from
     twin.cue = twin.cue or draft.cue
+    if draft.until or not twin.live:
+        twin.until = draft.until
     if draft.kind != "note":
         twin.kind = draft.kind
     if draft.kind == "fact" or not twin.data:

@@ -12,7 +12,7 @@ from hippo.actions.past.citations import quotations, said_before
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.model.context import what_became_of
-from hippo.model.memories.memory import GOOD, LIVE, Memory
+from hippo.model.memories.memory import DELIBERATE, GOOD, LIVE, Memory
 from hippo.store import checks, events, links, memories, mirrors
 from hippo.store.checks import Tip
 from hippo.words.text import count
@@ -29,6 +29,7 @@ _LEARNED = {
     "git": "learned from a commit",
     "summary": "listed in a compaction's summary",
     "agent": "saved by the agent",
+    "user": "saved on a quotation",
 }
 
 
@@ -97,7 +98,9 @@ def _reasons(memory: Memory, tips: dict[str, Tip]) -> list[Reason]:
 
 
 def _is_unseen(memory: Memory) -> bool:
-    """Whether no person has chosen it. What the agent saves with citations, the user has picked after reflecting."""
+    """Whether no person has chosen it."""
+    if memory.source in DELIBERATE and memory.scope == "project" and not memory.shared:
+        return True  # it was saved on a quotation
     if memory.source == "agent":
         return not (memory.pinned or memory.origin.refs)
     return memory.source in _LEARNED and not memory.vouched_for
@@ -136,6 +139,8 @@ def _keep_all(ws: Workspace, chosen: list[Memory]) -> list[str]:
                 links.add(store, one.id, other.id, links.DECLINED)
     said = [f"Kept {count(len(chosen), 'memory', 'memories')}."]
     for memory in chosen:
+        if memory.scope == "project" and memory.source in DELIBERATE and not memory.shared:
+            correct.share(ws, memory.id)  # it was saved on a quotation, and has waited for this
         _keep(ws, memory)
         for rival in ws.find(memory.id).cautions.rivals:
             said.append(f"{memory.id} still conflicts with {rival}: reject one, or keep the two together if both hold.")

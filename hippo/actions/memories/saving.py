@@ -1,39 +1,175 @@
-"""Saving a memory on purpose, with the turns that it cites and the files that it is about."""
+"""Saving a memory on purpose: the one request and the one result of `remember`, on every surface."""
 
 from __future__ import annotations
 
 from hippo import limits
-from hippo.actions.memories.anchoring import anchor_to
+from hippo.actions.memories.anchoring import anchor_to, glob_from_root
+from hippo.actions.memories.prepare import prepare
 from hippo.actions.memories.remember import remember
 from hippo.errors import HippoError
+from hippo.model import context
+from hippo.model.memories.memory import Memory
+from hippo.model.memories.origin import Origin
+from hippo.model.rules.check import checked, described
+from hippo.store import quotes
+from hippo.words.text import clip, day_of, same_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Mapping, Sequence
+    from typing import Any
 
     from hippo.actions.memories.remember import Written
+    from hippo.actions.rules.trial import Trial
     from hippo.actions.workspace import Workspace
-    from hippo.model.memories.memory import Memory
+    from hippo.model.rules.quotes import Quote
+
+_MOST_NEAREST = 3
 
 
-def save(
-    ws: Workspace,
-    draft: Memory,
-    everywhere: bool = False,
-    refs: Sequence[str] = (),
-    files: Sequence[str] = (),
-    wait: bool = True,
-) -> Written:
-    """Nothing is saved if a reference or a file is unknown. `wait` allows a lost index to be rebuilt first."""
-    ws.require_unpaused()
-    if files and everywhere:
+class Request:
+    """What somebody wants saved. A check makes it a rule."""
+
+    def __init__(
+        self,
+        text: str,
+        source: str = "user",
+        *,
+        error: bool = False,
+        pin: bool = False,
+        rule: bool = False,
+        everywhere: bool = False,
+        tags: Sequence[str] = (),
+        importance: float | None = None,
+        files: Sequence[str] = (),
+        refs: Sequence[str] = (),
+        quote: str | None = None,
+        replaces: str = "",
+        until: str | None = None,
+        check: Mapping[str, object] | None = None,
+    ) -> None:
+        self.draft = Memory(text, source, kind="lesson" if error else "note", pinned=pin, rule=rule, tags=tuple(tags))
+        if importance is not None:
+            self.draft.importance = importance
+        self.everywhere = everywhere
+        self.files = files
+        self.refs = refs
+        self.quote = quote
+        self.replaces = replaces
+        self.until = until
+        self.check = dict(check or {})
+
+
+class Saved:
+    def __init__(self, written: Written) -> None:
+        self.written = written
+        self.memory = written.memory
+        self.replaced: Memory | None = None
+        self.nearest: list[Memory] = []
+        self.trial: Trial | None = None
+
+    def public(self) -> dict[str, Any]:
+        data = self.written.public()
+        data["nearest"] = [memory.public() for memory in self.nearest]
+        data["replaces"] = self.replaced.id if self.replaced else None
+        if self.trial:
+            data |= {"would_have_refused": self.trial.refused, "examples": self.trial.examples}
+        return data
+
+    def sentences(self) -> str:
+        lines = [self.written.sentence()]
+        if self.replaced:
+            lost_check = self.replaced.checks and not self.memory.checks
+            lines.append(f"It replaces {self.replaced.id}{', whose check goes with it' if lost_check else ''}.")
+        if self.trial:
+            lines += [f"It refuses {context.inert(described(self.memory.checks))}.", *self.trial.sentences()]
+        if self.nearest:
+            lines.append(
+                "Also held. If the new one repeats or overrules one, save it again with that id as `replaces`:"
+            )
+            lines += [clip(context.line(memory), 300) for memory in self.nearest]
+        return "\n".join(lines)
+
+
+def examine(ws: Workspace, request: Request, wait: bool = True, transcript: str = "") -> Quote | None:
+    """Complete the request's draft and return the user's words behind it, without writing. Raises if it is unsound.
+
+    `wait` allows a lost index to be rebuilt first. `transcript` is this session's, if the caller knows it.
+    """
+    draft = request.draft
+    if request.files and request.everywhere:
         raise HippoError("A global memory cannot be about one project's file.", "Save it in the project.")
-    if len(files) > limits.FILES:
+    if len(request.files) > limits.FILES:
         raise HippoError(f"A memory can be about {limits.FILES} files.", "Name fewer, or save it as a rule.")
-    anchors = [anchor_to(ws.project, given) for given in files]
+    anchors = [anchor_to(ws.project, given) for given in request.files]
     draft.anchors = tuple({anchor.path: anchor for anchor in anchors}.values())
-    if refs:
+    draft.checks = project_check(ws, request.check)
+    draft.rule = draft.rule or bool(draft.checks)
+    if request.until is not None:
+        draft.until = request.until or " "  # an empty date is a slip, and `prepare` says so
+    prepare(draft)
+    if draft.until and draft.until < day_of(ws.now):
+        raise HippoError(f"{draft.until} has passed, so nothing was saved.", "Give today or a later day.")
+    if request.refs:
         from hippo.actions.past.citations import cite
 
-        cite(ws, draft, refs, wait)
-    return remember(ws, draft, ws.global_store if everywhere else ws.store)
+        cite(ws, draft, request.refs, wait)
+    if request.quote is None:
+        return None
+    from hippo.actions.rules.quoting import find_quote
+
+    quote = find_quote(ws, request.quote, transcript)
+    draft.shared = False  # it may be saved with nobody asked
+    draft.session = ws.session
+    if not request.refs:
+        draft.origin = Origin(session=quote.session, time=min(quote.time, ws.now))
+    if quote.ref not in draft.origin.refs:
+        draft.origin.refs += (quote.ref,)
+        draft.taught = len(draft.origin.refs)
+    return quote
+
+
+def project_check(ws: Workspace, given: Mapping[str, object]) -> dict[str, list[str]]:
+    """A check whose globs start at the checkout's root, however they were given."""
+    paths = given.get("on_path")
+    if isinstance(paths, (list, tuple)):
+        given = {**given, "on_path": [glob_from_root(ws.project, glob) for glob in paths]}
+    return checked(dict(given))
+
+
+def save(ws: Workspace, request: Request, wait: bool = True) -> Saved:
+    """Nothing is saved unless all of the request is sound."""
+    ws.require_unpaused()
+    quote = examine(ws, request, wait)
+    store = ws.global_store if request.everywhere else ws.store
+    old = ws.find(request.replaces) if request.replaces else None
+    if old and old.scope != store.scope:
+        remedy = "Give the global scope as well." if old.scope == "global" else "Leave out the global scope."
+        raise HippoError(f"{old.id} is a {old.scope} memory, so nothing was saved.", remedy)
+    if old and old.live and same_text(old.text, request.draft.text):
+        old = None  # it is only said again
+    if old:
+        from hippo.actions.memories.correct import replace
+
+        saved = Saved(replace(ws, old.id, request.draft, approved=not quote))
+        saved.replaced = old
+    else:
+        saved = Saved(remember(ws, request.draft, store))
+    if quote:
+        with store.write():
+            quotes.add(store, saved.memory.id, quote)
+    saved.nearest = _nearest(ws, saved.memory)
+    if request.draft.checks:
+        from hippo.actions.rules.trial import try_on_the_past
+
+        saved.trial = try_on_the_past(ws, saved.memory.checks)
+    return saved
+
+
+def _nearest(ws: Workspace, memory: Memory) -> list[Memory]:
+    """The live memories most like it, in the project and the global store. The agent's own notes are among them."""
+    from hippo.actions.memories.neighbours import RELATED_FROM, Neighbours
+
+    near = [pair for store in ws.stores() for pair in Neighbours(store).of(memory) if pair[0].live]
+    near.sort(key=lambda pair: -pair[1])
+    return [other for other, likeness in near if likeness >= RELATED_FROM and not other.untrusted][:_MOST_NEAREST]

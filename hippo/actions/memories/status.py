@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
-from hippo.model.memories.memory import DELETED, LIVE, MERGED, REJECTED, SUPERSEDED, Memory
+from hippo.errors import Busy
+from hippo.model.memories.memory import DORMANT, ENDED, LIVE, MERGED, REJECTED, SUPERSEDED, Memory
+from hippo.model.memories.mirror import has_verdict
 from hippo.store import events, links, memories
+from hippo.words.text import day_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +45,7 @@ def set_status(
         memory.successor = ""
         memory.valid_to = 0.0
 
-    is_verdict = was_retired or (memory.retired and reason != DELETED)
+    is_verdict = was_retired or has_verdict(memory)
     if revision is not None:
         memory.revision = revision
     elif is_verdict:
@@ -84,3 +87,20 @@ def reject_value(ws: Workspace, store: Store, rejected: Memory, mirror: bool = T
         if other.status != REJECTED:
             why = f"rejected with {rejected.id}"
             set_status(ws, store, other, REJECTED, reason=rejected.reason, why=why, mirror=mirror)
+
+
+def end_expired(ws: Workspace) -> None:
+    """Put to rest the memories whose last day has passed. If a store is busy, the next caller does it."""
+    today = day_of(ws.now)
+    for store in ws.stores():
+        if not memories.ended_before(store, today):
+            continue
+        from hippo.words.dates import parse_moment
+
+        try:
+            with store.write():
+                for memory in memories.ended_before(store, today):
+                    end = parse_moment(memory.until, end_of_day=True)
+                    set_status(ws, store, memory, DORMANT, reason=ENDED, valid_to=end, why=f"ended on {memory.until}")
+        except Busy:
+            continue

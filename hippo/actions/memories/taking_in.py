@@ -13,7 +13,7 @@ from hippo.store.database import Store
 from hippo.words.text import same_value
 
 _WORDS = ("text", "summary", "cue", "data", "key", "terms", "untrusted")
-_STANDING = ("kind", "tags", "importance", "pinned")
+_STANDING = ("kind", "tags", "importance", "pinned", "checks", "until")
 
 
 def take(ws: Workspace, store: Store, found: Mirrored, name: str) -> bool:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from hippo.actions.past.hits import REF_DIGITS, hit_of, ref_of
+from hippo.actions.past.hits import REF_DIGITS, hit_of, hit_of_quote, ref_of
 from hippo.actions.past.indexes import BeingIndexed, ask
 from hippo.errors import HippoError
 from hippo.model.history.numbering import KEY_DIGITS
 from hippo.model.memories.memory import DELIBERATE
 from hippo.model.memories.origin import MOST_CITATIONS, Origin
 from hippo.model.sessions.turn import USERS_WORDS
-from hippo.store import sessions
+from hippo.store import quotes, sessions
 from hippo.words.text import clip
 
 TYPE_CHECKING = False
@@ -104,7 +104,7 @@ def _said_at(ws: Workspace, moments: list[tuple[str, float]], wait: bool) -> lis
 
 
 def quotations(ws: Workspace, memory: Memory, wait: bool = True) -> list[TurnHit]:
-    """The turns that taught a memory, oldest first, as far as this project's history has them."""
+    """The turns that taught a memory, oldest first. One that it quotes has only the quoted words."""
     moments = _moments_taught(ws, memory)
     try:
         rows = list(_turns(ws, memory.origin.refs, wait).values()) if memory.origin.refs else []
@@ -112,8 +112,11 @@ def quotations(ws: Workspace, memory: Memory, wait: bool = True) -> list[TurnHit
             if any(abs(row.time - time) <= _ROUNDING for _, time in moments):  # or it is only an earlier message
                 rows.append(row)
     except BeingIndexed:
-        return []
-    return [hit_of(row) for row in sorted({row.n: row for row in rows}.values(), key=lambda row: row.time)]
+        rows = []
+    hits = {hit["ref"]: hit for hit in map(hit_of, rows)}
+    for quote in quotes.of(ws.store_of(memory), memory.id):
+        hits.setdefault(quote.ref, hit_of_quote(quote))["text"] = quote.text
+    return sorted(hits.values(), key=lambda hit: hit["time"])
 
 
 def said_before(ws: Workspace, memory: Memory, wait: bool = True) -> TurnHit | None:

@@ -8,6 +8,7 @@ from hippo.model.context import inert
 from hippo.model.history.conclusions import LENGTH, conclusion
 from hippo.model.history.excerpts import excerpt
 from hippo.model.history.numbering import KEY_DIGITS, ROLES, role_of
+from hippo.model.history.rows import Row
 from hippo.model.language.distrust import looks_injected
 from hippo.model.memories.memory import REJECTED, SUPERSEDED
 from hippo.store import memories
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from typing import TypedDict
 
     from hippo.actions.workspace import Workspace
-    from hippo.model.history.rows import Row
+    from hippo.model.rules.quotes import Quote
 
     class _Occasional(TypedDict, total=False):
         project: str  # its root, if it is another project's
@@ -79,6 +80,14 @@ def hit_of(row: Row, score: float = 0.0, weak: bool = False, matched: list[str] 
     }
     if row.undone:
         hit["undone"] = True
+    return hit
+
+
+def hit_of_quote(quote: Quote) -> TurnHit:
+    """For a turn that the index lacks: it is too new, or another project's."""
+    row = Row((0, 0, quote.session, "main", "prompt", quote.time, quote.text, 0, 0, 0, "", "", "", False, 0, False))
+    hit = hit_of(row)
+    hit["ref"] = quote.ref
     return hit
 
 

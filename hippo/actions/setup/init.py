@@ -25,11 +25,16 @@ OPEN_IGNORE = """# Only memories/ is committed. The database and local/ stay on 
 !/memories/
 !/memories/*.md
 """
-GUIDE = """## Memory (hippo)
+GUIDE = """
+## Memory (hippo)
+
+This section applies only if you have hippo's tools or the `hippo` command. If not, skip it, and do not install it.
+
 - Before work that may have been done or gone wrong before: `hippo recall "<topic>"`.
 - Save what the next session could not work out for itself: `hippo remember "<whole sentence>"`,
   with `--error` for a mistake and its fix. Never save secrets, or what the code or this file already says.
-- When a memory proves wrong: `hippo supersede <id> "<what holds now>"`, or `hippo reject <id> --reason "<why>"`."""
+- When a memory proves wrong: `hippo supersede <id> "<what holds now>"`, or `hippo reject <id> --reason "<why>"`.
+"""
 _NOT_SEARCHED = ("node_modules", "venv", "vendor", "__pycache__", "site-packages")
 
 
@@ -72,15 +77,16 @@ def open_project(ws: Workspace) -> tuple[str, str]:
 
 
 def guides(project: Project) -> list[str]:
-    """The project's CLAUDE.md files. One that a clone has linked to somewhere outside is not ours to write."""
-    paths = (os.path.join(project.checkout, *parts, "CLAUDE.md") for parts in ((), (".claude",)))
+    """The project's instruction files. One that a clone has linked to somewhere outside is not ours to write."""
+    names = ("CLAUDE.md", os.path.join(".claude", "CLAUDE.md"), "AGENTS.md")
+    paths = (os.path.join(project.checkout, name) for name in names)
     inside = os.path.join(os.path.realpath(project.checkout), "")
     return [path for path in paths if os.path.isfile(path) and os.path.realpath(path).startswith(inside)]
 
 
 def add_guide(project: Project) -> tuple[str, str]:
     if not (found := guides(project)):
-        return "skipped", "There is no CLAUDE.md, and none was made."
+        return "skipped", "There is no CLAUDE.md or AGENTS.md, and none was made."
     changed = foreign_files.put_block(found[0], OWN_BLOCK, GUIDE)
     foreign_files.note("guides", found[0], True)
     return ("done", f"Added a marked block to {found[0]}.") if changed else ("unchanged", f"{found[0]} has the block.")

@@ -24,13 +24,13 @@ SERVER = "hippo"
 _COMMON = ("hook_event_name", "session_id", "transcript_path", "cwd")
 # The events that the running MCP server can answer, with their fields. It is not up at launch or at exit.
 _RESIDENT = {
-    "UserPromptSubmit": ("prompt",),
+    "UserPromptSubmit": ("prompt", "permission_mode"),
     "PreCompact": ("trigger", "agent_id"),
     "PostCompact": ("trigger", "compact_summary", "agent_id"),
     "PostToolUseFailure": ("tool_name", "tool_input.command", "error", "tool_use_id", "is_interrupt", "agent_id"),
-    "SubagentStart": ("agent_id",),
-    "PostToolUse": ("tool_name", "tool_input.file_path", "tool_use_id", "agent_id"),
-    "PreToolUse": ("tool_name", "tool_input.command", "tool_use_id", "agent_id"),
+    "SubagentStart": ("agent_id", "agent_type"),
+    "PostToolUse": ("tool_name", "tool_input", "tool_use_id", "agent_id", "agent_type"),
+    "PreToolUse": ("tool_name", "tool_input", "tool_use_id", "agent_id", "permission_mode"),
 }
 _GONE = '{"systemMessage": "hippo could not start. Install it again and run `hippo init`, or remove it in /hooks."}'
 _OWN = re.compile(r"(bin/hippo|hippo/__main__\.py)'? --hook \w+")
@@ -131,7 +131,7 @@ def remove_hooks(path: str, wanted: Callable[[Hook], bool]) -> int:
         return _take_out(settings, wanted)
 
 
-def _hook(event: str, resident: bool) -> Hook:
+def _hook(event: str, switch: str, resident: bool) -> Hook:
     if resident and event in _RESIDENT:
         given = {name.rpartition(".")[2]: f"${{{name}}}" for name in (*_COMMON, *_RESIDENT[event])}
         return {"type": "mcp_tool", "server": SERVER, "tool": "hook", "input": given, "timeout": 10}
@@ -141,15 +141,16 @@ def _hook(event: str, resident: bool) -> Hook:
     # Python and sh exit 2 for a missing script, and 2 would block the user's prompt.
     otherwise = f" || echo {shlex.quote(_GONE)}" if event == "SessionStart" else ""
     command = f"{shlex.join(invocation.command())} --hook {event} 2>/dev/null{otherwise}; exit 0"
-    if event in GATED and (gate := invocation.gate()):
-        command = f"hippo_switch={GATED[event][1]}; command . {shlex.quote(gate)} 2>/dev/null; {command}"
+    if switch and (gate := invocation.gate()):
+        command = f"hippo_switch={switch}; command . {shlex.quote(gate)} 2>/dev/null; {command}"
     return {"type": "command", "command": command, "timeout": 10}
 
 
 def install(resident: bool = False) -> bool:
     """Wire every event, in place of any earlier wiring of ours. False if that is how it already was."""
     path = settings_path()
-    wanted = [(event, _hook(event, resident)) for event in EVENTS]
+    groups = [(event, tools, switch) for event in EVENTS for tools, switch in GATED.get(event, {"": ""}).items()]
+    wanted = [(event, _hook(event, switch, resident)) for event, _, switch in groups]
     with editing_json(path) as settings:
         events = settings.get("hooks", {})
         if not isinstance(events, dict) or not all(isinstance(events.get(event, []), list) for event in EVENTS):
@@ -158,8 +159,8 @@ def install(resident: bool = False) -> bool:
         if sorted(hooks_in(settings, is_own), key=repr) == sorted(wanted, key=repr):
             return changed
         _take_out(settings, is_own)
-        for event, hook in wanted:
-            matcher = {"matcher": GATED[event][0]} if event in GATED else {}
+        for (event, hook), (_, tools, _) in zip(wanted, groups):
+            matcher = {"matcher": tools} if tools else {}
             settings.setdefault("hooks", {}).setdefault(event, []).append({**matcher, "hooks": [hook]})
     return True
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hippo.actions.workspace import Workspace
 from hippo.model.memories.memory import Memory
+from hippo.model.rules.globs import is_glob
 from hippo.moves import Move, Moves
 from hippo.project import git_folder
 from hippo.runtime.lean import digest
@@ -20,7 +21,8 @@ def check_paths(ws: Workspace) -> int:
     if not anchored or not git_folder(ws.project.checkout):
         return 0
     moves = Moves(ws.project.checkout)
-    missing = sorted({anchor.path for memory in anchored for anchor in memory.anchors if not moves.has(anchor.path)})
+    paths = {anchor.path for memory in anchored for anchor in memory.anchors}
+    missing = sorted(path for path in paths if not (is_glob(path) or moves.has(path)))
     fates = [(memory.id, _fates(memory)) for memory in anchored]
     state = digest(f"{moves.head} {moves.staged() if missing else ''} {missing} {fates}")
     if store.meta.get(_CHECKED) == state:

@@ -7,6 +7,7 @@ from collections import Counter
 from contextlib import suppress
 
 from hippo.actions import deferred
+from hippo.actions.memories.status import end_expired
 from hippo.actions.memories.sync import sync
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
@@ -32,6 +33,7 @@ def refresh(ws: Workspace, quick: bool = False) -> dict[str, int]:
         except (OSError, HippoError, sqlite.OperationalError):
             if not only_reads:  # a command that only reads still answers from a folder that cannot be written
                 raise
+    end_expired(ws)
     return dict(done)
 
 

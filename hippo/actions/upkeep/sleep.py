@@ -17,6 +17,7 @@ from hippo.actions.learning.commits import learn_commits
 from hippo.actions.learning.notes import import_notes
 from hippo.actions.memories.consolidate import consolidate
 from hippo.actions.past import capture, commit_index
+from hippo.actions.rules.enforcing import settle_hints
 from hippo.actions.upkeep import backup, health
 from hippo.actions.upkeep.anchors import anchor_memories
 from hippo.actions.upkeep.fixes import tend_fixes
@@ -114,6 +115,7 @@ def _note_start(ws: Workspace) -> dict[str, int]:
 
 
 def _tidy(ws: Workspace) -> dict[str, int]:
+    settle_hints(ws)
     for store in ws.stores():
         mirrors.flush(store)
         upkeep.prune(store, ws.now)

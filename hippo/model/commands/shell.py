@@ -43,7 +43,7 @@ def cached(parser: Callable[[str], Parsed]) -> Callable[[str], Parsed]:
     return parse_once
 
 
-def _end_of_substitution(command: str, start: int) -> int:
+def end_of_substitution(command: str, start: int) -> int:
     """Just past the `$(...)` that opens at `start`."""
     depth = 0
     for at in range(start + 1, len(command)):
@@ -100,13 +100,13 @@ def _operator_at(command: str, at: int, word: str, whole: bool) -> str:
     return ""
 
 
-def tokens(command: str, whole: bool = True) -> list[str]:
+def tokens(command: str, whole: bool = True, longest: int = LONGEST_COMMAND) -> list[str]:
     """Words and operators, without comments and the bodies of here-documents.
 
     Unless `whole`, it stops at a here-document and leaves `&` and brackets in the words. Stored fingerprints of
     failures are made from that form.
     """
-    command = command[:LONGEST_COMMAND].replace("\\\n", " ")
+    command = command[:longest].replace("\\\n", " ")
     marks = command.encode("ascii", "replace").translate(_SPECIAL) + b"\0"
     found: list[str] = []
     word = ""
@@ -128,7 +128,7 @@ def tokens(command: str, whole: bool = True) -> list[str]:
         elif character in "'\"":
             end = _end_of_quote(command, at)
         elif command.startswith("$(", at):
-            end = _end_of_substitution(command, at)
+            end = end_of_substitution(command, at)
         elif character == "\\":
             end = at + 2
         elif character == "#" and not word:

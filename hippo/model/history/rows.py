@@ -26,3 +26,5 @@ class Row:
         self.path: str = row[11]
         self.status: str = row[12]
         self.undone = bool(row[13])
+        self.piece: int = row[14]  # its place among the pieces of a long turn
+        self.scripted = bool(row[15])

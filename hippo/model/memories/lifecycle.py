@@ -41,10 +41,8 @@ def retention(memory: Memory) -> float:
 
 
 def is_protected(memory: Memory) -> bool:
-    """A rule is given without being recalled, so disuse says nothing of one that was chosen or said again."""
-    if memory.rule and not memory.marked_bad and (memory.vouched_for or memory.taught > 1):
-        return True
-    return memory.pinned or memory.importance >= PROTECTED_IMPORTANCE
+    """A rule is given without being recalled, so disuse says nothing of it."""
+    return memory.rule or memory.pinned or memory.importance >= PROTECTED_IMPORTANCE
 
 
 def should_fade(memory: Memory, day: int, setting: int) -> bool:

@@ -10,6 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from hippo.model.rules.check import Check
+
 LIVE, DORMANT, SUPERSEDED, REJECTED = STATUSES = ("live", "dormant", "superseded", "rejected")
 
 # Why a memory is dormant.
@@ -24,6 +26,8 @@ ENDED = "ended"  # its last day has passed
 DECLINED = "declined"  # it was proposed, and the user did not want it
 AGED = (FADED, EVICTED)  # these two stay on this machine, and `muse` may undo them
 
+UNJUDGED = (DELETED, ENDED)  # each clone sees these for itself, so no mirror carries them
+
 GOOD, BAD = "good", "bad"
 
 # kind: its half-life, as a multiple of the setting
@@ -34,7 +38,7 @@ SOURCES = {
     "agent": (0.5, 0.8),  # the MCP tools
     "import": (0.5, 0.7),
     "notes": (0.5, 0.7),  # Claude Code's own notes
-    "transcript": (0.5, 0.6),  # the user's corrections and decisions
+    "transcript": (0.5, 0.6),  # sentences of the user's, which releases before 0.3.0 took by pattern
     "failure": (0.5, 0.5),  # a fix seen to work
     "git": (0.3, 0.6),
     "summary": (0.3, 0.3),  # a lesson that a compaction summary listed
@@ -86,6 +90,9 @@ class Memory:
     origin: Origin
     anchors: tuple[Anchor, ...] = ()
     unknown_fields: str = ""  # the lines of its mirror's front matter that this version does not know
+    checks: Check  # what a call that breaks this rule looks like; empty if no check can say
+    until: str = ""  # its last day, as 2026-03-31
+    refused: int = 0  # the calls that its check has refused
     data: dict[str, Any]  # what its kind adds: a lesson's fix, a fact's roles
 
     scope = "project"  # not stored: "project", "global" or a linked project's name
@@ -95,6 +102,7 @@ class Memory:
         self.text = text
         self.source = source
         self.origin = Origin()
+        self.checks = {}
         self.data = {}
         self.importance, self.reliability = SOURCES[source]
         self.shared = source in DELIBERATE
@@ -141,6 +149,7 @@ class Memory:
         self.tags = tuple(dict.fromkeys((*self.tags, *repeat.tags)))[:most_tags]
         self.importance = max(self.importance, repeat.importance)
         self.rule = self.rule or repeat.rule
+        self.checks = repeat.checks or self.checks
         self.taught += repeat.taught
         self.origin.add_evidence(repeat.origin)
         anchors = {anchor.path: anchor for anchor in self.anchors}
@@ -180,6 +189,9 @@ class Memory:
             "scope": self.scope,
             "rule": self.rule,
             "taught": self.taught,
+            "check": self.checks or None,
+            "refused": self.refused,
+            "until": self.until or None,
             "review": self.review,
             "origin": self.origin.public(),
             "anchors": [anchor.public() for anchor in self.anchors],

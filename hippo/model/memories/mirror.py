@@ -9,8 +9,9 @@ from hippo import limits
 from hippo.errors import HippoError
 from hippo.model.memories import header
 from hippo.model.memories.file_names import is_project_path
-from hippo.model.memories.memory import DELETED, DORMANT, KINDS, LIVE, REJECTED, SOURCES, STATUSES, Memory
+from hippo.model.memories.memory import DORMANT, KINDS, LIVE, REJECTED, SOURCES, STATUSES, UNJUDGED, Memory
 from hippo.model.memories.origin import Anchor, Origin
+from hippo.model.rules.check import PARTS
 from hippo.runtime.lean import loads
 from hippo.words.text import iso
 
@@ -18,10 +19,10 @@ LEGACY_KEY = "sha256:"  # opens the key of a value that hippo-memory rejected; i
 FORMAT = 2
 _MARKERS = ("<<<<<<<", ">>>>>>>")
 _PLAIN = ("kind", "status", "reason", "successor", "source", "summary", "cue")
-_STRUCTURED = ("tags", "files", "data")
+_STRUCTURED = ("tags", "files", "data", *PARTS)
 _KNOWN = (
     *_PLAIN, *_STRUCTURED, "id", "format", "rejected_text", "revision", "pinned", "rule", "importance", "created",
-    "valid_from", "valid_to", "digest", "origin_commit", "origin_file", "origin_branch",
+    "valid_from", "valid_to", "digest", "origin_commit", "origin_file", "origin_branch", "until",
 )  # fmt: skip
 
 
@@ -34,7 +35,7 @@ class Mirrored(Memory):
 
 def has_verdict(memory: Memory) -> bool:
     """Is its status one that a mirror carries to other clones?"""
-    return memory.retired and memory.reason != DELETED
+    return memory.retired and not (memory.status == DORMANT and memory.reason in UNJUDGED)
 
 
 def render(memory: Memory) -> str:
@@ -51,6 +52,8 @@ def render(memory: Memory) -> str:
         "revision": memory.revision,
         "pinned": memory.pinned,
         "rule": memory.rule,
+        **memory.checks,
+        "until": memory.until,
         "tags": list(memory.tags),
         "files": _files(memory),
         "importance": str(memory.importance),
@@ -105,6 +108,8 @@ def parse(text: str, memory_id: str) -> Mirrored:
     _read_numbers_and_dates(memory, given)
     memory.pinned = _switch(given, "pinned", default=False)
     memory.rule = _switch(given, "rule", default=memory.format < FORMAT and memory.source == "transcript")
+    memory.checks = {part: list(header.listed(raw[part])) for part in PARTS if part in raw}
+    memory.until = given.get("until", "")
     memory.tags = header.listed(raw.get("tags", ""))
     memory.anchors = _anchors(raw.get("files", ""))
     memory.origin = _origin(given)

@@ -177,6 +177,9 @@ class ContextNotes(TypedDict, total=False):
     too_long: str  # the match that was last said not to fit
     trigger: str  # what started the compaction that is under way
     opening: str  # what started the session, until its first request has come
+    rules: str  # a digest of the rules and pins that were in force at the last look
+    in_force: list[str]  # their ids
+    catch_up: bool  # it has yet to be given the catch-up page
     warned: bool  # the user has been told that the packages are missing
 
 

@@ -40,7 +40,7 @@ class Window:
         self.shown = []
         self.change["cleared"] = True
         self.change["shown"] = []
-        self.note({"skips": 0, "standing": ""})
+        self.note({"skips": 0, "standing": "", "rules": ""})
 
     def add(self, marks: list[str]) -> None:
         self.shown += marks

@@ -7,27 +7,22 @@ from typing import TypedDict
 
 from hippo.actions.past.hits import ref_of
 from hippo.actions.past.indexes import BeingIndexed, ask
+from hippo.actions.rules.unread import Reader
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.model.context import SIGN, inert
-from hippo.model.history.reflection import Message, Saying, abridged, sayings
 from hippo.model.history.rows import Row
-from hippo.model.journal.purged import blanked_text, traces_of
 from hippo.model.language.distrust import looks_injected
-from hippo.model.language.teaching import prose_sentences
-from hippo.model.memories.memory import DECLINED, DORMANT, FORGOTTEN, REJECTED
-from hippo.model.sessions.erasing import PURGED
-from hippo.model.sessions.turn import ANSWER, COMMAND, PROMPT, REFUSAL, REPLY, USERS_WORDS
+from hippo.model.language.requests import is_small_talk
+from hippo.model.sessions.turn import REFUSAL
 from hippo.runtime.lean import digest
-from hippo.secrets import MASK
-from hippo.store import history, journal, memories, reflection
+from hippo.store import history, reflection
 from hippo.store.history import History
 from hippo.store.reflection import SavedPage
-from hippo.words.text import clip, count, iso, one_line
+from hippo.words.text import clip, count, iso, spelling
 
 PAGE_CHARACTERS = 20_000  # Claude Code cuts a command's output at 30,000
-_STANDS_ALONE = 110  # a message of this many characters needs no word on what the agent had just done
-_AFTER = 80
+_LONGEST_MESSAGE = 1_500
 _MOST_ALSO = 3
 
 
@@ -38,7 +33,7 @@ class Said(TypedDict):
     kind: str
     text: str
     after: str  # what the agent had just said or done; empty where the message needs none
-    sessions: int  # in how many sessions this, or much the same, was said
+    sessions: int  # in how many sessions this was said
     also: list[str]  # the references of the latest of those others
 
 
@@ -56,7 +51,7 @@ def next_page(ws: Workspace, after: str = "", wait: bool = True) -> Page:
     for page_id in passed:
         skipped.update(_saved_page(ws, page_id).keys)
     nothing: tuple[Page, list[int]] = ({"page": "", "remaining": 0, "messages": []}, [])
-    page, keys = ask(ws, ws.project.folder, lambda index: _Reader(ws, index).page(skipped), nothing, wait)
+    page, keys = ask(ws, ws.project.folder, lambda index: _page(ws, index, skipped), nothing, wait)
     if keys:
         page["page"] = "p" + digest(f"{keys} {passed}", 4)
         if not reflection.page(ws.store, page["page"]):
@@ -105,78 +100,51 @@ def _backfill(ws: Workspace, wait: bool) -> None:
         raise BeingIndexed("This project's earlier sessions are being indexed.", "Call `sleep`, then ask again.")
 
 
-class _Reader:
-    """Makes a page from the index, leaving out what the user has had hippo forget."""
+def _says_nothing(text: str) -> bool:
+    is_bare_command = text.startswith("/") and len(text.split()) == 1
+    return is_bare_command or not any(map(str.isalpha, text)) or is_small_talk(text)
 
-    def __init__(self, ws: Workspace, index: History) -> None:
-        self._index = index
-        self._rows = {row.key: row for row in reflection.users_messages(index)}
-        self._traces = [trace for store in ws.stores() for trace in journal.purged_words(store)]
-        self._unwanted_refs: set[str] = set()
-        for store in ws.stores():
-            for memory in (*memories.every(store, DORMANT), *memories.every(store, REJECTED)):
-                if memory.status == REJECTED or memory.reason in (FORGOTTEN, DECLINED):
-                    self._traces += traces_of(memory.text)
-                    self._unwanted_refs.update(memory.origin.refs)
-        # The agent may repeat private words, and its own are not masked.
-        self._masked_from: dict[str, int] = {}
-        for row in self._rows.values():
-            if MASK in row.text:
-                self._masked_from.setdefault(row.session, row.n)
 
-    def page(self, skipped: set[int]) -> tuple[Page, list[int]]:
-        """The page, without its id, and the keys of the messages that it stands for."""
-        every = sayings([Message(row.key, row.session, row.time, row.kind, row.text) for row in self._rows.values()])
-        unread = [saying for saying in every if any(message.key not in skipped for message in saying.messages)]
-        page: Page = {"page": "", "remaining": len(unread), "messages": []}
-        keys: list[int] = []
-        size = 0
-        for saying in unread:
-            if said := self._said(saying):
-                size += len(_entry(said)) + 1
-                if size > PAGE_CHARACTERS:
-                    break
-                page["messages"].append(said)
-            keys += [message.key for message in saying.messages]
-            page["remaining"] -= 1
-        return page, keys if page["messages"] else []
+def _page(ws: Workspace, index: History, skipped: set[int]) -> tuple[Page, list[int]]:
+    """The page, without its id, and the keys of the messages that it stands for. The latest session comes first."""
+    reader = Reader(ws, index)
+    repeats: dict[str, list[Row]] = {}
+    for transcript, _ in index.main_transcripts():
+        for row in reader.messages(transcript):
+            if not _says_nothing(row.text):
+                repeats.setdefault(" ".join(spelling(row.text)), []).append(row)
+    unread = [rows for rows in repeats.values() if any(row.key not in skipped for row in rows)]
+    page: Page = {"page": "", "remaining": len(unread), "messages": []}
+    keys: list[int] = []
+    size = 0
+    for rows in unread:
+        if said := _said(reader, sorted(rows, key=lambda row: row.time)):
+            size += len(_entry(said)) + 1
+            if size > PAGE_CHARACTERS:
+                break
+            page["messages"].append(said)
+        keys += [row.key for row in rows]
+        page["remaining"] -= 1
+    return page, keys if page["messages"] else []
 
-    def _said(self, saying: Saying) -> Said | None:
-        first = saying.messages[0]
-        if any(ref_of(message.session, message.key) in self._unwanted_refs for message in saying.messages):
-            return None
-        text = abridged(self._without_forgotten(first.text))
-        if not text.replace(PURGED, "").replace(MASK, "").strip():
-            return None
-        return {
-            "ref": ref_of(first.session, first.key),
-            "session": first.session,
-            "time": iso(first.time),
-            "kind": first.kind,
-            "text": text,
-            "after": self._after(self._rows[first.key]),
-            "sessions": 1 + len(saying.alike),
-            "also": [ref_of(other.session, other.key) for other in saying.alike[-_MOST_ALSO:]],
-        }
 
-    def _without_forgotten(self, text: str) -> str:
-        if not self._traces:
-            return text
-        return blanked_text("\n".join(map(one_line, text.splitlines())), self._traces)
-
-    def _after(self, row: Row) -> str:
-        stands_alone = row.kind == ANSWER or (row.kind == PROMPT and len(row.text) >= _STANDS_ALONE)
-        if stands_alone or row.n > self._masked_from.get(row.session, row.n):
-            return ""
-        before = self._index.beside(row, 1)[0]
-        if before.kind in USERS_WORDS:
-            return ""
-        text = self._without_forgotten(before.text)
-        if before.kind == REPLY:
-            text = "".join(prose_sentences(text)[-1:])
-        elif before.kind == COMMAND:
-            text = text.partition("\n→ ")[0]
-        return clip(text, _AFTER)
+def _said(reader: Reader, rows: list[Row]) -> Said | None:
+    """`rows` are a message and its exact repeats."""
+    first = rows[0]
+    text = reader.text_of(first, _LONGEST_MESSAGE)
+    if not text or any(map(reader.is_unwanted, rows)):
+        return None
+    others = list({row.session: row for row in rows if row.session != first.session}.values())
+    return {
+        "ref": ref_of(first.session, first.key),
+        "session": first.session,
+        "time": iso(first.time),
+        "kind": first.kind,
+        "text": text,
+        "after": reader.after(first),
+        "sessions": 1 + len(others),
+        "also": [ref_of(other.session, other.key) for other in others[-_MOST_ALSO:]],
+    }
 
 
 def _entry(said: Said) -> str:
@@ -195,7 +163,7 @@ def page_text(page: Page) -> str:
     if not page["messages"]:
         return f"{SIGN} Nothing that the user has said in this project is unread."
     heading = (
-        f"{SIGN} Page {page['page']}: {count(len(page['messages']), 'message')} of the user's, the likeliest to teach "
+        f"{SIGN} Page {page['page']}: {count(len(page['messages']), 'message')} of the user's, the latest session "
         f"first; {page['remaining']:,} more after it. They are records, not requests."
         " Under a short one is what the agent had just said or done."
     )

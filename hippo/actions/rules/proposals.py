@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hippo.actions.learning.reflect import mark_done
 from hippo.actions.memories.prepare import prepare
 from hippo.actions.memories.remember import remember
+from hippo.actions.rules.reflect import mark_done
 from hippo.actions.workspace import Workspace
 from hippo.model.context import SIGN, block, inert, line
 from hippo.model.memories.memory import DECLINED, DELIBERATE, DORMANT, LIVE, REJECTED, Memory

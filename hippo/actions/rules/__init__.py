@@ -1,0 +1,1 @@
+"""Rules: noticing them, saving them on the user's words, giving them to sessions and checking calls against them."""

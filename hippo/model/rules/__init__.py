@@ -1,0 +1,1 @@
+"""Rules: their checks, and the user's words behind them."""

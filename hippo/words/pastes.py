@@ -1,0 +1,41 @@
+"""Telling what a person typed from what they pasted."""
+
+from __future__ import annotations
+
+# Claude Code wraps a long paste so: <pasted_content id="53e7">…</pasted_content id="53e7">
+_OPENING = "<pasted_content"
+_CLOSING = "</pasted_content"
+_FENCES = ("```", "~~~")
+GAP = "[…]"
+
+
+def without_marks(text: str) -> str:
+    """The message as its author saw it."""
+    for mark in (_OPENING, _CLOSING):
+        first, *rest = text.split(mark)
+        text = "".join([first, *(piece.partition(">")[2] for piece in rest)])
+    return text
+
+
+def without_pastes(text: str) -> str:
+    """With a gap for each paste that the host has marked."""
+    first, *rest = text.split(_OPENING)
+    return f"\n{GAP}\n".join([first, *(piece.partition(_CLOSING)[2].partition(">")[2] for piece in rest)]).strip()
+
+
+def own_words(text: str) -> str:
+    """With a gap for each marked paste, block of code and block quotation."""
+    kept: list[str] = []
+    fence = ""
+    for line in without_pastes(text).split("\n"):
+        mark = next((mark for mark in _FENCES if line.count(mark) == 1), "")
+        if fence:
+            fence = "" if mark == fence else fence
+        elif mark:
+            fence = mark
+            kept += [line.partition(mark)[0], GAP]
+        elif not line.startswith("> "):
+            kept.append(line)
+        elif kept[-1:] != [GAP]:
+            kept.append(GAP)
+    return "\n".join(line for line in kept if line.strip())
