@@ -27,6 +27,7 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path.resolve() / "home"
     folder.mkdir()
     given = {"HOME": folder, "USERPROFILE": folder, "HIPPO_PYTHON": sys.executable, "HIPPO_WORKER": "0", "TZ": "UTC"}
+    given["HIPPO_REMIND"] = "0"  # or every opening would quote the sessions before it; the tests of that turn it on
     for role in ("AUTHOR", "COMMITTER"):
         given |= {f"GIT_{role}_NAME": "test", f"GIT_{role}_EMAIL": "test@example.invalid"}
     for name, value in given.items():

@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import subprocess
 import uuid
 from pathlib import Path
@@ -83,7 +84,11 @@ class Box:
     def hook(self, event, stdin, **env):
         """The command of hooks.json, but with its stderr kept, so that a traceback would show."""
         env = os.environ | {"CLAUDE_PLUGIN_ROOT": str(ROOT), "CLAUDE_PROJECT_DIR": str(self.project)} | env
-        command = ["/bin/sh", "-c", HOOKS[event][0]["hooks"][0]["command"].replace(" 2>/dev/null", "")]
+        named = re.search(rb'"tool_name": "(\w+)"', stdin)
+        groups = [
+            group for group in HOOKS[event] if named and re.fullmatch(group.get("matcher", ""), named[1].decode())
+        ]
+        command = ["/bin/sh", "-c", (groups or HOOKS[event])[0]["hooks"][0]["command"].replace(" 2>/dev/null", "")]
         return subprocess.run(command, input=stdin, env=env, cwd=self.project, capture_output=True, timeout=60)
 
     def payload(self, event, session="s1", **fields):
@@ -121,6 +126,22 @@ class Box:
         reason = said.pop("permissionDecisionReason")
         assert said == {"hookEventName": "PreToolUse", "permissionDecision": "deny"}
         return reason
+
+    def decision(self, tool, given, session="s1", **fields):
+        """What PreToolUse makes of a call: `verdict` and its `reason`, and what the `user` is shown."""
+        fields = {"tool_name": tool, "tool_input": given, "tool_use_id": f"toolu_{uuid.uuid4().hex}", **fields}
+        done = self.hook("PreToolUse", self.payload("PreToolUse", session, **fields))
+        assert (done.returncode, done.stderr, self.errors()) == (0, b"", "")
+        said = json.loads(done.stdout or "{}")
+        own = said.get("hookSpecificOutput", {})
+        return SimpleNamespace(
+            verdict=own.get("permissionDecision", ""),
+            reason=own.get("permissionDecisionReason", ""),
+            user=said.get("systemMessage", ""),
+        )
+
+    def slash(self, name, arguments="", session="s1"):
+        return self.fire("UserPromptExpansion", session, command_name=f"hippo:{name}", command_args=arguments)
 
     def compact(self, session="s1", summary="A summary.", trigger="auto"):
         """A compaction, in the host's order. Returns the restored block."""

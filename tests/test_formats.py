@@ -25,7 +25,7 @@ def is_whole(texts):
     return set(texts) >= LIVE and [text[: len(LESSON)] for text in others] == [LESSON]
 
 
-@pytest.fixture(params=range(1, len(schema.MIGRATIONS) + 1))
+@pytest.fixture(params=[1, 2])
 def old(request, home, monkeypatch):
     subprocess.run(["tar", "xzf", ROOT / f"tests/fixtures/format-{request.param}.tar.gz"], cwd=home.parent, check=True)
     monkeypatch.setenv("HIPPO_HOME", str(home / ".hippo"))

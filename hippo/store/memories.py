@@ -157,8 +157,8 @@ def ended_before(store: Store, day: str) -> list[Memory]:
 
 
 def turned_down(store: Store) -> list[Memory]:
-    """What was rejected, forgotten or declined."""
-    return select(store, "WHERE status = 'rejected' OR (status = 'dormant' AND reason IN ('forgotten', 'declined'))")
+    """What was rejected, superseded, forgotten or declined."""
+    return select(store, "WHERE status IN ('rejected', 'superseded') OR reason IN ('forgotten', 'declined')")
 
 
 def count_refusal(store: Store, memory_id: str) -> None:

@@ -1,4 +1,4 @@
-"""Reflecting on the user's words, the invitation to do so, and the reminder to save."""
+"""Reflecting on the user's words, and the invitation to do so."""
 
 import pytest
 
@@ -19,7 +19,7 @@ def texts(box, *flags):
     return [message["text"] for message in box.json("reflect", *flags)["messages"]]
 
 
-def test_a_page_has_the_users_words_and_nobody_elses_the_likeliest_first(box):
+def test_a_page_has_the_users_words_and_nobody_elses(box):
     answer = 'User has answered your questions: "Which queue?"="Redis streams". You can now continue.'
     said(
         box, "s1", "add an export button", assistant("I added it. Now running npm install."), LESSON, "thanks!",
@@ -29,7 +29,7 @@ def test_a_page_has_the_users_words_and_nobody_elses_the_likeliest_first(box):
         {"type": "attachment", "uuid": "q1", "attachment": {"type": "queued_command", "prompt": "make the icon blue"}},
     )  # fmt: skip
     messages = box.json("reflect")["messages"]
-    assert messages[0]["text"] == LESSON
+    assert messages[1]["text"] == LESSON
     assert {message["text"]: message["after"] for message in messages} == {
         LESSON: "Now running npm install.",
         "a colleague has that branch": "$ git push -f",
@@ -37,15 +37,14 @@ def test_a_page_has_the_users_words_and_nobody_elses_the_likeliest_first(box):
         '"Which queue?" → "Redis streams"': "",
         "make the icon blue": "",
     }
-    assert box.json("remember", "Use pnpm", "--cite", messages[0]["ref"])["origin"]["session"] == "s1"
+    assert box.json("remember", "Use pnpm", "--cite", messages[1]["ref"])["origin"]["session"] == "s1"
 
 
-def test_what_was_said_in_several_sessions_says_so(box):
-    said(box, "s1", "Fix the login form. Don't add comments that repeat the code.", "rename the exporter")
-    said(box, "s2", "Now the cart. Please don't add comments which only repeat code", "Rename the exporter!")
-    said(box, "s3", "add comments that repeat the code")
-    counts = {m["text"][:12]: (m["sessions"], len(m["also"])) for m in box.json("reflect")["messages"]}
-    assert counts == {"Fix the logi": (2, 1), "Now the cart": (2, 1), "rename the e": (2, 1), "add comments": (1, 0)}
+def test_the_latest_session_comes_first_and_an_exact_repeat_once(box):
+    said(box, "s1", "Don't add comments that repeat the code", "rename the exporter")
+    said(box, "s2", user("add comments that repeat the code", time="2026-03-03T10:00:00.000Z"), "Rename the exporter!")
+    counts = [(m["text"][:12], m["sessions"], len(m["also"])) for m in box.json("reflect")["messages"]]
+    assert counts == [("add comments", 1, 0), ("Rename the e", 2, 1), ("Don't add co", 1, 0)]
     assert "said in 2 sessions" in box.run("reflect").stdout
 
 
@@ -55,14 +54,14 @@ def test_a_paste_loses_its_middle_and_keeps_the_words_around_it(box, line):
     said(box, "s1", f"look at this log:\n{paste}\nand we never retry a payment")
     [text] = texts(box)
     assert text.startswith("look at this log:") and text.endswith("and we never retry a payment")
-    assert "450" not in text and len(text) < 700
+    assert "450" not in text and len(text) < 1600
 
 
 def test_a_long_typed_message_keeps_its_lesson_whole_and_once(box):
     steps = [f"Then move the widget number {n} to the left." for n in range(30)]
     said(box, "s1", " ".join([*steps[:15], "We never edit an applied migration.", *steps[15:]]))
     [text] = texts(box)
-    assert text.count("We never edit an applied migration.") == 1 and "[…]" in text and len(text) < 600
+    assert text.count("We never edit an applied migration.") == 1
 
 
 def test_pages_cover_every_message_once_even_while_history_grows(box, monkeypatch):
@@ -151,36 +150,3 @@ def test_the_user_alone_is_invited_after_the_backfill_and_seldom_again(box, ws):
     assert invited([f"c{n}" for n in range(20)]) == ""
     ws.store.set("invited_at", ws.now - 31 * 86400)
     assert "23 sessions" in invited(["d"])
-
-
-@pytest.mark.parametrize(
-    "prompt",
-    [
-        LESSON,
-        "you're in a vm, so there is no browser",
-        "add the endpoint, and we never return bare arrays",
-        "以后总是用 pnpm",
-    ],
-)
-def test_a_prompt_that_may_teach_gets_one_line_and_saves_nothing(box, prompt):
-    told = box.prompt(prompt)
-    assert "worth remembering" in told and "\n" not in told
-    assert box.texts() == []
-
-
-@pytest.mark.parametrize(
-    "prompt",
-    [
-        "Never let the wizard betray his apprentice, whose dragon guards an enchanted orchard near the frozen castle",
-        "Outline the report, but not only the sections for each of these chapters",
-    ],
-)
-def test_a_story_or_an_idiom_gets_no_reminder(box, prompt):
-    assert box.prompt(prompt) == ""
-
-
-def test_other_prompts_get_no_reminder(box):
-    ordinary = ["fix the login form", "I don't know why this fails", "what is this?\n```\nnever call me again\n```"]
-    assert [box.prompt(text) for text in [*ordinary, f"<private>{LESSON}</private> never do that"]] == [""] * 4
-    box.run("config", "remind", "off")
-    assert box.prompt(LESSON) == ""

@@ -158,7 +158,7 @@ def test_the_hooks_work_from_an_awkward_path_and_exit_0_once_it_is_gone(box, set
 def test_the_settings_hook_on_read_starts_python_only_once_a_memory_is_about_a_file(box, ws, settings):
     (path := box.project / "schema.sql").touch()
     box.run("hook", "install", "claude-code")
-    assert json.loads(settings.read_text())["hooks"]["PostToolUse"][0]["matcher"] == "Read"
+    assert json.loads(settings.read_text())["hooks"]["PostToolUse"][0]["matcher"].startswith("Read|Edit")
     read = {"tool_name": "Read", "tool_input": {"file_path": str(path)}}
     fire(box, settings, "PostToolUse", **read)
     assert "hook:PostToolUse" not in ws.store.meta
@@ -172,7 +172,7 @@ def test_resident_hooks_replace_the_others_and_leave_other_servers(box, settings
     box.run("hook", "install", "claude-code", "--resident")
     box.run("init")
     kinds = [(event, hook["type"]) for event, hook in wiring.hooks_in(json.loads(settings.read_text()), bool)]
-    assert len(kinds) == 9 and {e for e, kind in kinds if kind == "command"} == {"SessionStart", "SessionEnd"}
+    assert len(kinds) == 12 and {e for e, kind in kinds if kind == "command"} == {"SessionStart", "SessionEnd"}
     assert json.loads(servers.read_text())["mcpServers"]["hippo"]["args"][-1] == "mcp"
     box.run("uninstall")
     assert servers.read_text() == before

@@ -34,15 +34,16 @@ def test_a_rule_opens_each_context_once(box):
 
 
 def test_rules_keep_to_their_budget_the_most_taught_first_and_the_rest_come_by_match(box, monkeypatch):
-    monkeypatch.setenv("HIPPO_RULE_BUDGET", "200")
+    monkeypatch.setenv("HIPPO_RULE_BUDGET", "250")
     monkeypatch.setenv("HIPPO_RECENT", "0")
     late = "Stripe webhook handlers must be idempotent"
     for text in (RULE, RULE, late, "Write the changelog in the past tense"):
         box.remember(text, "--rule")
-    box.run("outcome", "--bad", box.remember("Indent with tabs", "--rule"))
-    told = box.fire("SessionStart", source="startup")
-    assert len(told) <= 200 and RULE in told.splitlines()[1] and "did not fit" in told
-    assert late not in told and "tabs" not in told
+    reply = box.reply("SessionStart", source="startup")
+    told = reply.model
+    assert "did not fit" in reply.user and late in reply.user
+    assert len(told) <= 250 and RULE in told.splitlines()[1] and "did not fit" in told
+    assert late not in told
     assert box.fire("SessionStart", source="resume") == ""
     assert late in box.prompt("are the Stripe webhook handlers idempotent?")
 

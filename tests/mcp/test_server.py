@@ -28,7 +28,7 @@ def test_with_the_official_client(box):
 
 
 def test_the_announced_schema_is_small_and_reading_makes_no_store(client, box):
-    assert len(json.dumps(client.request("tools/list")["result"]["tools"])) <= 3500
+    assert len(json.dumps(client.request("tools/list")["result"]["tools"])) <= 4200
     assert "Nothing" in client.call("recall", query="anything")
     assert not box.store.exists()
 

@@ -111,9 +111,6 @@ class _Stage:
 
 
 def _last_month(stage: _Stage) -> None:
-    stage.new_session(days_ago=24)
-    stage.says("user", "why are you using pip? we moved to uv for everything")
-    stage.says("assistant", "Sorry. I will use uv.")
     stage.new_session(days_ago=9)
     stage.says("user", "The invoice files are too large for the nightly upload. Make them smaller")
     stage.uses("Bash", {"command": "pytest --parallel tests/export"}, _UNKNOWN_FLAG)
@@ -122,19 +119,29 @@ def _last_month(stage: _Stage) -> None:
     stage.says("assistant", "Done. In settings.py I chose zstd over snappy because the files are 40% smaller.")
 
 
-def _install_and_reflect(stage: _Stage) -> None:
+def _teach(stage: _Stage) -> None:
     stage.new_session()
     stage.hook("SessionStart", source="startup")
     stage.command("sleep")
-    notice = stage.reply("UserPromptSubmit", prompt="hello").get("systemMessage", "")
-    stage.scene("You install hippo in a project that has earlier sessions. It reads them, and tells you:", notice)
-    stage.scene("You type /hippo:reflect, and the agent reads your words:", stage.command("reflect"))
-    page = json.loads(stage.command("reflect", "--json"))
-    ref = next(message["ref"] for message in page["messages"] if " uv " in message["text"])
+    stage.says("user", "Add the pyarrow package")
+    stage.uses("Bash", {"command": "pip install pyarrow"}, "Successfully installed pyarrow")
+    correction = "why pip? we moved to uv for everything"
+    told = stage.says("user", correction)
+    stage.says("assistant", "Sorry. I will use uv.")
+    stage.scene(f'The agent runs pip, and you correct it: "{correction}". It saves nothing.', told)
+    stage.hook("SessionEnd", reason="other")
+    stage.command("sleep")
+
+    stage.new_session()
+    stage.hook("SessionStart", source="startup")
+    stage.scene("With your first request of the next session, it is shown your words:", stage.says("user", "hello"))
     rule = "Install packages with uv, never pip"
-    saved = stage.command("remember", rule, "--rule", "--cite", ref)
-    stage.command("reflect", "--done", page["page"])
-    stage.scene(f'It proposes "{rule}". You agree, and it saves that with your words as evidence:', saved)
+    given = {"text": rule, "quote": "we moved to uv for everything", "on_command": ["pip install"]}
+    asked = stage.reply("PreToolUse", tool_name="mcp__plugin_hippo_memory__remember", tool_input=given)
+    stage.scene("It saves the lesson. You are not asked, and you see one line:", asked.get("systemMessage", ""))
+    saved = stage.command("remember", rule, "--quote", str(given["quote"]), "--on-command", "pip install")
+    stage.scene("The check is tried on the project's past, and the agent reads:", saved)
+    stage.hook("SessionEnd", reason="other")
 
 
 def _work(stage: _Stage) -> None:
@@ -142,8 +149,11 @@ def _work(stage: _Stage) -> None:
     stage.scene("Every session now starts with it:", stage.hook("SessionStart", source="startup"))
     request = "Move the order exporter from CSV to Parquet, and keep the column order"
     stage.says("user", request)
+    held = stage.reply("PreToolUse", tool_name="Bash", tool_input={"command": "cd etl && pip install duckdb"})
+    reason = held.get("hookSpecificOutput", {}).get("permissionDecisionReason", "")
+    stage.scene(f'You ask: "{request}". The agent slips, and tries `cd etl && pip install duckdb`:', reason)
     again = stage.uses("Bash", {"command": "pytest --parallel tests/orders"}, _UNKNOWN_FLAG)
-    stage.scene(f'You ask: "{request}". The agent repeats a mistake of last month:', again)
+    stage.scene("Then it repeats a mistake of last month:", again)
     stage.uses("Bash", {"command": "pytest tests/orders"}, "8 passed")
     stage.commits("export.py", 'FORMAT = "parquet"\n', "Write Parquet")
     stage.says("assistant", "The Parquet writer is in. Next I'll backfill the March orders.")
@@ -165,6 +175,6 @@ def play() -> list[dict[str, str]]:
     """What happens at each step, and what hippo says then."""
     with tempfile.TemporaryDirectory(prefix="hippo-demo-") as folder:
         stage = _Stage(Path(folder).resolve())
-        for part in (_last_month, _install_and_reflect, _work, _come_back):
+        for part in (_last_month, _teach, _work, _come_back):
             part(stage)
         return stage.scenes

@@ -28,7 +28,7 @@ OPEN_IGNORE = """# Only memories/ is committed. The database and local/ stay on 
 GUIDE = """
 ## Memory (hippo)
 
-This section applies only if you have hippo's tools or the `hippo` command. If not, skip it, and do not install it.
+This section applies only where the hippo command is installed. If it is not, skip the section, and do not install it.
 
 - Before work that may have been done or gone wrong before: `hippo recall "<topic>"`.
 - Save what the next session could not work out for itself: `hippo remember "<whole sentence>"`,
