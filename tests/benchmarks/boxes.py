@@ -20,14 +20,18 @@ print(os.wait4(child, 0)[2].ru_maxrss / (1 << 20 if sys.platform == "darwin" els
 
 
 @contextmanager
+def box_in(root, worker=False):
+    (root / "home").mkdir(parents=True, exist_ok=True)
+    env = {k: v for k, v in os.environ.items() if not k.startswith(("HIPPO", "CLAUDE", "CODEX", "XDG_"))}
+    env |= {"HOME": str(root / "home"), "HIPPO_PYTHON": sys.executable, "HIPPO_WORKER": str(int(worker))}
+    with mock.patch.dict(os.environ, env, clear=True):
+        yield Box(root / "project", root / "home")
+
+
+@contextmanager
 def scratch_box(worker=False):
-    with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder).resolve()
-        (root / "home").mkdir()
-        env = {k: v for k, v in os.environ.items() if not k.startswith(("HIPPO", "CLAUDE", "CODEX", "XDG_"))}
-        env |= {"HOME": str(root / "home"), "HIPPO_PYTHON": sys.executable, "HIPPO_WORKER": str(int(worker))}
-        with mock.patch.dict(os.environ, env, clear=True):
-            yield Box(root / "project", root / "home")
+    with tempfile.TemporaryDirectory() as folder, box_in(Path(folder).resolve(), worker) as box:
+        yield box
 
 
 def session_in(path):

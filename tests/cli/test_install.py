@@ -3,6 +3,7 @@
 import json
 import os
 import plistlib
+import re
 import shutil
 import subprocess
 import sys
@@ -45,7 +46,9 @@ def settings(home):
 
 
 def fire(box, settings, event, **fields):
-    command = json.loads(settings.read_text())["hooks"][event][-1]["hooks"][0]["command"]
+    groups = json.loads(settings.read_text())["hooks"][event]
+    matching = [group for group in groups if re.fullmatch(group.get("matcher", ""), fields.get("tool_name", "-"))]
+    command = (matching or groups)[-1]["hooks"][0]["command"]
     return subprocess.run(
         ["sh", "-c", command], input=box.payload(event, **fields), cwd=box.project, capture_output=True
     )

@@ -86,7 +86,14 @@ def test_bash_completes_commands(box):
 
 def test_the_demo_shows_each_kind_of_help_and_touches_nothing(box):
     told = "\n".join(step["told"] for step in box.json("demo")["steps"])
-    for wanted in ("/hippo:reflect", "never pip", "Hand-over", "`pytest tests/orders`", "Earlier work", "40% smaller"):
+    for wanted in (
+        "What the user typed",
+        "breaks a rule",
+        "Hand-over",
+        "`pytest tests/orders`",
+        "Earlier work",
+        "40% smaller",
+    ):
         assert wanted in told
     assert list(box.home.iterdir()) == [] and not box.store.exists()
 

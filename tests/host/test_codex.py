@@ -79,6 +79,7 @@ def test_a_fix_is_learned_given_and_guarded(trusted):
         session.send("Show the last commit", shell(WRONG), say("Refused."))
     assert "Not run" in trusted.seen()
 
+
 def test_a_check_refuses_a_command_and_a_patch_and_a_quotation_is_found(trusted):
     with trusted.session() as session:
         save = mcp("remember", text="Make no marker files", quote="no marker files here", on_command=["touch"])
@@ -88,7 +89,6 @@ def test_a_check_refuses_a_command_and_a_patch_and_a_quotation_is_found(trusted)
     with trusted.session() as session:
         session.send("Go on", shell("touch a"), EDIT, say("Refused."))
     assert trusted.seen().count("breaks a rule") >= 2 and list(trusted.project.glob("[a-z]*")) == []
-
 
 
 def test_the_server_finds_the_project_and_the_session_even_untrusted(codex):

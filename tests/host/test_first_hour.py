@@ -41,9 +41,9 @@ def test_from_installing_to_asking_why(host, release):
         hippo(host, "sleep")  # what the worker does meanwhile
         session.send("what is in this folder?")
         assert "/hippo:reflect" in json.dumps(session.hook_responses()) and "searchable" not in host.seen()
-        result = session.send("/hippo:reflect", tool(f"{MCP}read", tool="reflect"), say(f"1. {RULE}. Keep it?"))
-        assert "we moved to uv" in host.seen() and not result["permission_denials"]
-        ref = next(m["ref"] for m in json.loads(hippo(host, "reflect", "--json"))["messages"] if "pip" in m["text"])
+        result = session.send("/hippo:reflect", tool(f"{MCP}read", tool="reflect"), say("Nothing saved."))
+        assert "we moved to uv" not in host.seen() and not result["permission_denials"]  # those were a script's words
+        ref = json.loads(hippo(host, "recall", "--history", "using pip", "--json"))["history"][0]["ref"]
     with host.session("--allowedTools", f"Write,{MCP}remember") as session:
         session.send("Keep it", tool(f"{MCP}remember", text=RULE, rule=True, cite=[ref]), say("Saved."))
         session.send("/clear")

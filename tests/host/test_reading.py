@@ -12,21 +12,21 @@ PIN = "Money amounts are stored as integer cents"
 TASK = "Migrate the invoice exporter from CSV to Parquet and keep the column order"
 
 
-def test_a_rewound_prompt_leaves_the_hand_over_the_rules_and_the_search(host, plugin):
+def test_a_rewound_prompt_leaves_the_hand_over_and_the_search(host, plugin):
     rule = "From now on use Memcached for every cache in the shop."
     with host.session() as first:
         first.send(TASK, say("Which cache?"))
         kept = [event["uuid"] for event in first.events if event["type"] == "assistant"][-1]
         first.send(rule)
     plugin("sleep")
-    assert "Memcached" in plugin("list") and "Memcached" in plugin("recall", "--history", "Memcached cache")
+    assert "Memcached" in plugin("recall", "--history", "Memcached cache")
     with host.session("--resume", first.id, "--resume-session-at", kept) as later:
         later.send("Cache the page in the process with an LRU")
         later.send("/compact")
         later.send("continue")
     assert "Hand-over" in host.seen() and "LRU" in host.seen() and "Memcached" not in host.seen()
     plugin("sleep")
-    assert "Memcached" not in plugin("list") + plugin("recall", "--history", "Memcached cache")
+    assert "Memcached" not in plugin("recall", "--history", "Memcached cache")
 
 
 def test_a_subagent_that_compacts_gets_the_pin_and_not_its_parents_task(host, plugin):

@@ -21,7 +21,8 @@ def runs(words, line):
     [
         "git push", "cd web && git push -u origin main", "A=1 B='x y' git push", "timeout -s KILL 5 git push",
         "sh -c 'git push'", 'bash -lc "cd a; git push"', "git -C ../a push", "git -c a=b --no-pager push",
-        "/usr/bin/git push", "yes | git push", "echo $(git push)", 'echo "done: `git push`"', "sudo -u ci env A=1 git push",
+        "/usr/bin/git push", "yes | git push", "echo $(git push)",
+        'echo "done: `git push`"', "sudo -u ci env A=1 git push",
         "if true; then git push; fi", "for r in a b; do git push $r; done", "(git  push)", "eval 'git push'",
         "ls | xargs -n 1 git push", "2>/dev/null git push", "git \\\n  push", "\\git 'push'", "make &\ngit push",
         "cat <<EOF > a\nit's here\nEOF\ngit push", f"git commit -m '{'x' * 9000}' && git push",
@@ -72,7 +73,8 @@ def test_a_text_counts_as_whole_words_in_any_case(wanted, text, times):
 @pytest.mark.parametrize(
     ("glob", "inside", "outside"),
     [
-        ("*.ts", "a/b/c.ts", "c.tsx"), ("src/*.ts", "src/a.ts", "src/a/b.ts"), ("src/**/gen/*", "src/gen/a", "lib/gen/a"),
+        ("*.ts", "a/b/c.ts", "c.tsx"), ("src/*.ts", "src/a.ts", "src/a/b.ts"),
+        ("src/**/gen/*", "src/gen/a", "lib/gen/a"),
         ("/build", "build/a/b", "src/build/a"), ("dist/", "a/dist/b", "dist"), ("*.{ts,tsx}", "a.tsx", "a.js"),
         ("app/[id]/*.tsx", "app/[id]/page.tsx", "app/x/page.tsx"), ("db/**", "db/a/b.sql", "a/db/b.sql"),
     ],
@@ -83,7 +85,8 @@ def test_globs_are_those_of_gitignore(glob, inside, outside):
 
 
 def test_a_patch_is_an_edit_of_each_file():
-    patch = "*** Begin Patch\n*** Add File: a.py\n+x\n*** Update File: b.py\n*** Move to: c.py\n@@\n y\n-z\n+w\n*** End Patch"
+    patch = "*** Begin Patch\n*** Add File: a.py\n+x\n*** Update File: b.py\n"
+    patch += "*** Move to: c.py\n@@\n y\n-z\n+w\n*** End Patch"
     steps = steps_of_edit("apply_patch", {"command": patch})
     assert [(step.path, step.text, step.old_text) for step in steps] == [
         ("a.py", "x", ""), ("b.py", "w", "z"), ("c.py", "w", "z"),

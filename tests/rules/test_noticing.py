@@ -31,7 +31,8 @@ def test_the_page_has_what_was_typed_once_and_nothing_else(box):
     said(
         box, "s1", SAID, "yes please", SAID.upper(), assistant("Done. I ran npm."), "コミットは日本語で", pasted,
         f"the key is {fake_token()}, keep it out of logs\n```\nnever do this\n```", "/review-pull-request 12",
-        user("You write changelogs, and only in JSON", entrypoint="sdk-cli"), user("survey the module for me", isSidechain=True),
+        user("You write changelogs, and only in JSON", entrypoint="sdk-cli"),
+        user("survey the module for me", isSidechain=True),
     )  # fmt: skip
     assert page(box) == [
         f"- {SAID}",

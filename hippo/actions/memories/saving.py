@@ -6,12 +6,12 @@ from hippo import limits
 from hippo.actions.memories.anchoring import anchor_to, glob_from_root
 from hippo.actions.memories.prepare import prepare
 from hippo.actions.memories.remember import remember
-from hippo.errors import HippoError
+from hippo.errors import HippoError, Refused
 from hippo.model import context
 from hippo.model.memories.memory import Memory
 from hippo.model.memories.origin import Origin
 from hippo.model.rules.check import checked, described
-from hippo.store import quotes
+from hippo.store import events, quotes
 from hippo.words.text import clip, day_of, same_text
 
 TYPE_CHECKING = False
@@ -140,8 +140,13 @@ def project_check(ws: Workspace, given: Mapping[str, object]) -> dict[str, list[
 def save(ws: Workspace, request: Request, wait: bool = True) -> Saved:
     """Nothing is saved unless all of the request is sound."""
     ws.require_unpaused()
-    quote = examine(ws, request, wait)
     store = ws.global_store if request.everywhere else ws.store
+    try:
+        quote = examine(ws, request, wait)
+    except Refused as refusal:
+        with store.write():
+            events.add(store, ws.now, "refused", ws.session, why=refusal.message, source=request.draft.source)
+        raise
     old = ws.find(request.replaces) if request.replaces else None
     if old and old.scope != store.scope:
         remedy = "Give the global scope as well." if old.scope == "global" else "Leave out the global scope."
