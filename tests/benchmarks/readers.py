@@ -3,7 +3,7 @@
     python -m tests.benchmarks.readers DATA_FOLDER PROJECT TRIAL_FOLDER <saves.jsonl
 
 Each run makes the `remember` calls on stdin (the tool's arguments, one JSON object a line), replays the session against
-the checks held so far, and prints the opening of the next session that has a catch-up page. An empty line saves nothing;
+the checks held so far, and prints the opening of the next session that has a catch-up page. No line saves nothing;
 `{"stay": true}` makes the calls without going on. TRIAL_FOLDER/record.jsonl gets each save and refusal, for labelling.
 """
 
@@ -88,7 +88,7 @@ def step(box, paths, folder, calls):
 def main(data, project, folder):
     calls = [json.loads(line) for line in sys.stdin if line.strip()]
     with box_in(Path(folder).resolve()) as box:
-        os.environ.update(HIPPO_ARCHIVE="0", HIPPO_RESUME="0")
+        os.environ.update(HIPPO_RESUME="0")
         print(step(box, projects(data)[project], Path(folder), calls))
 
 
