@@ -59,7 +59,8 @@ def _add_rival(store: Store, memory: Memory, rival: str) -> None:
 
 
 def _add_branches(store: Store, found: list[Memory], project: Project) -> None:
-    from_branches = [memory for memory in found if memory.origin.branch not in NO_BRANCH]
+    """A rule holds on whatever branch it was taught."""
+    from_branches = [memory for memory in found if memory.origin.branch not in NO_BRANCH and not memory.rule]
     if not from_branches:
         return
     here = project.branch
@@ -69,13 +70,12 @@ def _add_branches(store: Store, found: list[Memory], project: Project) -> None:
         if branch not in until:
             until[branch] = _merged_until(store, branch, here)
         is_merged = (memory.origin.time or memory.created) <= until[branch]
-        holds_anywhere = memory.rule or memory.source == "failure"
-        if not is_merged and not (holds_anywhere and _left_no_trace(store, branch)):
+        if not is_merged and not (memory.source == "failure" and _left_no_trace(store, branch)):
             memory.cautions.branch = branch
 
 
 def _left_no_trace(store: Store, branch: str) -> bool:
-    """Most rules and fixes of old sessions come from such a branch, and its name would tell the reader nothing."""
+    """Most fixes of old sessions come from such a branch, and its name would tell the reader nothing."""
     return bool(store.value("SELECT 1 FROM branch_tips WHERE branch = ? AND tip = ''", (branch,)))
 
 
