@@ -25,7 +25,13 @@ _MOST_INSTRUCTIONS = 30_000  # characters; Codex stops reading AGENTS.md at 32 K
 _LONGEST_HEADER = 1 << 20
 _TAIL = 4 << 20  # bytes in which to look for a command that has just ended
 _WAITS = (0, 0.02, 0.1)  # seconds; the rollout is written beside the hook, and is nearly always first
-_SKILLS = {"/hippo:reflect": "$hippo:source-command-reflect", "/hippo:review": "$hippo:source-command-review"}
+# Codex has no slash commands. It makes skills of those that take no arguments.
+_COMMANDS = {
+    "/hippo:reflect": "$hippo:source-command-reflect",
+    "/hippo:review": "$hippo:source-command-review",
+    "/hippo:forget": "tell the agent to forget",
+    "/hippo:rules": "ask the agent for hippo's rules",
+}
 _headers: dict[str, Record] = {}
 
 
@@ -215,8 +221,8 @@ class Codex(Host):
         return texts
 
     def worded(self, text: str) -> str:
-        for command, skill in _SKILLS.items():
-            text = text.replace(command, skill)
+        for command, instead in _COMMANDS.items():
+            text = text.replace(command, instead)
         return text
 
     def caller(self, meta: Record) -> tuple[str, str]:
