@@ -53,6 +53,11 @@ def arms(box, server, rng, asked):
         command, stdin, env = hook("PostToolUse", tool_name="Read", agent_id=f"reader{n}", **given)
         return command, stdin, env | {"CLAUDE_PROJECT_DIR": str(project)}
 
+    def before(n, command, project=box.project):
+        given = {"tool_input": {"command": command}, "tool_use_id": f"toolu_{n}"}
+        hook_line, stdin, env = hook("PreToolUse", tool_name="Bash", **given)
+        return hook_line, stdin, env | {"CLAUDE_PROJECT_DIR": str(project)}
+
     frozen = frozen_copy(box)
     return {
         "bare Python": lambda n: BARE,
@@ -68,6 +73,10 @@ def arms(box, server, rng, asked):
         "Read, no memory about any file": lambda n: read(n, "other.sql", box.home / "plugin"),
         "Read, none about this file": lambda n: read(n, "other.sql"),
         "Read, one about this file": lambda n: read(n, "schema.sql"),
+        "A command, no checks": lambda n: before(n, "make build", box.home / "plugin"),
+        "A command that no check concerns": lambda n: before(n, "make build"),
+        "A command that keeps the rule": lambda n: before(n, "git push --force-with-lease"),
+        "A command that is refused": lambda n: before(n, f"git push --force origin topic{n}"),
         "SubagentStart": lambda n: hook("SubagentStart", agent_id=f"agent{n}"),
         "`hippo recall`": lambda n: (cli_command("recall", "--", rng.choice(asked)), b"", {}),
         "`hippo remember`": lambda n: (cli_command("remember", f"Rota {n}: {rng.choice(asked)}"), b"", {}),
@@ -98,6 +107,7 @@ def run(size, sentences, asked, longest):
             box.remember(f"Convention {n}: {rng.choice(sentences)}", "--rule")
         (box.project / "schema.sql").touch()
         box.remember("It is a snapshot: add a migration instead", "--file", "schema.sql")
+        box.remember("Never force-push", "--on-command", "git push", "--containing", "--force")
         box.append("long", longest[: -5 * ROUNDS])
         box.fire("SessionStart", "long", source="startup")
         box.run("sleep")
