@@ -11,7 +11,7 @@ import os
 
 from hippo.errors import HippoError
 from hippo.files import read_bytes, read_object, remove, write_bytes
-from hippo.project import Project, git_folder, global_folder, locate
+from hippo.project import Project, git_folder, global_folder, locate, root_of
 
 _LONGEST = 5000  # bytes
 
@@ -110,11 +110,8 @@ def former_roots(root: str) -> list[str]:
 
 
 def database_folder(store_folder: str) -> str:
-    """Where a store's databases are: in its folder, unless `git_guard` found that the repository has files there."""
-    root, name = os.path.split(store_folder)
-    if name == "next":
-        root, name = os.path.split(root)
-    git = git_folder(root) if name == ".hippo" else ""
+    """Where a store's hippo.db is: in its folder, unless `git_guard` found that the repository has files there."""
+    git = git_folder(root_of(store_folder))
     if git and os.path.isdir(apart := os.path.join(git, "hippo", "databases")):
         return apart
     return store_folder

@@ -7,6 +7,8 @@ import os
 from hippo.runtime.lean import digest
 
 DATABASE = "hippo.db"
+SESSIONS_DATABASE = "sessions.db"
+OWNER = "owner"  # a file beside that one: the id of its project, and on a second line the root
 APPLICATION_ID = 0x68697070  # "hipp"
 USUAL_TRUNKS = ("main", "master", "trunk", "develop", "development", "dev", "next", "staging")
 # The commands that hippo-memory's hooks call, besides `context --pinned-only`.
@@ -37,6 +39,19 @@ def global_folder() -> str:
 def spool_folder(root: str) -> str:
     """The writes that a project's hooks had to put off."""
     return os.path.join(hippo_home(), "spool", digest(root))
+
+
+def root_of(store_folder: str) -> str:
+    """The root of the project that has this store. For a store in the user's own folders, that folder."""
+    parent, name = os.path.split(store_folder)
+    if name == "next":
+        parent, name = os.path.split(parent)
+    return parent if name == ".hippo" else store_folder
+
+
+def sessions_folder(store_folder: str) -> str:
+    """All that a project's store makes of conversations. Packagers and Docker take whatever lies in the project."""
+    return os.path.join(hippo_home(), "sessions", digest(root_of(store_folder)))
 
 
 def is_in_plugin_cache(folder: str) -> bool:

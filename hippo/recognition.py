@@ -55,7 +55,7 @@ def _origin(project: Project) -> str:
     return next((digest(value.strip()) for name, _, value in settings if name.strip() == b"url"), "")
 
 
-def _id_at(root: str) -> str:
+def id_at(root: str) -> str:
     """The id of the project that is at this path now; empty if there is none. A store of 0.1.0 has no note."""
     if not (os.path.isabs(root) and os.path.isdir(root)):
         return ""
@@ -79,7 +79,7 @@ def _renamed_to(root: str, project_id: str) -> str:
         neighbours = [os.path.join(parent, name) for name in sorted(os.listdir(parent))[:_MOST_NEIGHBOURS]]
     except OSError:
         return ""
-    return next((folder for folder in neighbours if folder != root and _id_at(folder) == project_id), "")
+    return next((folder for folder in neighbours if folder != root and id_at(folder) == project_id), "")
 
 
 def _recognise(project: Project, store_id: str, listed: dict[str, str]) -> str:
@@ -100,7 +100,7 @@ def _recognise(project: Project, store_id: str, listed: dict[str, str]) -> str:
             listed.setdefault(renamed_to, occupant)
     if former in ("", root):
         return store_id
-    if _id_at(former) != store_id:
+    if id_at(former) != store_id:
         moving.refile(former, root)
         if listed.get(former) == store_id:
             del listed[former]

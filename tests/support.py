@@ -12,6 +12,7 @@ from types import SimpleNamespace
 
 from hippo.cli.boundary import run_command
 from hippo.hosts.claude import claude_slug
+from hippo.project import sessions_folder
 
 ROOT = Path(__file__).resolve().parent.parent
 HOOKS = json.loads((ROOT / "hooks/hooks.json").read_text())["hooks"]
@@ -25,6 +26,16 @@ class Box:
         self.transcripts = self.home / ".claude/projects" / claude_slug(str(self.project))
         if git:
             self.git("init", "-q", "-b", "main")
+
+    @property
+    def private(self):
+        """The folder of the sessions' database and the index."""
+        return Path(sessions_folder(str(self.store)))
+
+    def stored(self):
+        """The bytes of the store's folder and of the private one."""
+        files = [*self.store.rglob("*"), *self.private.rglob("*")]
+        return b"".join(path.read_bytes() for path in files if path.is_file())
 
     def git(self, *args):
         return subprocess.run(

@@ -89,7 +89,7 @@ class Project(RuleBasedStateMachine):
         told = self.hook(self.box, "SessionStart", session, source="compact")
         assert told.count("-only") == 1 and fake_token() not in told
         self.box.run("sleep")
-        assert not any(fake_token().encode() in p.read_bytes() for p in self.box.store.rglob("*") if p.is_file())
+        assert fake_token().encode() not in self.box.stored()
 
     @rule()
     def reading_keeps_git_clean(self):

@@ -7,7 +7,7 @@ import os
 from hippo import hosts, moving, recognition, registry
 from hippo.actions.workspace import Workspace
 from hippo.project import Project
-from hippo.store import sessions
+from hippo.store import sessions, sessions_database
 from hippo.store.database import Store
 
 
@@ -27,8 +27,7 @@ def project_id(ws: Workspace) -> str:
     root = ws.project.root
     name = recognition.register(ws.project, str(store.meta.get("id")))
     if store.meta.get("id") != name:
-        with store.write():
-            store.set("id", name)
+        sessions_database.change_id(store, name)
     if ws.note.root not in ("", root):
         moving.copy_private(ws.note.root, root)
     if (ws.note.id, ws.note.root) != (name, root) or store.meta.get("root") != root:

@@ -133,15 +133,13 @@ class Workspace:
         """If the error came of a damaged store, set that store aside. True if there was one."""
         if not is_damage(error):
             return False
-        from hippo.store.upkeep import integrity_problems
+        from hippo.store.upkeep import set_damaged_aside
 
-        writable = [
-            store for store in self._open.values() if store.folder and not (store.read_only or store.unwritable)
-        ]
-        damaged = [store for store in writable if integrity_problems(store)]
-        for store in damaged:
-            store.set_aside()
-        return bool(damaged)
+        found = False
+        for store in self._open.values():
+            if store.folder and not (store.read_only or store.unwritable) and set_damaged_aside(store):
+                found = True
+        return found
 
     def needs_refilling(self) -> bool:
         """Whether a store in use is new, so that the worker has yet to fill it from its backup and mirrors."""

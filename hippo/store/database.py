@@ -8,9 +8,9 @@ import time
 from hippo.errors import Busy, HippoError, Unwritable
 from hippo.files import file_uri, own_folder, size_of, write_text
 from hippo.identity import database_folder
-from hippo.project import APPLICATION_ID, DATABASE
+from hippo.project import APPLICATION_ID, DATABASE, OWNER, SESSIONS_DATABASE, sessions_folder
 from hippo.runtime.lean import sqlite
-from hippo.store.schema import MIGRATIONS
+from hippo.store.schema import MIGRATIONS, RECORD_TABLES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,6 +44,23 @@ def _write_failure(error: object) -> Unwritable | None:
     return unwritable.in_users_terms(error) if unwritable.is_write_failure(error) else None
 
 
+def keep_damaged(path: str) -> None:
+    """Give a damaged database another name."""
+    kept = f"{path}.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
+    for suffix in ("-wal", "-shm", ""):
+        try:
+            os.replace(path + suffix, kept + suffix)
+        except FileNotFoundError:
+            pass
+
+
+def _inode_of(path: str) -> int:
+    try:
+        return os.stat(path).st_ino
+    except OSError:
+        return -1
+
+
 class AnotherStore(HippoError):
     """The database is not the one that the project had. It has not been changed."""
 
@@ -70,14 +87,21 @@ class Store:
         self.timeout = timeout  # seconds to wait for another writer
         self.read_only = read_only
         self.path = ":memory:"
-        if folder:
-            self.path = os.path.join(folder if scope in ("global", "backup") else database_folder(folder), name)
+        self.sessions_folder = ""  # a project's store has a second database there
+        if folder and scope in ("global", "backup"):
+            self.path = os.path.join(folder, name)
+        elif folder:
+            self.path = os.path.join(database_folder(folder), name)
+            self.sessions_folder = sessions_folder(folder)
+        self.sessions_path = os.path.join(self.sessions_folder, SESSIONS_DATABASE)
+        self.writes_wait = False  # that one cannot be written, so a copy in memory stands in for it
         self.meta: dict[str, Any] = {}
         self.unwritable: Unwritable | None = None  # why every write fails, if the store could be opened only to read
         self.write_log = ""  # the file of `write_log`, if the store has one
-        self.changed: dict[tuple[str, tuple[str | int, ...]], None] = {}  # the table and key of each row to log there
+        self.changed: dict[tuple[str, tuple[str | float, ...]], None] = {}  # the table and key of each row to log there
         self._project_id = project_id
         self._inode = 0
+        self._sessions_inode = 0
         if folder and not read_only and name == DATABASE:
             self._lay_out()
         self._connect()
@@ -110,6 +134,7 @@ class Store:
             on_disk.close()
         self._read_format()
         self.unwritable = failure
+        self._open_sessions()
 
     def _lay_out(self) -> None:
         parent, name = os.path.split(self.folder)
@@ -157,6 +182,7 @@ class Store:
         while True:
             try:
                 self._read_format()
+                self._open_sessions()
                 return
             except (Busy, sqlite.OperationalError) as error:
                 if isinstance(error, Unwritable) or not (isinstance(error, Busy) or _is_busy(error)):
@@ -165,6 +191,47 @@ class Store:
                     self.db.close()
                     raise Busy(f"Another process is holding {self.path}.", "Try again.") from None
                 time.sleep(0.01)
+
+    def _open_sessions(self) -> None:
+        if not self.sessions_folder:
+            return
+        if self._sessions_are_ready():
+            try:
+                self.attach(self.sessions_path)
+                return
+            except sqlite.DatabaseError:
+                pass
+        from hippo.store import sessions_database
+
+        sessions_database.attach(self)
+
+    def _sessions_are_ready(self) -> bool:
+        if self.read_only or self.unwritable or not self.meta.get("apart") or self.meta.get("waiting"):
+            return False
+        try:
+            with open(os.path.join(self.sessions_folder, OWNER), "r+b", 0) as file:  # which a sandbox refuses
+                ids = file.read().partition(b"\n")[0].split()
+        except OSError:
+            return False
+        return str(self.meta.get("id")).encode() in ids and size_of(self.sessions_path) > 0
+
+    def attach(self, path: str) -> None:
+        self.db.execute("ATTACH ? AS private", (path,))
+        self.db.execute("PRAGMA private.synchronous = NORMAL")
+        self._sessions_inode = max(0, _inode_of(path))
+
+    def detach(self) -> None:
+        if "private" in self.schemas():
+            self.db.execute("DETACH private")
+        self._sessions_inode = 0
+
+    def schemas(self) -> list[str]:
+        """The names that SQL has for its databases."""
+        return [name for _, name, _ in self.rows("PRAGMA database_list") if name != "temp"]
+
+    @property
+    def has_sessions_file(self) -> bool:
+        return bool(self._sessions_inode)
 
     def _read_format(self) -> None:
         self.db.execute("PRAGMA synchronous = NORMAL")
@@ -189,6 +256,10 @@ class Store:
                 self.refresh()  # another process may have got here first
                 self._check_known()
             found = self.meta.get("format", 0)
+            if 0 < found < len(MIGRATIONS) and self.folder and self.scope != "backup" and self._is_on_disk():
+                from hippo.store.upkeep import keep_older_format
+
+                keep_older_format(self.path, found)
             for migration in MIGRATIONS[found:]:
                 for statement in migration:
                     self.db.execute(statement)
@@ -197,6 +268,9 @@ class Store:
             self.set("format", f"{len(MIGRATIONS)}{_FOR_OLDER_RELEASES}")
             self.refresh()
         self.refresh()
+
+    def _is_on_disk(self) -> bool:
+        return bool(self.rows("PRAGMA database_list")[0][2])
 
     def _describe_new_store(self) -> None:
         from hippo.secrets import RULES_VERSION
@@ -210,7 +284,9 @@ class Store:
         from hippo.disks import journal_mode
 
         if self.folder:
-            self.value(f"PRAGMA journal_mode = {journal_mode(os.path.dirname(self.path))}")
+            self.value(f"PRAGMA main.journal_mode = {journal_mode(os.path.dirname(self.path))}")
+        if self.has_sessions_file:
+            self.value(f"PRAGMA private.journal_mode = {journal_mode(self.sessions_folder)}")
 
     def suit_journal_to_disk(self) -> None:
         """The store may have been moved to another kind of disk. While others have it open, that has to wait."""
@@ -234,17 +310,15 @@ class Store:
                 "Update hippo, and restart the session. The store has not been touched.",
             )
 
-    def set_aside(self) -> None:
-        """Keep a damaged database under another name and start a fresh one, which the next sleep fills again."""
+    def set_aside(self, schemas: Sequence[str] = ("main",)) -> None:
+        """Keep each damaged database under another name and start a fresh one, which the next sleep fills again."""
         self.db.close()
-        if size_of(self.path) >= 0 and os.stat(self.path).st_ino == self._inode:  # or another process already has
-            kept = f"{self.path}.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
-            for suffix in ("-wal", "-shm", ""):
-                try:
-                    os.replace(self.path + suffix, kept + suffix)
-                except FileNotFoundError:
-                    pass
+        if "private" in schemas and _inode_of(self.sessions_path) == self._sessions_inode:
+            keep_damaged(self.sessions_path)
+        if "main" in schemas and _inode_of(self.path) == self._inode:  # or another process already has
+            keep_damaged(self.path)
         self._project_id = str(self.meta.get("id", self._project_id))
+        self._sessions_inode = 0
         self.meta = {}
         self._lay_out()
         self._connect()
@@ -253,9 +327,11 @@ class Store:
     @property
     def replaced(self) -> bool:
         """Has the file been deleted or set aside since it was opened? One that could not be written may be by now."""
-        if self.unwritable:
+        if self.unwritable or self.writes_wait:
             return True
-        return bool(self.folder) and (size_of(self.path) < 0 or os.stat(self.path).st_ino != self._inode)
+        if self.has_sessions_file and _inode_of(self.sessions_path) != self._sessions_inode:
+            return True
+        return bool(self.folder) and _inode_of(self.path) != self._inode
 
     def rows(self, sql: str, given: Sequence[Any] = ()) -> list[Any]:
         return self.db.execute(sql, given).fetchall()
@@ -294,9 +370,10 @@ class Store:
         self.timeout = seconds
         self.db.execute(f"PRAGMA busy_timeout = {int(1000 * seconds)}")
 
-    def note_change(self, table: str, *key: str | int) -> None:
-        """These rows hold something that the user is told is saved. The transaction logs them: see `write_log`."""
-        if self.write_log:
+    def note_change(self, table: str, *key: str | float) -> None:
+        """The rows with this key must not be lost. Where they could be, the transaction logs them: see `write_log`."""
+        is_at_risk = self.writes_wait if table in RECORD_TABLES else bool(self.write_log)
+        if is_at_risk:
             self.changed[table, key] = None
 
     def write(self) -> Transaction:
@@ -308,9 +385,10 @@ class Store:
 
         The next process then has to read the whole write-ahead log, so it is emptied once it has grown.
         """
-        if size_of(self.path + "-wal") > _LARGEST_IDLE_LOG and not self.unwritable:
-            self.wait_at_most(0)
-            self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+        for schema, path in (("main", self.path), ("private", self.sessions_path)):
+            if size_of(path + "-wal") > _LARGEST_IDLE_LOG and not self.unwritable and schema in self.schemas():
+                self.wait_at_most(0)
+                self.rows(f"PRAGMA {schema}.wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
         self.db.close()

@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 
 def add(store: Store, time: float, kind: str, session: str = "", memory: str = "", **detail: Unpack[Detail]) -> None:
     store.db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?)", (time, kind, session, memory, dumps(detail)))
+    if kind in ("stored", "recalled", "judged"):  # these name memories, and quote no conversation
+        store.note_change("events", time, kind, memory)
 
 
 def latest(store: Store, limit: int = 50, kind: str = "", session: str = "", memory: str = "") -> list[Event]:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from hippo.files import NO_FOLLOW, remove, size_of
-from hippo.identity import database_folder
+from hippo.files import remove, size_of
 from hippo.model.history.numbering import ASSISTANT, TRANSCRIPT_SHIFT, USER, rows_of
 from hippo.model.history.rows import Row
 from hippo.model.sessions.turn import USERS_WORDS
+from hippo.project import global_folder, sessions_folder
 from hippo.runtime.lean import sqlite
 
 TYPE_CHECKING = False
@@ -32,22 +32,23 @@ class Unusable(sqlite.DatabaseError):
 
 
 def path_in(folder: str) -> str:
-    return os.path.join(database_folder(folder), FILE)
+    """`folder` is the store's. The global one, which has only vectors, lies in no project."""
+    return os.path.join(folder if folder == global_folder() else sessions_folder(folder), FILE)
 
 
 def exists(folder: str) -> bool:
-    return size_of(path_in(folder)) > 0 and not os.path.islink(path_in(folder)) and not os.path.islink(folder)
+    """Without its store, an index belongs to a project that was at this path before."""
+    return size_of(path_in(folder)) > 0 and os.path.isdir(folder)
 
 
 def discard(folder: str) -> None:
-    """A link is removed, not followed."""
     for suffix in ("-wal", "-shm", "-journal", "", _DAMAGED):
         remove(path_in(folder) + suffix)
 
 
 def mark_damaged(folder: str) -> None:
     """The worker reads little of a current index, so it would not meet the damage that a search met."""
-    os.close(os.open(path_in(folder) + _DAMAGED, os.O_WRONLY | os.O_CREAT | NO_FOLLOW, 0o600))
+    os.close(os.open(path_in(folder) + _DAMAGED, os.O_WRONLY | os.O_CREAT, 0o600))
 
 
 def retire(folder: str) -> None:

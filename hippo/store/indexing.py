@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from hippo.disks import journal_mode
-from hippo.files import NO_FOLLOW
 from hippo.model.history.numbering import MOST_TURNS, REPEATED, number, rows_of
 from hippo.model.history.passages import Passage
 from hippo.store import commit_log
@@ -76,11 +75,11 @@ class Bookmark(NamedTuple):
 
 def create(folder: str) -> None:
     discard(folder)
-    os.close(os.open(path_in(folder), os.O_WRONLY | os.O_CREAT | os.O_EXCL | NO_FOLLOW, 0o600))
+    os.close(os.open(path_in(folder), os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600))
     db = sqlite3.connect(path_in(folder), isolation_level=None)
     try:
         db.execute("PRAGMA synchronous = OFF")
-        db.execute(f"PRAGMA journal_mode = {journal_mode(folder)}")
+        db.execute(f"PRAGMA journal_mode = {journal_mode(os.path.dirname(path_in(folder)))}")
         db.executescript(_SCHEMA)
     finally:
         db.close()

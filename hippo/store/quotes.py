@@ -20,8 +20,17 @@ def add(store: Store, memory_id: str, quote: Quote) -> None:
 
 def of(store: Store, memory_id: str) -> list[Quote]:
     """Oldest first."""
-    sql = "SELECT text, ref, session, time FROM quotes WHERE memory = ? ORDER BY time"
+    sql = "SELECT text, ref, session, time FROM quotes WHERE memory = ? AND text != '' ORDER BY time"
     return [Quote(*row) for row in store.rows(sql, (memory_id,))]
+
+
+def without_words(store: Store) -> list[str]:
+    """The references of those that were saved from a sandbox."""
+    return [ref for (ref,) in store.rows("SELECT DISTINCT ref FROM quotes WHERE text = ''")]
+
+
+def give_words(store: Store, ref: str, text: str) -> None:
+    store.db.execute("UPDATE quotes SET text = ? WHERE ref = ? AND text = ''", (text, ref))
 
 
 def cited_refs(store: Store) -> set[str]:
@@ -37,4 +46,6 @@ def was_shown(store: Store, digest: str, key: int) -> bool:
 
 
 def mark_shown(store: Store, digests: Iterable[str]) -> None:
-    store.db.executemany("INSERT OR IGNORE INTO caught_up VALUES (?)", [(digest,) for digest in digests])
+    for digest in digests:
+        store.db.execute("INSERT OR IGNORE INTO caught_up VALUES (?)", (digest,))
+        store.note_change("caught_up", digest)

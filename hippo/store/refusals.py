@@ -18,6 +18,7 @@ def key_of(command: str) -> str:
 def add(store: Store, session: str, key: str, memory: Memory, now: float, of_rule: bool) -> bool:
     """False if this session has been refused the call with this key before."""
     sql = "INSERT OR IGNORE INTO refusals(session, command, lesson, of_rule, time) VALUES (?, ?, ?, ?, ?)"
+    store.note_change("refusals", session, key)
     return store.db.execute(sql, (session, key, memory.id, of_rule, now)).rowcount == 1
 
 

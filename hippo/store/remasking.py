@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hippo.runtime.lean import dumps, loads
 from hippo.secrets import mask
+from hippo.store import upkeep
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,5 +63,4 @@ def scrub(store: Store) -> None:
     """Old words stay in the search index, in free pages and in the write-ahead log until each is rewritten."""
     with store.write():
         store.db.execute("INSERT INTO memory_terms(memory_terms) VALUES ('rebuild')")
-    store.db.execute("VACUUM")
-    store.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+    upkeep.scrub(store)

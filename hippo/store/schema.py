@@ -130,5 +130,16 @@ _RULES = (
     "DROP TRIGGER compare_again",
     "DROP TABLE uncompared",
 )
-_FORMAT_3 = (*_RULES,)
+_FORMAT_3 = (
+    *_RULES,
+    "CREATE TABLE waiting(name UNIQUE, line)",  # see `write_log`
+    "ALTER TABLE memories ADD COLUMN from_repository DEFAULT 0",
+)
 MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
+
+# A backup and the global store have every table. A project keeps these in a second file: see `sessions_database`.
+JOURNAL_TABLES = ("journal", "journal_terms", "journal_files", "journal_sources", "journal_stale")
+RECORD_TABLES = (
+    "sessions", "contexts", "working", "ledgers", "claims", "failures", "events", "refusals", "reflected", "pages",
+    "quotes", "caught_up",
+)  # fmt: skip

@@ -102,6 +102,7 @@ def note_visit(store: Store, visit: Visit) -> None:
     if visit["prompted"]:
         session.prompts += 1
     save(store, session.row())
+    store.note_change("sessions", session.id)
 
 
 def transcripts(store: Store) -> dict[str, str]:
@@ -118,6 +119,7 @@ def change_window(store: Store, session_id: str, agent: str, change: ContextChan
     stored = window(store, session_id, agent)
     stored.apply(change)
     store.db.execute("INSERT OR REPLACE INTO contexts VALUES (?, ?, ?)", (session_id, agent, stored.stored()))
+    store.note_change("contexts", session_id, agent)
 
 
 def claim(store: Store, key: str, route: str, now: float) -> bool:

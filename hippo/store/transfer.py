@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hippo.store.database import Store
+from hippo.store.sessions_database import copy_whole
 
 
 def all_links(store: Store) -> list[tuple[str, str, str, float]]:
@@ -12,6 +13,6 @@ def all_links(store: Store) -> list[tuple[str, str, str, float]]:
 def rehearsal(store: Store) -> Store:
     """A copy in memory, with no mirrors. A dry run writes to it, and so reports just what a real one would do."""
     copy = Store("", store.scope)
-    store.db.backup(copy.db)
+    copy_whole(store, copy.db)
     copy.refresh()
     return copy

@@ -7,12 +7,14 @@ import os
 from hippo import limits
 from hippo.files import remove
 from hippo.model.sessions import erasing
+from hippo.project import global_folder
 from hippo.runtime.lean import dumps, loads, sqlite
-from hippo.store import events, journal, memories, purges, sessions
+from hippo.store import events, journal, memories, purges, sessions, sessions_database
 from hippo.store.database import Store, is_damage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
     from hippo.model.memories.memory import Memory
@@ -28,15 +30,28 @@ def _utilities(store: Store) -> Any:
     return Database(store.db, recursive_triggers=False, execute_plugins=False)
 
 
-def integrity_problems(store: Store) -> list[str]:
-    try:
-        found = [line for (line,) in store.rows("PRAGMA quick_check(3)") if line != "ok"]
-        store.rows("SELECT count(*) FROM memory_terms('probe')")
-    except sqlite.DatabaseError as error:
-        if not is_damage(error):
-            raise
-        return [str(error)]
+def damage(store: Store) -> dict[str, str]:
+    """What is wrong with each of the store's databases that is damaged, by its name in SQL."""
+    found = {}
+    for schema in store.schemas():
+        try:
+            lines = [line for (line,) in store.rows(f"PRAGMA {schema}.quick_check(3)") if line != "ok"]
+            if schema == "main":
+                store.rows("SELECT count(*) FROM memory_terms('probe')")
+        except sqlite.DatabaseError as error:
+            if not is_damage(error):
+                raise
+            lines = [str(error)]
+        if lines:
+            found[schema] = "; ".join(lines)
     return found
+
+
+def set_damaged_aside(store: Store) -> bool:
+    """Whether any was damaged."""
+    if damaged := list(damage(store)):
+        store.set_aside(damaged)
+    return bool(damaged)
 
 
 def index_is_sound(store: Store) -> bool:
@@ -109,7 +124,7 @@ def erase_sessions(store: Store, session_ids: list[str]) -> None:
             store.db.execute("DELETE FROM quotes WHERE session = ?", (name,))
             store.db.execute("DELETE FROM events WHERE session = ? AND memory = ''", (name,))
             store.db.execute("DELETE FROM failures WHERE instr(sessions, ?)", (dumps(name),))
-    _scrub(store)
+    scrub(store)
 
 
 def erase_memory(store: Store, purged: Memory, now: float = 0.0) -> None:
@@ -129,7 +144,7 @@ def erase_memory(store: Store, purged: Memory, now: float = 0.0) -> None:
             _erase_quotations(store, purged.text)
             journal.erase_text(store, purged.text)
     rebuild_index(store)  # a deleted term lingers in the index until its segment is rewritten
-    _scrub(store)
+    scrub(store)
 
 
 def _erase_quotations(store: Store, text: str) -> None:
@@ -145,26 +160,45 @@ def _erase_quotations(store: Store, text: str) -> None:
         store.db.execute("UPDATE working SET data = ? WHERE session = ?", (blanked, name))
 
 
-def _scrub(store: Store) -> None:
+def scrub(store: Store) -> None:
     """Deleted bytes stay in free pages and in the write-ahead log until both are rewritten."""
-    _utilities(store).vacuum()
+    for schema in store.schemas():
+        store.db.execute(f"VACUUM {schema}")
     store.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def copy_to(store: Store, path: str) -> None:
-    """A consistent copy in one file, which appears whole or not at all."""
+def _write_copy(path: str, fill: Callable[[sqlite.Connection], None]) -> None:
+    """The file appears whole or not at all."""
     draft = f"{path}.tmp"
     remove(draft)
     os.close(os.open(draft, os.O_WRONLY | os.O_CREAT, 0o600))
     copy = sqlite.connect(draft, isolation_level=None)
     try:
         copy.execute("PRAGMA journal_mode = OFF")
-        store.db.backup(copy)
+        fill(copy)
         copy.close()
         os.replace(draft, path)
     finally:
         copy.close()
         remove(draft)
+
+
+def copy_to(store: Store, path: str) -> None:
+    """A copy of the store in one file."""
+    _write_copy(path, lambda copy: sessions_database.copy_whole(store, copy))
+
+
+def keep_older_format(path: str, number: int) -> None:
+    """Copy a database that is about to be migrated. The caller holds its write lock, so this reads it afresh."""
+    source = sqlite.connect(path)
+    try:
+        if os.path.dirname(path) == global_folder():
+            os.makedirs(os.path.join(global_folder(), "backups"), 0o700, exist_ok=True)
+            _write_copy(os.path.join(global_folder(), "backups", f"format-{number}.db"), source.backup)
+        else:
+            _write_copy(f"{path}.format-{number}", source.backup)  # it leaves the project with the sessions' tables
+    finally:
+        source.close()
 
 
 def merge_records(store: Store, backup: Store) -> None:
@@ -192,3 +226,9 @@ def merge_records(store: Store, backup: Store) -> None:
         for key, value in backup.meta.items():
             if key == "day" or (key not in store.meta and key.startswith(("learned:", "purged"))):
                 store.set(key, max(value, store.day) if key == "day" else value)
+
+
+def set_aside_in(folder: str) -> list[str]:
+    """The files of the damaged databases that were set aside here."""
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    return [os.path.join(folder, name) for name in sorted(names) if ".db.damaged-" in name]

@@ -86,7 +86,12 @@ def test_a_purge_erases_the_words_and_names_the_sessions_that_still_have_them(bo
     box.append("s1", user(words))
     box.run("sleep")
     assert box.json("forget", name, "--purge")["sessions"] == ["s1"]
-    kept = [*box.store.glob("hippo.db*"), *box.store.rglob("*.md"), *box.home.rglob("backups/*")]
+    kept = [
+        *box.store.glob("hippo.db*"),
+        *box.private.glob("sessions.db*"),
+        *box.store.rglob("*.md"),
+        *box.home.rglob("backups/*"),
+    ]
     assert any("backups" in str(path) for path in kept)
     assert [path for path in kept if b"zanzibar" in path.read_bytes()] == []
     assert box.texts("--status", "all") == [THIRTY]

@@ -12,7 +12,7 @@ from tests.support import assistant, bash, call, compaction, edit, user
 
 
 def contents(box):
-    with closing(sqlite3.connect(box.store / "history.db")) as db:
+    with closing(sqlite3.connect(box.private / "history.db")) as db:
         return [db.execute(f"SELECT * FROM {table}").fetchall() for table in ("turns", "words", "transcripts")]
 
 
@@ -52,7 +52,7 @@ def test_a_rebuild_from_the_archive_alone_equals_the_index_kept_line_by_line(box
         take(box, "s1", record)
     kept = contents(box)
     shutil.rmtree(box.transcripts)
-    (box.store / "history.db").unlink()
+    (box.private / "history.db").unlink()
     monkeypatch.setattr(indexing, "_BATCH_CHARACTERS", 0)
     monkeypatch.setattr(extraction, "_BATCH_BYTES", 0)
     if helper != "none":
@@ -72,7 +72,7 @@ def test_a_rebuild_from_the_archive_alone_equals_the_index_kept_line_by_line(box
 @pytest.mark.parametrize("damage", ["garbage", "cut short", "another format"])
 def test_a_damaged_index_is_rebuilt(box, damage, mender):
     take(box, "s1", user("heron"))
-    sound, path = contents(box), box.store / "history.db"
+    sound, path = contents(box), box.private / "history.db"
     if damage == "another format":
         with closing(sqlite3.connect(path)) as db, db:
             db.execute("UPDATE meta SET value = 99 WHERE key = 'format'")

@@ -127,14 +127,14 @@ def test_a_reference_outlives_a_change_of_masking_and_then_the_index(box, monkey
     take(box, "s1", *records)
     take(box, "fork", *records)
     refs = sorted(hit["ref"] for hit in hits(box, "--session", "s1"))
-    change(box.store / "history.db", "UPDATE meta SET value = 1 WHERE key = 'format'")
+    change(box.private / "history.db", "UPDATE meta SET value = 1 WHERE key = 'format'")
     monkeypatch.setattr(keys, "mask", lambda text: text.replace("plover", "[masked]"))
     for _ in range(3):
         found = hits(box, "--session", "s1")
         assert sorted(hit["ref"] for hit in found) == refs
         assert "plover" not in str(found)
         assert [box.json("show", hit["ref"])["text"] for hit in found] == [hit["text"] for hit in found]
-        (box.store / "history.db").unlink()
+        (box.private / "history.db").unlink()
     box.run("forget", "--session", "s1")
     assert change(Path(archive_of(box)).parent / "references.db", "SELECT * FROM keys") == []
 
@@ -151,7 +151,7 @@ def test_a_reference_to_what_is_no_longer_a_turn_opens_the_nearest(box, monkeypa
 def test_a_caller_that_cannot_wait_leaves_the_index_to_the_worker(box, ws, monkeypatch, damage):
     take(box, "s1", user("A heron"))
     box.remember("The heron eats carp")
-    path = box.store / "history.db"
+    path = box.private / "history.db"
     if damage == "missing":
         path.unlink()
     elif damage == "garbage":
@@ -184,12 +184,12 @@ def test_dates_move_back_to_when_it_happened(box, ws):
         change(box.store / "hippo.db", sql, source, names[text])
     sql = """INSERT INTO failures(fingerprint, command, line, first, last, sessions, lesson)
     VALUES (?, 'make heron', 'error: no beak', 2e9, 2e9, ?, ?)"""
-    change(box.store / "hippo.db", sql, "known", '["s1"]', names["Make the beak first"])
-    change(box.store / "hippo.db", sql, "partly known", '["s1", "gone"]', "")
+    change(box.private / "sessions.db", sql, "known", '["s1"]', names["Make the beak first"])
+    change(box.private / "sessions.db", sql, "partly known", '["s1", "gone"]', "")
     redate(ws)
     assert [ws.find(name).created for name in names.values()] == [MARCH, MARCH + 300, 2e9]
     sql = "SELECT first, last FROM failures WHERE fingerprint LIKE '%known' ORDER BY fingerprint"
-    assert change(box.store / "hippo.db", sql) == [(MARCH, MARCH), (MARCH, 2e9)]
+    assert change(box.private / "sessions.db", sql) == [(MARCH, MARCH), (MARCH, 2e9)]
 
 
 def test_narration():

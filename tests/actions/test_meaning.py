@@ -148,7 +148,7 @@ def test_doctor_tells_of_a_missing_model_for_as_long_as_it_is_missing(box, embed
 
 def test_a_damaged_index_does_not_stop_it_from_being_turned_on(box, embedded):
     take(box, "s1", user("the car broke"))
-    (box.store / "history.db").write_bytes(b"not a database" * 999)
+    (box.private / "history.db").write_bytes(b"not a database" * 999)
     box.run("semantic", "on")
     assert recalled(box, "automobile") == ["the car broke"]
 
@@ -160,7 +160,7 @@ def test_damaged_vectors_are_made_again(box, embedded, monkeypatch):
     box.run("semantic", "on")
     with History(str(box.store)) as index:
         ((page,),) = index.rows("SELECT rootpage FROM sqlite_master WHERE name = 'memory_vectors'")
-    with (box.store / "history.db").open("r+b") as file:
+    with (box.private / "history.db").open("r+b") as file:
         file.seek(4096 * (page - 1))
         file.write(b"\xff" * 4096)
     box.run("recall", "physician")

@@ -80,7 +80,7 @@ def test_a_secret_in_another_field_is_not_stored_and_leaves_the_mirror_readable(
     taught.write_text(taught.read_text().replace("kind:", f"{other}\nkind:"))
     box.run("pin", taught.stem)
     assert mirrors.read(str(taught)).pinned
-    assert not any(fake_token().encode() in path.read_bytes() for path in box.store.rglob("*") if path.is_file())
+    assert fake_token().encode() not in box.stored()
 
 
 def test_a_strangers_paths_and_names_lead_nowhere():

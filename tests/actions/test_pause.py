@@ -13,7 +13,7 @@ from tests.support import Box, bash, compaction, user
 def known(box):
     box.run("sleep")
     found = box.json("recall", "zanzibar quixotic before after", "--history", "--limit", 50)["history"]
-    raw = b"".join(path.read_bytes() for path in box.store.rglob("*") if path.is_file())
+    raw = box.stored()
     return " ".join(turn["text"] for turn in found) + raw.decode("latin-1")
 
 

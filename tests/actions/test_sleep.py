@@ -57,7 +57,7 @@ def test_a_damaged_store_is_rebuilt_from_backup_and_mirrors(box, damage):
     )
     found = {memory["text"]: memory["good"] for memory in box.json("list")["memories"]}
     assert found == {RULE: 1, "The timeout is 60 s": 0}
-    assert damage == "emptied" or list(box.store.glob("hippo.db.damaged-*"))
+    assert damage == "emptied" or list(box.private.glob("hippo.db.damaged-*"))
     box.run("doctor")
 
 

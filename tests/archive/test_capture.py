@@ -96,7 +96,7 @@ def test_the_archive_is_raw_and_private_and_the_index_is_masked(box):
     assert fake_token().encode() in rebuilt(archive_of(box))
     assert box.project not in archive_of(box).parents
     assert archive_of(box).stat().st_mode & 0o077 == 0
-    index = (box.store / "history.db").read_bytes().lower()
+    index = (box.private / "history.db").read_bytes().lower()
     assert b"a1b2a1b2" not in index
     assert b"salar" not in index
 
@@ -214,4 +214,4 @@ def test_status_shows_disk_use(box):
     take(box, "s1", user("heron"))
     disk = box.json("status")["disk"]
     assert disk["archive"] > 0
-    assert disk["index"] == (box.store / "history.db").stat().st_size
+    assert disk["index"] == (box.private / "history.db").stat().st_size

@@ -16,6 +16,7 @@ def other(box, home):
 
 def dump(box):
     with closing(sqlite3.connect(box.store / "hippo.db")) as db:
+        db.execute("ATTACH ? AS private", (str(box.private / "sessions.db"),))
         return [db.execute(f"SELECT * FROM {table}").fetchall() for table in ("memories", "events", "meta", "links")]
 
 

@@ -64,10 +64,10 @@ def test_a_page_sees_one_moment_and_never_holds_up_a_writer(box, ws):
 
 @pytest.mark.parametrize("harm", ["newer", "garbage"])
 def test_stores_that_cannot_be_read_are_explained_and_left_alone(site, box, lived_in, harm):
-    for name in ("hippo.db", "history.db"):
-        change(box.store / name, "UPDATE meta SET value = 99 WHERE key = 'format'")
+    for path in (box.store / "hippo.db", box.private / "history.db"):
+        change(path, "UPDATE meta SET value = 99 WHERE key = 'format'")
         if harm == "garbage":
-            (box.store / name).write_bytes(b"not a database " * 500)
+            path.write_bytes(b"not a database " * 500)
     before = files(box)
     for path in MENU:
         assert {"newer": "Update hippo", "garbage": "hippo doctor"}[harm] in site.words(path, 503)

@@ -183,7 +183,7 @@ def test_secrets_and_private_passages_reach_neither_the_block_nor_the_database(b
         call("Bash", {"command": f"echo {token}"})[0],
     )
     block = box.compact()
-    stored = b"".join(path.read_bytes() for path in box.store.glob("hippo.db*")).decode("latin-1")
+    stored = box.stored().decode("latin-1")
     assert "Deploy with [masked] and [masked] please" in block
     assert token not in block + stored and "gout" not in block + stored
 

@@ -145,7 +145,7 @@ def test_a_secret_in_a_failing_command_is_masked_everywhere(box):
     token, error = fake_token(), "unknown flag: --verbose"
     box.append("s1", bash(f"tool push --verbose --auth={token}", error, failed=True), bash(f"tool push --auth={token}"))
     reply = box.fail(f"tool push --verbose --auth={token}", f"Exit code 1\n{error}")
-    written = b"".join(path.read_bytes() for path in box.store.rglob("*") if path.is_file())
+    written = box.stored()
     assert "Drop `--verbose`" in reply and token not in reply and token.encode() not in written
 
 

@@ -110,7 +110,7 @@ def test_a_rejected_lesson_refuses_nothing(guarded):
 
 
 def test_a_fault_lets_the_command_run(guarded):
-    writer = sqlite3.connect(guarded.store / "hippo.db", isolation_level=None)
+    writer = sqlite3.connect(guarded.private / "sessions.db", isolation_level=None)
     writer.execute("BEGIN IMMEDIATE")
     assert not guarded.refusal(STAT[0], "s3")  # the refusal could not be recorded
     writer.execute("DROP TABLE refusals")

@@ -64,7 +64,7 @@ def test_a_damaged_database_is_set_aside(box):
     box.remember("Never push to main", "--pin")
     (box.store / "hippo.db").write_bytes(b"not a database" * 1000)
     assert all(map(quiet, fire_all(box)))
-    [kept] = box.store.glob("hippo.db.damaged-*[0-9]")
+    [kept] = box.private.glob("hippo.db.damaged-*[0-9]")
     assert kept.read_bytes() == b"not a database" * 1000
     box.run("sleep")
     assert "Never push" in box.prompt("hello", "s2")

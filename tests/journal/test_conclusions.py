@@ -13,7 +13,7 @@ def test_commit_messages_are_searched_masked(box):
     box.run("sleep")
     told = box.run("recall", "why did we disable HTTP keep-alives").stdout
     assert "From commit messages" in told and "idle sockets" in told
-    assert fake_token().encode() not in (box.store / "history.db").read_bytes()
+    assert fake_token().encode() not in (box.private / "history.db").read_bytes()
     box.git("commit", "--amend", "-qm", "Pool connections")
     box.run("sleep")
     assert box.json("recall", "HTTP keep-alives")["commits"] == []

@@ -32,7 +32,7 @@ def test_the_journal_is_made_again_from_the_archive(box):
     finish(box, "s1", exporter(box))
     before = entries(box)
     box.transcript("s1").unlink()
-    for path in box.store.glob("hippo.db*"):
+    for path in box.private.glob("sessions.db*"):
         path.unlink()
     box.run("sleep")
     assert entries(box) == before

@@ -149,7 +149,7 @@ def test_a_folder_that_cannot_hold_a_store_gets_the_remedy_and_still_has_global_
 
 def test_a_damaged_index_is_left_to_the_worker(client, box):
     box.run("capture", str(box.append("s1", user("Move the exporter to Parquet"))))
-    (box.store / "history.db").write_bytes(b"not a database" * 500)
+    (box.private / "history.db").write_bytes(b"not a database" * 500)
     assert "being indexed" in client.call("recall", query="exporter")
     client.call("more", tool="sleep")
     assert "Parquet" in client.call("recall", query="exporter")

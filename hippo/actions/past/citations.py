@@ -128,3 +128,13 @@ def said_before(ws: Workspace, memory: Memory, wait: bool = True) -> TurnHit | N
     except BeingIndexed:
         return None
     return hit_of(rows[0]) if rows else None
+
+
+def complete_quotes(ws: Workspace) -> dict[str, int]:
+    """A step of sleep: a quotation that has waited as a reference gets the words of its message."""
+    if refs := quotes.without_words(ws.store):
+        found = _turns(ws, refs, wait=True)
+        with ws.store.write():
+            for ref, row in found.items():
+                quotes.give_words(ws.store, ref, clip(row.text, 400))
+    return {}

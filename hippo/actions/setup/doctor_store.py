@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import glob
 import os
 import stat
 from collections.abc import Iterator
@@ -16,15 +15,15 @@ from hippo.errors import Busy, HippoError
 from hippo.files import size_of
 from hippo.identity import absorbed_roots, database_folder
 from hippo.model.finding import NOTE, OK, PROBLEM, Finding
-from hippo.project import DATABASE, global_folder
+from hippo.project import DATABASE, SESSIONS_DATABASE, global_folder, sessions_folder
 from hippo.runtime import packages
 from hippo.runtime.lean import sqlite
-from hippo.store import memories, mirrors, upkeep
+from hippo.store import history, memories, mirrors, upkeep
 from hippo.store.database import Store, is_damage
 from hippo.words.text import count
 
 _MOST_NAMED = 20
-_DATABASES = [name + end for name in (DATABASE, "history.db") for end in ("", "-wal")]
+_DATABASES = [name + end for name in (DATABASE, SESSIONS_DATABASE, history.FILE) for end in ("", "-wal")]
 
 
 def project_store(ws: Workspace) -> Iterator[Finding]:
@@ -48,28 +47,21 @@ def global_store(ws: Workspace) -> Iterator[Finding]:
         yield from _store(ws, "global store", global_folder())
 
 
-def set_aside_in(folder: str) -> list[str]:
-    """The damaged databases that were set aside here, oldest first."""
-    found = glob.glob(os.path.join(glob.escape(database_folder(folder)), f"{DATABASE}.damaged-*"))
-    return sorted(path for path in found if not path.endswith(("-wal", "-shm")))
-
-
 def _store(ws: Workspace, check: str, folder: str) -> Iterator[Finding]:
     def opened() -> Store:
         return ws.store if check == "store" else ws.global_store
 
     def rebuild() -> None:
         store = opened()  # which itself sets aside a file that is damaged from its first page on
-        if upkeep.integrity_problems(store):
-            store.set_aside()
+        upkeep.set_damaged_aside(store)
         _bring_up_to_date(ws, store)
 
     blocked = list(_unwritable(check, folder))
     yield from blocked
     yield from _exposed(check, folder)
-    if damage := _damage(folder):
+    if damage := _damage(folder, "project" if check == "store" else "global"):
         remedy = "`hippo doctor --fix` sets it aside, and rebuilds it from the backup and the mirrors."
-        yield Finding(check, PROBLEM, f"{os.path.join(folder, DATABASE)} is damaged: {damage}", remedy, rebuild)
+        yield Finding(check, PROBLEM, damage, remedy, rebuild)
         return
     if blocked:
         return
@@ -84,26 +76,31 @@ def _store(ws: Workspace, check: str, folder: str) -> Iterator[Finding]:
         yield Finding(check, NOTE, "Another process is writing to it, so its mirrors were not read.")
     live = count(memories.counts(store).get("live", 0), "live memory", "live memories")
     yield Finding(check, OK, f"{store.path} is sound, with {live}")
-    for path in set_aside_in(folder)[-_MOST_NAMED:]:
+    kept = [
+        path for path in upkeep.set_aside_in(store.sessions_folder or folder) if not path.endswith(("-wal", "-shm"))
+    ]
+    for path in kept[-_MOST_NAMED:]:
         said = f"A damaged database was set aside as {path}, and the store rebuilt from the backup and the mirrors."
         yield Finding(check, NOTE, said, "Delete it once you miss nothing.")
     yield from _mirrors(store)
 
 
-def _damage(folder: str) -> str:
+def _damage(folder: str, scope: str) -> str:
     """What is wrong with the database. It is opened read-only, as opening it to write sets a damaged one aside."""
-    if size_of(os.path.join(database_folder(folder), DATABASE)) <= 0:
+    path = os.path.join(database_folder(folder) if scope == "project" else folder, DATABASE)
+    if size_of(path) <= 0:
         return ""
     try:
-        store = Store(folder, read_only=True, timeout=5)
+        store = Store(folder, scope, read_only=True, timeout=5)
         try:
-            return "; ".join(upkeep.integrity_problems(store))
+            paths = {"main": path, "private": store.sessions_path}
+            return " ".join(f"{paths[name]} is damaged: {why}" for name, why in upkeep.damage(store).items())
         finally:
             store.close()
     except HippoError:  # half made, older or newer: the usual opening finishes the work, or says why it cannot
         return ""
     except sqlite.DatabaseError as error:
-        return str(error) if is_damage(error) else ""
+        return f"{path} is damaged: {error}" if is_damage(error) else ""
 
 
 def _bring_up_to_date(ws: Workspace, store: Store) -> None:
@@ -138,7 +135,8 @@ def _unwritable(check: str, folder: str) -> Iterator[Finding]:
 
 
 def _exposed(check: str, folder: str) -> Iterator[Finding]:
-    for path, mode in _modes(database_folder(folder), *_DATABASES) if os.name != "nt" else ():
+    found = [*_modes(database_folder(folder), *_DATABASES), *_modes(sessions_folder(folder), *_DATABASES)]
+    for path, mode in found if os.name != "nt" else ():
         # 777 is what a file system without modes shows, such as a Windows drive under WSL.
         if mode & 0o077 and mode & 0o777 != 0o777:
             yield Finding(check, PROBLEM, f"Other users can read {path}.", repair=partial(os.chmod, path, 0o600))

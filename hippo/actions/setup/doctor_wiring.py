@@ -10,14 +10,14 @@ from typing import Any
 
 from hippo import hosts, log, programs
 from hippo.actions.setup import move_over, wiring
-from hippo.actions.setup.doctor_store import set_aside_in
 from hippo.actions.setup.foreign_files import read_json
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.model.finding import NOTE, OK, PROBLEM, Finding
-from hippo.project import hippo_home
+from hippo.project import hippo_home, sessions_folder
 from hippo.runtime import packages
 from hippo.runtime.lean import sqlite
+from hippo.store.upkeep import set_aside_in
 
 _OWN_PROGRAM = (b"hippo.entry", b"hooks/launch.sh", b"the hippo plugin")
 
@@ -144,7 +144,9 @@ def activity(ws: Workspace) -> Iterator[Finding]:
     if passed := errors.pop(log.PASSED_OVER, None):
         yield Finding("hooks", NOTE, f"Passed over on {_when(passed['time'])}: {passed['error']}")
     # A rebuilt store has forgotten its successes, and the errors from before it were those of the damaged one.
-    rebuilt = max((os.stat(path).st_ctime + 1 for path in set_aside_in(ws.project.folder)), default=0.0)
+    rebuilt = max(
+        (os.stat(path).st_ctime + 1 for path in set_aside_in(sessions_folder(ws.project.folder))), default=0.0
+    )
     for name in dict.fromkeys([*wiring.EVENTS, *successes, *errors]):
         is_hook = name[:1].isupper()
         success = successes.get(name, 0.0) if is_hook or name == "worker" else max(successes.values(), default=0.0)

@@ -13,7 +13,7 @@ from hippo.project import Project, holds_foreign_store
 from hippo.words.text import count
 
 KEPT = "hippo-memory"  # the original's folder inside ours, which git ignores
-_OURS_IN_HOME = ("runtime", "data", "bin", "spool", "home-project")
+_OURS_IN_HOME = ("runtime", "data", "bin", "spool", "sessions", "home-project")
 
 
 def has_foreign_store(folder: str) -> bool:

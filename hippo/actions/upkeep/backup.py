@@ -22,12 +22,17 @@ from hippo.registry import data_root
 from hippo.runtime.lean import sqlite
 from hippo.store import events, memories, mirrors, transfer, upkeep, write_log
 from hippo.store.database import Store
+from hippo.store.upkeep import set_aside_in
 from hippo.words.text import day_of
 
 
 def backups(ws: Workspace, store: Store) -> list[str]:
-    """Newest first. The number orders them, since the clock may have jumped."""
-    return sorted(glob.glob(os.path.join(glob.escape(data_folder(ws, store)), "backups", "*.db")), reverse=True)
+    """Newest first. The number orders them, since the clock may have jumped. Last are copies of older formats."""
+    found = []
+    for folder in (data_folder(ws, store), store.sessions_folder or store.folder):
+        if folder:
+            found += sorted(glob.glob(os.path.join(glob.escape(folder), "backups", "*.db")), reverse=True)
+    return found
 
 
 def back_up(ws: Workspace, store: Store, even_if_unchanged: bool = False) -> str:
@@ -66,9 +71,9 @@ def _open(path: str) -> Store:
         backup = Store(os.path.dirname(os.path.abspath(path)), "backup", name=os.path.basename(path))
     except sqlite.DatabaseError as error:
         raise HippoError(f"{path} is not a sound backup: {error}.", "`hippo backup --list` shows others.") from None
-    if problems := upkeep.integrity_problems(backup):
+    if problem := upkeep.damage(backup).get("main"):
         backup.close()
-        raise HippoError(f"{path} is not a sound backup: {problems[0]}.", "`hippo backup --list` shows others.")
+        raise HippoError(f"{path} is not a sound backup: {problem}.", "`hippo backup --list` shows others.")
     return backup
 
 
@@ -169,4 +174,4 @@ def erase_everywhere(ws: Workspace, store: Store, erase: Callable[[Store], None]
 
 def damaged_copies(store: Store) -> list[str]:
     """The files of databases that were set aside. No erasure reaches into them."""
-    return sorted(path for path in glob.glob(glob.escape(store.path) + ".damaged-*") if not path.endswith("-shm"))
+    return [path for path in set_aside_in(store.sessions_folder or store.folder) if not path.endswith("-shm")]

@@ -34,7 +34,7 @@ def git_findings(ws: Workspace) -> Iterator[Finding]:
         remedy = f"It may hold private text. Run `git rm --cached {shlex.join(tracked)}` and commit."
         yield Finding("git", PROBLEM, said, remedy)
     if exposed and os.path.lexists(os.path.join(project.folder, ".gitignore")):  # or the next opening writes one
-        remedy = "It holds your prompts. Remove the line of a .gitignore that lets it through."
+        remedy = "It holds memories that you have not shared. Remove the line of a .gitignore that lets it through."
         yield Finding("git", PROBLEM, f"git does not ignore {exposed[0]}.", remedy)
 
 

@@ -17,6 +17,7 @@ from hippo.actions.learning.commits import learn_commits
 from hippo.actions.learning.notes import import_notes
 from hippo.actions.memories.consolidate import consolidate
 from hippo.actions.past import capture, commit_index
+from hippo.actions.past.citations import complete_quotes
 from hippo.actions.rules.enforcing import settle_hints
 from hippo.actions.upkeep import backup, health
 from hippo.actions.upkeep.anchors import anchor_memories
@@ -103,6 +104,7 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
     yield lambda: {"archived": capture.catch_up(ws, progress)["sessions"]}
     yield lambda: journal.catch_up(ws, progress)
     yield lambda: commit_index.catch_up(ws)
+    yield lambda: complete_quotes(ws)
     yield lambda: redate(ws)
     yield lambda: invite_to_reflect(ws)
     yield lambda: _tidy(ws)
