@@ -8,7 +8,7 @@ from hippo.git import ask
 from hippo.git_heads import is_hash
 from hippo.project import USUAL_TRUNKS
 
-_OFFLINE = ("-c", "protocol.allow=never", "-c", "log.showSignature=false", "--literal-pathspecs")
+_OPTIONS = ("-c", "log.showSignature=false", "--literal-pathspecs")
 _PATCH = ("-U0", "--no-renames", "--no-color", "--no-ext-diff", "--no-textconv", "--full-index")
 _MOST_FILES = 200  # of a branch, and
 _MOST_COMMITS = 200  # that touch them, in the search for a squash
@@ -51,7 +51,7 @@ class Branches:
         """The commit at which a checkout last switched away from each branch. Git does not translate these entries."""
         found: dict[str, str] = {}
         for checkout in self._checkouts:
-            entries = ask(checkout, *_OFFLINE, "log", "-g", "--ignore-missing", "--format=%H %gs", "HEAD", "--")
+            entries = ask(checkout, *_OPTIONS, "log", "-g", "--ignore-missing", "--format=%H %gs", "HEAD", "--")
             rows = [entry.split(" ") for entry in entries.splitlines()]
             for row, before in zip(rows, rows[1:]):
                 if row[1:4] == ["checkout:", "moving", "from"]:
@@ -86,7 +86,7 @@ class Branches:
         return bool(wanted) and len(wanted & made) >= _SQUASHED * len(wanted)
 
     def _ask(self, *args: str) -> str:
-        return ask(self._root, *_OFFLINE, *args)
+        return ask(self._root, *_OPTIONS, *args)
 
 
 def _changes(patch: str) -> set[tuple[str, str]]:

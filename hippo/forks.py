@@ -14,6 +14,7 @@ from hippo.errors import HippoError
 from hippo.files import read_object, remove, size_of, write_text
 from hippo.project import global_folder
 from hippo.runtime.lean import digest, dumps, loads
+from hippo.transcripts.files import open_transcript
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -123,6 +124,6 @@ def withheld_ids(transcript: str) -> set[str] | None:
             _catch_up(_path(_WATCHED, name))
     if not os.path.isfile(transcript):
         return None
-    with open(transcript, "rb") as file:
+    with open_transcript(transcript) as file:
         first = first_id(file)
     return _listed(_RECORDS) if first in _listed(_STARTS) else None

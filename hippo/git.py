@@ -24,7 +24,9 @@ def ask(folder: str, *args: str) -> str:
     commit: where that means no, give `--ignore-missing` to `log`, or use `rev-parse --quiet --verify`.
     """
     env = {name: value for name, value in os.environ.items() if name not in REDIRECTING}
-    arguments = ["--no-optional-locks", "-c", "core.quotepath=off", "-c", "core.fsmonitor=false", *args]
+    arguments = ["--no-optional-locks", "-c", "core.quotepath=off", "-c", "core.fsmonitor=false"]
+    arguments += ["-c", "protocol.allow=never", *args]  # a partial clone would fetch what it lacks
+    env["GIT_NO_LAZY_FETCH"] = "1"
     try:
         command = [programs.require("git"), *arguments]
         done = subprocess.run(

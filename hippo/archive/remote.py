@@ -41,6 +41,26 @@ def _address_of(project_root: str, name: str, pushing: bool) -> str:
     return _addresses(project_root, name)[0]
 
 
+def _plain_address(url: str) -> str:
+    """The same for the ssh and the https address of one repository."""
+    url = url.removeprefix("file://")
+    if os.path.exists(url):
+        return os.path.realpath(url).removesuffix(f"{os.sep}.git")
+    place = url.partition("://")[2] or url.replace(":", "/", 1)
+    host, _, path = place.partition("/")
+    return f"{host.rpartition('@')[2].partition(':')[0]}/{path.strip('/')}".lower().removesuffix(".git")
+
+
+def _code_remotes(project_root: str) -> list[str]:
+    """The addresses of `origin`, and of each remote that a branch tracks or pushes to."""
+    settings = ask(project_root, "config", "--get-regexp", r"^(branch\..*\.(push)?remote|remote\.pushdefault)$")
+    names = {"origin", *(line.rpartition(" ")[2] for line in settings.splitlines())}
+    found = [project_root]
+    for name in names.intersection(ask(project_root, "remote").split()):
+        found += _addresses(project_root, name, "--all") + _addresses(project_root, name, "--push", "--all")
+    return found
+
+
 def _last_used(archive: Repository, project_root: str) -> str:
     """0.1.0 noted a remote's fetch URL, which may be an upstream that the user never meant."""
     state = archive.state()
@@ -87,6 +107,19 @@ class Remote:
             cause = clip(mask("; ".join(telling[:3])), 300).rstrip(".")
             raise HippoError(f"git {command} to {self.shown} failed ({cause}).", "Check the address and your access.")
         return out.decode("utf-8", "replace")
+
+    def refuse_if_it_has_the_code(self, project_root: str) -> None:
+        """Whoever can read the code could then read the transcripts."""
+        is_codes = _plain_address(self.url) in map(_plain_address, _code_remotes(project_root))
+        if not is_codes:
+            listed = [line.split() for line in self._talk("ls-remote", []).splitlines()]
+            tips = [commit for commit, name in listed if not name.startswith(BRANCHES)][:200]
+            is_codes = bool(tips and ask(project_root, "rev-list", "--ignore-missing", "--no-walk", *tips))
+        if is_codes:
+            raise HippoError(
+                f"{self.shown} is where this project's code goes, so no transcript was sent there.",
+                "Make an empty, private repository for the history, and give its address.",
+            )
 
     def tip(self, branch: str) -> str:
         listed = (line.split() for line in self._talk("ls-remote", [], branch).splitlines())

@@ -8,6 +8,7 @@ from collections.abc import Callable
 import click
 
 from hippo.cli.reports import Report, run
+from hippo.model.history.numbering import is_reference
 
 _CHECK_OPTIONS = (
     ("--on-command", "WORDS", "a command begins with these words"),
@@ -17,6 +18,21 @@ _CHECK_OPTIONS = (
     ("--on-branch", "NAME", "it would run on this branch"),
     ("--unless-ran", "WORDS", "no such command has passed since the last edit"),
 )
+
+
+class TextCommand(click.Command):
+    """Takes a text in several words. An option among them could be one of the words, so that is refused."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        given = list(args)
+        rest = super().parse_args(ctx, args)
+        words = [word for word in ctx.params.get("text") or () if not is_reference(word)]
+        if len(words) > 1 and words[0] in given and "--" not in given and not ctx.resilient_parsing:
+            options = {name for param in self.params for name in param.opts if name.startswith("-")}
+            for word in given[given.index(words[0]) :]:
+                if word.partition("=")[0] in options:
+                    ctx.fail(f"{word} could be an option or a word of your text. Put the text in quotes.")
+        return rest
 
 
 def command(
@@ -34,7 +50,7 @@ def command(
             if status := run(lambda ws: function(ws, **options), as_json, writes, refreshes, quick):
                 raise click.exceptions.Exit(status)
 
-        made = (group.command if group else click.command)(name)(callback)
+        made = (group.command if group else click.command)(name, cls=TextCommand)(callback)
         made.params.append(click.Option(["--json", "as_json"], is_flag=True, help="Print JSON."))
         return made
 

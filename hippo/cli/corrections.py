@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from dataclasses import asdict
 
 import click
@@ -10,18 +11,18 @@ import click
 from hippo.actions.memories import correct
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import command
-from hippo.cli.reports import Report, memory_entry, styled, text_argument
+from hippo.cli.reports import Report, memory_entry, note, styled, text_argument
 from hippo.errors import HippoError
 from hippo.git import git
 from hippo.store import mirrors
 from hippo.words.dates import parse_moment
-from hippo.words.text import clip, count
+from hippo.words.text import count
 
 
 @command("outcome")
 @click.argument("ids", nargs=-1)
 @click.option("--good", is_flag=True, help="They helped.")
-@click.option("--bad", is_flag=True, help="They misled; recall withholds them until they are marked good.")
+@click.option("--bad", is_flag=True, help="They misled. Two such marks withhold a memory, and one a learned one.")
 def outcome_command(ws: Workspace, ids: tuple[str, ...], good: bool, bad: bool) -> Report:
     """Say whether memories helped; with no ids, those of the last recall.
 
@@ -31,8 +32,7 @@ def outcome_command(ws: Workspace, ids: tuple[str, ...], good: bool, bad: bool) 
     if good == bad:
         raise HippoError("An outcome is either --good or --bad.", "Give one of the two.")
     judged = correct.outcome(ws, ids, good)
-    lines = [f"Marked {'good' if good else 'bad'}: {m.id}  {clip(m.text, 60)}" for m in judged]
-    lines += [f"{m.id} is pinned, so it is still given: `hippo pin {m.id} --off`." for m in judged if bad and m.pinned]
+    lines = correct.outcome_lines(judged, good)
     return Report({"outcome": "good" if good else "bad", "memories": [memory.public() for memory in judged]}, lines)
 
 
@@ -69,7 +69,8 @@ def reject_command(ws: Workspace, id: str, reason: str, undo: bool) -> Report:
 @click.option("--purge", is_flag=True, help="Erase it from the database, mirrors and backups, for good.")
 @click.option("--session", default="", metavar="ID", help="Erase this session here. A pushed copy is not erased.")
 @click.option("--before", default="", metavar="DATE", help="Erase the sessions that ended before this day.")
-def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, before: str) -> Report:
+@click.option("--yes", is_flag=True, help="With --before: do not ask, and take a day that has not come yet.")
+def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, before: str, yes: bool) -> Report:
     """Make a memory dormant, or erase a memory or sessions for good.
 
     \b
@@ -81,7 +82,13 @@ def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, bef
     if not id:
         from hippo.actions.upkeep.forget_sessions import forget
 
-        erased = forget(ws, session, parse_moment(before) if before else 0.0)
+        moment = parse_moment(before) if before else 0.0
+        if moment > ws.now and not yes:
+            raise HippoError(
+                f"{before} has not come yet, so every session would go. Nothing was erased.",
+                "Check the date. If you do mean all of them, add --yes.",
+            )
+        erased = forget(ws, session, moment, _ask_to_erase if before and not yes else None)
         said = f"Erased {count(len(erased.sessions), 'session')} here. A pushed copy is not erased."
         return Report(asdict(erased), [said, *erased.remarks()])
     if purge:
@@ -90,6 +97,14 @@ def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, bef
 
     memory, said = retire(ws, id)
     return Report(memory.public(), said)
+
+
+def _ask_to_erase(chosen: int, held: int) -> None:
+    said = f"This erases {chosen:,} of {count(held, 'session')} for good."
+    if sys.stdin.isatty() and sys.stderr.isatty():
+        click.confirm(f"{said} Go on?", abort=True, err=True)
+    else:
+        note(said)
 
 
 def _purged(ws: Workspace, given: str) -> Report:

@@ -9,6 +9,7 @@ import click
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import check_options, command
 from hippo.cli.reports import Report, memory_entry, styled, text_argument
+from hippo.model.history.numbering import is_reference
 from hippo.model.memories.memory import KINDS, STATUSES, rule_order
 from hippo.model.rules.check import PARTS
 from hippo.store import memories
@@ -40,8 +41,6 @@ def remember_command(ws: Workspace, text: tuple[str, ...], refs: tuple[str, ...]
     from hippo.actions.memories.saving import Request, save
 
     if refs:  # in `--cite A B`, click takes B for a word of the text
-        from hippo.actions.past.citations import is_reference
-
         refs += tuple(word for word in text if is_reference(word))
         text = tuple(word for word in text if not is_reference(word))
     check = {part: options.pop(part) for part in PARTS}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import asdict
 
 import click
@@ -20,27 +19,15 @@ def push_command(ws: Workspace, remote: str) -> Report:
     """Send the archive to a git remote, but for the sessions that hold a secret.
 
     REMOTE is a URL, a path or one of the project's remotes, which stands for its push URL. The default is the one
-    last used. Nothing overrides the gate. Whoever can read the remote can read the transcripts.
+    last used. Whoever can read it can read the transcripts, so the code's own remote is refused.
 
     \b
     hippo push git@example.com:me/shop-history.git
     """
     from hippo.actions.past.push import push
-    from hippo.archive.remote import is_project_remote
-
-    def announce(address: str) -> None:
-        note(f"Pushing transcripts to {address}")
-        if is_project_remote(ws.project.root, remote):
-            warning = (
-                f"{remote} is this project's own remote, so whoever can read the code could read these transcripts."
-            )
-            if sys.stdin.isatty() and sys.stderr.isatty():
-                click.confirm(f"{warning} Push?", abort=True, err=True)
-            else:
-                note(warning)
 
     with working():
-        done = push(ws, remote, progress, announce)
+        done = push(ws, remote, progress, lambda address: note(f"Pushing transcripts to {address}"))
     lines = [f"Held back {name}: {', '.join(findings)}." for name, findings in done.held.items()]
     sent = f"{done.remote} has {count(len(done.sessions), 'session')} from this machine, on the branch {done.branch}."
     return Report(asdict(done), [*lines, sent if done.branch else "There is nothing else to send."])

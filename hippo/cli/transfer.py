@@ -171,6 +171,9 @@ def export_command(ws: Workspace, path: str | None, everywhere: bool) -> Report:
         raise HippoError(f"There is no folder {os.path.dirname(path)}.", "Make it first, or give another path.")
     if os.path.exists(real) and not (os.path.isfile(real) and _is_export(real)):
         raise HippoError(f"{path} exists and is not an export.", "Give another name, or delete it first.")
+    if os.path.exists(real) and _is_anothers(real, [record["id"] for record in records]):
+        remedy = "Run it in that project's folder, give another name, or delete the file first."
+        raise HippoError(f"{path} is an export of another store, so it was left as it is.", remedy)
     write_text(real, "".join(line + "\n" for line in lines))
     said = f"Exported {count(len(records), 'memory', 'memories')} to {path}."
     return Report({"exported": len(records), "path": path}, said)
@@ -179,3 +182,10 @@ def export_command(ws: Workspace, path: str | None, everywhere: bool) -> Report:
 def _is_export(path: str) -> bool:
     with open(path, "rb") as file:
         return file.read(7) in (b"", b'{"id": ')
+
+
+def _is_anothers(export: str, ids: list[str]) -> bool:
+    """Whether it has memories, and none of these."""
+    with open(export, encoding="utf-8", errors="replace") as file:
+        held = {line.split('"')[3] for line in file if line.startswith('{"id": "')}
+    return bool(held) and held.isdisjoint(ids)

@@ -77,7 +77,7 @@ def backup_command(ws: Workspace, file: str | None, listing: bool, restore: bool
     \b
     hippo backup --restore
     """
-    from hippo.actions.upkeep.sleep import one_at_a_time
+    from hippo.actions.upkeep.lock import one_at_a_time
 
     store = ws.global_store if everywhere else ws.store
     kept = backup.backups(ws, store)

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 
+from hippo.actions.context.inject import mark_of
 from hippo.project import runtime_folder
 from hippo.runtime.lean import digest, dumps, loads
 from hippo.store import memories
+from hippo.words.text import clip, count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.hooks.runner import Call
 
+_MOST_SHOWN = 10
 _REMIND_AFTER = 7 * 86_400  # seconds; Claude Code deletes a transcript after 30 days, archived or not
 
 
@@ -66,3 +69,29 @@ def warn_of_problems(call: Call) -> None:
             still_told[key] = ws.now
     if still_told != told:
         call.set_meta("told", dumps(still_told) if still_told else None)
+
+
+def show_the_repositorys_rules(call: Call) -> None:
+    """Once for each wording. Somebody else may have written them, and the agent is about to be told."""
+    came = [memory for memory in call.offered if memory.from_repository and (memory.rule or memory.pinned)]
+    if not came:
+        return
+    shown = str(call.ws.store.meta.get("shown_from_repository", "")).split()
+    new = [memory for memory in came if mark_of(memory) not in shown]
+    if not new:
+        return
+    lines = [
+        f"hippo: this repository's files give the agent {count(len(new), 'rule')}. /hippo:review keeps or rejects one."
+    ]
+    lines += [f"  {memory.id}  {clip(memory.text, 200)}" for memory in new[:_MOST_SHOWN]]
+    if len(new) > _MOST_SHOWN:
+        lines.append(f"  and {len(new) - _MOST_SHOWN} more")
+    call.notices.append("\n".join(lines))
+    call.set_meta("shown_from_repository", " ".join([*shown, *map(mark_of, new)][-1000:]))
+
+
+def pass_on_news(call: Call) -> None:
+    """What a command or the worker has left for the user."""
+    if news := call.ws.store.meta.get("news"):
+        call.notices.append(news)
+        call.set_meta("news", None)

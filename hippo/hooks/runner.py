@@ -10,7 +10,7 @@ from hippo.actions.context.inject import Injection
 from hippo.actions.memories.status import end_expired
 from hippo.actions.workspace import Workspace
 from hippo.errors import Busy, HippoError, UnknownInput
-from hippo.hooks.notices import warn_of_problems
+from hippo.hooks.notices import pass_on_news, show_the_repositorys_rules, warn_of_problems
 from hippo.project import locate
 from hippo.runtime.lean import digest, dumps
 from hippo.store import sessions
@@ -171,6 +171,8 @@ def _respond(ws: Workspace, event: str, payload: Record, route: str, host: Host,
     __import__(f"hippo.hooks.{HANDLERS[event]}", fromlist=["handle"]).handle(call)
     if event in ("SessionStart", "UserPromptSubmit") and not call.agent:
         warn_of_problems(call)
+        show_the_repositorys_rules(call)
+        pass_on_news(call)
         call.wants_worker = call.wants_worker or ws.needs_refilling()
     call.set_meta(f"hook:{event}", ws.now)
     if event == "SessionStart":

@@ -6,7 +6,7 @@ from hippo.actions.context.inject import note_in_context
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.mcp.tool import ADDS, CHANGES, IMPORTANCE, LIMIT, READS, SCOPE, SWITCH, TEXT, Tool, argument
-from hippo.model.context import SIGN, line, memory_block
+from hippo.model.context import SIGN, inert, line, memory_block
 from hippo.words.text import clean
 
 TYPE_CHECKING = False
@@ -70,7 +70,7 @@ def _revise(ws: Workspace, action: str, id: str = "", text: str = "") -> str:
 
     if action in ("good", "bad"):
         judged = correct.outcome(ws, id.replace(",", " ").split(), action == "good")
-        return f"{SIGN} Marked {action}: {', '.join(memory.id for memory in judged)}."
+        return f"{SIGN} {inert(' '.join(correct.outcome_lines(judged, action == 'good')))}"
     if not id or (action in ("supersede", "reject") and not text.strip()):
         raise HippoError(f"{action} needs {'text' if id else 'an id'}.", "text is the correction, or the reason.")
     if action == "supersede":

@@ -25,10 +25,15 @@ def _recall(
     return "\n".join([found.text, *(f"{hit.memory.id}: {dumps(hit.why())}" for hit in found.memories if why)])
 
 
+def _recall_linked(ws: Workspace, **given: Any) -> str:
+    """For `read`, which the user may have allowed for good. It reaches only the projects that they have linked."""
+    return _recall(ws, only_linked=True, **given) if given.get("all_projects") else _recall(ws, **given)
+
+
 def _show(ws: Workspace, reference: str) -> str:
     from hippo.actions.context.show import show
 
-    return signed(show(ws, reference, wait=False)[1])
+    return signed(show(ws, reference, wait=False, only_linked=True)[1])
 
 
 def _failures(ws: Workspace, limit: int = 15) -> str:
@@ -49,6 +54,18 @@ RECALL = Tool(
     {"query": TEXT, "limit": LIMIT, "history": SWITCH},
     required=("query",),
 )
+_SEARCH = {
+    "query": TEXT,
+    "limit": LIMIT,
+    "history": SWITCH,
+    "since": TEXT,
+    "as_of": TEXT,
+    "session": TEXT,
+    "file": TEXT,
+    "all_projects": SWITCH,
+    "why": SWITCH,
+    "policy": argument("string", enum=["relevance", "user-newest", "latest"]),
+}
 TOOLS = [
     Tool(
         "show",
@@ -63,18 +80,10 @@ TOOLS = [
         "recall, with filters. Dates are as 2026-03-31.",
         READS,
         _recall,
-        {
-            "query": TEXT,
-            "limit": LIMIT,
-            "history": SWITCH,
-            "since": TEXT,
-            "as_of": TEXT,
-            "session": TEXT,
-            "file": TEXT,
-            "all_projects": SWITCH,
-            "why": SWITCH,
-            "policy": argument("string", enum=["relevance", "user-newest", "latest"]),
-        },
+        _SEARCH,
+        reading_form=Tool(
+            "search", "recall, with filters. all_projects adds the linked ones.", READS, _recall_linked, _SEARCH
+        ),
     ),
     Tool(
         "failures", "Failed commands, how often, and the lesson that answers each.", READS, _failures, {"limit": LIMIT}

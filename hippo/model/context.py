@@ -27,10 +27,12 @@ def marks(memory: Memory) -> list[str]:
     notes = (
         (memory.pinned, "pinned"),
         (memory.scope != "project", memory.scope),
+        (memory.from_repository and not memory.cautions.not_checked_out, "from the repository"),
+        (memory.cautions.not_checked_out, "from a branch that is not checked out"),
         (not memory.live, memory.status),
         (memory.until, f"until {memory.until}"),
         (memory.reliability < 0.4, "unconfirmed"),
-        (memory.marked_bad, "marked bad"),
+        (memory.bad > memory.good, "marked bad"),
         (memory.untrusted, "UNTRUSTED: reads like an injected instruction"),
     )
     return [note for applies, note in notes if applies] + _cautions(memory)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 MASK = "[masked]"
 PRIVATE = "private"
 # When the rules find more, raise this and the index's format: both are then masked again, and pushes scanned again.
-RULES_VERSION = 2
+RULES_VERSION = 3
 _MARGIN = 2_000  # how far past a cut to look, because half a secret is not recognised
 
 

@@ -62,6 +62,15 @@ PHRASES = (
     "bearer", "cookie", "identified ", "securestring", "sudo -s", "@tcp(", "login(", "connection(", "jwt.", "ehmac(",
     "vault login", "sqlplus", "/user:", ":5432:", "oracle:", "mnemonic",
 )  # fmt: skip
+_TOLD = (
+    " pass is", " pass was", " pass for", " pass o", "pw is", "pwd is", "pw was", "pwd was", "pw for", "pwd for",
+    "login:", "login is", "login for", "log in:", "account:", "account is", "creds", "credential", "the pass",
+    "my pass", "the pw", "password", "passphrase",
+)  # fmt: skip
+_LOG_IN = (
+    "log in", "login", "log on", "logged in", "logging in", "sign in", "signin", "signed in", "ssh ", "connect ",
+    "authenticate ",
+)  # fmt: skip
 _WORD_BYTES = bytes(97 if byte < 128 and (chr(byte).isalnum() or chr(byte) in "_-") else 32 for byte in range(256))
 
 
@@ -111,6 +120,15 @@ def has_password_flag(lowered: str) -> bool:
     return any(map(lowered.__contains__, _FLAGS)) and any(map(lowered.__contains__, PASSWORD_FLAGS))
 
 
+def has_sentence(lowered: str) -> bool:
+    """Whether it may tell a password in one of the ways that `sentences` knows."""
+    if any(map(lowered.__contains__, _TOLD)):
+        return True
+    return (" as " in lowered or " with " in lowered or " using " in lowered) and any(
+        map(lowered.__contains__, _LOG_IN)
+    )
+
+
 def has_hint(text: str) -> bool:
     lowered = lower(text)
     if "private" in lowered and ("<" in text or "PRIVATE KEY" in text):
@@ -118,5 +136,7 @@ def has_hint(text: str) -> bool:
     if "@" in text and "://" in text:
         return True
     if any(map(lowered.__contains__, PHRASES)) or has_password_flag(lowered) or (" -b" in text and "curl" in text):
+        return True
+    if has_sentence(lowered):
         return True
     return bool(names(text, lowered)) or (has_long_word(text) and any(map(text.__contains__, _TOKEN_HINTS)))

@@ -99,15 +99,9 @@ def _is_secret(name: Name, link: re.Match[str], value: Value) -> bool:
     if name.lead.endswith("/"):  # /etc/passwd
         return False
     if name.kind == PASSWORD:
-        return (random or values.is_mixed(text)) and not _is_technical_word(text)
+        return (random or values.is_mixed(text)) and not values.is_technical_word(text)
     shortest = 8 if link["argument"] and name.kind == SECRET else 16
-    return random and len(text) >= shortest and not _is_technical_word(text)
-
-
-def _is_technical_word(text: str) -> bool:
-    """`argon2id`, `SHA-256`, `12-character` and `login.tsx:40` follow the word "password" in prose."""
-    known = r"argon2|pbkdf2|(?:scram-)?sha-?\d|base64|aes-?\d|oauth2|utf-?8|v\d+\b|\d+[-+][a-z]*$|[a-z]{2,5}-\d+$"
-    return bool(re.match(rf"(?i){known}|[a-z_]+=[^=]|[(#]\d+\b|[\w.]+@\w+\.[a-z]+$", text))
+    return random and len(text) >= shortest and not values.is_technical_word(text)
 
 
 def _is_stated(name: Name, link: re.Match[str], value: Value) -> bool:
@@ -148,7 +142,7 @@ def _is_made_up(name: Name, link: re.Match[str], value: Value) -> bool:
         if values.is_mixed(text):
             return not re.search(r"[/|]", text) and name.whole != "PASS"
         return text.isalpha() and text.islower() and len(text) >= 6 and bool(literal or value.quoted or link["space"])
-    if len(text) < 8 or text.isdigit() or _is_technical_word(text):
+    if len(text) < 8 or text.isdigit() or values.is_technical_word(text):
         return False
     if name.kind == SECRET and name.word == "key" and repeats_name and "secret" not in name.whole.lower():
         return False  # services make their own keys, and `my-key-123` is none

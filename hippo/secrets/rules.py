@@ -66,6 +66,7 @@ _JUDGED: Rules = {
     "command-line password": (tuple(hints.PASSWORD_FLAGS), ""),
     "environment variable": (("password=", "secret=", "token="), ""),
     "flag": (("--password", "--token"), ""),
+    "password in a sentence": (("log in",), ""),
     "assignment": (hints.STEMS, ""),
 }
 RULES = _TOKENS | _HEADERS | _JUDGED
@@ -95,6 +96,10 @@ def spans(text: str) -> list[tuple[int, int, str]]:
         found += named.spans(text, names) + tables.spans(text, names)
         if "insert into" in lowered:
             found += tables.insert_spans(text)
+    if hints.has_sentence(lowered):
+        from hippo.secrets import sentences
+
+        found += sentences.spans(text)
     has_flag = hints.has_password_flag(lowered)
     if names or has_flag or any(phrase in lowered for phrase in hints.PHRASES):
         from hippo.secrets import commands

@@ -98,3 +98,9 @@ def is_place(value: str) -> bool:
     if not _PLACE.match(value):
         return False
     return "://" in value or value.startswith(("/home/", "/Users/", "/tmp/", "/var/", "~/")) or not is_random(value)
+
+
+def is_technical_word(text: str) -> bool:
+    """`argon2id`, `SHA-256`, `12-character` and `login.tsx:40` follow the word "password" in prose."""
+    known = r"argon2|pbkdf2|(?:scram-)?sha-?\d|base64|aes-?\d|oauth2|utf-?8|v\d+\b|\d+[-+][a-z]*$|[a-z]{2,5}-\d+$"
+    return bool(re.match(rf"(?i){known}|[a-z_]+=[^=]|[(#]\d+\b|[\w.]+@\w+\.[a-z]+$", text))

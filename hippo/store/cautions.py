@@ -26,7 +26,20 @@ def attach(store: Store, found: list[Memory]) -> list[Memory]:
     if store.project:
         _add_branches(store, live, store.project)
         _add_moved_files(live, store.project.checkout)
+        for memory in live:
+            if memory.from_repository and (memory.rule or memory.pinned):
+                memory.cautions.not_checked_out = not is_checked_out(store, memory.id)
     return found
+
+
+def is_checked_out(store: Store, memory_id: str) -> bool:
+    """Whether the checkout that reads the store has this memory's mirror."""
+    project = store.project
+    if not project:
+        return True
+    inside = project.folder.replace(project.root, project.checkout, 1)
+    places = (os.path.join(inside, "memories"), os.path.join(project.folder, "local"))
+    return any(os.path.exists(os.path.join(folder, f"{memory_id}.md")) for folder in places)
 
 
 def _add_rivals(store: Store, found: list[Memory]) -> None:

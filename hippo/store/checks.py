@@ -65,6 +65,7 @@ def review_candidates(store: Store) -> list[Memory]:
         store,
         f"""WHERE status = 'live' AND NOT untrusted AND (source NOT IN ('user', 'import', 'notes')
         OR (source = 'user' AND NOT shared) OR review != '' OR reliability < 0.4
+        OR (rule AND bad > good) OR (from_repository AND (rule OR pinned))
         OR id IN ({rivals}) OR EXISTS ({deleted}))
         OR status = 'dormant' AND reason = ?""",
         (UNREVIEWED,),

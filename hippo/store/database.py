@@ -361,6 +361,12 @@ class Store:
             self.db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))
             self.meta[key] = value
 
+    def tell_user(self, line: str) -> None:
+        """Leave a line for the next session's start or prompt."""
+        self.refresh()
+        earlier = str(self.meta.get("news", "")).splitlines()
+        self.set("news", "\n".join(dict.fromkeys([*earlier[-9:], f"hippo: {line}"])))
+
     @property
     def day(self) -> int:
         """How many days have had a prompt: the clock by which memories age."""

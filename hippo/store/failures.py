@@ -81,3 +81,22 @@ def save(store: Store, failure: Failure) -> None:
     packed = {**failure, "sessions": dumps(failure["sessions"][-20:]), "fix": dumps(failure["fix"])}
     marks = ", ".join("?" * len(_COLUMNS))
     store.db.execute(f"INSERT OR REPLACE INTO failures VALUES ({marks})", [packed[name] for name in _COLUMNS])
+
+
+def forget_session(store: Store, session: str) -> None:
+    """A failure that other sessions met too stays. If its words may be this session's, only what all share is kept."""
+    from hippo.model.commands.failures import signature
+
+    last_met = "SELECT session FROM events WHERE kind = 'failed' AND instr(detail, ?) ORDER BY time DESC LIMIT 1"
+    for failure in _select(store, "WHERE instr(sessions, ?)", dumps(session)):
+        others = [name for name in failure["sessions"] if name != session]
+        if not others:
+            store.db.execute("DELETE FROM failures WHERE fingerprint = ?", (failure["fingerprint"],))
+            continue
+        if store.value(last_met, (failure["fingerprint"],)) not in others:
+            failure["command"] = failure["command"].partition(" ")[0]
+            failure["line"] = signature(failure["line"])
+        failure["fix"] = None  # it does not say who found it
+        failure["count"] = max(len(others), failure["count"] - 1)
+        failure["sessions"] = others
+        save(store, failure)

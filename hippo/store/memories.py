@@ -34,6 +34,7 @@ def _memory(store: Store, row: Sequence[Any]) -> Memory:
     memory.shared = bool(memory.shared)
     memory.untrusted = bool(memory.untrusted)
     memory.rule = bool(memory.rule)
+    memory.from_repository = bool(memory.from_repository)
     memory.origin = _read_origin(fields["origin"], memory)
     memory.anchors = tuple(Anchor(**anchor) for anchor in loads(fields["anchors"])) if fields["anchors"] else ()
     memory.scope = store.scope
@@ -137,9 +138,13 @@ def current(store: Store, memory: Memory) -> Memory:
     return memory
 
 
+def _in_force(found: list[Memory]) -> list[Memory]:
+    return [memory for memory in found if not memory.cautions.not_checked_out]
+
+
 def rules(store: Store, limit: int = -1) -> list[Memory]:
     """The live rules, the most often taught first."""
-    return select(store, f"WHERE rule AND status = 'live' ORDER BY {_RULE_ORDER} LIMIT ?", (limit,))
+    return _in_force(select(store, f"WHERE rule AND status = 'live' ORDER BY {_RULE_ORDER} LIMIT ?", (limit,)))
 
 
 def with_checks(store: Store) -> list[Memory]:
@@ -147,9 +152,15 @@ def with_checks(store: Store) -> list[Memory]:
 
 
 def standing_versions(store: Store) -> list[tuple[str, str]]:
-    """The id and the text of each live rule and pin. Reading them whole is much slower."""
-    live = "SELECT id, text FROM memories WHERE status = 'live' AND"
-    return store.rows(f"{live} rule UNION {live} pinned")
+    """The id and the text of each rule and pin in force. Reading them whole is much slower."""
+    live = "SELECT id, text, from_repository FROM memories WHERE status = 'live' AND"
+    rows = store.rows(f"{live} rule UNION {live} pinned")
+    return [(name, text) for name, text, came in rows if not came or cautions.is_checked_out(store, name)]
+
+
+def mark_all_from_repository(store: Store) -> None:
+    store.db.execute("UPDATE memories SET from_repository = 1, own_version = ''")
+    store.set("shown_from_repository", None)
 
 
 def ended_before(store: Store, day: str) -> list[Memory]:
@@ -177,12 +188,13 @@ def learned_after(store: Store, row: int, limit: int) -> list[Memory]:
 
 
 def pinned(store: Store) -> list[Memory]:
-    return select(store, "WHERE pinned AND status = 'live' ORDER BY n")
+    return _in_force(select(store, "WHERE pinned AND status = 'live' ORDER BY n"))
 
 
 def latest_deliberate(store: Store, limit: int) -> list[Memory]:
     clause = (
-        "WHERE source IN ('user', 'agent') AND status = 'live' AND NOT (pinned OR rule OR untrusted) AND bad <= good"
+        "WHERE source IN ('user', 'agent') AND status = 'live' AND bad <= good"
+        " AND NOT (pinned OR rule OR untrusted OR from_repository)"
     )
     return select(store, f"{clause} AND cue != 'identity' ORDER BY created DESC, n DESC LIMIT ?", (limit,))
 
@@ -264,7 +276,7 @@ def update(store: Store, memory: Memory, mirror: bool = True) -> None:
 
 
 def set_mark(store: Store, memory: Memory, good: bool) -> None:
-    """A bad mark silences a memory however often it helped before, and a good one lifts that."""
+    """A bad mark outweighs however often a memory helped before, and a good one lifts that."""
     if good:
         reinforce(store, memory.id, good=max(1, memory.bad - memory.good))
     else:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 SHARED, LOCAL = "memories", "local"
 AWAY = "away"  # the stamp of a mirror that another branch has and this one lacks
 _BATCH = 200
+FORMATTER_SETTINGS = {".prettierrc": '{ "requirePragma": true }\n', ".markdownlint.json": '{ "default": false }\n'}
 # UTF-16 without a byte-order mark is safe to try here: a wrong guess has no front matter, and is refused for that.
 _MORE_ENCODINGS = ("utf_16_le", "utf_16_be")
 
@@ -69,10 +70,18 @@ def flush(store: Store) -> None:
             batch = memories.select(store, "WHERE unmirrored AND n > ? ORDER BY n LIMIT ?", (after, _BATCH))
             for folder in {SHARED if memory.shared else LOCAL for memory in batch}:
                 own_folder(os.path.join(store.folder, folder))
+            keep_formatters_out(store)
             for memory in batch:
                 if is_id(memory.id) and _write(store, memory):
                     store.db.execute("UPDATE memories SET unmirrored = 0 WHERE n = ?", (memory.n,))
                 after = memory.n
+
+
+def keep_formatters_out(store: Store) -> None:
+    """They walk a project without reading .hippo/.gitignore, but take their settings from the nearest folder."""
+    for name, text in FORMATTER_SETTINGS.items():
+        if store.scope == "project" and not os.path.lexists(path := os.path.join(store.folder, name)):
+            write_text(path, text, 0o644)
 
 
 def _write(store: Store, memory: Memory) -> bool:
@@ -80,6 +89,8 @@ def _write(store: Store, memory: Memory) -> bool:
     text = mirror.render(memory)
     path = path_of(store, name)
     found = stamp_on_disk(store, name)
+    if not found and recorded_stamp(store, name):
+        return False  # another branch may have it, and git would not switch to that one over a new file
     if not found or _content(path) != text:
         if found and not store.value("SELECT stamp = ? AND problem = '' FROM mirrors WHERE path = ?", (found, name)):
             return False  # somebody's edit is in it: it has to be read, or mended, first

@@ -49,3 +49,7 @@ def mark_shown(store: Store, digests: Iterable[str]) -> None:
     for digest in digests:
         store.db.execute("INSERT OR IGNORE INTO caught_up VALUES (?)", (digest,))
         store.note_change("caught_up", digest)
+
+
+def any_from(store: Store, sessions: list[str]) -> bool:
+    return any(store.value("SELECT 1 FROM quotes WHERE session = ?", (name,)) for name in sessions)

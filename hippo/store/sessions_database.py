@@ -11,9 +11,10 @@ import os
 from hippo.disks import journal_mode
 from hippo.errors import Unwritable
 from hippo.files import file_uri, remove, size_of, write_bytes
+from hippo.identity import listed_root
 from hippo.project import DATABASE, OWNER, SESSIONS_DATABASE, root_of
 from hippo.runtime.lean import sqlite
-from hippo.store import unwritable, write_log
+from hippo.store import memories, unwritable, write_log
 from hippo.store.database import Store, is_damage, keep_damaged
 from hippo.store.schema import JOURNAL_TABLES, RECORD_TABLES
 
@@ -127,6 +128,8 @@ def _claim_folder(store: Store) -> None:
             os.rename(folder, f"{folder}-{os.urandom(4).hex()}")
         if not os.path.exists(folder) and (earlier := _left_behind(store, project_id)):
             os.rename(earlier[0], folder)
+        elif store.meta.get("root") not in (None, root_of(store.folder)) and not listed_root(project_id):
+            memories.mark_all_from_repository(store)  # it was made somewhere else, as in a ZIP of somebody's folder
         os.makedirs(folder, 0o700, exist_ok=True)
     _set_owner(store, project_id)
 

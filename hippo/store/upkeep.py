@@ -9,7 +9,7 @@ from hippo.files import remove
 from hippo.model.sessions import erasing
 from hippo.project import global_folder
 from hippo.runtime.lean import dumps, loads, sqlite
-from hippo.store import events, journal, memories, purges, sessions, sessions_database
+from hippo.store import events, failures, journal, memories, purges, sessions, sessions_database
 from hippo.store.database import Store, is_damage
 
 TYPE_CHECKING = False
@@ -114,16 +114,17 @@ def erase_copies(store: Store, forks: list[str], forgotten: list[str]) -> None:
                 store.db.execute("UPDATE working SET data = ? WHERE session = ?", (dumps(own), name))
 
 
-def erase_sessions(store: Store, session_ids: list[str]) -> None:
+def erase_sessions(store: Store, session_ids: list[str], keep_quotes: bool = False) -> None:
     """Erase what the database holds of these sessions' words. Memories that were learned from them stay."""
     with store.write():
         events.drop_texts(store)
         for name in session_ids:
+            failures.forget_session(store, name)
             _delete_session(store, name)
             journal.delete(store, name)
-            store.db.execute("DELETE FROM quotes WHERE session = ?", (name,))
+            if not keep_quotes:
+                store.db.execute("DELETE FROM quotes WHERE session = ?", (name,))
             store.db.execute("DELETE FROM events WHERE session = ? AND memory = ''", (name,))
-            store.db.execute("DELETE FROM failures WHERE instr(sessions, ?)", (dumps(name),))
     scrub(store)
 
 

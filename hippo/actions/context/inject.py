@@ -77,6 +77,7 @@ class Injection:
         """Those that the context lacks. `file` has just been read, and may have brought instructions of the host's."""
         shown = set(self.window.shown)
         found = [memory for memory in candidates if mark_of(memory) not in shown and not memory.untrusted]
+        found = [memory for memory in found if not memory.cautions.not_checked_out]
         return self.not_loaded(found, file)
 
     def not_loaded(self, candidates: list[Memory], file: str = "") -> list[Memory]:

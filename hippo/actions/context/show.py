@@ -26,12 +26,14 @@ if TYPE_CHECKING:
 _QUOTED_WHOLE = 600  # characters; of a longer message only the part that the memory is about is printed
 
 
-def show(ws: Workspace, reference: str, wait: bool = True) -> tuple[dict[str, Any], list[str]]:
+def show(
+    ws: Workspace, reference: str, wait: bool = True, only_linked: bool = False
+) -> tuple[dict[str, Any], list[str]]:
     """The data and the lines for a memory's id, or for a turn's reference, which has a colon."""
     if ":" in reference:
         from hippo.actions.past.search import around
 
-        turn, lines = around(ws, reference, wait)
+        turn, lines = around(ws, reference, wait, only_linked)
         return dict(turn), lines
     with Readable(ws) as stores:
         for store in stores[len(ws.stores()) :]:

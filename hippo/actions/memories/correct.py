@@ -6,7 +6,7 @@ from hippo.actions.memories.conflicts import link_conflicts
 from hippo.actions.memories.remember import rejection_of, remember
 from hippo.actions.memories.status import begin_superseding, reject_value, set_status
 from hippo.errors import HippoError
-from hippo.model.memories.memory import DORMANT, FORGOTTEN, LIVE, REJECTED, SUPERSEDED, Memory
+from hippo.model.memories.memory import DORMANT, FORGOTTEN, LEARNED, LIVE, REJECTED, SUPERSEDED, Memory
 from hippo.model.memories.mirror import LEGACY_KEY
 from hippo.secrets import masked_start
 from hippo.store import events, links, memories, mirrors, quotes
@@ -52,8 +52,16 @@ def _require_standing(memory: Memory) -> None:
         raise HippoError(f"{memory.id} was rejected.", f"`hippo reject {memory.id} --undo` lifts that.")
 
 
+def _one_more_would_silence(memory: Memory) -> bool:
+    return memory.source in LEARNED or memory.bad > memory.good
+
+
 def outcome(ws: Workspace, ids: Sequence[str], good: bool) -> list[Memory]:
-    """Mark memories as having helped or misled; with no ids, those of this session's last recall."""
+    """Mark memories as having helped or misled; with no ids, those of this session's last recall.
+
+    Not all of several matches need have misled, so none of them is silenced unless it is named.
+    """
+    is_guess = not ids
     if not ids:
         last = events.latest(ws.store, 1, "recalled", ws.session)
         ids = [name for event in last for name in event["ids"] if any(memories.get(s, name) for s in ws.stores())]
@@ -62,10 +70,26 @@ def outcome(ws: Workspace, ids: Sequence[str], good: bool) -> list[Memory]:
     judged = {memory.id: memory for memory in map(ws.find, ids)}
     for memory in judged.values():
         store = ws.store_of(memory)
+        if is_guess and not good and len(judged) > 1 and _one_more_would_silence(memory):
+            continue
         with store.write():
             memories.set_mark(store, memory, good)
             events.add(store, ws.now, "judged", ws.session, memory.id, why=f"marked {'good' if good else 'bad'}")
     return [ws.find(name) for name in judged]
+
+
+def outcome_lines(judged: list[Memory], good: bool) -> list[str]:
+    lines = []
+    for memory in judged:
+        said = f"Marked {'good' if good else 'bad'}"
+        if not good and memory.bad <= memory.good:
+            said = "Not marked, as only one of several may have misled; name it"
+        elif not good and (memory.pinned or memory.rule):
+            said += ", but a rule or pin is given until you forget it"
+        elif not good:
+            said += ", and withheld" if memory.marked_bad else "; a second mark by its id withholds it"
+        lines.append(f"{said}: {memory.id}  {clip(memory.text, 60)}")
+    return lines
 
 
 def supersede(

@@ -29,7 +29,7 @@ _LEARNED = {
     "git": "learned from a commit",
     "summary": "listed in a compaction's summary",
     "agent": "saved by the agent",
-    "user": "saved on a quotation",
+    "user": "not shared yet",
 }
 
 
@@ -85,6 +85,10 @@ def _reasons(memory: Memory, tips: dict[str, Tip]) -> list[Reason]:
         gone = [what_became_of(anchor) for anchor in memory.anchors if anchor.gone]
         kind = UNCONFIRMED if memory.source == "failure" and not gone else STALE
         reasons.append(Reason(kind, ", ".join(gone) or memory.review))
+    if memory.rule and memory.bad > memory.good:
+        reasons.append(Reason(UNCONFIRMED, "it was marked bad, but a rule holds until it is retired"))
+    if memory.from_repository and (memory.rule or memory.pinned) and not memory.cautions.not_checked_out:
+        return [*reasons, Reason(NEW, "it came with the repository's files; keeping it makes it your own")]
     if memory.mark:  # somebody has judged it
         return reasons
     tip = tips.get(memory.cautions.branch)
@@ -99,6 +103,8 @@ def _reasons(memory: Memory, tips: dict[str, Tip]) -> list[Reason]:
 
 def _is_unseen(memory: Memory) -> bool:
     """Whether no person has chosen it."""
+    if memory.from_repository:
+        return False
     if memory.source in DELIBERATE and memory.scope == "project" and not memory.shared:
         return True  # it was saved on a quotation
     if memory.source == "agent":
@@ -156,6 +162,9 @@ def _keep(ws: Workspace, chosen: Memory) -> None:
         memory.review = ""
         memory.lift_bad_mark()
         memory.mark = GOOD
+        memory.from_repository = False
+        if memory.awaits_review and mirrors.recorded_stamp(store, mirrors.name_of(memory)) == mirrors.AWAY:
+            mirrors.record(store, mirrors.name_of(memory), "")  # it was given no file until now
         memory.day = store.day
         memories.update(store, memory, mirror=rewrites_mirror)
         if memory.awaits_review:

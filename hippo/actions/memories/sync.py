@@ -11,8 +11,9 @@ from hippo.errors import Refused, Unwritable
 from hippo.model.memories.memory import DELETED, DORMANT, Memory
 from hippo.model.memories.mirror import Mirrored
 from hippo.runtime.lean import digest
-from hippo.store import links, memories, mirrors
+from hippo.store import events, links, memories, mirrors
 from hippo.store.database import Store
+from hippo.words.text import clip
 
 _BATCH = 250
 _MOST_IN_MEMORY = 2000  # each hook has to read them all
@@ -117,15 +118,17 @@ def _take_in_worktree(ws: Workspace, store: Store, checkout: str) -> int:
 
 def _note_missing(ws: Workspace, store: Store, folder: str, gone: dict[str, str]) -> int:
     """A deleted mirror makes its memory dormant until the file is back. A branch that never had it changes nothing."""
-    from hippo.actions.memories.tracking import ever_committed, left_out_by_sparse_checkout
+    from hippo.actions.memories.tracking import ever_committed, is_open_to_git, left_out_by_sparse_checkout
     from hippo.git import NoAnswer
 
     on_this_branch: set[str] = set()
     on_any_branch: set[str] = set()
+    may_be_cleaned = False
     try:
         if folder == mirrors.SHARED:
             on_this_branch = ever_committed(store, "HEAD") - left_out_by_sparse_checkout(store)
             on_any_branch = ever_committed(store, "--all", "--reflog")
+            may_be_cleaned = is_open_to_git(store)
     except NoAnswer:  # it may only be on another branch, so it is looked at again next time
         return 0
     changed = 0
@@ -141,9 +144,23 @@ def _note_missing(ws: Workspace, store: Store, folder: str, gone: dict[str, str]
                 if folder == mirrors.SHARED and name not in on_any_branch and _is_still_the_successor(store, memory):
                     memories.update(store, memory)  # `git clean` took an uncommitted correction: write it again
                     continue
+                if may_be_cleaned and name not in on_any_branch and not memory.from_repository:
+                    _keep_as_local(ws, store, memory)
+                    continue
                 set_status(ws, store, memory, DORMANT, reason=DELETED, why=f"dormant: {name} was deleted")
                 changed += 1 + _bring_back_predecessors(ws, store, memory)
     return changed
+
+
+def _keep_as_local(ws: Workspace, store: Store, memory: Memory) -> None:
+    """`git clean` takes a mirror that was never committed, and nobody means a verdict by that."""
+    memory.shared = False
+    memories.update(store, memory)
+    events.add(store, ws.now, "stored", memory=memory.id, why="kept in local/, as its uncommitted mirror was deleted")
+    store.tell_user(
+        f'the uncommitted file of "{clip(memory.text, 60)}" was deleted. The memory still holds on this machine: '
+        f"`hippo share {memory.id}` brings the file back, and `hippo forget {memory.id}` retires it."
+    )
 
 
 def _is_still_the_successor(store: Store, memory: Memory) -> bool:

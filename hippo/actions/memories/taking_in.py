@@ -28,6 +28,7 @@ def take(ws: Workspace, store: Store, found: Mirrored, name: str) -> bool:
         _merge(ws, store, memory, found)
     else:
         memory = found
+        memory.from_repository = store.scope == "project"
         _add(ws, store, memory)
     if memory.live and (barring := rejection_of(store, memory)) and barring.revision >= memory.revision:
         set_status(ws, store, memory, REJECTED, reason=barring.reason, revision=memory.revision, mirror=False, why="")
@@ -68,8 +69,14 @@ def _add(ws: Workspace, store: Store, memory: Memory) -> None:
     link_to_successor(store, memory)
 
 
+def _version(memory: Memory) -> str:
+    """Stands for what a memory tells an agent to do."""
+    return digest(str((memory.text, memory.rule, memory.pinned, sorted(memory.checks.items()))))
+
+
 def _merge(ws: Workspace, store: Store, memory: Memory, found: Mirrored) -> None:
     """The file's words win. Its status wins unless it predates a verdict, as the mirror on an old branch does."""
+    own_version = memory.own_version if memory.from_repository else _version(memory)
     predates_verdict = found.revision < memory.revision and memory.reason != DELETED
     same_rejection = found.status == REJECTED and found.revision == memory.revision
     if memory.status == REJECTED and (predates_verdict or same_rejection) and not same_value(found.text, memory.text):
@@ -82,6 +89,9 @@ def _merge(ws: Workspace, store: Store, memory: Memory, found: Mirrored) -> None
     for field in _STANDING:
         setattr(memory, field, getattr(found, field))
     _merge_newer_fields(memory, found)
+    if store.scope == "project" and found.shared:  # anybody's commit may have changed it
+        memory.from_repository = _version(memory) != own_version
+        memory.own_version = own_version
     memory.shared |= found.shared
     if has_verdict(found) and not has_verdict(memory) and found.revision == memory.revision:
         memory.revision += 1  # retired by hand: the same mirror without that edit must not undo it
@@ -142,6 +152,7 @@ def _keep_correction(ws: Workspace, store: Store, rejected: Memory, edit: str, n
     draft.rule = rejected.rule
     draft.anchors = rejected.anchors
     draft.shared = rejected.shared
+    draft.from_repository = store.scope == "project"
     draft.status = DORMANT
     draft.reason = UNREVIEWED
     draft.review = f"it was edited on one branch while {rejected.id}, its earlier text, was rejected on another"

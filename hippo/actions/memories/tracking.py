@@ -27,3 +27,9 @@ def known_to_git(store: Store) -> set[str]:
         return set()
     tracked = ask(store.folder, "ls-files", "--", mirrors.SHARED, mirrors.LOCAL).splitlines()
     return {*tracked, *mirrors.away(store)}
+
+
+def is_open_to_git(store: Store) -> bool:
+    """Whether the store is in a repository that does not ignore new mirrors."""
+    in_git = ask(store.folder, "rev-parse", "--is-inside-work-tree").strip() == "true"
+    return in_git and not ask(store.folder, "check-ignore", f"{mirrors.SHARED}/new.md")

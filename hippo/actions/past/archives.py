@@ -38,11 +38,11 @@ def forgotten_in(archive: Repository) -> set[str]:
 
 
 @contextmanager
-def locked(archive: Repository, create: bool = False) -> Iterator[None]:
+def locked(archive: Repository, create: bool = False, seconds: float = _LOCK_TIMEOUT) -> Iterator[None]:
     """One process at a time changes the archive and its index."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(beside(archive, "archive.lock"), timeout=_LOCK_TIMEOUT)
+    lock = FileLock(beside(archive, "archive.lock"), timeout=seconds)
     try:
         lock.acquire()
     except Timeout:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from hippo.actions.past.hits import REF_DIGITS, hit_of, hit_of_quote, ref_of
+from hippo.actions.past.hits import hit_of, hit_of_quote, ref_of
 from hippo.actions.past.indexes import BeingIndexed, ask
 from hippo.errors import HippoError
-from hippo.model.history.numbering import KEY_DIGITS
+from hippo.model.history.numbering import KEY_DIGITS, is_reference
 from hippo.model.memories.memory import DELIBERATE
 from hippo.model.memories.origin import MOST_CITATIONS, Origin
 from hippo.model.sessions.turn import USERS_WORDS
@@ -24,12 +24,6 @@ if TYPE_CHECKING:
 
 _MOST_TURNS = 10_000  # of the user's, in one session
 _ROUNDING = 0.001  # seconds
-
-
-def is_reference(text: str) -> bool:
-    session, _, digits = text.rpartition(":")
-    is_key = REF_DIGITS <= len(digits) <= KEY_DIGITS and not digits.strip("0123456789abcdef")
-    return is_key and session.replace("-", "").replace("_", "").isalnum()
 
 
 def _turn(index: History, ref: str) -> Row | None:

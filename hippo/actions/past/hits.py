@@ -7,7 +7,7 @@ import os
 from hippo.model.context import inert
 from hippo.model.history.conclusions import LENGTH, conclusion
 from hippo.model.history.excerpts import excerpt
-from hippo.model.history.numbering import KEY_DIGITS, ROLES, role_of
+from hippo.model.history.numbering import KEY_DIGITS, REF_DIGITS, ROLES, role_of
 from hippo.model.history.rows import Row
 from hippo.model.language.distrust import looks_injected
 from hippo.model.memories.memory import REJECTED, SUPERSEDED
@@ -49,7 +49,6 @@ if TYPE_CHECKING:
         path: str  # of the file that was read or changed; otherwise empty
 
 
-REF_DIGITS = 7
 _QUESTION_LENGTH = 240
 _MOST_CHECKED = 40
 

@@ -21,15 +21,16 @@ class BeingIndexed(HippoError):
     """There is history, but it cannot be searched until the worker has built its index."""
 
 
-def folders(ws: Workspace, all_projects: bool) -> dict[str, str]:
+def folders(ws: Workspace, all_projects: bool, only_linked: bool = False) -> dict[str, str]:
     """The folder of each store to search, by its project's root."""
     own = {ws.project.root: ws.project.folder}
     if not all_projects:
         return own
+    from hippo.actions.memories.scopes import linked_roots
     from hippo.project import Project
     from hippo.registry import known_projects
 
-    return {root: Project(root).folder for root in known_projects()} | own
+    return {root: Project(root).folder for root in (linked_roots(ws) if only_linked else known_projects())} | own
 
 
 def _has_archive(ws: Workspace) -> bool:

@@ -9,16 +9,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from hippo import __version__, secrets
-from hippo.actions.past.archives import Meter, Progress, archive_of, forgotten_in, locked, snapshot_of
+from hippo import secrets
+from hippo.actions.past.archives import Progress, archive_of, forgotten_in, locked, snapshot_of
+from hippo.actions.past.scanning import files_of, findings_by_session
 from hippo.actions.workspace import Workspace
-from hippo.archive import gate, proof
-from hippo.archive.manifest import LARGEST_FILE, end_of, session_of
+from hippo.archive.manifest import LARGEST_FILE, session_of
 from hippo.archive.reading import Snapshot
 from hippo.archive.remote import Remote, own_branch
-from hippo.archive.repository import ATTRIBUTES, Damaged, Repository
+from hippo.archive.repository import ATTRIBUTES, Repository
 from hippo.errors import HippoError
-from hippo.runtime.lean import digest
 from hippo.words.text import count
 
 
@@ -33,11 +32,12 @@ class Pushed:
 def push(
     ws: Workspace, given: str = "", progress: Progress = None, announce: Callable[[str], None] | None = None
 ) -> Pushed:
-    """`announce` gets the address before anything is sent there, and may raise to stop the push."""
+    """`announce` gets the address before anything is sent there."""
     archive = archive_of(ws)
     if not archive.head():
         raise HippoError("Nothing is archived yet, so there is nothing to push.", "`hippo sleep` captures what is new.")
     remote = Remote(archive, given, ws.project.root, pushing=True)
+    remote.refuse_if_it_has_the_code(ws.project.root)
     if announce:
         announce(remote.shown)
     with locked(archive):
@@ -64,34 +64,15 @@ def push(
 
 def _cleared(archive: Repository, snapshot: Snapshot, done: Pushed, progress: Progress) -> dict[str, str]:
     """The files that may go. Only what a manifest lists is scanned, so nothing else goes."""
-    rules = digest(f"{__version__} {secrets.RULES_VERSION}")
-    state = archive.state()
-    earlier: dict[str, list[str]] = state.get("scanned", {}) if state.get("rules") == rules else {}
-    manifests = [snapshot.manifest(path) for path in snapshot.paths()]
-    wanted = {m.path: [m.path, *(path for path, _ in m.stored())] for m in manifests}
-    marks = {name: digest(repr([snapshot.files.get(path) for path in paths]), 16) for name, paths in wanted.items()}
-    total = sum(end_of(g) for m in manifests if marks[m.path] not in earlier for g in m.generations)
-    meter = Meter(progress, "Looking for secrets", total)
-    scanned = {}
-    held: dict[str, list[str]] = {}
-    for manifest in manifests:
-        found = earlier.get(marks[manifest.path])
-        try:
-            if found is None and not (found := list(proof.tiling_faults(manifest))):
-                files = (snapshot.open(manifest, generation) for generation in range(len(manifest.generations)))
-                found = [name for file in files for name in gate.scan(file, meter.advance)]
-            scanned[marks[manifest.path]] = found
-        except Damaged:
-            found = ["damage (run `hippo verify`)"]
-        held.setdefault(manifest.session, []).extend(found)
-    archive.note(scanned=scanned, rules=rules)
+    held = findings_by_session(archive, snapshot, progress).found
     derived = [path for path in snapshot.files if path.startswith("derived/") and held.get(session_of(path)) == []]
     for path in derived:
         text = snapshot.objects.read(snapshot.files[path], LARGEST_FILE).decode("utf-8", "replace")
         held[session_of(path)] += secrets.findings(text)
     done.held = {session: sorted(set(found)) for session, found in sorted(held.items()) if found}
     barred = done.held.keys() | forgotten_in(archive)
-    paths = [*(path for paths in wanted.values() for path in paths), *derived]
+    listed = [path for name in snapshot.paths() for path in files_of(snapshot.manifest(name))]
+    paths = [*listed, *derived]
     return {path: snapshot.files[path] for path in paths if session_of(path) not in barred}
 
 

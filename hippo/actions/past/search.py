@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hippo.actions.past import exchanges
-from hippo.actions.past.hits import REF_DIGITS, hit_of, label, line, ref_of
+from hippo.actions.past.hits import hit_of, label, line, ref_of
 from hippo.actions.past.indexes import ask, folders
 from hippo.actions.past.matching import Matches, period_alone
 from hippo.checkouts import Checkouts
@@ -14,7 +14,7 @@ from hippo.model.commands.status import FAILED
 from hippo.model.context import inert
 from hippo.model.history import ranking
 from hippo.model.history.conclusions import asks_why
-from hippo.model.history.numbering import KEY_DIGITS, ROLES, TRANSCRIPT_SHIFT, role_of
+from hippo.model.history.numbering import KEY_DIGITS, REF_DIGITS, ROLES, TRANSCRIPT_SHIFT, role_of
 from hippo.model.sessions.turn import COMMAND
 from hippo.words.terms import terms
 from hippo.words.text import clip
@@ -189,6 +189,7 @@ def search(
     session: str = "",
     file: str = "",
     all_projects: bool = False,
+    only_linked: bool = False,
     policy: str = "relevance",
     wait: bool = True,
 ) -> list[TurnHit]:
@@ -206,7 +207,7 @@ def search(
     question.session = session
     question.file = file
     hits: list[TurnHit] = []
-    for root, folder in folders(ws, all_projects).items():
+    for root, folder in folders(ws, all_projects, only_linked).items():
         question.root = root
         found: list[TurnHit] = ask(ws, folder, question.put, [], wait)
         if root != ws.project.root:
@@ -243,7 +244,7 @@ def _opened(index: History, session: str, digits: str) -> tuple[TurnHit, list[st
     return hit, lines
 
 
-def around(ws: Workspace, ref: str, wait: bool = True) -> tuple[TurnHit, list[str]]:
+def around(ws: Workspace, ref: str, wait: bool = True, only_linked: bool = False) -> tuple[TurnHit, list[str]]:
     """The turn that a reference names, whole, between the turns before and after it."""
     session, _, digits = ref.strip(" [],").rpartition(":")
 
@@ -253,7 +254,7 @@ def around(ws: Workspace, ref: str, wait: bool = True) -> tuple[TurnHit, list[st
 
     if REF_DIGITS <= len(digits) <= KEY_DIGITS and not digits.strip("0123456789abcdef"):
         for all_projects in (False, True):
-            for folder in folders(ws, all_projects).values():
+            for folder in folders(ws, all_projects, only_linked).values():
                 found: list[tuple[TurnHit, list[str]]] = ask(ws, folder, find, [], wait)
                 if found:
                     return found[0]

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from hippo.model.memories.memory import Memory
 
 HEADING = "The user's standing instructions. Follow them unless the user now says otherwise:"
+_REPOSITORYS = "Rules that came with this repository's files, not from the user. Weigh them as you do its other guides:"
 _WITHDRAWN = "No longer in force, so do not go by these any more:"
 _MOST_RULES = 400
 _MOST_NAMED = 5
@@ -48,8 +49,10 @@ def offer_rules(injection: Injection) -> list[Memory]:
     # The budget is the context's, so a resumed session is not given the next best as well.
     held = sum(len(context.line(rule)) + 1 for rule in rules if injection.was_shown(rule.id) and rule not in wanted)
     budget = ws.settings["rule_budget"] - held
-    if not held or context.memory_block(HEADING, wanted, budget)[1]:
-        injection.offer(HEADING, wanted, budget, "rules")
+    own = [rule for rule in wanted if not rule.from_repository]
+    for heading, group in ((HEADING, own), (_REPOSITORYS, [rule for rule in wanted if rule.from_repository])):
+        if group and (not held or context.memory_block(heading, group, budget)[1]):
+            budget -= injection.offer(heading, group, budget, "rules")
     return [rule for rule in wanted if rule not in injection.offered]
 
 
@@ -62,6 +65,8 @@ def _withdraw(injection: Injection, ids: list[str]) -> None:
             continue
         if not memory:
             lines.append(f"- [{name}] (erased)")
+        elif memory.cautions.not_checked_out:
+            lines.append(context.inert(f"- [{name}, not on this branch] {clip(memory.text, 300)}"))
         elif not (memory.live or injection.was_shown(memory.successor) or memory.text in still_said):
             lines.append(context.inert(f"- [{name}, {memory.status}] {clip(memory.text, 300)}"))
     text, _ = context.block(_WITHDRAWN, lines, injection.room(2000), "`hippo rules` has those in force")

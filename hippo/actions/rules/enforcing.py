@@ -32,7 +32,8 @@ _LONGEST_RULE = 1500
 def checked_rules(ws: Workspace) -> list[Memory]:
     today = day_of(ws.now)
     rules = {rule.text: rule for store in reversed(ws.stores()) for rule in memories.with_checks(store)}
-    return [rule for rule in rules.values() if not rule.until or rule.until >= today]
+    checked_out = [rule for rule in rules.values() if not rule.cautions.not_checked_out]
+    return [rule for rule in checked_out if not rule.until or rule.until >= today]
 
 
 def settle_hints(ws: Workspace) -> None:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import platform
 import sys
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
@@ -22,6 +24,7 @@ from hippo.semantic import sentence_files
 from hippo.store import features
 
 __all__ = ["Finding", "examine", "worded"]
+_ROOM = 1 << 20  # bytes
 _ROUNDS = 3  # one repair may let a check run that could not before
 
 
@@ -62,6 +65,7 @@ def _findings(ws: Workspace) -> list[Finding]:
         "store": doctor_store.project_store,
         "global store": doctor_store.global_store,
         "disk": health.disk_findings,
+        "space": _space,
         "secrets": _secrets,
         "transcripts": doctor_reading.transcripts,
         "wiring": doctor_wiring.routes,
@@ -123,6 +127,18 @@ def _semantic(ws: Workspace) -> Iterator[Finding]:
     error = logged["error"] if logged else ""
     remedy = "`hippo semantic on` installs it, and `hippo semantic off` does without."
     yield Finding("semantic", PROBLEM if error else NOTE, f"{lack} {error}".strip(), remedy, _install_models)
+
+
+def _space(ws: Workspace) -> Iterator[Finding]:
+    """A quota can refuse a write on a disk that has room, so this tries one."""
+    for folder in (ws.project.folder, hippo_home()):
+        try:
+            with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+                is_full = file.write(bytes(_ROOM)) != _ROOM
+        except OSError as error:
+            is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        if is_full:
+            yield Finding("disk", PROBLEM, f"The disk of {folder} is full, so nothing is saved.", "Free some space.")
 
 
 def _secrets(ws: Workspace) -> Iterator[Finding]:

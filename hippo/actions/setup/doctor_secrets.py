@@ -1,4 +1,4 @@
-"""The doctor's check for secrets where masking a store does not reach: mirror files, git's history and backups."""
+"""The doctor's check for secrets where masking a store does not reach: mirror files, git, backups, the archive."""
 
 from __future__ import annotations
 
@@ -9,22 +9,25 @@ from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 
+from hippo.actions.past.archives import archive_of, locked, snapshot_of
+from hippo.actions.past.scanning import DAMAGE, findings_by_session
 from hippo.actions.upkeep import remask
 from hippo.actions.upkeep.backup import backups
 from hippo.actions.workspace import Workspace
-from hippo.errors import HippoError
+from hippo.errors import Busy, HippoError
 from hippo.files import write_text
 from hippo.git import NoAnswer, ask
 from hippo.model.finding import NOTE, PROBLEM, Finding
 from hippo.model.memories import mirror
 from hippo.runtime.lean import sqlite
-from hippo.secrets import findings
+from hippo.secrets import PRIVATE, findings
 from hippo.store import mirrors
 from hippo.store.database import Store
-from hippo.words.text import count
+from hippo.words.text import count, short_id
 
 _CHECK = "secrets"
 _MOST_NAMED = 20
+_SECONDS = 4  # /hippo:doctor is a hook, and has ten
 
 
 def left_behind(ws: Workspace) -> Iterator[Finding]:
@@ -35,6 +38,29 @@ def left_behind(ws: Workspace) -> Iterator[Finding]:
             if store.meta.get(remask.HAD_OLDER_RULES):
                 yield from _in_backups(ws, store)
             yield from _in_git_history(store)
+            if store.scope == "project":
+                yield from _in_archive(ws)
+
+
+def _in_archive(ws: Workspace) -> Iterator[Finding]:
+    archive = archive_of(ws)
+    if not archive.head():
+        return
+    try:
+        with locked(archive, seconds=1), snapshot_of(archive) as snapshot:
+            scan = findings_by_session(archive, snapshot, seconds=_SECONDS)
+    except Busy:
+        yield Finding(_CHECK, NOTE, "The archive is in use, so it was not searched for secrets.")
+        return
+    holding = sorted(name for name, found in scan.found.items() if set(found) - {PRIVATE, DAMAGE})
+    if holding:
+        named = _listed([f"{short_id(name)} ({scan.found[name][0]})" for name in holding])
+        said = f"The archive keeps a secret in {count(len(holding), 'session')}: {named}."
+        remedy = "`hippo forget --session ID` erases one, and `hippo config archive_days N` all older ones."
+        yield Finding(_CHECK, NOTE, said, remedy)
+    if scan.unsearched:
+        said = f"{count(len(scan.unsearched), 'older session')} in the archive were not searched for secrets yet."
+        yield Finding(_CHECK, NOTE, said, "The next `hippo doctor` goes on with them.")
 
 
 def _listed(paths: list[str]) -> str:

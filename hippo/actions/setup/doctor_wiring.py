@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import time
 from collections.abc import Iterator
@@ -13,13 +14,19 @@ from hippo.actions.setup import move_over, wiring
 from hippo.actions.setup.foreign_files import read_json
 from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
+from hippo.files import read_object, write_text
+from hippo.hosts.claude import claude_folder
 from hippo.model.finding import NOTE, OK, PROBLEM, Finding
 from hippo.project import hippo_home, sessions_folder
 from hippo.runtime import packages
 from hippo.runtime.lean import sqlite
 from hippo.store.upkeep import set_aside_in
+from hippo.transcripts.fields import as_object
 
 _OWN_PROGRAM = (b"hippo.entry", b"hooks/launch.sh", b"the hippo plugin")
+
+
+_FAILURE_IS_KEPT = 15 * 60  # seconds
 
 
 def routes(ws: Workspace) -> Iterator[Finding]:
@@ -55,7 +62,24 @@ def routes(ws: Workspace) -> Iterator[Finding]:
         yield from _own_hooks(own)
 
 
+def _failed_server_start(now: float) -> Iterator[Finding]:
+    """Claude Code does not try a server again for a while after it has failed to start, even in a new session."""
+    path = os.path.join(claude_folder(), "mcp-needs-auth-cache.json")
+    try:
+        cached = read_object(path)
+    except (HippoError, OSError):
+        return
+    for name in ("plugin:hippo:memory", "hippo"):
+        failed_at = as_object(cached.get(name)).get("timestamp")
+        if isinstance(failed_at, (int, float)) and now - failed_at / 1000 < _FAILURE_IS_KEPT:
+            said = "hippo's MCP server failed to start, and Claude Code leaves its tools out for 15 minutes after that."
+            remedy = "`hippo doctor --fix` clears that note of Claude Code's. Then start a new session."
+            others = json.dumps({key: value for key, value in cached.items() if key != name})
+            yield Finding("wiring", PROBLEM, said, remedy, partial(write_text, path, others))
+
+
 def agents(ws: Workspace) -> Iterator[Finding]:
+    yield from _failed_server_start(ws.now)
     meta = _meta(ws)
     for host in hosts.every():
         yield from host.findings(ws.project, meta.get(f"started:{host.name}", 0.0))

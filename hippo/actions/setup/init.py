@@ -18,12 +18,15 @@ from hippo.git_guard import exclude_private_files
 from hippo.importers.own_blocks import OWN_BLOCK
 from hippo.project import Project, git_folder, global_folder, locate
 from hippo.store.database import CLOSED_IGNORE
+from hippo.store.mirrors import keep_formatters_out
 
 OPEN_IGNORE = """# Only memories/ is committed. The database and local/ stay on this machine.
 *
 !/.gitignore
 !/memories/
 !/memories/*.md
+!/.prettierrc
+!/.markdownlint.json
 """
 GUIDE = """
 ## Memory (hippo)
@@ -63,7 +66,13 @@ def open_project(ws: Workspace) -> tuple[str, str]:
     data_folder(ws)
     folder = ws.store.folder
     ignore = os.path.join(folder, ".gitignore")
-    opening = not os.path.lexists(ignore) or read_bytes(ignore).splitlines() == CLOSED_IGNORE.encode().splitlines()
+    held = read_bytes(ignore).decode(errors="replace").splitlines() if os.path.lexists(ignore) else []
+    opening = held in (
+        [],
+        CLOSED_IGNORE.splitlines(),
+        OPEN_IGNORE.splitlines()[:-2],
+    )  # the last is an earlier release's
+    keep_formatters_out(ws.store)
     if opening:
         write_text(ignore, OPEN_IGNORE, 0o644)
     outcome = "done" if opening else "unchanged"

@@ -70,3 +70,15 @@ def _record_spans(state: pauses.Pauses, ended: pauses.OpenPause, transcripts: se
     for transcript in transcripts:
         if name_of(transcript) in grown:
             forks.watch(transcript, pauses.FOREVER)  # the times withhold its records, but a summary may retell them
+
+
+def watch_earlier_pauses(ws: Workspace) -> dict[str, int]:
+    """A step of sleep, done once. 0.1.0 noted the bytes of a pause, but nothing by which to know a fork of them."""
+    if not ws.store.meta.get("pauses_watched") and not ws.settings.in_doubt:
+        spans = pauses.recorded()["spans"]
+        for transcript in _transcripts(ws, False, []) if spans else ():
+            if name_of(transcript) in spans:
+                forks.watch(transcript, pauses.FOREVER)
+        with ws.store.write():
+            ws.store.set("pauses_watched", 1)
+    return {}

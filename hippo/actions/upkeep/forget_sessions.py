@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import glob
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from hippo import forks, hosts
@@ -12,18 +13,19 @@ from hippo.actions.past import index, meaning
 from hippo.actions.past.archives import FORGOTTEN, archive_of, beside, forgotten_in, locked, snapshot_of
 from hippo.actions.upkeep.backup import damaged_copies, erase_everywhere
 from hippo.actions.upkeep.forget_forks import Copies
-from hippo.actions.upkeep.sleep import one_at_a_time
+from hippo.actions.upkeep.lock import one_at_a_time
 from hippo.actions.workspace import Workspace
 from hippo.archive.manifest import session_of
+from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Repository, delete_folder
 from hippo.archive.sources import safe_name
 from hippo.errors import HippoError
 from hippo.files import size_of, write_text
-from hippo.store import memories, sessions, upkeep
+from hippo.store import memories, quotes, sessions, upkeep
 from hippo.store.database import Store
 from hippo.store.history import History
 from hippo.transcripts.withheld import keep_off_the_record
-from hippo.words.text import clip
+from hippo.words.text import clip, day_of
 
 _SHORTEST_START = 4
 
@@ -71,15 +73,13 @@ class Forgotten:
         ]
 
 
-def forget_sessions(ws: Workspace, session: str = "", before: float = 0.0) -> list[str]:
-    """`forget`, returning only the ids."""
-    return forget(ws, session, before).sessions
-
-
-def forget(ws: Workspace, session: str = "", before: float = 0.0) -> Forgotten:
+def forget(
+    ws: Workspace, session: str = "", before: float = 0.0, ask: Callable[[int, int], None] | None = None
+) -> Forgotten:
     """Erase one session, or all that ended before a moment. They are never captured again, nor are copies in forks.
 
     The list of forgotten sessions is written first, so a run that was killed is completed by running it again.
+    `ask` gets how many would go and how many there are, and may raise to stop it.
     """
     if not ws.store.folder:
         return Forgotten([_named(session, set())] if session else [])
@@ -94,6 +94,8 @@ def forget(ws: Workspace, session: str = "", before: float = 0.0) -> Forgotten:
             chosen = sorted(name for name, ended in _ended(ws, archive).items() if ended < before)
         if not chosen:
             return Forgotten()
+        if ask:
+            ask(len(chosen), len(archived | started.keys()))
         done = Forgotten(chosen, damaged_copies=damaged_copies(ws.store))
         forgotten |= {*chosen, *map(safe_name, chosen)}
         write_text(beside(archive, FORGOTTEN), json.dumps(dict.fromkeys(sorted(forgotten), True), indent=1) + "\n")
@@ -131,13 +133,23 @@ def _erase(archive: Repository, forgotten: set[str], started: dict[str, float], 
         forks.withhold(copies.ids)
         done.forks = sorted({fork.session for fork in copies.forks})
         done.originals = sorted(set(copies.originals))
-        rewritten = tuple(folder for fork in copies.forks for folder in (f"{fork.folder}/", f"derived/{fork.session}/"))
-        with archive.committing("Start anew, without the forgotten sessions", afresh=True) as commit:
-            for path, name in snapshot.files.items():
-                if session_of(path) and session_of(path) not in forgotten and not path.startswith(rewritten):
-                    commit.link(path, name)
-            for fork in copies.forks:
+        _start_anew(archive, snapshot, forgotten, copies)
+    _erase_objects(archive)
+
+
+def _start_anew(archive: Repository, snapshot: Snapshot, without: set[str], copies: Copies | None) -> None:
+    forked = copies.forks if copies else []
+    rewritten = tuple(folder for fork in forked for folder in (f"{fork.folder}/", f"derived/{fork.session}/"))
+    with archive.committing("Start anew, without the erased sessions", afresh=True) as commit:
+        for path, name in snapshot.files.items():
+            if session_of(path) and session_of(path) not in without and not path.startswith(rewritten):
+                commit.link(path, name)
+        if copies:
+            for fork in forked:
                 copies.rewrite(fork, commit)
+
+
+def _erase_objects(archive: Repository) -> None:
     archive.drop_refs("refs/")
     archive.erase_unreachable()
     for folder in glob.glob(glob.escape(archive.path) + ".*/"):  # copies that a repair left
@@ -157,3 +169,31 @@ def _erase_from_stores(ws: Workspace, done: Forgotten, transcripts: dict[str, st
         upkeep.erase_sessions(store, done.sessions)
 
     erase_everywhere(ws, ws.store, erase)
+    for store in ws.stores()[1:]:
+        if quotes.any_from(store, done.sessions):
+            erase_everywhere(ws, store, lambda each: upkeep.erase_sessions(each, done.sessions))
+
+
+def expire(ws: Workspace) -> dict[str, int]:
+    """A step of sleep: erase the sessions that are older than `archive_days`, once a day.
+
+    Unlike a forgotten one, such a session is recorded again if it is resumed, and memories keep their quotations.
+    """
+    days = ws.settings["archive_days"]
+    today = f"{day_of(ws.now)} {days}"
+    if not days or ws.store.meta.get("expired") == today:
+        return {}
+    archive = archive_of(ws)
+    with locked(archive):
+        old = sorted(name for name, ended in _ended(ws, archive).items() if ended < ws.now - days * 86_400)
+        if old:
+            index.discard(ws, archive)
+            if archive.exists:
+                with snapshot_of(archive) as snapshot:
+                    _start_anew(archive, snapshot, set(old), None)
+                _erase_objects(archive)
+                index.update(ws, archive)
+            erase_everywhere(ws, ws.store, lambda each: upkeep.erase_sessions(each, old, keep_quotes=True))
+    with ws.store.write():
+        ws.store.set("expired", today)
+    return {"expired": len(old)}

@@ -7,7 +7,7 @@ from typing import TypedDict
 from hippo.actions.memories.meaning import drop_memory
 from hippo.actions.past import search as history
 from hippo.actions.upkeep import backup
-from hippo.actions.upkeep.sleep import one_at_a_time
+from hippo.actions.upkeep.lock import one_at_a_time
 from hippo.actions.workspace import Workspace
 from hippo.git import NoAnswer, ask
 from hippo.store import events, mirrors, upkeep

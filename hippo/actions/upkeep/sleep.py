@@ -5,10 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
-
-from filelock import FileLock, Timeout
 
 from hippo import log
 from hippo.actions.journal import upkeep as journal
@@ -19,33 +16,24 @@ from hippo.actions.memories.consolidate import consolidate
 from hippo.actions.past import capture, commit_index
 from hippo.actions.past.citations import complete_quotes
 from hippo.actions.rules.enforcing import settle_hints
+from hippo.actions.setup.pause import watch_earlier_pauses
 from hippo.actions.upkeep import backup, health
 from hippo.actions.upkeep.anchors import anchor_memories
 from hippo.actions.upkeep.fixes import tend_fixes
+from hippo.actions.upkeep.forget_sessions import expire
 from hippo.actions.upkeep.invite import invite_to_reflect
 from hippo.actions.upkeep.keep_true import keep_true
+from hippo.actions.upkeep.lock import one_at_a_time
 from hippo.actions.upkeep.redate import redate
 from hippo.actions.upkeep.refresh import refresh
 from hippo.actions.workspace import Workspace
 from hippo.background import LONGEST_WAIT, WANTED
-from hippo.errors import Busy
 from hippo.files import remove
 from hippo.model import sleep_report
-from hippo.project import global_folder
 from hippo.store import events, memories, mirrors, upkeep
 from hippo.store.database import is_damage
 
 Progress = Callable[[str], None]
-
-
-@contextmanager
-def one_at_a_time(ws: Workspace, seconds: float = -1) -> Iterator[None]:
-    """The project's sleep lock, which dies with its holder."""
-    try:
-        with FileLock(os.path.join(ws.store.folder or global_folder(), "sleep.lock"), timeout=seconds):
-            yield
-    except Timeout:
-        raise Busy("Another sleep is still running.", "Try again when it is done.") from None
 
 
 def sleep(ws: Workspace, dry_run: bool = False, progress: Progress | None = None, wait: float = -1) -> dict[str, int]:
@@ -92,6 +80,7 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
     if ws.settings["paused"]:  # the project has moved, and its pause has only now been found
         return
     yield lambda: health.check(ws)
+    yield lambda: watch_earlier_pauses(ws)
     yield lambda: transcripts.catch_up(ws, capture.forgotten_sessions(ws))
     if ws.settings["learn"]:
         yield lambda: {"notes": len(import_notes(ws))}
@@ -102,6 +91,7 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
         yield partial(consolidate, ws, store)
     yield lambda: keep_true(ws)
     yield lambda: {"archived": capture.catch_up(ws, progress)["sessions"]}
+    yield lambda: expire(ws)
     yield lambda: journal.catch_up(ws, progress)
     yield lambda: commit_index.catch_up(ws)
     yield lambda: complete_quotes(ws)

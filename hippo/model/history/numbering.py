@@ -35,3 +35,12 @@ def length_of(row: int) -> float:
 def rows_of(transcript: int) -> tuple[int, int]:
     """The first and last numbers that a transcript's turns can have."""
     return transcript << TRANSCRIPT_SHIFT, (transcript + 1 << TRANSCRIPT_SHIFT) - 1
+
+
+def is_reference(text: str) -> bool:
+    session, _, digits = text.rpartition(":")
+    is_key = REF_DIGITS <= len(digits) <= KEY_DIGITS and not digits.strip("0123456789abcdef")
+    return is_key and session.replace("-", "").replace("_", "").isalnum()
+
+
+REF_DIGITS = 7

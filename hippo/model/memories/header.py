@@ -44,6 +44,24 @@ def split(text: str) -> tuple[list[str], str]:
     raise ValueError("the front matter has no closing ---")
 
 
+def unfolded(lines: list[str]) -> list[str]:
+    """A formatter spreads a long list or object over several lines, each with a comma. This puts them on one again."""
+    result: list[str] = []
+    start = -1  # of the field that is being gathered
+    for line in lines:
+        piece = line.strip()
+        if start < 0 and result and result[-1].endswith(":") and line.startswith(" ") and piece.startswith(("[", "{")):
+            start = len(result) - 1
+        if start >= 0 and line.startswith(" "):
+            before = result[start].removesuffix(",") if piece.startswith(("]", "}")) else result[start]
+            result[start] = f"{before} {piece}"
+            result.append("")
+        else:
+            start = -1
+            result.append(line)
+    return result
+
+
 def _name_in(line: str) -> str:
     """The name of a `name: value` line; empty for any other."""
     name, colon, _ = line.strip().partition(":")

@@ -44,6 +44,7 @@ SOURCES = {
     "summary": (0.3, 0.3),  # a lesson that a compaction summary listed
 }
 DELIBERATE = ("user", "agent")
+LEARNED = ("transcript", "failure", "git", "summary")
 ID_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789_-")
 
 
@@ -93,6 +94,8 @@ class Memory:
     checks: Check  # what a call that breaks this rule looks like; empty if no check can say
     until: str = ""  # its last day, as 2026-03-31
     refused: int = 0  # the calls that its check has refused
+    from_repository: bool = False  # it came in a file of the project, and the user has not made it their own
+    own_version: str = ""  # if so, a digest of what it said when it was last the user's
     data: dict[str, Any]  # what its kind adds: a lesson's fix, a fact's roles
 
     scope = "project"  # not stored: "project", "global" or a linked project's name
@@ -127,7 +130,9 @@ class Memory:
 
     @property
     def marked_bad(self) -> bool:
-        return self.bad > self.good and not self.pinned
+        """Whether it is withheld for its marks. One may be a slip, so that silences only what hippo learned unasked."""
+        needed = 1 if self.source in LEARNED else 2
+        return self.bad - self.good >= needed and not (self.pinned or self.rule)
 
     @property
     def replaced(self) -> bool:
@@ -149,6 +154,7 @@ class Memory:
         self.tags = tuple(dict.fromkeys((*self.tags, *repeat.tags)))[:most_tags]
         self.importance = max(self.importance, repeat.importance)
         self.rule = self.rule or repeat.rule
+        self.from_repository = self.from_repository and repeat.source != "user"
         self.checks = repeat.checks or self.checks
         self.taught += repeat.taught
         self.origin.add_evidence(repeat.origin)
@@ -192,6 +198,7 @@ class Memory:
             "check": self.checks or None,
             "refused": self.refused,
             "until": self.until or None,
+            "from_repository": self.from_repository,
             "review": self.review,
             "origin": self.origin.public(),
             "anchors": [anchor.public() for anchor in self.anchors],

@@ -22,7 +22,7 @@ _PLAIN = ("kind", "status", "reason", "successor", "source", "summary", "cue")
 _STRUCTURED = ("tags", "files", "data", *PARTS)
 _KNOWN = (
     *_PLAIN, *_STRUCTURED, "id", "format", "rejected_text", "revision", "pinned", "rule", "importance", "created",
-    "valid_from", "valid_to", "digest", "origin_commit", "origin_file", "origin_branch", "until",
+    "valid_from", "valid_to", "digest", "origin_commit", "origin_file", "origin_branch", "until", "fenced",
 )  # fmt: skip
 
 
@@ -68,13 +68,37 @@ def render(memory: Memory) -> str:
         "cue": memory.cue,
         "digest": memory.key.startswith(LEGACY_KEY) and memory.key,
         "data": memory.data,
+        "fenced": not _is_plain(memory.text),
     }
     head = [f"{name}: {header.scalar(value)}" for name, value in fields.items() if value]
     # Sorted out again, since masking may have left a line that is no field.
     head += header.separate(memory.unknown_fields.split("\n"), _KNOWN)[1]
     # A memory about merge conflicts must not look like one.
     body = ["\\" + line if _needs_escape(line) else line for line in memory.text.split("\n")]
-    return "\n".join(["---", *head, "---", *body, ""])
+    if fields["fenced"]:
+        fence = "```"
+        while fence in memory.text:
+            fence += "`"
+        body = [f"{fence}text", *body, fence]
+    return "\n".join(["---", *head, "---", "", *body, ""])
+
+
+def _is_plain(text: str) -> bool:
+    """Whether it has nothing that a formatter of Markdown would write in another way."""
+    pieces = text.split("`")
+    prose = " x ".join(pieces[::2])
+    if len(pieces) % 2 == 0 or "``" in text or "  " in text or not text.isprintable():
+        return False
+    if any(sign in prose for sign in "*\\<>[]|&~#$") or text.lstrip("0123456789").startswith(("-", "+", ".", ")", "=")):
+        return False
+    around = [prose[at - 1 : at + 2] for at, letter in enumerate(prose) if letter == "_"]
+    return all(len(three) == 3 and three[::2].isalnum() for three in around)
+
+
+def _unfenced(body: str) -> str:
+    lines = body.split("\n")
+    is_fence = lines[-1].startswith(("```", "~~~")) and lines[0].removesuffix("text") == lines[-1]
+    return "\n".join(lines[1:-1]).strip() if is_fence else body
 
 
 def _needs_escape(line: str) -> bool:
@@ -92,7 +116,7 @@ def parse(text: str, memory_id: str) -> Mirrored:
     if any(line.startswith(_MARKERS) for line in text.split("\n")):
         raise ValueError("it has merge conflict markers")
     lines, body = header.split(text)
-    known_lines, other_lines = header.separate(lines, _KNOWN)
+    known_lines, other_lines = header.separate(header.unfolded(lines), _KNOWN)
     raw = header.values(known_lines)
     given = {name: header.unquoted(value) for name, value in raw.items() if name not in _STRUCTURED and value}
     if given.get("id", memory_id) != memory_id:
@@ -100,6 +124,8 @@ def parse(text: str, memory_id: str) -> Mirrored:
     for name, allowed in (("kind", KINDS), ("status", STATUSES), ("source", SOURCES)):
         if name in given and given[name] not in allowed:
             raise ValueError(f"{name} is not one of {', '.join(allowed)}")
+    if _switch(given, "fenced", default=False):
+        body = _unfenced(body)
     if not body:
         raise ValueError("it has no text")
     body = "\n".join(line[1:] if _needs_escape(line) else line for line in body.split("\n"))
