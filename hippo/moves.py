@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from hippo.git import ask
 
-# In a partial clone, comparing files would download them.
-_OPTIONS = "--literal-pathspecs"
 # Without -l0, git gives up on a large commit and reports its renames as deletions.
 _WITH_RENAMES = ("-z", "--name-status", "-M", "-l0", "--diff-filter=DR")
 _PATHS_A_CALL = 200
@@ -97,7 +95,7 @@ class Moves:
         return self._removals[commit]
 
     def _ask(self, *args: str) -> str:
-        return ask(self._checkout, *_OPTIONS, *args)
+        return ask(self._checkout, "--literal-pathspecs", *args)
 
 
 def _is_under(file: str, path: str) -> bool:

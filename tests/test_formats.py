@@ -25,11 +25,15 @@ def is_whole(texts):
     return set(texts) >= LIVE and [text[: len(LESSON)] for text in others] == [LESSON]
 
 
-@pytest.fixture(params=[1, 2])
-def old(request, home, monkeypatch):
-    subprocess.run(["tar", "xzf", ROOT / f"tests/fixtures/format-{request.param}.tar.gz"], cwd=home.parent, check=True)
+def unpack(home, number, monkeypatch):
+    subprocess.run(["tar", "xzf", ROOT / f"tests/fixtures/format-{number}.tar.gz"], cwd=home.parent, check=True)
     monkeypatch.setenv("HIPPO_HOME", str(home / ".hippo"))
     return Box(home.parent / "shop", home)
+
+
+@pytest.fixture(params=[1, 2])
+def old(request, home, monkeypatch):
+    return unpack(home, request.param, monkeypatch)
 
 
 def test_all_of_it_is_there(old):

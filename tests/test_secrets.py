@@ -31,6 +31,7 @@ SAMPLES = {
     "authorization header": ("Authorization: Basic ", R[:16] + "==", ""),
     "URL password": ("postgres://app:", "p@ss:word", "@db.internal/shop"),
     "command-line password": ("curl -s -u admin:", "swordfish", " host"),
+    "password in a sentence": ("log in as admin with ", "Zx81qq77!", ", then retry"),
     "flag": ("login --password ", "swordfish", " --quiet"),
     "assignment": ("export DB_PASSWORD=", "swordfish", "; run"),
 }

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 
-from hippo import forks, pauses
+from hippo import pauses
 from hippo.errors import HippoError
 from hippo.files import size_of
 from hippo.model.context import SIGN
 from hippo.runtime.lean import dumps
+from hippo.transcripts import forks
 from hippo.transcripts.withheld import is_off_the_record, keep_off_the_record
 
 TYPE_CHECKING = False

@@ -105,7 +105,7 @@ class Tool(Declaration):
         super().__init__(name, description, effect, arguments or {}, required)
         self.run = run
         self.makes_store = makes_store
-        self.reading_form = self if effect == READS else reading_form
+        self.reading_form = reading_form or (self if effect == READS else None)
 
 
 def _checked(name: str, value: Any, schema: JsonObject) -> Any:

@@ -10,6 +10,7 @@ from hippo.actions.workspace import Workspace
 from hippo.errors import HippoError
 from hippo.mcp.results import signed
 from hippo.mcp.tool import CHANGES, READS, SWITCH, Tool
+from hippo.runtime import packages
 
 _WAIT_SECONDS = 45  # clients commonly give up on a call after a minute
 
@@ -57,7 +58,9 @@ def _doctor(ws: Workspace, fix: bool = False) -> str:
 
     if fix:
         return signed(_run_command(ws, "doctor", "--fix")[1])
-    return signed(worded(examine(ws)))  # in this process, since the packages may be what is wrong
+    if packages.available():
+        return signed(_run_command(ws, "doctor")[1])
+    return signed(worded(examine(ws)))  # in this process, since the packages are what is wrong
 
 
 _DOCTOR = "Check the installation, the stores and the hooks."

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 
-from hippo import forks, hosts
+from hippo import hosts
 from hippo.pauses import FOREVER, precise, recorded, scopes_of, was_seen_in_pause
 from hippo.project import global_folder
 from hippo.runtime.lean import digest, loads
+from hippo.transcripts import forks
 from hippo.transcripts.files import files_of, transcript_size
 
 TYPE_CHECKING = False

@@ -72,6 +72,7 @@ def test_an_outcome_without_ids_is_for_this_sessions_last_recall(box, monkeypatc
     monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "mine")
     for _ in range(2):
         box.run("outcome", "--good")
+    assert "a second mark" in box.run("outcome", "--bad").stdout and recalled(box, "gateway timeout") == [THIRTY]
     [marked] = box.json("outcome", "--bad")["memories"]
     assert marked["text"] == THIRTY and recalled(box, "gateway timeout") == []
     assert marked["id"] in box.run("recall", "gateway timeout").stdout

@@ -92,7 +92,7 @@ def test_erasing_that_was_cut_short_is_found_and_can_be_ended(box, ws, monkeypat
     take(box, "s1", user("zanzibar"))
     with monkeypatch.context() as patched, pytest.raises(TypeError):
         patched.setattr(forget_sessions, "_erase", None)
-        forget_sessions.forget_sessions(ws, "s1")
+        forget_sessions.forget(ws, "s1")
     box.run("sleep")
     assert recalled(box, "zanzibar") == []
     assert "hippo forget --session s1" in box.run("verify", check=False).stdout

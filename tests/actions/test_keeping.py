@@ -143,7 +143,8 @@ def test_a_network_disk_gets_a_rollback_journal_and_the_user_hears_of_it_once(bo
     monkeypatch.setattr(disks, "MOUNT_TABLE", str(table))
     take(box, "s1", user("heron"))
     box.run("sleep")
-    assert journal_mode(box.store / "hippo.db") == journal_mode(box.private / "history.db") == "delete"
+    assert journal_mode(box.store / "hippo.db") == "delete"
+    assert journal_mode(box.private / "sessions.db") == "wal"  # which is on another disk
     assert "network disk (nfs4)" in box.reply("SessionStart", source="startup").user
     assert box.reply("SessionStart", "s2", source="startup").user == ""
     assert disks.network_type(f"{box.project}/cache") == disks.network_type(f"{box.project}2") == ""

@@ -51,10 +51,8 @@ def test_another_projects_turn_cannot_be_cited(box, refs, home):
 
 
 def test_the_words_of_a_forgotten_session_are_not_quoted(box, ws, refs):
-    from hippo.actions.upkeep.forget_sessions import forget_sessions
-
     saved = box.remember(RULE, "--cite", refs[0])
-    forget_sessions(ws, "s1")
+    box.run("forget", "--session", "s1")
     shown = box.run("show", saved).stdout
     assert FIRST not in shown and f"{refs[0]}, which is not in the history here" in shown
 

@@ -126,14 +126,19 @@ def test_a_forgotten_session_leaves_the_remotes_branch_and_is_not_pulled_back(bo
     assert b"egret" not in every_object(archive_of(box))
 
 
-def test_a_remote_of_the_project_may_be_named_and_its_code_is_left_alone(box, remote):
+@pytest.mark.parametrize("kind", ["empty origin", "tracked", "has the commits"])
+def test_transcripts_never_go_where_the_code_does(box, remote, kind):
     box.commit()
-    box.git("remote", "add", "origin", remote)
-    box.git("push", "-q", "origin", "main")
+    name = "origin" if kind == "empty origin" else "team"
+    box.git("remote", "add", name, remote)
+    if kind == "tracked":
+        box.git("config", "branch.main.remote", name)
+    if kind == "has the commits":
+        box.git("push", "-q", name, "main")
     take(box, "s1", user("heron"))
-    box.run("push", "origin")
-    assert git(remote, "rev-parse", "main").decode() == box.git("rev-parse", "main")
-    assert len(git(remote, "for-each-ref").splitlines()) == 2
+    for given in (name, remote, f"file://{remote}/"):
+        assert "where this project's code goes" in box.run("push", given, check=False).stderr
+    assert b"heron" not in every_object(remote)
 
 
 def test_bad_remotes_get_a_clear_error(box, remote, tmp_path):
@@ -147,19 +152,19 @@ def test_bad_remotes_get_a_clear_error(box, remote, tmp_path):
 
 @pytest.fixture
 def fork(box, remote):
-    """`origin` fetches from `remote` and pushes here."""
+    """`history` fetches from `remote` and pushes here."""
     path = remote.with_name("fork.git")
     box.git("init", "-q", "--bare", path)
-    box.git("remote", "add", "origin", remote)
-    box.git("remote", "set-url", "--push", "origin", path)
+    box.git("remote", "add", "history", remote)
+    box.git("remote", "set-url", "--push", "history", path)
     take(box, "s1", user("heron"))
     return path
 
 
 def test_a_push_goes_to_the_push_url_and_says_so_first(box, remote, fork):
-    assert box.run("push", "origin").stderr.startswith(f"Pushing transcripts to {fork}")
+    assert box.run("push", "history").stderr.startswith(f"Pushing transcripts to {fork}")
     assert b"heron" in every_object(fork) and every_object(remote) == b""
-    assert box.json("pull", "origin")["remote"] == str(fork)
+    assert box.json("pull", "history")["remote"] == str(fork)
 
 
 def test_an_address_is_shown_as_git_rewrites_it_for_pushing(box, remote, fork):
@@ -170,12 +175,12 @@ def test_an_address_is_shown_as_git_rewrites_it_for_pushing(box, remote, fork):
 
 
 def test_a_push_is_refused_where_the_address_is_in_doubt(box, remote, fork, monkeypatch):
-    Repository(str(archive_of(box))).note(remote=str(remote))  # as 0.1.0 left it after `push origin`
+    Repository(str(archive_of(box))).note(remote=str(remote))  # as 0.1.0 left it after `push history`
     assert "only fetches from there" in box.run("push", check=False).stderr
-    box.git("remote", "set-url", "--push", "--add", "origin", remote)
-    assert "Give the one" in box.run("push", "origin", check=False).stderr
-    box.git("config", "--replace-all", "remote.origin.pushurl", "no_push")
-    assert "turned off" in box.run("push", "origin", check=False).stderr
+    box.git("remote", "set-url", "--push", "--add", "history", remote)
+    assert "Give the one" in box.run("push", "history", check=False).stderr
+    box.git("config", "--replace-all", "remote.history.pushurl", "no_push")
+    assert "turned off" in box.run("push", "history", check=False).stderr
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
-    assert "Git could not answer" in box.run("push", "origin", check=False).stderr
+    assert "Git could not answer" in box.run("push", "history", check=False).stderr
     assert every_object(remote) == every_object(fork) == b""

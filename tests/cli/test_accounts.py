@@ -20,7 +20,8 @@ def test_status_and_log_make_no_store(box):
 
 def test_the_log_says_why_and_never_quotes_a_prompt(box):
     good, bad = box.remember("Invoice totals are rounded half-even"), box.remember("Invoice totals are rounded by hand")
-    box.run("outcome", "--bad", bad)
+    for _ in range(2):
+        box.run("outcome", "--bad", bad)
     box.run("remember", " ", check=False)
     box.prompt("how are invoice totals rounded, zanzibar?")
     told = box.run("log").stdout

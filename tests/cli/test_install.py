@@ -110,6 +110,8 @@ def test_init_lets_git_see_the_shared_mirrors_and_nothing_else(box):
     box.run("init")
     assert box.git("status", "--porcelain", "-uall").split()[1::2] == [
         ".hippo/.gitignore",
+        ".hippo/.markdownlint.json",
+        ".hippo/.prettierrc",
         f".hippo/memories/{memory}.md",
     ]
     (box.project / ".gitignore").write_text(".hippo\n")

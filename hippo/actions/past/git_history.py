@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hippo.git import ask
+from hippo.git import NoAnswer, ask
 from hippo.model.history.commit_messages import LoggedCommit
 from hippo.secrets import mask, masked_start
 from hippo.words.text import clean
@@ -91,7 +91,10 @@ def file_changes(checkout: str, path: str, most: int, start: str = "HEAD", until
         options.append(f"--min-age={int(until)}")
     if os.path.isdir(os.path.join(checkout, path)):
         return [Change(commit, path) for commit, _ in _log(checkout, *options, start, "--", path)]
-    found = _log(checkout, *options, "--follow", "--name-only", start, "--", path)
+    try:
+        found = _log(checkout, *options, "--follow", "--name-only", start, "--", path)
+    except NoAnswer:  # a partial clone lacks the old contents, by which a rename is known
+        found = _log(checkout, *options, "--no-renames", "--name-only", start, "--", path)
     return [Change(commit, _unquoted(names.strip("\n").partition("\n")[0]) or path) for commit, names in found]
 
 

@@ -109,7 +109,13 @@ def _add_commits(found: Reasons, checkout: str, limit: int, since: float, until:
         steps = [Step(change, previous) for change, previous in zip(changes, times)]
         found.is_uncommitted = not (changes or until)
     elif git_history.is_committed(checkout, target.path):
-        steps = _steps_of_lines(found, checkout, limit + 1)
+        try:
+            steps = _steps_of_lines(found, checkout, limit + 1)
+        except NoAnswer:
+            steps = [Step(change, 0.0) for change in git_history.file_changes(checkout, target.path, limit + 1)]
+            found.notes.append(
+                "Git could not follow the lines, as in a partial clone, so these are the file's commits."
+            )
     else:
         steps = []
         found.is_uncommitted = True

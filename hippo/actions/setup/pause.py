@@ -7,7 +7,7 @@ import os
 import shutil
 from contextlib import suppress
 
-from hippo import forks, hosts, pauses
+from hippo import hosts, pauses
 from hippo.actions import places
 from hippo.actions.setup.configure import configure, settle_path
 from hippo.actions.workspace import Workspace
@@ -15,6 +15,7 @@ from hippo.errors import HippoError
 from hippo.files import read_text
 from hippo.identity import absorbed_roots
 from hippo.moving import editing_pauses, refile_private
+from hippo.transcripts import forks
 from hippo.transcripts.files import transcript_size
 from hippo.transcripts.withheld import name_of
 
@@ -78,6 +79,7 @@ def watch_earlier_pauses(ws: Workspace) -> dict[str, int]:
         spans = pauses.recorded()["spans"]
         for transcript in _transcripts(ws, False, []) if spans else ():
             if name_of(transcript) in spans:
+                forks.withhold_spans(transcript, spans[name_of(transcript)])
                 forks.watch(transcript, pauses.FOREVER)
         with ws.store.write():
             ws.store.set("pauses_watched", 1)

@@ -8,10 +8,10 @@ from contextlib import suppress
 from hashlib import sha256
 from itertools import groupby
 
-from hippo import forks
 from hippo.archive.manifest import MAIN, SEGMENT_BYTES, WITHHELD, Manifest, Segment, end_of, session_of
 from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Commit, Damaged
+from hippo.transcripts import forks
 from hippo.transcripts.withheld import may_repeat_earlier_words
 
 

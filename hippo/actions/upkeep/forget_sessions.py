@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from hippo import forks, hosts
+from hippo import hosts
 from hippo.actions import places
 from hippo.actions.past import index, meaning
 from hippo.actions.past.archives import FORGOTTEN, archive_of, beside, forgotten_in, locked, snapshot_of
@@ -24,6 +24,7 @@ from hippo.files import size_of, write_text
 from hippo.store import memories, quotes, sessions, upkeep
 from hippo.store.database import Store
 from hippo.store.history import History
+from hippo.transcripts import forks
 from hippo.transcripts.withheld import keep_off_the_record
 from hippo.words.text import clip, day_of
 
@@ -186,6 +187,12 @@ def expire(ws: Workspace) -> dict[str, int]:
     archive = archive_of(ws)
     with locked(archive):
         old = sorted(name for name, ended in _ended(ws, archive).items() if ended < ws.now - days * 86_400)
+        if old and archive.exists:  # or `verify` would miss them
+            sources = archive.state().get("sources", {})
+            for facts in sources.values():
+                if session_of(facts.get("manifest", "")) in old:
+                    del facts["manifest"]
+            archive.note(sources=sources)
         if old:
             index.discard(ws, archive)
             if archive.exists:

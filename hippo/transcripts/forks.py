@@ -71,6 +71,17 @@ def withhold(ids: Ids) -> None:
                 file.write("\n".join(["", *added, ""]).encode())
 
 
+def withhold_spans(transcript: str, spans: list[tuple[int, int]]) -> None:
+    """The records in these ranges of bytes are withheld in the transcript's forks too."""
+    ids = Ids()
+    offset = 0
+    with open_transcript(transcript) as file:
+        for line in file:
+            ids.take(line, withheld=any(start < offset + len(line) and offset < end for start, end in spans))
+            offset += len(line)
+    withhold(ids)
+
+
 def watch(transcript: str, withheld_from: int) -> None:
     """This transcript has withheld words. The records from that offset on are withheld in its forks too."""
     note = _path(_WATCHED, digest(transcript))
