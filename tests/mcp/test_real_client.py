@@ -44,7 +44,19 @@ def test_slash_commands_need_no_grant(host, plugin):
         "/hippo:doctor": tool("Bash", command="hippo doctor"),
     }
     with host.session() as session:
-        assert session.send("look it up", tool(f"{RULE}__recall", query="invoices"))["permission_denials"]
+        assert session.send("drop it", tool(f"{RULE}__revise", action="forget", id=memory))["permission_denials"]
         for command, call in turns.items():
             assert session.send(command, call)["permission_denials"] == [], command
     assert "in pence" in plugin("list")
+
+def test_doctor_finds_and_clears_a_failed_start_of_the_server(host, plugin):
+    [program] = host.config.glob("plugins/cache/hippo/hippo/*/bin/hippo")
+    sound = program.read_bytes()
+    program.write_text("#!/bin/sh\nexit 1\n")
+    with host.session() as session:
+        session.send("hello")
+    program.write_bytes(sound)
+    assert "failed to start" in plugin("doctor", "--fix")
+    with host.session() as session:
+        session.send("hello")
+    assert f"{RULE}__remember" in json.dumps(host.api.bodies()[-1])
