@@ -49,6 +49,7 @@ def test_slash_commands_need_no_grant(host, plugin):
             assert session.send(command, call)["permission_denials"] == [], command
     assert "in pence" in plugin("list")
 
+
 def test_doctor_finds_and_clears_a_failed_start_of_the_server(host, plugin):
     [program] = host.config.glob("plugins/cache/hippo/hippo/*/bin/hippo")
     sound = program.read_bytes()

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from hippo.model.rules.quotes import Quote
 
 _MOST_NEAREST = 3
+_NEAR = 0.3  # less alike than this, two memories share only a word or two
 
 
 class Request:
@@ -82,7 +83,7 @@ class Saved:
             lost_check = self.replaced.checks and not self.memory.checks
             lines.append(f"It replaces {self.replaced.id}{', whose check goes with it' if lost_check else ''}.")
         if self.trial:
-            lines += [f"It refuses {context.inert(described(self.memory.checks))}.", *self.trial.sentences()]
+            lines += [f"It now refuses {context.inert(described(self.memory.checks))}.", *self.trial.sentences()]
         if self.nearest:
             lines.append(
                 "Also held. If the new one repeats or overrules one, save it again with that id as `replaces`:"
@@ -173,8 +174,8 @@ def save(ws: Workspace, request: Request, wait: bool = True) -> Saved:
 
 def _nearest(ws: Workspace, memory: Memory) -> list[Memory]:
     """The live memories most like it, in the project and the global store. The agent's own notes are among them."""
-    from hippo.actions.memories.neighbours import RELATED_FROM, Neighbours
+    from hippo.actions.memories.neighbours import Neighbours
 
     near = [pair for store in ws.stores() for pair in Neighbours(store).of(memory) if pair[0].live]
     near.sort(key=lambda pair: -pair[1])
-    return [other for other, likeness in near if likeness >= RELATED_FROM and not other.untrusted][:_MOST_NEAREST]
+    return [other for other, likeness in near if likeness >= _NEAR and not other.untrusted][:_MOST_NEAREST]

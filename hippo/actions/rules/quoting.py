@@ -45,7 +45,7 @@ def find_quote(ws: Workspace, words: str, transcript: str = "") -> Quote:
         unfair = unfair or clause
     if unfair:
         raise HippoError(
-            f"{clip(words, 80)!r} is too little of what the user said, so nothing was saved.",
+            f"{clip(words, 80)!r} leaves out too much of its clause, or a negation in it, so nothing was saved.",
             f"Quote a whole clause, such as {clip(unfair, 300)!r}.",
         )
     raise HippoError(
