@@ -53,7 +53,7 @@ def save_command(
     milestone: NewMilestone = {"importance": "major" if major else "minor", "detail": detail, "summary": summary}
     name = session or checkpoint.resolve(ws, "")
     saved = checkpoint.save(ws, name, task, next_step, milestone if detail or summary else None)
-    return Report(saved, f"Saved for session {name}.")
+    return Report(saved, f"Saved for session {saved['session_id']}.")
 
 
 @command("show", quick=True, group=checkpoint_command)

@@ -14,8 +14,8 @@ from hippo.cli.common import command
 from hippo.cli.reports import Report, memory_entry, note, styled, text_argument
 from hippo.errors import HippoError
 from hippo.git import git
+from hippo.model.language.periods import moment_named
 from hippo.store import mirrors
-from hippo.words.dates import parse_moment
 from hippo.words.text import count
 
 
@@ -82,7 +82,7 @@ def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, bef
     if not id:
         from hippo.actions.upkeep.forget_sessions import forget
 
-        moment = parse_moment(before) if before else 0.0
+        moment = moment_named(before, ws.now)
         if moment > ws.now and not yes:
             raise HippoError(
                 f"{before} has not come yet, so every session would go. Nothing was erased.",

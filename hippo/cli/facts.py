@@ -8,8 +8,8 @@ from hippo.actions.memories import facts
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import command
 from hippo.cli.reports import Report
+from hippo.model.language.periods import moment_named
 from hippo.model.memories.facts import ROLES
-from hippo.words.dates import parse_moment
 from hippo.words.text import clean
 
 
@@ -27,7 +27,7 @@ def fact_command(ws: Workspace, time: str | None, many: bool, everywhere: bool, 
     \b
     hippo fact staging "runs on" "Postgres 16" --time 2026-03-01 --source "ADR 12"
     """
-    recorded = facts.record(ws, roles, parse_moment(time) if time else 0.0, many, everywhere=everywhere)
+    recorded = facts.record(ws, roles, moment_named(time, ws.now), many, everywhere=everywhere)
     closed = [fact.memory.id for fact in recorded.closed]
     return Report(recorded.written.public() | {"closed": closed}, recorded.sentence())
 
@@ -58,7 +58,7 @@ def ask_command(ws: Workspace, words: tuple[str, ...], as_of: str | None, past: 
             raise click.UsageError("A fact has three parts. Put quotes around a part of several words.")
         role = wanted[0] if wanted else "time"
         known |= {name: value for name, value in given.items() if value != "?"}
-    found = facts.ask(ws, role, known, parse_moment(as_of, end_of_day=True) if as_of else 0.0, past)
+    found = facts.ask(ws, role, known, moment_named(as_of, ws.now, end=True), past)
     data = {"role": role, "answer": found[0].answer(role) if found else None}
     lines = [clean(facts.answer_line(fact, role)) for fact in found]
     return Report(data | {"facts": [facts.public(fact, role) for fact in found]}, lines or facts.UNKNOWN)

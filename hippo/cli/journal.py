@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 import click
@@ -13,7 +14,9 @@ from hippo.actions.workspace import Workspace
 from hippo.cli.common import command
 from hippo.cli.reports import Report, styled, wrapped
 from hippo.model.journal import notes, questions
-from hippo.words.text import count
+from hippo.model.journal.offer import listing
+from hippo.model.language.periods import moment_named
+from hippo.words.text import count, short_id
 
 if TYPE_CHECKING:
     from hippo.model.journal.records import Entry
@@ -22,16 +25,22 @@ _SHOWN_UNFILTERED = 10
 
 
 def _lines(entries: list[Entry], only_open: bool) -> Iterator[str]:
-    day = ""
-    for entry in entries:
-        if notes.day_name(entry) != day:
-            if day:
-                yield ""
-            day = notes.day_name(entry)
-            yield styled(day, bold=True)
-        yield styled("-" + wrapped(notes.title(entry))[1:], fg="cyan")
-        if not entry["aside"] or entry["open"]:
-            yield from (wrapped(line, "    ") for line in notes.details(entry, questions.OPEN if only_open else ""))
+    for number, (day, same_day) in enumerate(groupby(entries, notes.day_name)):
+        if number:
+            yield ""
+        yield styled(day, bold=True)
+        folded = []
+        for entry in same_day:
+            if entry["scripted"] and not only_open:
+                folded.append(short_id(entry["session"]))
+                continue
+            yield styled("-" + wrapped(notes.title(entry))[1:], fg="cyan")
+            if not entry["aside"] or entry["open"]:
+                yield from (wrapped(line, "    ") for line in notes.details(entry, questions.OPEN if only_open else ""))
+        if folded:
+            yield styled(
+                f"- {count(len(folded), 'session')} of scripts or other agents: {listing(folded, 5)}", dim=True
+            )
 
 
 @command("journal", quick=True)
@@ -52,7 +61,8 @@ def journal_command(
     entries = listed(ws, since, until, branch, file, only_open)
     is_filtered = bool(since or until or branch or file or only_open)
     shown = entries[: limit or (None if is_filtered else _SHOWN_UNFILTERED)]
-    lines = list(_lines(shown, only_open))
+    days = shown if only_open else notes.by_day(shown, moment_named(since, ws.now), moment_named(until, ws.now, True))
+    lines = list(_lines(days, only_open))
     if len(shown) < len(entries):
         lines.append(f"\n{count(len(entries) - len(shown), 'earlier session')}: give --since or --limit.")
     if indexing := first_indexing(ws):

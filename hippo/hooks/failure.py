@@ -6,7 +6,7 @@ from hippo.actions.context.answer_failure import answer, written_lessons
 from hippo.actions.past.explanations import explain
 from hippo.hooks.commands import command_of, learn_from_this_session
 from hippo.model.commands.outcome import EXIT_NONZERO, FAILED, outcome_of
-from hippo.secrets import masked_start
+from hippo.secrets import mask, masked_start
 from hippo.store import memories
 from hippo.transcripts.endings import ending_of_error
 from hippo.transcripts.typed import is_own_command
@@ -57,6 +57,21 @@ def _answer(call: Call, tool: str, outcome: Outcome) -> str | None:
         return written[0].id
     explain(call, outcome.command, outcome.line)
     return None
+
+
+def answer_pasted_error(call: Call, pasted: list[str]) -> None:
+    """What the failure hook would say, for the lines of a prompt that may be an error of a command."""
+    from hippo.actions.past.explanations import earlier_command
+
+    for line in map(mask, pasted):
+        if command := earlier_command(call.ws, line):
+            reply, lesson = answer(call.ws, "Bash", command, line, line)
+            if not reply:
+                explain(call, command, line)
+            elif lesson and not call.was_shown(lesson):
+                call.say(reply, "the fix for a pasted error", [lesson])
+                call.note_shown(memories.by_ids(call.ws.store, [lesson]))
+            return
 
 
 def _suggest_the_guard(call: Call, lesson: str) -> None:

@@ -9,15 +9,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.hooks.runner import Call
 
-_KEEP = (
-    f"{SIGN} The user's messages, the commits, the edited files and the last test command are restored after this "
-    "summary. Keep what cannot be read from those: decisions and their reasons, approaches that failed and why, and "
-    "the exact next step."
-)
+# Claude Code prints these to the user at each /compact, so they are short.
+_KEEP = f"{SIGN} Keep decisions with their reasons, what failed and why, and the next step."
 _LESSONS = (
-    ' End the summary with the heading "Lasting lessons:" and at most three bullets, each a whole sentence that will '
-    "still hold in other sessions on this project and that was learned in this conversation. Leave out progress, "
-    f'anything from the project\'s own guides and anything marked {SIGN}. If there is none, write "- None".'
+    ' End with "Lasting lessons:" and up to 3 bullets, whole sentences learned here that will hold in other sessions '
+    '(no progress, nothing from guides or hippo), or "- None".'
 )
 
 

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from hippo.hooks.runner import Call
 
 _MOST_MENTIONS = 5
+_ERROR_SIGNS = (
+    "error:", "error[", "error [", "fatal:", "panic:", "exception:", "failed:", ": command not found", "unknown flag:",
+    ": no such", ": cannot ", ": invalid ", ": unrecognized ", ": permission denied",
+)  # fmt: skip
 
 
 def handle(call: Call) -> None:
@@ -29,6 +33,10 @@ def handle(call: Call) -> None:
     offer_rules(call)
     if "@" in prompt:
         _offer_for_mentioned_files(call, prompt)
+    if ":" in prompt and (pasted := _error_lines(prompt)):
+        from hippo.hooks.failure import answer_pasted_error
+
+        answer_pasted_error(call, pasted)
     for_prompt(call, matches_for(call, prompt), ws.settings["budget"])
     if call.window.notes.get("opening"):
         from hippo.actions.journal.resume import resume
@@ -49,3 +57,9 @@ def _offer_for_mentioned_files(call: Call, prompt: str) -> None:
         for path in mentions[:_MOST_MENTIONS]:
             if path.isprintable():
                 offer_for_file(call, path, call.field("cwd"))
+
+
+def _error_lines(prompt: str) -> list[str]:
+    """Lines in the usual form of a program's complaint. Only an error that history has is answered."""
+    lines = [line.strip(" \t`>") for line in f"{prompt[:4000]}\n{prompt[4000:][-2000:]}".split("\n")]
+    return [line for line in lines if any(sign in line[:200].lower() for sign in _ERROR_SIGNS)][:3]

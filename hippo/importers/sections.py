@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from hippo.importers.blocks import HEADING, PARAGRAPH, Block
+from hippo.words.markdown import without_bold
 from hippo.words.text import shorten
 
 _LONGEST_TITLE = 1200
@@ -40,7 +41,7 @@ class Section:
 
 def title_of(text: str) -> str:
     """A heading or a lead-in. It is repeated for each bullet, so a very long one is shortened."""
-    title = text.replace("**", "").strip().rstrip(":：").strip()
+    title = without_bold(text).strip().rstrip(":：").strip()
     return title if len(title) < _LONGEST_TITLE else shorten(title, 80)
 
 

@@ -8,19 +8,19 @@ from hippo.actions.workspace import Workspace
 from hippo.mcp.results import listing
 from hippo.mcp.tool import CHANGES, READS, SCOPE, SWITCH, TEXT, Tool, argument
 from hippo.model.context import SIGN, inert
+from hippo.model.language.periods import moment_named
 from hippo.model.memories.facts import ROLES
-from hippo.words.dates import parse_moment
 
 
 def _fact(ws: Workspace, time: str = "", many: bool = False, scope: str = "project", **roles: str) -> str:
-    recorded = facts.record(ws, roles, parse_moment(time) if time else 0.0, many, "agent", scope == "global")
+    recorded = facts.record(ws, roles, moment_named(time, ws.now), many, "agent", scope == "global")
     note_in_context(ws, [recorded.written.memory])
     return f"{SIGN} {inert(recorded.sentence())}"
 
 
 def _ask(ws: Workspace, role: str = "", as_of: str = "", past: bool = False, **known: str) -> str:
     role = role or facts.missing_role(known)
-    found = facts.ask(ws, role, known, parse_moment(as_of, end_of_day=True) if as_of else 0.0, past)
+    found = facts.ask(ws, role, known, moment_named(as_of, ws.now, end=True), past)
     return listing(ws, f"The {role}:", [f"- {facts.answer_line(fact, role)}" for fact in found], facts.UNKNOWN)
 
 

@@ -81,7 +81,11 @@ def _add_branches(store: Store, found: list[Memory], project: Project) -> None:
     for memory in from_branches:
         branch = memory.origin.branch
         if branch not in until:
+            from hippo.store import journal
+
             until[branch] = _merged_until(store, branch, here)
+            if here in (store.meta.get("trunk"), *USUAL_TRUNKS):  # so that the two never disagree
+                until[branch] = max(until[branch], journal.merged_until(store, branch))
         is_merged = (memory.origin.time or memory.created) <= until[branch]
         if not is_merged and not (memory.source == "failure" and _left_no_trace(store, branch)):
             memory.cautions.branch = branch

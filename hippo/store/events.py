@@ -75,3 +75,8 @@ def drop_texts(store: Store, keep: int = 0) -> None:
     for n, stored in store.rows(sql)[keep:]:
         detail = {name: value for name, value in loads(stored).items() if name != "text"}
         store.db.execute("UPDATE events SET detail = ? WHERE n = ?", (dumps(detail), n))
+
+
+def has_failure(store: Store, time: float, fingerprint: str) -> bool:
+    sql = "SELECT 1 FROM events WHERE kind = 'failed' AND time = ? AND instr(detail, ?)"
+    return bool(store.value(sql, (time, fingerprint)))

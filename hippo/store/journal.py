@@ -6,18 +6,32 @@ from hippo.runtime.lean import dumps, loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from hippo.model.journal.records import Entry
     from hippo.model.sessions.records import Erased
     from hippo.store.database import Store
 
 _PURGED = "purged:words"  # a row of `meta`
 _LATEST_OF_A_TERM = 50  # entries; a term that more have says little
+_SCRIPTED = dumps({"scripted": True})[1:-1]
 _INDEXES = ("journal_terms", "journal_files")
+
+
+def _current(entry: Any) -> Any:
+    """An entry of format 2 is made again if its ledger or transcript is still there. Until then it is read as it is."""
+    if "passes" not in entry:
+        entry |= {"scripted": False, "title": "", "answers": "", "days": []}
+        entry["passes"] = dict.fromkeys(entry.pop("passed"), entry["end"])
+        for name in ("open", "closed"):
+            traced = [item for item in entry[name] if item["kind"] in ("task", "check", "interrupted")]
+            entry[name] = [{"time": entry["end"], **item} for item in traced]
+    return entry
 
 
 def _select(store: Store, condition: str, *given: object, limit: int = -1) -> list[Entry]:
     sql = f"SELECT data FROM journal WHERE {condition} ORDER BY end DESC, n DESC LIMIT {limit:d}"
-    return [loads(data) for (data,) in store.rows(sql, given)]
+    return [_current(loads(data)) for (data,) in store.rows(sql, given)]
 
 
 def get(store: Store, session: str) -> Entry | None:
@@ -29,7 +43,12 @@ def latest(store: Store, limit: int) -> list[Entry]:
 
 
 def on_branch(store: Store, branch: str, limit: int) -> list[Entry]:
-    return _select(store, "branch = ?", branch, limit=limit)
+    """People's sessions."""
+    return _select(store, "branch = ? AND NOT instr(data, ?)", branch, _SCRIPTED, limit=limit)
+
+
+def latest_of_people(store: Store, limit: int) -> list[Entry]:
+    return _select(store, "NOT instr(data, ?)", _SCRIPTED, limit=limit)
 
 
 def branches(store: Store) -> list[str]:
@@ -49,7 +68,11 @@ def matching(
     conditions.append(f"(?4 = '' OR n IN (SELECT entry FROM journal_files WHERE {touched}))")
     if only_open:
         conditions.append("open")
-    return _select(store, " AND ".join(conditions), since, until, branch, path)
+    found = _select(store, " AND ".join(conditions), since, until, branch, path)
+    if since or until:  # a long session may have rested in that time
+        last = until or float("inf")
+        found = [e for e in found if not e["days"] or any(d["end"] >= since and d["start"] <= last for d in e["days"])]
+    return [entry for entry in found if entry["open"] or not only_open]
 
 
 def most_alike(store: Store, wanted: dict[str, float], limit: int) -> list[tuple[int, float]]:
@@ -149,3 +172,9 @@ def retired_texts(store: Store, limit: int) -> list[str]:
 def purged_words(store: Store) -> list[Erased]:
     traces: list[Erased] = loads(store.value("SELECT value FROM meta WHERE key = ?", (_PURGED,)) or "[]")
     return traces
+
+
+def merged_until(store: Store, branch: str) -> float:
+    """The end of the last session on a branch whose work the journal shows as merged; 0 if there is none."""
+    sql = "SELECT max(end) FROM journal WHERE branch = ? AND instr(data, ?)"
+    return float(store.value(sql, (branch, dumps({"merged": True})[1:-1])) or 0)

@@ -132,6 +132,10 @@ _RULES = (
 )
 _FORMAT_3 = (
     *_RULES,
+    "UPDATE ledgers SET reread = 1",
+    "DELETE FROM journal_sources",
+    "DELETE FROM meta WHERE key IN ('journal:archive', 'journal:settled')",
+    "CREATE INDEX failures_by_time ON events(time) WHERE kind = 'failed'",
     "CREATE TABLE waiting(name UNIQUE, line)",  # see `write_log`
     "ALTER TABLE memories ADD COLUMN from_repository DEFAULT 0",
     "ALTER TABLE memories ADD COLUMN own_version DEFAULT ''",

@@ -73,6 +73,20 @@ def get(store: Store, session_id: str) -> Session | None:
     return next(iter(_select(store, "WHERE id = ?", session_id)), None)
 
 
+def was_hooked(store: Store, session_id: str) -> bool:
+    """Whether hooks have run in it. Otherwise hippo knows it only from its transcript."""
+    sql = "SELECT 1 FROM contexts WHERE session = ?1 UNION ALL SELECT 1 FROM sessions WHERE id = ?1 AND NOT ended"
+    return bool(store.value(sql, (session_id,)))
+
+
+def whole_id(store: Store, given: str) -> str:
+    """The id of the one session that begins as a printed id does. Any other name stands for itself."""
+    known = "SELECT id FROM sessions UNION SELECT session FROM journal"
+    sql = f"SELECT id FROM ({known}) WHERE instr(id, ?) = 1 LIMIT 2"
+    fitting = store.rows(sql, (given,)) if len(given) in (8, 13) else []
+    return str(fitting[0][0]) if len(fitting) == 1 else given
+
+
 def latest(store: Store, limit: int) -> list[Session]:
     return _select(store, "ORDER BY touched DESC LIMIT ?", limit)
 
@@ -136,12 +150,15 @@ def awaits_a_fix(store: Store, session_id: str) -> bool:
     return bool(store.value("""SELECT instr(data, '"waiting":[{') FROM ledgers WHERE session = ?""", (session_id,)))
 
 
+_LEDGER_FORMAT = 3  # as in model.sessions.ledger, which a hook that only reads one need not load
+
+
 def ledger(store: Store, session_id: str) -> Ledger | None:
     data = store.value("SELECT data FROM ledgers WHERE session = ?", (session_id,))
     if not data:
         return None
     found: Ledger = loads(data)
-    if "format" not in found:
+    if found.get("format") != _LEDGER_FORMAT:
         from hippo.model.sessions.old_ledger import upgraded
 
         return upgraded(found)

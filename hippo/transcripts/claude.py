@@ -23,15 +23,16 @@ _ARGUMENT = {
     **dict.fromkeys(SHELLS, "command"),
     **dict.fromkeys((*_EDITORS, "Read"), "file_path"),
     "NotebookEdit": "notebook_path", "Skill": "skill", "TaskCreate": "subject", "ExitPlanMode": "plan",
-    "AskUserQuestion": "", "TaskOutput": "task_id", "BashOutput": "bash_id",
+    "AskUserQuestion": "", "TaskList": "", "TaskOutput": "task_id", "BashOutput": "bash_id",
 }  # fmt: skip
+_TITLES = {"ai-title": "aiTitle", "custom-title": "customTitle"}
 _NOTIFICATIONS = ("<task-notification>", "<bash-notification>")
 _MOST_QUEUED = 20
 
 
 class ClaudeReader(CallReader):
     def turns(self, record: Record, start: int = 0) -> list[Turn]:
-        kind = record.get("type")
+        kind = as_string(record.get("type"))
         # `later` has the turns that do not take the record's own id. The others' ids are part of history references.
         found: list[Turn] = []
         later: list[Turn] = []
@@ -47,6 +48,8 @@ class ClaudeReader(CallReader):
             found = [Turn(kinds.COMPACTION)]
         elif kind == "pr-link" and as_string(record.get("prUrl")):
             found = [Turn(kinds.PULL_REQUEST, record["prUrl"])]
+        elif kind in _TITLES and as_string(record.get(_TITLES[kind])):
+            found = [Turn(kinds.TITLE, record[_TITLES[kind]], data=kind == "custom-title")]
         uuid = as_string(record.get("uuid"))
         for n, turn in enumerate(found):
             turn.id = f"{uuid}.{n}" if n and uuid else uuid
@@ -105,6 +108,9 @@ class ClaudeReader(CallReader):
     def _from_user(self, record: Record, later: list[Turn]) -> list[Turn]:
         text = text_in(as_object(record.get("message")).get("content"))
         later += self._from_notification(text)
+        if text and record.get("turnOrigin") == "scheduled":
+            later.append(Turn(kinds.PROMPT, text))
+            return []
         if record.get("isMeta") or record.get("isCompactSummary"):
             return []
         found = []
@@ -185,6 +191,8 @@ class ClaudeReader(CallReader):
             printed = between(output, "<output>", "</output>") or between(output, "<stdout>", "</stdout>")
             later += self._finished(argument, status, between(output, "<exit_code>", "<"), printed)
             return []
+        if tool == "TaskList":
+            return [] if failed else _task_listing(output)
         return [] if failed else _from_other_tool(tool, argument, output)
 
 
@@ -193,6 +201,8 @@ def _is_scripted(record: Record) -> bool:
     source = as_object(record.get("attachment")) or record
     if as_object(source.get("origin")).get("kind") == "human":
         return False
+    if record.get("turnOrigin") == "scheduled":
+        return True
     return record.get("entrypoint") == "sdk-cli" or bool(record.get("teamName"))
 
 
@@ -247,6 +257,18 @@ def _task_change(tool: str, given: Record) -> Turn:
         todos = blocks_in(given.get("todos"))
         tasks = [_task(f"todo{n}", todo.get("content"), todo.get("status")) for n, todo in enumerate(todos)]
     return Turn(kinds.TASKS, data={"replace": tool == "TodoWrite", "tasks": tasks})
+
+
+def _task_listing(output: str) -> list[Turn]:
+    """Its lines are as `#3 [pending] Subject`. Teammates change tasks too, and only this shows it."""
+    tasks = []
+    for line in output.split("\n"):
+        name, _, rest = line.partition(" [")
+        if name.startswith("#") and "] " in rest:
+            tasks.append(_task(name[1:], "", rest.partition("] ")[0]))
+    if not (tasks or output.startswith("No tasks")):
+        return []
+    return [Turn(kinds.TASKS, data={"replace": False, "is_listing": True, "tasks": tasks})]
 
 
 def _task(name: str, text: object, status: object) -> ChangedTask:

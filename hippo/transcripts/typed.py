@@ -71,6 +71,8 @@ def in_users_place(text: str) -> str:
         name = (text[1:80].split() or [""])[0]
         if name in _HOUSEKEEPING or name.startswith("hippo:"):
             return ""
+    if text.startswith(("$hippo:", "[$hippo:")):  # Codex's way to name a skill
+        return ""
     return "" if text.startswith(_MACHINE_OPENINGS) else text
 
 

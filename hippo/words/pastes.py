@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from hippo.words.markdown import FENCES
+
 # Claude Code wraps a long paste so: <pasted_content id="53e7">…</pasted_content id="53e7">
 _OPENING = "<pasted_content"
 _CLOSING = "</pasted_content"
-_FENCES = ("```", "~~~")
 GAP = "[…]"
 
 
@@ -28,7 +29,7 @@ def own_words(text: str) -> str:
     kept: list[str] = []
     fence = ""
     for line in without_pastes(text).split("\n"):
-        mark = next((mark for mark in _FENCES if line.count(mark) == 1), "")
+        mark = next((mark for mark in FENCES if line.count(mark) == 1), "")
         if fence:
             fence = "" if mark == fence else fence
         elif mark:

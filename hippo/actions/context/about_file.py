@@ -31,7 +31,7 @@ def _about(store: Store, path: str) -> list[Memory]:
     for anchor in (path, *matching, *folders):
         own = memories.about_path(store, anchor, _MOST)
         for memory in sorted(own, key=lambda memory: (memory.source not in DELIBERATE, -memory.created)):
-            if not memory.marked_bad:
+            if not (memory.marked_bad or memory.is_commit_lesson):
                 found.setdefault(memory.id, memory)
     return list(found.values())
 

@@ -9,7 +9,9 @@ from hippo.actions.past.hits import mark_retired
 from hippo.errors import HippoError
 from hippo.model import context
 from hippo.model.history.conclusions import asks_why
+from hippo.model.history.narration import is_narration
 from hippo.model.journal.questions import OPEN, work_question
+from hippo.model.language.periods import moment_named
 from hippo.words.terms import terms
 
 TYPE_CHECKING = False
@@ -67,8 +69,8 @@ def answer(
     found = Answer()
     narrowed = bool(filters.get("session") or filters.get("file"))
     everywhere = not (history_only or narrowed)
-    since = filters["since"] = _moment(filters.get("since"), end_of_day=False)
-    until = filters["as_of"] = _moment(filters.get("as_of"), end_of_day=True)
+    since = filters["since"] = moment_named(filters.get("since"), ws.now)
+    until = filters["as_of"] = moment_named(filters.get("as_of"), ws.now, end=True)
     if query or not narrowed:
         check_query(query)
     if everywhere:
@@ -87,6 +89,7 @@ def answer(
     if filters.get("file") and not (query.strip() or filters.get("session") or filters.get("all_projects")):
         found.reasons = _reasons(ws, filters["file"], limit, since, until, wait)
     if everywhere:  # a weak match is worth reading only when there is nothing better
+        found.turns = [turn for turn in found.turns if _has_content(turn, query)]
         strong = [turn for turn in found.turns if not turn["weak"]]
         has_better = strong or found.memories or found.sessions or found.commits
         found.turns = strong if has_better else found.turns[:_WEAK_BESIDE_NOTHING]
@@ -96,6 +99,13 @@ def answer(
     if everywhere:
         note_recalled(ws, found.memories)
     return found
+
+
+def _has_content(turn: TurnHit, query: str) -> bool:
+    """A file that was read or changed tells only one who asks for it, and "let me look" tells nobody."""
+    if turn["path"]:
+        return turn["path"].rpartition("/")[2].lower() in query.lower()
+    return not (turn["role"] == "assistant" and is_narration(turn["text"]))
 
 
 def _ask_the_journal(ws: Workspace, found: Answer, query: str, since: float, until: float) -> None:
@@ -126,14 +136,6 @@ def _reasons(ws: Workspace, file: str, limit: int, since: float, until: float, w
     except HippoError:
         return None
     return None if reasons.is_empty else reasons
-
-
-def _moment(given: str | None, end_of_day: bool) -> float:
-    if not given:
-        return 0.0
-    from hippo.words.dates import parse_moment
-
-    return parse_moment(given, end_of_day)
 
 
 def withheld_note(found: Answer) -> str:

@@ -103,6 +103,7 @@ def save(
     if task is None and next_step is None and not milestone:
         raise HippoError("There is nothing to save.", "Give a task, a next step or a milestone.")
     store = _working_store(ws)
+    session = sessions.whole_id(ws.store, session)
     prompts = _prompts(ws, session)
     with store.write():
         working = sessions.working(store, session) or rules.empty()
@@ -172,7 +173,7 @@ def _has_work(ws: Workspace, session: str) -> bool:
     if working_of(ws, session)["saved"]:
         return True
     ledger = current_ledger(ws, session)
-    return bool(ledger["files"] or ledger["commits"] or ledger["tasks"] or ledger["plan"] or ledger["next"])
+    return bool(ledger["files"] or ledger["commits"] or ledger["tasks"] or ledger["plan"] or ledger["said"])
 
 
 def describe(ws: Workspace, session: str, ledger: Ledger, budget: int = _NO_BUDGET) -> Checkpoint:
@@ -180,7 +181,7 @@ def describe(ws: Workspace, session: str, ledger: Ledger, budget: int = _NO_BUDG
     return {
         "session_id": session,
         "current_task": working["task"] or ledger["task"],
-        "next_step": working["next_step"] or ledger["next"],
+        "next_step": working["next_step"] or handover.task_in_progress(ledger),
         "journey": rules.journey(working, _prompts(ws, session), ws.settings),
         "goal": ledger["goal"],
         "branch": ledger["branch"],

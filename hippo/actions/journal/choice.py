@@ -30,6 +30,7 @@ class Choice:
         self.entry = entry
         self.asked = asked
         self.pointer = pointer
+        self.names_nothing = False  # the request, such as "commit it", means nothing without the work
         self.other: Entry | None = None  # the next best, if it may be what the user means
 
 
@@ -47,8 +48,12 @@ def _has_work(entry: Entry) -> bool:
     return bool(entry["files"] or entry["commits"] or entry["plan"] or _is_unfinished(entry))
 
 
+def _is_quick_question(entry: Entry) -> bool:
+    return not entry["said"] and entry["asked"].endswith(("?", "？")) and len(entry["outcome"]) < 200
+
+
 def _is_unfinished(entry: Entry) -> bool:
-    return any(item["kind"] != "question" for item in entry["open"])
+    return any(item["kind"] not in ("unpushed", "unmerged") for item in entry["open"])
 
 
 class Chooser:
@@ -70,8 +75,11 @@ class Chooser:
         before_clear = self._before_clear() if cleared else []
         if not subject:
             if asked:
-                return self._latest_work(before_clear) or self._latest_here()
-            return self._latest_work(before_clear or self._on_branch(), asked=False)
+                return Choice(before_clear[0], asked) if before_clear else self._latest_here()
+            choice = self._latest_work(before_clear or self._on_branch(), asked=False)
+            if choice and before_clear:
+                choice.names_nothing = True
+            return choice
         self._wanted = likeness.of_request(self._request)
         on_branch = self._on_branch()
         for near in (before_clear, on_branch):
@@ -90,7 +98,7 @@ class Chooser:
     def _with_fresh(self, stored: list[Entry]) -> list[Entry]:
         names = {self._session.id, *(entry["session"] for entry in self._fresh)}
         entries = self._fresh + [entry for entry in stored if entry["session"] not in names]
-        return sorted(entries, key=lambda entry: -entry["end"])
+        return sorted((entry for entry in entries if not entry["scripted"]), key=lambda entry: -entry["end"])
 
     def _before_clear(self) -> list[Entry]:
         """What this process of the agent ran before. A process id comes round again, so the times must join up."""
@@ -104,7 +112,7 @@ class Chooser:
                 fresh = next((entry for entry in self._fresh if entry["session"] == other.id), None)
                 if entry := fresh or journal.get(store, other.id):
                     found.append(entry)
-        return [entry for entry in found[:3] if not entry["aside"]]
+        return [entry for entry in found[:3] if not (entry["aside"] and _is_quick_question(entry))]
 
     def _on_branch(self) -> list[Entry]:
         if not self._on_feature_branch:
@@ -130,7 +138,7 @@ class Chooser:
         if on_branch := self._on_branch():
             return on_branch
         same_branch = journal.on_branch(store, self._branch, _LOOKED_AT)
-        stored = {entry["session"]: entry for entry in journal.latest(store, 3 * _LOOKED_AT) + same_branch}
+        stored = {entry["session"]: entry for entry in journal.latest_of_people(store, 3 * _LOOKED_AT) + same_branch}
         here = [entry for entry in self._with_fresh(list(stored.values())) if not self._is_elsewhere(entry)]
         # After a merge the user is on the trunk again, and the latest work is still what "continue" means.
         # If that work is not merged, the user has left its branch on purpose.
@@ -190,6 +198,8 @@ class Chooser:
             entry = journal.by_number(store, number)
             if last - number < 5 and self._ws.now - entry["end"] < _RECENT:
                 score *= 1.3
+            if entry["scripted"]:
+                continue
             if not entry["files"]:
                 score *= 0.7
             if score >= bar and entry["session"] != self._session.id and likeness.answers(entry, self._wanted):

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from hippo.model.journal.records import Entry
 
 _ASKED_BUDGET = 2000
-_UNASKED_BUDGET = 1100
+_UNASKED_BUDGET = 1000
 _CAUGHT_UP = 4  # latest sessions
 
 
@@ -53,11 +53,11 @@ def _worded(injection: Injection, choice: Choice) -> str:
     entry = as_it_stands(ws, choice.entry)
     if choice.pointer:
         return offer.pointer(entry, "Earlier work here")
-    budget = injection.room(_ASKED_BUDGET if choice.asked else _UNASKED_BUDGET)
+    budget = injection.room(_ASKED_BUDGET if choice.asked or choice.names_nothing else _UNASKED_BUDGET)
     if not (choice.asked and choice.other):
-        return offer.in_full(entry, _remarks(ws, entry), budget)
+        return offer.in_full(entry, _remarks(ws, entry), budget, choice.asked or choice.names_nothing)
     other = offer.pointer(as_it_stands(ws, choice.other), "Other recent work")
-    return f"{offer.in_full(entry, _remarks(ws, entry), budget - len(other) - 1)}\n{other}"
+    return f"{offer.in_full(entry, _remarks(ws, entry), budget - len(other) - 1, asked=True)}\n{other}"
 
 
 def _remarks(ws: Workspace, entry: Entry) -> list[str]:
@@ -67,13 +67,6 @@ def _remarks(ws: Workspace, entry: Entry) -> list[str]:
     if session and is_running(session):
         found.append("That session may still be open in another window.")
     branch = ws.project.branch
-    if entry["branch"] and branch and branch != entry["branch"]:
+    if entry["branch"] and branch and branch != entry["branch"] and not entry["merged"]:
         found.append(f"This checkout is on {clip(branch, 80)}.")
-    elif not entry["later_commits"]:
-        from hippo.git_heads import head_at, head_of
-
-        then = head_at(ws.project.checkout, entry["branch"], entry["end"] + 1)
-        now = head_of(ws.project.checkout)
-        if then and now and then != now and all(made["hash"] != now[:7] for made in entry["commits"]):
-            found.append(f"Since then the branch has moved: `git log {then[:7]}..{now[:7]}`.")
     return found

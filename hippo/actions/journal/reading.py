@@ -10,11 +10,10 @@ from hippo.checkouts import Checkouts
 from hippo.errors import HippoError
 from hippo.model import context
 from hippo.model.journal import likeness, notes, questions
-from hippo.model.language.periods import periods_in
+from hippo.model.language.periods import moment_named
 from hippo.store import journal
-from hippo.words.dates import parse_moment
 from hippo.words.terms import terms
-from hippo.words.text import bare_words, clip
+from hippo.words.text import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,18 +26,6 @@ _MOST_ALIKE = 3
 _CANDIDATES = 30
 _COVERED = 0.6  # of a subject's terms, in an entry that is about it
 _BESIDE_THE_BEST = 0.6  # of the best likeness
-
-
-def _moment(given: str, now: float, end: bool) -> float:
-    """An ISO date, or words such as "yesterday" and "last week"."""
-    if not given:
-        return 0.0
-    for wording in (given, f"on {given}", f"in {given}"):
-        periods, used = periods_in(wording, now)
-        is_all_of_it = len(periods) == 1 and used.issuperset(bare_words(given))
-        if is_all_of_it and any(map(str.isalpha, given)):
-            return periods[0][1] if end else periods[0][0]
-    return parse_moment(given, end)
 
 
 def _path_in_project(ws: Workspace, given: str) -> str:
@@ -57,8 +44,8 @@ def listed(
     ws: Workspace, since: str = "", until: str = "", branch: str = "", file: str = "", only_open: bool = False
 ) -> list[Entry]:
     """Newest first."""
-    start = _moment(since, ws.now, end=False)
-    end = _moment(until, ws.now, end=True)
+    start = moment_named(since, ws.now)
+    end = moment_named(until, ws.now, end=True)
     path = _path_in_project(ws, file)
     before_reading(ws)
     return journal.matching(ws.store, start, end, branch, path, only_open)
@@ -126,6 +113,8 @@ def report(
     if not entries:
         return f"{context.SIGN} {indexing or ('Nothing is open.' if only_open else 'The journal has no such session.')}"
     room = budget - len(indexing) - 1
+    if not only_open:
+        entries = notes.by_day(entries, moment_named(since, ws.now), moment_named(until, ws.now, end=True))
     lines = items(entries, questions.OPEN if only_open else "", room)
     text, _ = context.block("From the journal, newest first:", lines, room, "narrow it by date, branch or file")
     return f"{text}\n{indexing}".strip() or f"{context.SIGN} What matches does not fit the budget."

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from hippo.actions.journal.branches import trunks
 from hippo.actions.workspace import Workspace
 from hippo.git import NoAnswer, ask
 from hippo.model.journal.closing import Later, Logged
+from hippo.model.journal.loose_ends import item
 from hippo.model.journal.purged import without_purged
 from hippo.runtime.lean import digest
 from hippo.secrets import mask
 from hippo.store import journal
-from hippo.words.text import clip
+from hippo.words.text import clip, count
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.model.journal.records import Entry
+
 
 _SETTLED = "journal:settled"  # a row of `meta`: a digest of the entries and branches that were last compared
 _LATEST = 100  # entries that are told of later commits, whether they have anything open or not
@@ -32,6 +40,28 @@ def _log(root: str, refs: list[str], since: float) -> list[Logged]:
         subject = clip(mask(subject[:1000]), 100)
         commits.append(Logged(name[:7], float(time or 0), subject, frozenset(files), name in on_trunk))
     return commits
+
+
+def _add_waiting_work(root: str, refs: list[str], commits: list[Logged], entries: list[Entry]) -> None:
+    """Give the latest session of each local branch what git now shows of its commits: not pushed, or not merged."""
+    unpushed = set()
+    if any(ref.startswith("refs/remotes/") for ref in refs):
+        unpushed = {name[:7] for name in ask(root, "rev-list", "-n500", "--branches", "--not", "--remotes").split()}
+    has_trunk = any(commit.on_trunk for commit in commits) or any(f"refs/heads/{n}" in refs for n in trunks(root))
+    unmerged = {commit.hash for commit in commits if not commit.on_trunk} if has_trunk else set()
+    seen = set()
+    for entry in sorted(entries, key=lambda entry: -entry["end"]):
+        branch = entry["branch"]
+        if not entry["commits"] or branch in seen or f"refs/heads/{branch}" not in refs:
+            continue
+        seen.add(branch)
+        own = {commit["hash"] for commit in entry["commits"]}
+        if entry["merged"]:
+            continue
+        if own & unpushed:
+            entry["open"].append(item("unpushed", f"{count(len(own & unpushed), 'commit')} on {branch}"))
+        elif own & unmerged:
+            entry["open"].append(item("unmerged", f"{count(len(own & unmerged), 'commit')} on {branch}"))
 
 
 def settle(ws: Workspace) -> None:
@@ -58,6 +88,8 @@ def settle(ws: Workspace) -> None:
     later = Later(sessions, commits)
     shared = ["", *trunks(root)]
     settled = [later.settle(entry, entry["branch"] not in shared) for entry in entries.values()]
+    with suppress(NoAnswer):
+        _add_waiting_work(root, refs, commits, settled)
     with store.write():
         purged = journal.purged_words(store)
         for entry in settled:

@@ -6,7 +6,7 @@ from hippo.actions.learning.fix_lessons import AWAITS_REVIEW, CUE, lessons_for, 
 from hippo.model.commands import failures as reading
 from hippo.model.memories.memory import BAD, Memory
 from hippo.model.memories.origin import Origin
-from hippo.store import events, failures, memories, refusals
+from hippo.store import events, failures, memories, refusals, sessions
 from hippo.words.text import clip
 
 TYPE_CHECKING = False
@@ -55,13 +55,18 @@ def log_failure(ws: Workspace, failure: FailureWrite) -> None:
 
 
 def learn_from(ws: Workspace, session: str, ledger: Ledger, findings: list[Finding]) -> None:
-    from hippo.model.commands.attempts import DISPROVED, FAILED_AGAIN, HIDDEN
+    from hippo.model.commands.attempts import DISPROVED, FAILED_AGAIN, HIDDEN, REPORTED
+
+    was_hooked = sessions.was_hooked(ws.store, session)
 
     for finding in findings:
         failure = finding["failure"]
         failure["time"] = min(failure["time"] or ws.now, ws.now)
         finding["time"] = min(finding["time"] or ws.now, ws.now)
-        if finding["kind"] == HIDDEN:
+        if finding["kind"] in (HIDDEN, REPORTED):
+            key = reading.fingerprint("Bash", failure["command"], failure["line"])
+            if finding["kind"] == REPORTED and (was_hooked or events.has_failure(ws.store, failure["time"], key)):
+                continue  # a hook has counted it, or the session that this one was forked from
             log_failure(
                 ws,
                 {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hippo.model.sessions.ledger import FORMAT
 from hippo.store import sessions
 
 TYPE_CHECKING = False
@@ -15,6 +16,10 @@ def save_and_learn(ws: Workspace, write: LedgerWrite) -> None:
     name = write["name"]
     if sessions.ledger_offset(ws.store, name) != write["from_offset"]:
         return  # another process read these bytes first, and has drawn the same lessons
+    if write["ledger"]["format"] != FORMAT:  # an earlier release left it in the spool
+        from hippo.model.sessions.old_ledger import upgraded
+
+        write["ledger"] = upgraded(write["ledger"])
     session = name.partition("/")[0]
     if write["forked_from"]:
         _copy_working(ws, write["forked_from"], name)

@@ -10,11 +10,21 @@ from hippo.store.history import History
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.actions.context.inject import Injection
+    from hippo.actions.workspace import Workspace
     from hippo.model.history.rows import Row
 
 _MOST_SESSIONS = 3  # an error that more have met is an everyday one, with a different cause each time
 _MOST_FAILURES = 30
 _REACH = 80  # turns after a failure, within which it is explained and mended
+
+
+def earlier_command(ws: Workspace, line: str) -> str:
+    """The command that last failed with this error; empty if none did."""
+    from hippo.actions.past.indexes import look_up
+    from hippo.model.history.explained import command_of
+
+    rows = look_up(ws, lambda index: index.failing_so(signature(line), 1))
+    return command_of(rows[0]) if rows else ""
 
 
 def explain(injection: Injection, command: str, line: str) -> None:

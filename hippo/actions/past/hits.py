@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         project: str  # its root, if it is another project's
         retired: str  # what became of the memory that it states
         answer: TurnHit  # the agent's, if it is the user's
+        scripted: bool  # a script or a schedule wrote it, where the user's words go
         undone: bool  # the user rewound it
         turns: list[TurnHit]  # itself between its neighbours, when it was opened
 
@@ -77,6 +78,8 @@ def hit_of(row: Row, score: float = 0.0, weak: bool = False, matched: list[str] 
         "status": row.status,
         "path": row.path,
     }
+    if row.scripted and hit["role"] == "user":
+        hit["scripted"] = True
     if row.undone:
         hit["undone"] = True
     return hit
@@ -91,7 +94,8 @@ def hit_of_quote(quote: Quote) -> TurnHit:
 
 
 def label(hit: TurnHit) -> str:
-    notes = [hit["ref"], hit["day"], f"{hit['role']} in a subagent" if hit["subagent"] else hit["role"]]
+    role = "script" if "scripted" in hit else hit["role"]
+    notes = [hit["ref"], hit["day"], f"{role} in a subagent" if hit["subagent"] else role]
     if "project" in hit:
         notes.append(f"project {one_line(os.path.basename(hit['project']))}")
     if hit["weak"]:
@@ -111,7 +115,8 @@ def quoted(hit: TurnHit, for_reason: bool = False, length: int = LENGTH) -> str:
     """Its label, which starts with the session's id, and the part of it that answers."""
     if hit["role"] == "tool":
         return f"[{label(hit)}] {inert(excerpt(hit['text'], hit['matched']))}"
-    return f"[{label(hit)}] {inert(conclusion(hit['text'], hit['matched'], for_reason, length))}"
+    as_typed = hit["role"] == "user" and hit["kind"] != "plan"
+    return f"[{label(hit)}] {inert(conclusion(hit['text'], hit['matched'], for_reason, length, as_typed))}"
 
 
 def line(hit: TurnHit, for_reason: bool = False) -> str:

@@ -41,6 +41,7 @@ if TYPE_CHECKING:
 FIXED = "fixed"
 FAILED_AGAIN = "failed again"
 HIDDEN = "hidden"  # it failed, but exited 0, so no hook was told
+REPORTED = "reported"  # it failed, and the host told the hooks, if there were any
 DISPROVED = "disproved"  # the guard had refused it, and it worked
 _MOST_TRIES = 3  # a fix comes within this many commands of its failure, with no edit between
 _LONGEST = 1500
@@ -55,10 +56,6 @@ class Settled:
         self.failure = failure
         self.fix = fix
         self.sure = sure
-
-    def __getitem__(self, at: int) -> object:
-        """0.1.0 gave these as a list."""
-        return (self.kind, self.failure, self.fix, self.sure)[at]
 
 
 def opened(command: str, output: str, line: str, time: float = 0.0) -> OpenAttempt:
@@ -117,8 +114,7 @@ def watch(waiting: list[OpenAttempt], outcome: Outcome, turn: str, branch: str, 
     settled = observe(waiting, outcome.command, line)
     if line:
         waiting.append(opened(outcome.command, outcome.output, line, outcome.time))
-        if unreported:
-            settled.append(Settled(HIDDEN, waiting[-1].copy()))
+        settled.append(Settled(HIDDEN if unreported else REPORTED, waiting[-1].copy()))
     return [
         {
             "kind": found.kind,

@@ -67,3 +67,20 @@ def commits_made(command: str, output: str, passed: bool) -> list[Commit]:
         if subject[:30] in line and _is_hash(name):
             return [Commit(name[:7], subject)]
     return [Commit("", subject)]
+
+
+def commits_reset(command: list[list[str]], made: list[str]) -> int:
+    """How many of a session's commits, counted from its last, a `git reset` among these steps takes back."""
+    for words in command:
+        if "commit" in words[:3]:
+            break  # a later reset undoes this command's own
+        if words[:2] != ["git", "reset"]:
+            continue
+        named = [word.strip("\"'") for word in words[2:] if not word.startswith("-") or word == "--"]
+        target = named[0] if len(named) == 1 else ""  # with paths, it only unstages them
+        if target[:7] in made:
+            return len(made) - 1 - made.index(target[:7])
+        if target.startswith(("HEAD~", "HEAD^")):
+            back = int(target[5:]) if target[4] == "~" and target[5:].isdecimal() else len(target) - 4
+            return min(back, len(made))
+    return 0

@@ -29,12 +29,18 @@ def _includes(wide: str, narrow: str) -> bool:
     return wide in ("", ".", narrow) or narrow.startswith((wide + "/", wide + "::"))
 
 
+def _targets(words: list[str]) -> list[str]:
+    """Without flags, what a selecting one selects, and the `run` of `npm run test`."""
+    pairs = zip(["", *words], words)
+    return [word for before, word in pairs if not (word.startswith("-") or before in _SELECTING or word == "run")]
+
+
 def _step_covers(passed: list[str], failed: list[str]) -> bool:
     passed, failed = from_the_checker(passed), from_the_checker(failed)
     if any(word.partition("=")[0] in _SELECTING and word not in failed for word in passed):
         return False
-    wide = [word for word in passed if not word.startswith("-")]
-    narrow = [word for word in failed if not word.startswith("-")]
+    wide = _targets(passed)
+    narrow = _targets(failed)
     return 0 < len(wide) <= len(narrow) and all(map(_includes, wide, narrow))
 
 

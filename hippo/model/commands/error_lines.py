@@ -79,7 +79,25 @@ def _raised(lines: list[str]) -> str:
     if _TRACEBACK not in lines:
         return ""
     after = lines[lines.index(_TRACEBACK) :]
-    return next((line for line in reversed(after) if line.partition(":")[0].endswith(("Error", "Exception"))), "")
+    for previous, line in reversed(list(zip(after, after[1:]))):
+        name = line.partition(":")[0]
+        is_class = name.replace(".", "").replace("_", "").isalnum() and name.rpartition(".")[2][:1].isupper()
+        if name.endswith(("Error", "Exception")) or (is_class and "." in name and not previous.startswith('File "')):
+            return line
+    return ""
+
+
+def _without_frames(lines: list[str]) -> list[str]:
+    """Without a stack's frames, and the line of source that a caret points into, with its place above it."""
+    dropped = set()
+    for at, line in enumerate(lines):
+        if at and not line.strip("^~"):
+            dropped |= {at, at - 1}
+            if at > 1 and " " not in lines[at - 2] and lines[at - 2].rpartition(":")[2].isdigit():
+                dropped.add(at - 2)
+        elif line.startswith("at ") and line.rstrip(")").rpartition(":")[2].isdigit():
+            dropped.add(at)
+    return [line for at, line in enumerate(lines) if at not in dropped] or lines
 
 
 def _without_decoration(lines: list[str]) -> list[str]:
@@ -105,6 +123,7 @@ def telling_line(output: str) -> str:
     lines = _without_decoration(lines_of(output))
     if raised := _raised(lines):
         return clip(raised, _LONGEST_LINE)
+    lines = _without_frames(lines)
     plain = [line for line in lines if _says_something(line)]
     edges = plain if len(plain) < 10 else [*plain[:6], *plain[-3:]]
     line = (

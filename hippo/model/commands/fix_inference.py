@@ -153,6 +153,9 @@ def _changed_step(failure: OpenAttempt, old: list[str], new: list[str], is_filte
     if _is_other_work(failure, fix, rejected, explained=bool(why)):
         return None
     if _is_named(failure, fix, rejected):
+        if any(map(is_flag, rejected)) and any(map(is_flag, added)) and any(map(_is_quoted, removed)):
+            for name in ("removed", "added"):  # the pattern or message of that day changed along with the flag
+                fix[name] = [word for word in fix[name] if not _is_quoted(word)]
         return fix, not _is_of_one_occasion(line, fix, rejected)
     if why and not any(map(is_particular, removed)):
         return fix | {"why": why}, True
@@ -177,9 +180,16 @@ def _done_another_way(failure: OpenAttempt, old: list[list[str]], new: list[list
     variables = [word.partition("=")[0] + "=" for word in before[1:] if is_variable(word)]
     same_variable = any(name in word for name in variables for word in added)
     same_arguments = same_arguments and does_work(before) == does_work(after)
+    fix: Fix = {"program": program_of(before), "removed": removed, "added": added, "before": before, "after": after}
+    if _is_another_task(failure, fix, removed, [word for word in added if not is_flag(word)]):
+        return None
     if not (same_check or same_arguments or same_variable or "".join(before[:2]) == after[0]):
         return None
-    return {"program": program_of(before), "removed": removed, "added": added, "before": before, "after": after}, False
+    return fix, False
+
+
+def _is_quoted(word: str) -> bool:
+    return len(word) > 2 and word[0] in "'\""
 
 
 def _is_renamed(old: list[str], new: list[str], rejected: list[str]) -> bool:
@@ -213,6 +223,8 @@ def _is_other_work(failure: OpenAttempt, fix: Fix, rejected: list[str], explaine
         return False
     if phrases.means(line, phrases.IGNORED):
         return bool(fix["added"]) or not all(_is_under_a_named_path(word, line) for word in dropped)
+    if _is_another_task(failure, fix, dropped, brought) and not explained:
+        return True
     if is_misuse:
         return not rejected or not (brought or any(map(is_flag, rejected)) or fix["added"])
     if not rejected and any(word in head_of(old) for word in dropped):
@@ -220,6 +232,22 @@ def _is_other_work(failure: OpenAttempt, fix: Fix, rejected: list[str], explaine
     is_asked_for = bool(fix["added"]) and evidence.asks_for(failure, fix["added"])
     is_respelled = any(map(is_flag, rejected)) or (bool(rejected) and any(map(is_flag, fix["added"])))
     return harm.is_verdict(line) or not (is_respelled or ((is_asked_for or explained) and not check_kind(old)))
+
+
+def _is_another_task(failure: OpenAttempt, fix: Fix, dropped: list[str], brought: list[str]) -> bool:
+    """Another subcommand or script, with nothing to show that it is the same work under its true name."""
+    old, new = fix["before"], fix["after"]
+    task = next((word for word in head_of(old)[1:] if word not in ("run", "run-script", "exec")), "")
+    if task not in dropped or not brought or program_word(old) != program_word(new):
+        return False
+    if evidence.asks_for(failure, brought) or (check_kind(old) and check_kind(old) == check_kind(new)):
+        return False
+    starts = {part[:4] for part in parts_of(task)}
+    is_alike = any(part[:4] in starts for word in brought for part in parts_of(word)) or sorted(task) == sorted(
+        brought[0]
+    )
+    keeps_arguments = phrases.is_misuse(failure["line"]) and len(old) - len(fix["removed"]) > old.index(task)
+    return not (is_alike or keeps_arguments)
 
 
 def _is_about_the_program(old: list[str], new: list[str], brought: list[str]) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hippo.model.history.excerpts import excerpt
 from hippo.model.history.narration import announces
+from hippo.words import markdown
 from hippo.words.terms import terms
 from hippo.words.text import bare_words, clean, has_phrase, sentences
 
@@ -34,28 +35,20 @@ def asks_why(query: str) -> bool:
     return has_phrase(bare_words(query), _ASKING_WHY) or any(sign in query for sign in _ASKING_WHY_SIGNS)
 
 
-def statements(text: str) -> list[str]:
-    """A message's sentences, list items and table rows, without Markdown. A heading ends in a colon."""
+def statements(text: str, as_typed: bool = False) -> list[str]:
+    """A message's sentences, list items and table rows. Unless `as_typed`, without the marks of bold and headings."""
     found = []
-    in_code = False
-    for line in clean(text).split("\n"):
-        line = line.strip()
-        if line.startswith("```") and line.count("```") == 1:
-            in_code = not in_code
-        elif in_code and line:
+    for whole, is_code in markdown.lines(clean(text)):
+        line = whole.strip()
+        if is_code and line:
             found.append(" ".join(line.split()))
+        elif as_typed:
+            found += sentences(line)
         elif line.startswith("#") and line.lstrip("#").startswith(" "):
-            found.append(line.lstrip("# ").replace("**", "").rstrip(":") + ":")
+            found.append(markdown.without_bold(line.lstrip("# ")).rstrip(":") + ":")
         elif line.strip("|-:=_* "):
-            found += sentences(_without_bold(line))
+            found += sentences(markdown.without_bold(line))
     return found
-
-
-def _without_bold(line: str) -> str:
-    """Between backticks, `**` is code."""
-    parts = line.split("`")
-    parts[::2] = [part.replace("**", "") if part.count("/**") == 0 else part for part in parts[::2]]
-    return "`".join(parts)
 
 
 def _is_item(statement: str) -> bool:
@@ -112,10 +105,12 @@ def relevance(text: str, wanted: Sequence[str], for_reason: bool) -> float:
     return _best_start([part for part in statements(text) if not announces(part)], wanted, for_reason)[1]
 
 
-def conclusion(text: str, wanted: Sequence[str], for_reason: bool = False, length: int = LENGTH) -> str:
+def conclusion(
+    text: str, wanted: Sequence[str], for_reason: bool = False, length: int = LENGTH, as_typed: bool = False
+) -> str:
     """One line, with an ellipsis where something is left out. The wanted terms come rarest first."""
-    prose = "\n".join(text.split("```")[::2])
-    parts = (for_reason and statements(prose)) or statements(text)  # a reason is not in a block of code
+    prose = markdown.prose(text)
+    parts = (for_reason and statements(prose)) or statements(text, as_typed)  # a reason is not in a block of code
     if not parts:
         return excerpt(text, wanted)
     first = 0

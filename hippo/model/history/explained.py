@@ -48,7 +48,7 @@ def _programs(command: str) -> set[str]:
     return {words[0].rpartition("/")[2] for words in working_steps(command) if words}
 
 
-def _command_of(row: Row) -> str:
+def command_of(row: Row) -> str:
     return row.text.removeprefix("$ ").partition("\n→ ")[0]
 
 
@@ -66,7 +66,7 @@ def _explaining_part(reply: str, wanted: set[str]) -> str:
 
 def explanation_in(failure: Row, after: list[Row], command: str, line: str) -> Explanation | None:
     """`command` and `line` are today's failure, which has the signature of the earlier one."""
-    programs = _programs(_command_of(failure))
+    programs = _programs(command_of(failure))
     general = " ".join(word for word in signature(line).split() if "<" not in word)
     wanted = {term for term in terms(general) if not is_routine(term)} - _ANY_FAILURE
     if _is_ordinary(line) or programs.isdisjoint(_programs(command)):
@@ -81,8 +81,8 @@ def explanation_in(failure: Row, after: list[Row], command: str, line: str) -> E
             break  # what it said just after the success still counts
         elif row.kind == EDIT and row.path not in files:
             files.append(row.path)
-        elif row.kind == COMMAND and programs.issubset(_programs(_command_of(row))):
-            is_same_run = working_steps(_command_of(row))[-1][:2] == working_steps(_command_of(failure))[-1][:2]
+        elif row.kind == COMMAND and programs.issubset(_programs(command_of(row))):
+            is_same_run = working_steps(command_of(row))[-1][:2] == working_steps(command_of(failure))[-1][:2]
             mended = bool(files) and is_same_run and row.status == PASSED
             if is_same_run and row.status == FAILED and files and line[:40] in row.text:
                 replies = []  # what it believed until now did not mend it

@@ -11,13 +11,14 @@ from typing import NamedTuple
 from hippo.model.commands.commits import Commit
 from hippo.model.commands.outcome import FAILED, NOT_RUN
 from hippo.model.history.narration import announces
+from hippo.words import markdown
 from hippo.words.terms import terms
 from hippo.words.text import clip, count, one_line, sentences, shorten
 
 _IDEAS = 7
 _MOST_SENTENCES = 20_000
 _MOST_EVENTS = 2_000
-_MARKUP = re.compile(r"^(?:[-*•>]|\d+[.)])\s+|\*\*")
+_MARKUP = re.compile(r"^(?:[-*•>]|\d+[.)])\s+")
 _SAID = {"prompt": "asked", "refusal": "refused a tool", "answer": "answered", "plan": "approved a plan"}
 
 
@@ -36,10 +37,9 @@ class Said(NamedTuple):
 
 def plain_sentences(text: str) -> Iterator[str]:
     """The prose of a message: no code, tables, quotations or headings."""
-    for outside in text.split("```")[::2]:
-        for line in outside.splitlines():
-            if not line.startswith(("    ", "\t")) and not line.lstrip().startswith(("|", "#", ">", "<", "//", "$ ")):
-                yield from sentences(_MARKUP.sub("", line.strip()))
+    for line in markdown.prose(text).splitlines():
+        if not line.startswith(("    ", "\t")) and not line.lstrip().startswith(("|", "#", ">", "<", "//", "$ ")):
+            yield from sentences(_MARKUP.sub("", markdown.without_bold(line.strip())))
 
 
 def _stands_alone(sentence: str, role: str) -> bool:

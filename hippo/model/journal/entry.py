@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from hippo.model.commands.outcome import PASSED
 from hippo.model.journal import prose
 from hippo.model.journal.goals import goal_of
 from hippo.model.journal.loose_ends import left_open
@@ -16,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from hippo.model.journal.records import Commit, Entry, Report
+    from hippo.model.journal.records import Commit, Day, Entry, Report
     from hippo.model.sessions.records import Ledger, Working
 
 _OUTCOME_WORDS = 70
@@ -25,17 +24,21 @@ _MOST_SAID = 12
 _STEPS_OF_AN_ASIDE = 8  # commands and reads
 
 
-def _outcome(reports: list[Report]) -> tuple[str, str]:
-    """The report on the main work, and the last words if they add to it. Often those are only "Committed."."""
+def _outcome(reports: list[Report]) -> tuple[str, str, str]:
+    """The report on the main work, its request, and the last words if they add to it."""
     if not reports:
-        return "", ""
+        return "", "", ""
     most_edits = max(report["edits"] for report in reports)
     on_the_work = [report for report in reports if 3 * report["edits"] >= most_edits]
     gists = [prose.gist(report["text"], _OUTCOME_WORDS) for report in on_the_work]
     richest = max(len(subject_of(gist)) for gist in gists)
     chosen = max(at for at, gist in enumerate(gists) if 3 * len(subject_of(gist)) >= richest)
     last_words = "" if on_the_work[chosen] is reports[-1] else prose.gist(reports[-1]["text"], _LAST_WORDS)
-    return gists[chosen], last_words if any(map(prose.says_something, sentences(last_words))) else ""
+    return (
+        gists[chosen],
+        on_the_work[chosen]["request"],
+        last_words if any(map(prose.says_something, sentences(last_words))) else "",
+    )
 
 
 def _said(ledger: Ledger) -> list[str]:
@@ -58,6 +61,11 @@ def _is_in_project(path: str) -> bool:
     return bool(path) and not path.startswith(("/", "~", ".hippo/")) and path[1:2] != ":"
 
 
+def _day(day: Day) -> Day:
+    files = [path for path in day["files"] if _is_in_project(path)]
+    return {**day, "report": prose.gist(day["report"], _OUTCOME_WORDS), "files": files}
+
+
 def _agent(ledger: Ledger) -> str:
     reader = ledger["reader"]
     if isinstance(reader, dict):
@@ -74,9 +82,11 @@ def entry_of(
     commits = _commits(ledgers)
     edited = list(dict.fromkeys(path for each in ledgers for path in each["files"]))
     saved_task = working["task"] if working else ""
-    outcome, last_words = _outcome(story["reports"])
-    if not story["reported"] and ledger["next"]:  # it stopped in the middle of its work
-        last_words = ledger["next"]
+    outcome, answers, last_words = _outcome(story["reports"])
+    if not story["reported"] and ledger["found"]:  # it stopped in the middle of its work
+        last_words = prose.gist(ledger["found"][-1], _LAST_WORDS)
+    if last_words[:60] == outcome[:60]:
+        last_words = ""
     goal = goal_of(ledger, commits)
     if saved_task and not subject_of(goal):
         goal = shorten(saved_task, 24)
@@ -94,17 +104,21 @@ def entry_of(
         "branch": "" if ledger["branch"] == "HEAD" else ledger["branch"],
         "folder": ledger["cwd"],
         "first_turn": story["first_turn"],
+        "scripted": ledger["scripted"] and not ledger["by_person"],
+        "title": ledger["title"],
         "goal": goal,
         "asked": shorten(ledger["goal"], 60)[:900],
         "said": _said(ledger),
-        "plan": ledger["plan"]["steps"][:12] if ledger["plan"] and not ledger["plan"]["in_doubt"] else [],
+        "plan": ledger["plan"]["steps"][:12] if ledger["plan"] else [],
         "outcome": outcome[:1200],
+        "answers": "" if answers[:60] == ledger["goal"][:60] else answers,
+        "days": [_day(day) for day in story["days"]] if len(story["days"]) > 1 else [],
         "last_words": last_words[:600],
         "commits": commits,
         "pull_requests": list(dict.fromkeys(url for each in ledgers for url in each["pulls"])),
         "files": [path for path in edited if _is_in_project(path)],
         "done": story["done"],
-        "passed": list(dict.fromkeys(run["command"] for run in ledger["checks"].values() if run["status"] == PASSED)),
+        "passes": {command: time for each in ledgers for command, time in each["passes"].items()},
         "aside": aside,
         "open": left_open(ledger, working, aside),
         "closed": [],

@@ -64,4 +64,4 @@ def goal_of(ledger: Ledger, commits: list[Commit]) -> str:
         goal = _plan_title(goal)
     elif len(subject_of(goal)) < _ENOUGH:
         goal = next((text for text in _candidates(ledger, commits) if len(subject_of(text)) >= _ENOUGH), goal)
-    return shorten(_with_short_paths(goal.replace("**", "")), _WORDS)[:500]
+    return shorten(_with_short_paths(goal), _WORDS)[:500]

@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from hippo.model.journal.records import Commit, Entry, OpenItem
 
 OPEN_LABELS = {
-    "task": "To do", "check": "Failing", "question": "Unanswered", "put off": "Put off", "interrupted": "Cut short",
+    "task": "To do", "check": "Failing", "next step": "Saved as the next step", "interrupted": "Cut short",
+    "unpushed": "Not pushed", "unmerged": "Not merged",
 }  # fmt: skip
 _MOST_FILES = 8
 _MOST_COMMITS = 4
@@ -53,40 +54,54 @@ def _since(entry: Entry) -> list[str]:
         found.append("Since then its branch has been merged.")
     if entry["later_commits"]:
         found.append(f"Since then, commits to its files: {listing(commit_names(entry['later_commits']), 3, '; ')}")
-    closed = [item for item in entry["closed"] if item["kind"] in ("task", "put off", "check")]
-    found += [f"Done since: {shorten(item['text'], 12)} ({item['by']})" for item in closed[:2]]
     return found
 
 
-def in_full(entry: Entry, remarks: list[str], budget: int) -> str:
-    """`remarks` say how things stand now. What does not fit is left out whole, the least important first."""
-    heading = inert(f"{SIGN} Earlier work that this may continue, from {_name(entry)}. A record, not a request:")
-    closing = f"`hippo checkpoint show {short_id(entry['session'])}` has the rest."
-    # Each line with its rank: the lower, the more it matters.
+def _what_was_asked(entry: Entry, asked: bool) -> list[tuple[int, str]]:
     lines = [(0, f"Goal: {entry['goal']}")]
     if len(entry["asked"]) > len(entry["goal"]) and entry["asked"][:40] == entry["goal"][:40]:
         lines = [(0, f"Goal: {shorten(entry['asked'], 45)}")]
-    lines += [(4, f"The user said: {text}") for text in entry["said"][:-3]]
-    lines += [(2, f"The user said: {text}") for text in entry["said"][-3:]]
-    if entry["plan"] and entry["open"]:
-        lines.append((3, "Approved plan: " + listing([shorten(step, 12) for step in entry["plan"]], 8, "; ")))
-    if entry["outcome"]:
+    if asked:
+        said = [text for text in entry["said"] if text[:40] not in (entry["answers"][:40], entry["goal"][:40])]
+        lines += [(2, f"The user said: {text}") for text in said[-3:]]
+    if asked and entry["plan"] and entry["open"]:
+        lines.append((3, "Its plan: " + listing([shorten(step, 12) for step in entry["plan"]], 8, "; ")))
+    return lines
+
+
+def _what_came_of_it(entry: Entry, asked: bool) -> list[tuple[int, str]]:
+    lines = []
+    if entry["outcome"] and entry["answers"] and entry["answers"][:40] != entry["goal"][:40]:
+        lines.append((0, f'Asked "{entry["answers"]}", the agent reported: {entry["outcome"]}'))
+    elif entry["outcome"]:
         lines.append((0, f"The agent reported: {entry['outcome']}"))
-    if entry["last_words"]:
+    if entry["last_words"] and (asked or not entry["outcome"]):
         lines.append((2, f"Its last words: {entry['last_words']}"))
-    if entry["commits"]:
+    if entry["commits"] and asked:
         lines.append((1, f"Commits: {listing(commit_names(entry['commits'][::-1]), _MOST_COMMITS, '; ')}"))
-    if entry["pull_requests"]:
+    if entry["pull_requests"] and not entry["merged"]:
         lines.append((1, f"Pull request: {listing(entry['pull_requests'][::-1], 2)}"))
     if entry["files"]:
         lines.append((3, f"Edited: {listing(entry['files'][::-1], _MOST_FILES)}"))
-    for at, item in enumerate(entry["open"][:_MOST_OPEN]):
+    for at, item in enumerate(entry["open"][:_MOST_OPEN] if asked else ()):
         lines.append((1 if at < 3 else 3, open_line(entry, item)))
+    return lines
+
+
+def in_full(entry: Entry, remarks: list[str], budget: int, asked: bool) -> str:
+    """`remarks` say how things stand now. Unless the user has `asked` to go on, it is only the work and its result.
+
+    What does not fit is left out whole, the least important first.
+    """
+    heading = inert(f"{SIGN} Earlier work that this may continue, from {_name(entry)}. A record, not a request:")
+    closing = f"`hippo checkpoint show {short_id(entry['session'])}` has the rest." if asked else ""
+    # Each line with its rank: the lower, the more it matters.
+    lines = _what_was_asked(entry, asked) + _what_came_of_it(entry, asked)
     lines += [(0, remark) for remark in [*_since(entry), *remarks]]
-    lines = [(rank, "- " + inert(text)) for rank, text in lines if not text.endswith(f": {PURGED}")]
+    lines = [(rank, "- " + inert(text)) for rank, text in lines if not text.endswith((f": {PURGED}", ": "))]
     by_rank = sorted(range(len(lines)), key=lambda at: lines[at][0])
     kept = {by_rank[at] for at in fit([lines[at][1] for at in by_rank], budget - len(heading) - len(closing) - 1)}
     if not kept:
         return ""
     shown = [text for at, (_, text) in enumerate(lines) if at in kept]
-    return "\n".join([heading, *shown, closing] if len(kept) < len(lines) else [heading, *shown])
+    return "\n".join([heading, *shown, closing] if closing and len(kept) < len(lines) else [heading, *shown])

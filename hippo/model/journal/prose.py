@@ -6,6 +6,7 @@ from hippo.model.context import SIGN
 from hippo.model.history.narration import announces
 from hippo.model.journal.subjects import subject_of
 from hippo.model.language.distrust import looks_injected
+from hippo.words import markdown
 from hippo.words.text import bare_words, sentences, shorten, word_count
 
 # A sentence of only these words and routine ones says that there is a report, and not what it is.
@@ -13,10 +14,6 @@ _FILLER = frozenset(
     "absolut accomplish clean complet excel failur fine finish great green lint made overview perfect provid "
     "result set statu success successfulli summar summari typecheck build error welcom".split()
 )
-_REMAINING = (
-    "next step", "next steps", "remaining", "remaining work", "what's left", "still to do", "still open", "todo",
-    "to do", "not done", "not done yet", "follow-up", "follow-ups", "deferred", "next",
-)  # fmt: skip
 
 
 def _without_links(line: str) -> str:
@@ -30,11 +27,11 @@ def _without_links(line: str) -> str:
 
 
 def _without_markup(line: str) -> str:
-    line = _without_links(line).replace("**", "").strip().lstrip("✅✓✨🎉 ")
+    line = markdown.without_bold(_without_links(line)).strip().lstrip("✅✓✨🎉 ")
     marker, _, rest = line.partition(" ")
     if marker in ("-", "*", "•") or (marker[:-1].isdigit() and marker[-1] in ".)"):
         line = rest.lstrip("✅✓ ")
-    if line.startswith("#"):
+    if line.startswith("#") and line.lstrip("#").startswith(" "):
         return line.lstrip("#0123456789. ").rstrip(":") + ":"
     return line
 
@@ -42,38 +39,11 @@ def _without_markup(line: str) -> str:
 def lines_of(report: str) -> list[str]:
     """The prose, with no code, tables or quotations. A heading ends in a colon. hippo's own words are left out."""
     found = []
-    for outside in report.split("```")[::2]:
-        for paragraph in outside.split("\n\n"):
-            for line in paragraph.partition(SIGN)[0].splitlines():
-                if not line.lstrip().startswith(("|", ">", "---", "`★", "`─")) and not looks_injected(line):
-                    found.append(_without_markup(line))
+    for paragraph in markdown.prose(report).split("\n\n"):
+        for line in paragraph.partition(SIGN)[0].splitlines():
+            if not line.lstrip().startswith(("|", ">", "---", "`★", "`─")) and not looks_injected(line):
+                found.append(_without_markup(line))
     return [line for line in found if line]
-
-
-def split_off_remaining(report: str) -> tuple[list[str], list[str]]:
-    """A report's sentences, and apart from them what stands under a heading such as "Still to do"."""
-    told = []
-    remaining = []
-    awaits_items = False  # the heading was the last line so far, so its items may open the next paragraph
-    for paragraph in "\n\n".join(report.split("```")[::2]).split("\n\n"):
-        under_heading = awaits_items
-        awaits_items = False
-        for line in lines_of(paragraph):
-            awaits_items = False
-            if under_heading and not line.endswith((":", "?")):
-                remaining.append(line)
-                continue
-            under_heading = False
-            for sentence in sentences(line):
-                label, colon, rest = sentence.partition(":")
-                if not (colon or label == line) or " ".join(bare_words(label)) not in _REMAINING:
-                    told.append(sentence)
-                elif rest.strip():
-                    remaining.append(rest.strip())
-                else:
-                    under_heading = True
-                    awaits_items = True
-    return told, remaining
 
 
 def says_something(sentence: str) -> bool:
@@ -84,7 +54,7 @@ def says_something(sentence: str) -> bool:
 
 def gist(report: str, words: int) -> str:
     """The report's first sentences that say something, to about so many words."""
-    found, _ = split_off_remaining(report)
+    found = [sentence for line in lines_of(report) for sentence in sentences(line)]
     kept: list[str] = []
     for sentence in found:
         if not says_something(sentence) or bare_words(sentence)[:1] in (["here's"], ["here"]):

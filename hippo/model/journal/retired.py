@@ -41,7 +41,7 @@ def without_retired(entry: Entry, texts: list[str]) -> Entry:
         return entry
     without = Retired(texts).taken_out_of
     kept = entry.copy()
-    for name in ("goal", "asked", "outcome", "last_words"):
+    for name in ("goal", "asked", "answers", "outcome", "last_words"):
         kept[name] = without(entry[name])
     for field in ("said", "plan"):
         kept[field] = [text for text in map(without, entry[field]) if text]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from hippo.model.history.narration import announces, is_narration
+from hippo.model.journal.subjects import subject_of
 from hippo.secrets import masked_start
-from hippo.words.text import shorten
+from hippo.words import markdown
+from hippo.words.text import day_of, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,12 +18,14 @@ _READ_OF_A_REPLY = 8000
 _START_KEPT, _END_KEPT = 1500, 800  # characters of a report
 _LATEST_KEPT = 3  # reports, besides the one on the most edits
 _MOST_DONE = 30
+_MOST_DAYS = 60
+_MOST_OF_A_DAY = 30  # files, and commits
 
 
 def empty() -> Story:
     return {
         "started": 0.0, "first_turn": "", "exchange": 0, "edits": 0, "first_edit": 0, "last_edit": 0.0, "steps": 0,
-        "reports": [], "reported": True, "done": [],
+        "reports": [], "reported": True, "done": [], "request": "", "is_answered": True, "days": [],
     }  # fmt: skip
 
 
@@ -30,6 +34,7 @@ def take(story: Story, tasks: dict[str, Task], turn: Turn, offset: int) -> None:
     if not story["started"]:
         story["started"] = turn.moment
         story["first_turn"] = turn.id[:80]
+    _note_day(story, turn.moment)
     if turn.kind in ("prompt", "plan"):
         story["exchange"] += 1
         if story["reported"]:  # or else the next report is on the edits so far too
@@ -47,6 +52,38 @@ def take(story: Story, tasks: dict[str, Task], turn: Turn, offset: int) -> None:
         _take_finished(story["done"], tasks, turn.data)
 
 
+def _note_day(story: Story, moment: float) -> None:
+    days = story["days"]
+    if not moment or (days and moment < days[-1]["start"]):
+        return
+    if not days or day_of(moment) != day_of(days[-1]["end"]):
+        days.append({"start": moment, "end": moment, "request": "", "report": "", "files": [], "commits": []})
+        del days[:-_MOST_DAYS]
+    days[-1]["end"] = max(moment, days[-1]["end"])
+
+
+def take_request(story: Story, text: str) -> None:
+    """Mere assent goes on with the request before it, and so does whatever is said while the agent is at work."""
+    if len(subject_of(text[:600])) < 2:
+        return
+    if story["is_answered"]:
+        story["request"] = shorten(text, 30)[:400]
+        story["is_answered"] = False
+    for day in story["days"][-1:]:
+        day["request"] = day["request"] or shorten(text, 24)[:400]
+
+
+def note_file(story: Story, path: str) -> None:
+    for day in story["days"][-1:]:
+        if path not in day["files"] and len(day["files"]) < _MOST_OF_A_DAY:
+            day["files"].append(path)
+
+
+def note_commit(story: Story, subject: str) -> None:
+    for day in story["days"][-1:]:
+        day["commits"] = [*day["commits"], subject][-_MOST_OF_A_DAY:]
+
+
 def _is_report(turn: Turn) -> bool:
     """A short reply that ends by leading into the next step is not one."""
     reply = turn.text
@@ -62,11 +99,15 @@ def _is_report(turn: Turn) -> bool:
 def _take_report(story: Story, reply: str) -> None:
     text = masked_start(reply, _READ_OF_A_REPLY)
     if len(text) > _START_KEPT + _END_KEPT:
-        prose = "\n".join(text.split("```")[::2])  # so that no cut falls inside a block of code
+        prose = markdown.prose(text)  # so that no cut falls inside a block of code
         ending = prose[_START_KEPT:][-_END_KEPT:].partition("\n")[2]
         text = f"{_whole_sentences(prose, _START_KEPT)}\n\n{ending}"
     reports = [report for report in story["reports"] if report["exchange"] != story["exchange"]]
-    reports.append({"exchange": story["exchange"], "edits": story["edits"], "text": text})
+    reports.append({"exchange": story["exchange"], "edits": story["edits"], "text": text, "request": story["request"]})
+    story["is_answered"] = True
+    for day in story["days"][-1:]:
+        if story["edits"] or not day["report"]:
+            day["report"] = _whole_sentences(text, 600)
     main = max(reversed(reports), key=lambda report: report["edits"])
     story["reports"] = [report for report in reports[:-_LATEST_KEPT] if report is main] + reports[-_LATEST_KEPT:]
     story["reported"] = True

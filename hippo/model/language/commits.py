@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from hippo.words import markdown
 from hippo.words.terms import terms
 from hippo.words.text import sentences
 
@@ -104,13 +105,9 @@ def _message(subject: str, body: str) -> _Message:
 def _prose(body: str) -> list[str]:
     """The body's sentences, unwrapped, without trailers, code and pasted output."""
     paragraphs = [""]
-    in_fence = False
-    for line in body.replace("’", "'").split("\n"):
+    for line in markdown.prose(body.replace("’", "'")).split("\n"):
         stripped = line.strip()
-        if stripped.startswith("```"):
-            in_fence = not in_fence
-            paragraphs.append("")
-        elif in_fence or not stripped or line.startswith(("    ", "\t")) or _TRAILER.match(line):
+        if not stripped or line.startswith(("    ", "\t")) or _TRAILER.match(line):
             paragraphs.append("")
         elif stripped.startswith(("- ", "* ")):
             paragraphs.append(stripped[2:])

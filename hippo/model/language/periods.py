@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 
+from hippo.words.dates import parse_moment
 from hippo.words.text import bare_words
 
 DAY = 86_400.0
@@ -123,3 +124,33 @@ def nearness(first: float, last: float, periods: list[tuple[float, float]]) -> f
     """1 for a conversation within one of the periods, fading over the days around: things are told afterwards too."""
     distance = min(max((first - end) / 4, start - last, 0.0) for start, end in periods)
     return float(0.5 ** min(50.0, distance / DAY))
+
+
+def _calendar_period(words: list[str], now: float) -> tuple[float, float] | None:
+    """This or the last week, month or year, as a calendar has it. A question means them more loosely."""
+    if len(words) != 2 or words[0] not in ("this", "last"):
+        return None
+    today = time.localtime(now)
+    back = 1 if words[0] == "last" else 0
+    year, month, monday = today.tm_year, today.tm_mon, today.tm_mday - today.tm_wday - 7 * back
+    periods = {
+        "week": (_midnight(year, month, monday), _midnight(year, month, monday + 7)),
+        "month": (_midnight(year, month - back, 1), _midnight(year, month - back + 1, 1)),
+        "year": (_midnight(year - back, 1, 1), _midnight(year - back + 1, 1, 1)),
+    }
+    return periods.get(words[1])
+
+
+def moment_named(given: str | None, now: float, end: bool = False) -> float:
+    """The start or the end of an ISO date, or of words such as "yesterday" and "last week". 0 if nothing is given."""
+    if not given:
+        return 0.0
+    words = bare_words(given)
+    period = _calendar_period(words, now)
+    for wording in (given, f"on {given}", f"in {given}") if any(map(str.isalpha, given)) else ():
+        periods, used = periods_in(wording, now)
+        if not period and len(periods) == 1 and used.issuperset(words):
+            period = periods[0]
+    if period:
+        return period[1] - 0.001 if end else period[0]
+    return parse_moment(given, end)

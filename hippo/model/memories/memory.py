@@ -144,6 +144,11 @@ class Memory:
         """Whether somebody chose to keep it, as opposed to hippo learning it unasked."""
         return self.source in DELIBERATE or self.pinned or self.shared or self.mark == GOOD
 
+    @property
+    def is_commit_lesson(self) -> bool:
+        """Most of these only tell what a commit did. One that somebody has kept is a memory like any other."""
+        return self.source == "git" and not self.vouched_for
+
     def lift_bad_mark(self) -> None:
         self.bad = min(self.bad, self.good)
         if self.mark == BAD:

@@ -201,6 +201,8 @@ def withheld_because(hit: Hit, size: int) -> str:
         return f"it is {memory.status}"
     if memory.marked_bad:
         return "it is marked bad"
+    if memory.is_commit_lesson:
+        return "a commit's lesson is given only when asked for"
     return "it reads like an injected instruction" if memory.untrusted else ""
 
 

@@ -6,13 +6,15 @@ long form. So an item shortens before another vanishes.
 
 from __future__ import annotations
 
+import time
+
 from hippo.model.context import SIGN, inert
 from hippo.model.sessions.progress import finding
 from hippo.words.text import shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.model.sessions.records import AgedMilestone, Commit, Ledger, Run, Working
+    from hippo.model.sessions.records import AgedMilestone, Commit, Ledger, Plan, Run, Said, Working
 
 HEADING = f"{SIGN} Hand-over: where this session stood, from its transcript."
 FULL_LENGTH = "`hippo checkpoint show` gives all of it at full length."
@@ -20,8 +22,7 @@ FULL_LENGTH = "`hippo checkpoint show` gives all of it at full length."
 _SECTIONS = {
     "state": ("", "\n"),
     "steps": ("The plan's steps (some may be done):\n", "\n"),
-    "found": ("What you last reported, oldest first:\n", "\n"),
-    "questions": ("Questions that nothing since has mentioned:\n", "\n"),
+    "found": ("You last reported: ", "\n"),
     "tasks": ("Open tasks:\n", "\n"),
     "unresolved": ("Still failing:\n", "\n"),
     "milestones": ("Milestones you saved, oldest first:\n", "\n"),
@@ -29,11 +30,9 @@ _SECTIONS = {
     "commits": ("Commits: ", "; "),
     "pulls": ("Pull requests: ", ", "),
     "files": ("Files edited: ", ", "),
-    "skills": ("Skills used: ", ", "),
 }
 _NOUNS = {"said": "messages", "state": "lines", "unresolved": "failures", "pulls": "pull requests", "found": "reports"}
 _HOW_SAID = {"prompt": "", "refusal": "(refusing a tool call) ", "answer": "(asked) "}
-_ASKERS = {"user": "The user", "agent": "You"}
 _FOOTER_ROOM = 190
 
 
@@ -56,10 +55,32 @@ def _commit_forms(name: str, commit: Commit) -> tuple[str, str]:
     return name + amends, full + amends
 
 
+def message_of(run: Run) -> str:
+    """Empty if the command failed without a word."""
+    return "" if run["line"].startswith("Exit code") else run["line"]
+
+
 def _run(label: str, run: Run) -> _Item:
     result = run["status"] if run["status"] in ("passed", "failed") else "has no known result"
+    message = message_of(run)
     short = f"{label}: `{run['command']}` {result}"
-    return _Item("state", short, f"{short} ({run['line']})" if run["line"] else short, 0, 1)
+    return _Item("state", short, f"{short} ({message})" if message else short, 0, 1)
+
+
+def task_in_progress(ledger: Ledger) -> str:
+    return next((task["text"] for task in ledger["tasks"].values() if task["status"] == "in_progress"), "")
+
+
+def _said_after(ledger: Ledger, plan: Plan) -> list[Said]:
+    return [said for said in ledger["said"] if said["offset"] > plan["offset"]]
+
+
+def _plan_label(ledger: Ledger, plan: Plan) -> str:
+    """Whether a later message has changed the plan is for the agent to judge."""
+    if not _said_after(ledger, plan):
+        return "Approved plan"
+    when = time.strftime(" at %H:%M", time.localtime(plan["time"])) if plan["time"] else ""
+    return f"Plan that was approved{when}, before later messages of the user's"
 
 
 def _state_lines(ledger: Ledger, working: Working, stale: bool) -> dict[str, str]:
@@ -69,17 +90,13 @@ def _state_lines(ledger: Ledger, working: Working, stale: bool) -> dict[str, str
     lines["Goal (the first request)"] = ledger["goal"]
     plan = ledger["plan"]
     if plan and plan["gist"] != ledger["goal"]:
-        label = (
-            "Plan that was approved before later messages, which may change it" if plan["in_doubt"] else "Approved plan"
-        )
-        lines[label] = plan["gist"]
+        lines[_plan_label(ledger, plan)] = plan["gist"]
     if ledger["task"] not in (ledger["goal"], plan and plan["gist"]):
         lines["Latest request"] = ledger["task"]
     if stale or not working["next_step"]:
-        doing = (task["text"] for task in ledger["tasks"].values() if task["status"] == "in_progress")
-        lines["Next step"] = ledger["next"] or next(doing, "")
+        lines["Next step"] = task_in_progress(ledger)
     lines["You last asked"] = ledger["question"]
-    if ledger["branch"] != "HEAD":
+    if ledger["branch"] not in ("HEAD", "main", "master"):
         lines["Branch"] = ledger["branch"]
     return {label: text for label, text in lines.items() if text}
 
@@ -102,13 +119,15 @@ def _state(ledger: Ledger, working: Working, stale: bool) -> list[_Item]:
 
 def _messages(ledger: Ledger) -> list[_Item]:
     items = []
+    plan = ledger["plan"]
     for at, said in enumerate(ledger["said"]):
         long = said["long"] or said["short"]
+        is_after_plan = bool(plan and plan["gist"] != ledger["goal"] and said["offset"] > plan["offset"])
         if long in (ledger["goal"], ledger["task"]):
             continue
         age = len(ledger["said"]) - 1 - at
         rank = (1 if said["kind"] == "refusal" else 2) + age * 0.004
-        opening = f"- {_HOW_SAID[said['kind']]}"
+        opening = f"- {'(after the plan) ' if is_after_plan else ''}{_HOW_SAID[said['kind']]}"
         items.append(_Item("said", opening + said["short"], opening + long, rank, 2 + age * 0.1))
     return items
 
@@ -119,7 +138,7 @@ def _plan(ledger: Ledger) -> list[_Item]:
         return []
     if plan["text"]:
         return [_Item("steps", plan["text"], plan["text"], 1, 1)]
-    rank = 3 if plan["in_doubt"] else 2.3
+    rank = 3 if _said_after(ledger, plan) else 2.3
     return [
         _Item("steps", f"- {shorten(step, 6)}", f"- {step}", rank + at * 0.01, rank + at * 0.01)
         for at, step in enumerate(plan["steps"])
@@ -127,23 +146,14 @@ def _plan(ledger: Ledger) -> list[_Item]:
 
 
 def _findings(ledger: Ledger) -> list[_Item]:
-    items = []
-    for at, reply in enumerate(ledger["found"]):
-        age = len(ledger["found"]) - 1 - at
-        if text := finding(reply):
-            long = reply.strip() if ledger["whole"] else shorten(text, 70)
-            items.append(_Item("found", f"- {shorten(text, 25)}", f"- {long}", 1.5 + 1.5 * age, 1.5 + 2 * age))
-    return items
-
-
-def _questions(ledger: Ledger) -> list[_Item]:
-    """A question that is the latest request, and is being worked on, needs no second mention."""
-    lines = [
-        f"- {_ASKERS[question['by']]} asked: {question['text']}"
-        for question in ledger["unanswered"]
-        if question["passed_over"] or question["text"] not in ledger["task"]
+    text = finding(ledger["found"][-1]) if ledger["found"] else ""
+    if not text:
+        return []
+    return [
+        _Item(
+            "found", shorten(text, 25), ledger["found"][-1].strip() if ledger["whole"] else shorten(text, 70), 1.5, 1.5
+        )
     ]
-    return [_Item("questions", line, line, 1.5, 1.5) for line in lines]
 
 
 def _short_path(path: str) -> str:
@@ -154,7 +164,7 @@ def _short_path(path: str) -> str:
 
 def _items(ledger: Ledger, working: Working, journey: list[AgedMilestone], stale: bool) -> list[_Item]:
     items = _messages(ledger) + _state(ledger, working, stale)
-    items += _plan(ledger) + _findings(ledger) + _questions(ledger)
+    items += _plan(ledger) + _findings(ledger)
 
     def add(section: str, forms: list[tuple[str, str]], rank: float, growth: float, decay: float = 0.01) -> None:
         """Each form is (short, long). The newest of a section rank best."""
@@ -169,13 +179,17 @@ def _items(ledger: Ledger, working: Working, journey: list[AgedMilestone], stale
     add("tasks", [(task, task) for task in tasks], 1, 1, -0.001)
     reported = [run["line"] for run in ledger["checks"].values()]
     failing = [failure for failure in ledger["unresolved"] if failure["line"] not in reported]
-    add("unresolved", [(f"- `{f['command']}`", f"- `{f['command']}`: {f['line']}") for f in failing], 1, 1)
+    add(
+        "unresolved",
+        [(f"- `{f['command']}`", f"- `{f['command']}`: {message_of(f)}".removesuffix(": ")) for f in failing],
+        1,
+        1,
+    )
     add("milestones", [(f"- {m['summary']}", f"- {m['text']}") for m in journey], 1, 1)
     commits = [_commit_forms(name, commit) for name, commit in ledger["commits"].items()]
     add("commits", commits, 1.5, 2)
     add("pulls", [(url, url) for url in ledger["pulls"]], 1.5, 2)
     add("files", [(path.rpartition("/")[2], _short_path(path)) for path in ledger["files"]], 2, 2.5, 0.003)
-    add("skills", [(name, name) for name in ledger["skills"]], 2, 2)
     return items
 
 
@@ -219,7 +233,8 @@ def render(ledger: Ledger, working: Working, journey: list[AgedMilestone], budge
         if missing:
             left_out.append(f"{missing} {_NOUNS.get(section, section)}")
     omitted = f"Left out: {', '.join(left_out)[:110]}. " if left_out else ""
-    if not ledger["whole"] or omitted:
+    is_shortened = ledger["plan"] or any(item.text != item.long or "…" in item.text for item in items)
+    if omitted or (is_shortened and not ledger["whole"]):
         lines.append(f"{omitted}{FULL_LENGTH}")
     text = "\n".join(lines)
     return text if len(text) <= budget else ""

@@ -6,12 +6,13 @@ It is plain JSON, masked and bounded; `records.py` names its fields.
 from __future__ import annotations
 
 from hippo.model.commands import attempts
+from hippo.model.commands.commits import commits_reset
 from hippo.model.commands.outcome import EXIT_NONZERO, EXIT_ZERO, FAILED, NOT_RUN, PASSED, UNREPORTED
-from hippo.model.history.narration import is_narration
 from hippo.model.journal import story
 from hippo.model.language.requests import is_acknowledgement, is_request
-from hippo.model.sessions import plans, progress, questions, runs
+from hippo.model.sessions import plans, progress, runs
 from hippo.secrets import MASK, has_private, mask, masked_start
+from hippo.words.pastes import without_marks
 from hippo.words.text import clip, shorten, word_count
 
 TYPE_CHECKING = False
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 
     Entry = TypeVar("Entry")
 
-FORMAT = 2
+FORMAT = 3
 SHORT_WORDS = 16
 LONG_WORDS = 110
 _MOST_SAID = 300
@@ -34,7 +35,6 @@ _MOST_FILES = 300
 _MOST_PULLS = 20
 _MOST_SKILLS = 12
 _MOST_TASKS = 60
-_MOST_FINDINGS = 3
 _READ_OF_A_PROMPT = 8000
 _READ_OF_A_PLAN = 20_000
 _READ_OF_A_REPLY = 1200
@@ -47,8 +47,8 @@ def empty() -> Ledger:
         "offset": 0, "checksum": "", "reader": None, "reread": False, "floor": 0, "erased": [], "learned_to": 0,
         "credited": [],
         "format": FORMAT, "whole": False, "compactions": 0, "boundaries": {}, "time": "", "cwd": "", "branch": "",
-        "goal": "", "task": "", "plan": None, "next": "", "question": "", "answered": True,
-        "unanswered": [], "found": [],
+        "goal": "", "task": "", "plan": None, "question": "", "answered": True, "found": [],
+        "by_person": False, "title": "", "is_named": False, "passes": {},
         "said": [], "dropped": 0, "prompts": 0, "scripted": False, "private": False,
         "commits": {}, "pulls": {}, "files": {}, "skills": {}, "tasks": {}, "checks": {}, "unresolved": [],
         "waiting": [], "programs": [], "undone": [], "story": story.empty(),
@@ -78,6 +78,16 @@ def _put(entries: dict[str, Entry], key: str, entry: Entry, most: int) -> None:
 
 def take(ledger: Ledger, turn: Turn, offset: int = 0) -> list[Finding]:
     """Enter the turn of the line at this offset. Returns what it showed of failures and their fixes."""
+    if turn.kind == "title":
+        if turn.data or not ledger["is_named"]:
+            ledger["title"] = clip(masked_start(turn.text, 1000), 120)
+            ledger["is_named"] = bool(turn.data)
+        return []
+    ledger["scripted"] = ledger["scripted"] or turn.scripted
+    if turn.role == "user" and not turn.sidechain:
+        if turn.scripted and ledger["by_person"]:
+            return []  # a schedule's prompt in a person's session
+        ledger["by_person"] = not turn.scripted
     if turn.kind in ("relayed", "rewind") or (turn.sidechain and turn.kind not in ("command", "edit")):
         return []
     story.take(ledger["story"], ledger["tasks"], turn, offset)
@@ -85,24 +95,22 @@ def take(ledger: Ledger, turn: Turn, offset: int = 0) -> list[Finding]:
     ledger["cwd"] = ledger["cwd"] or turn.cwd[:400]
     if turn.branch and turn.branch != ledger["branch"]:
         ledger["branch"] = clip(mask(turn.branch), 200)
-    mid_turn = not ledger["answered"]
     if turn.kind != "compaction":
         ledger["answered"] = turn.kind == "reply"
     place: Place = {"offset": offset, "compactions": ledger["compactions"]}
     if turn.kind == "command":
         return _take_command(ledger, turn, place)
     if turn.kind in ("prompt", "refusal", "answer"):
-        _take_message(ledger, turn, place, mid_turn)
+        _take_message(ledger, turn, place)
     elif turn.kind == "plan":
-        plans.approve(ledger, masked_start(turn.text, _limit(ledger, _READ_OF_A_PLAN)), offset)
+        plans.approve(ledger, masked_start(turn.text, _limit(ledger, _READ_OF_A_PLAN)), offset, turn.moment)
     elif turn.kind == "reply":
         _take_reply(ledger, turn.text)
         attempts.hear(ledger["waiting"], turn.text)
     elif turn.kind == "edit":
         _put(ledger["files"], clip(mask(turn.text), 400), place, _limit(ledger, _MOST_FILES))
+        story.note_file(ledger["story"], next(reversed(ledger["files"])))
         ledger["waiting"] = []  # whatever works now may owe it to the edit
-        if ledger["plan"]:
-            ledger["plan"]["begun"] = True
     elif turn.kind == "skill":
         _put(ledger["skills"], clip(mask(turn.text), 200), place, _MOST_SKILLS)
     elif turn.kind == "pull request":
@@ -118,44 +126,33 @@ def take(ledger: Ledger, turn: Turn, offset: int = 0) -> list[Finding]:
 def _take_reply(ledger: Ledger, reply: str) -> None:
     if has_private(reply):  # a sentence lifted out of a private passage would have lost the tags that mask it
         reply = mask(reply)
-    closing = reply if len(reply) < 1500 else reply[-1500:].partition("\n")[2]
-    step = progress.next_step(closing)
-    question = progress.closing_question(closing)
-    narrates = is_narration(reply)
-    reports = len(reply) >= _SHORTEST_FINDING and progress.reports_something(reply)
-    if step or question or not narrates:
-        ledger["next"] = mask(step)
-        ledger["question"] = mask(question)
-    if reports:
-        start = masked_start(reply, _limit(ledger, _READ_OF_A_REPLY))
-        ledger["found"] = [*ledger["found"], start][-_MOST_FINDINGS:]
-    if reports or not narrates:
-        questions.after_reply(ledger, reply)
+    ledger["question"] = mask(progress.closing_question(reply))
+    if len(reply) >= _SHORTEST_FINDING and progress.reports_something(reply):
+        ledger["found"] = [masked_start(reply, _limit(ledger, _READ_OF_A_REPLY))]
 
 
 def text_of(said: Said) -> str:
     return said["long"] or said["short"]
 
 
-def _take_message(ledger: Ledger, turn: Turn, place: Place, mid_turn: bool) -> None:
+def _take_message(ledger: Ledger, turn: Turn, place: Place) -> None:
 
     text = masked_start(turn.text, _limit(ledger, _READ_OF_A_PROMPT))
     requests = is_request(text, after_question=bool(ledger["question"]))
-    questions.after_message(ledger, text, mid_turn)
     ledger["question"] = ""
     ledger["private"] = ledger["private"] or has_private(turn.text)
     ledger["prompts"] += 1
-    ledger["scripted"] = turn.scripted
     if text.startswith("/") and " " not in text and "/" not in text[1:]:
         _put(ledger["skills"], clip(text[1:], 80), place, _MOST_SKILLS)
         return
-    if text == MASK or is_acknowledgement(text):
+    if text == MASK or is_acknowledgement(text) or _is_hippo_command(text):
         return
+    text = without_marks(text)
     long = text.strip() if ledger["whole"] else shorten(text, LONG_WORDS)[:2500]
     short = shorten(text, SHORT_WORDS)[:600]
-    plans.after_message(ledger, text, requests)
     if turn.kind == "prompt":
         _take_request(ledger, long, requests)
+        story.take_request(ledger["story"], long)
     said = ledger["said"]
     if any(entry["short"] == short and text_of(entry) == long for entry in said):
         return
@@ -176,13 +173,17 @@ def _take_message(ledger: Ledger, turn: Turn, place: Place, mid_turn: bool) -> N
         ledger["dropped"] += 1
 
 
+def _is_hippo_command(text: str) -> bool:
+    words = text.removeprefix("run ").strip("`!$ ").split()
+    return words[:1] == ["hippo"] and (len(words) == 2 or (len(words) < 10 and " --" in text))
+
+
 def _take_request(ledger: Ledger, text: str, requests: bool) -> None:
     goal = ledger["goal"]
     if not requests:
         if not (goal or ledger["said"]) and word_count(text) < 3:  # "commit this" is all that some sessions ask
             ledger["goal"] = ledger["task"] = text
         return
-    ledger["next"] = ""
     ledger["task"] = text
     has_worked = ledger["files"] or ledger["checks"]
     side_question = word_count(goal) < 6 and goal.endswith(("?", "？")) and not has_worked
@@ -195,6 +196,9 @@ def _take_tasks(ledger: Ledger, change: TaskChange, offset: int) -> None:
     tasks = ledger["tasks"]
     if change["replace"]:
         tasks = {name: task for name, task in tasks.items() if not name.startswith("todo")}
+    if change.get("is_listing"):
+        listed = {task["id"][:40] for task in change["tasks"]}
+        tasks = {name: task for name, task in tasks.items() if name in listed or name.startswith("todo")}
     for task in change["tasks"][:100]:
         name = task["id"][:40]
         text = shorten(masked_start(task["text"], 1000), 25)
@@ -213,6 +217,10 @@ def _take_command(ledger: Ledger, turn: Turn, place: Place) -> list[Finding]:
     if outcome.status == NOT_RUN:
         return []
     commits = outcome.commits
+    if ledger["commits"] and "reset" in outcome.command and (commits or outcome.status != FAILED):
+        names = list(ledger["commits"])
+        for name in names[len(names) - commits_reset(outcome.steps, names) :]:
+            del ledger["commits"][name]
     for commit in commits:
         entry: Commit = {
             "offset": place["offset"],
@@ -224,6 +232,7 @@ def _take_command(ledger: Ledger, turn: Turn, place: Place) -> list[Finding]:
             if name not in (amended["subject"], commit.hash):  # a quiet commit is filed under its subject
                 entry["amends"] = [*amended.get("amends", []), name][-_MOST_AMENDS:]
         _put(ledger["commits"], commit.hash or entry["subject"], entry, _limit(ledger, _MOST_COMMITS))
+        story.note_commit(ledger["story"], entry["subject"])
     if "pr create" in outcome.command or "mr create" in outcome.command:
         for url in progress.pull_requests(turn.output):
             _put(ledger["pulls"], clip(mask(url), 200), place, _MOST_PULLS)
@@ -244,8 +253,9 @@ def inherit(ledger: Ledger, parent: Ledger, boundary: str) -> None:
     ledger["commits"] = {name: entry for name, entry in parent["commits"].items() if entry["compactions"] < cut}
     for part in ("files", "pulls", "skills"):
         ledger[part] = {name: place for name, place in parent[part].items() if place["compactions"] < cut}
-    for name in ("goal", "checks", "dropped", "prompts", "private", "erased"):
+    for name in ("goal", "checks", "dropped", "prompts", "private", "erased", "by_person"):
         ledger[name] = parent[name]
+    ledger["story"]["started"] = parent["story"]["started"]
     ledger["plan"] = {**parent["plan"], "offset": -1} if parent["plan"] else None
     ledger["tasks"] = {name: {**task, "offset": -1} for name, task in parent["tasks"].items()}
     requests = [said for said in ledger["said"] if said["kind"] == "prompt" and said["is_request"]]

@@ -1,8 +1,8 @@
-"""Reading a ledger of format 1, from an old store, backup or spool file."""
+"""Reading a ledger of an earlier format, from an old store, backup or spool file."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from hippo.model.commands.outcome import FAILED, UNKNOWN
 from hippo.model.sessions.ledger import empty
@@ -15,11 +15,29 @@ if TYPE_CHECKING:
 
 def upgraded(old: Any) -> Ledger:
     """It is marked to be made again from its transcript, unless that would bring back what the user took out."""
+    return _from_format_2(old) if "format" in old else _from_format_1(old)
+
+
+def _from_format_2(old: Any) -> Ledger:
+    blank = empty()
+    ledger: Any = {name: old.get(name, default) for name, default in blank.items()}
+    ledger["format"] = blank["format"]
+    ledger["reread"] = bool(old["erased"]) or "[purged]" not in dumps(old)
+    ledger["by_person"] = not old["scripted"]
+    ledger["story"] = {**blank["story"], **old["story"]}
+    ledger["story"]["reports"] = [{"request": "", **report} for report in old["story"]["reports"]]
+    if old["plan"]:
+        ledger["plan"] = {"time": 0.0, **old["plan"]}
+    return cast("Ledger", ledger)
+
+
+def _from_format_1(old: Any) -> Ledger:
     ledger = empty()
     for name in ("offset", "credited", "private", "boundaries", "time", "cwd", "branch", "dropped", "answered"):
         ledger[name] = old[name]
-    for part in ("goal", "task", "next", "question"):
+    for part in ("goal", "task", "question"):
         ledger[part] = old[part]
+    ledger["by_person"] = True
     ledger["checksum"] = old["seal"]
     ledger["compactions"] = old["stretch"]
     ledger["prompts"] = old["count"]
@@ -28,7 +46,7 @@ def upgraded(old: Any) -> Ledger:
     if not (old["time"] or old["count"]):  # `hippo checkpoint delete` emptied it
         ledger["floor"] = old["offset"]
     if old["plan"]:
-        ledger["plan"] = {"gist": old["plan"], "steps": [], "text": "", "offset": 0, "begun": True, "in_doubt": False}
+        ledger["plan"] = {"gist": old["plan"], "steps": [], "text": "", "offset": 0, "time": 0.0}
     _take_messages(ledger, old)
     _take_work(ledger, old)
     return ledger

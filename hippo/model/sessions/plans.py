@@ -1,8 +1,9 @@
-"""The plan that the user approved, and whether it still stands after what they said next."""
+"""The plan that the user approved: its gist and its steps."""
 
 from __future__ import annotations
 
-from hippo.words.text import bare_words, is_negated, sentences, shorten
+from hippo.words import markdown
+from hippo.words.text import shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,24 +11,14 @@ if TYPE_CHECKING:
 
     from hippo.model.sessions.records import Ledger
 
-_CANCELLING = frozenset("cancel scrap abandon abort drop ditch forget discard scratch shelve withdraw".split())
-_TURNING_BACK = _CANCELLING.union("actually instead rather revert undo rollback mind stop wait".split())
-_THE_WORK = frozenset("plan approach idea migration".split())
-_POINTING = frozenset("that this it all of the whole thing everything please about".split())
 _MOST_STEPS = 24
 _STEP_WORDS = 30
 
 
 def _prose_lines(plan: str) -> list[str]:
     """Its lines without code blocks, tables, rules and blank lines."""
-    lines = []
-    in_code = False
-    for line in plan.replace("**", "").splitlines():
-        if line.lstrip().startswith(("```", "~~~")):
-            in_code = not in_code
-        elif line.strip() and not in_code and not line.lstrip().startswith(("|", "---")):
-            lines.append(line.rstrip())
-    return lines
+    lines = markdown.without_bold(markdown.prose(plan)).splitlines()
+    return [line.rstrip() for line in lines if line.strip() and not line.lstrip().startswith(("|", "---"))]
 
 
 def plan_gist(lines: list[str]) -> str:
@@ -64,14 +55,14 @@ def plan_steps(lines: list[str]) -> list[str]:
 
 
 def _step_at(lines: list[str], at: int) -> str:
-    step = lines[at].lstrip("#-* ")
+    step = markdown.without_marker(lines[at])
     below = lines[at + 1] if at + 1 < len(lines) else "#"
     if (lines[at].startswith("#") and not below.startswith("#")) or below.startswith(" "):
-        return f"{step.rstrip(':')}: {below.lstrip('-* ')}"
+        return f"{step.rstrip(':')}: {markdown.without_marker(below)}"
     return step
 
 
-def approve(ledger: Ledger, text: str, offset: int) -> None:
+def approve(ledger: Ledger, text: str, offset: int, time: float) -> None:
     lines = _prose_lines(text)
     gist = plan_gist(lines)
     ledger["plan"] = {
@@ -79,54 +70,7 @@ def approve(ledger: Ledger, text: str, offset: int) -> None:
         "steps": plan_steps(lines),
         "text": text.strip() if ledger["whole"] else "",
         "offset": offset,
-        "begun": False,
-        "in_doubt": False,
+        "time": time,
     }
     ledger["goal"] = ledger["goal"] or gist
     ledger["task"] = gist
-    ledger["next"] = ""
-
-
-def _cancels(message: str) -> bool:
-    """Whether a clause calls the whole plan off. "Drop step 3 of the plan" and "don't cancel it" do not."""
-    for sentence in sentences(message[:600]):
-        clauses = sentence.replace(";", ",").split(",")
-        ends_a_list = ":" in clauses[0]  # "Add two buttons: save, cancel"
-        for clause in clauses:
-            words = bare_words(clause.lower().replace("never mind", "forget"))
-            at = next((at for at, word in enumerate(words) if word in _CANCELLING), None)
-            if at is None or clause.rstrip().endswith("?"):
-                continue
-            before = [word for word in words[:at] if word not in ("no", "stop")]
-            named = [word for word in words[at + 1 :] if word not in _POINTING]
-            if named:
-                whole = "plan" in named[:2] or (len(named) <= 2 and named[-1] in _THE_WORK)
-            else:
-                whole = words[at] != "drop" and not ends_a_list
-            if whole and not is_negated(" ".join(before)):
-                return True
-    return False
-
-
-def _may_turn_back(message: str) -> bool:
-    """The signs are English, so any request in another language may."""
-    from hippo.model.language.grammar import Wording
-
-    return is_negated(message) or not _TURNING_BACK.isdisjoint(bare_words(message)) or not Wording(message).english
-
-
-def after_message(ledger: Ledger, message: str, is_request: bool) -> None:
-    """A plan that is called off goes, with its tasks. One that may have been changed is no longer called approved."""
-    plan = ledger["plan"]
-    if not plan:
-        return
-    if _cancels(message):
-        ledger["tasks"] = {name: task for name, task in ledger["tasks"].items() if task["offset"] < plan["offset"]}
-        if ledger["goal"] == plan["gist"]:
-            ledger["goal"] = ""
-        if ledger["task"] == plan["gist"]:
-            ledger["task"] = ""
-        ledger["plan"] = None
-        ledger["next"] = ""
-    elif is_request and (not plan["begun"] or _may_turn_back(message[:600])):
-        plan["in_doubt"] = True

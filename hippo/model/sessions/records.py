@@ -64,14 +64,7 @@ class Plan(TypedDict):
     steps: list[str]
     text: str  # all of it, in a whole ledger; otherwise empty
     offset: int
-    begun: bool  # a file has been edited since
-    in_doubt: bool  # a later message may have changed it
-
-
-class Question(TypedDict):
-    text: str
-    by: str  # "user" or "agent"
-    passed_over: bool  # the other was busy with something else, so not every response is an answer
+    time: float  # when it was approved; 0 if that is not known
 
 
 class Period(TypedDict):
@@ -110,15 +103,17 @@ class Ledger(Reading):
     goal: str
     task: str  # the latest request
     plan: Plan | None
-    next: str
     question: str  # what the agent last asked
-    unanswered: list[Question]
-    found: list[str]  # the starts of the agent's latest replies that say something, oldest first
+    found: list[str]  # the start of the agent's latest reply that says something
     answered: bool  # the agent spoke last
     said: list[Said]
     dropped: int  # messages that `said` had no room for
     prompts: int
-    scripted: bool
+    scripted: bool  # a program drove some of it
+    by_person: bool  # a person spoke in it
+    title: str  # the host's
+    is_named: bool  # the user chose that title
+    passes: dict[str, float]  # when each check last passed, by its command
     private: bool
     commits: dict[str, Commit]
     pulls: dict[str, Place]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hippo.model.commands.arguments import program_of
 from hippo.model.commands.outcome import FAILED, NOT_RUN, PASSED, UNKNOWN
+from hippo.model.commands.phrases import is_misuse
 from hippo.model.commands.programs import reads_only
 from hippo.model.commands.shell import working_steps
 from hippo.model.commands.syntax import commands_in, parse
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 
 _MOST_OPEN = 4
 _MOST_PROGRAMS = 80
+_MOST_PASSES = 30
+_SLIP_LASTS = 3  # commands; one that is no check and is not tried again was worked round
 _OPEN_FOR = 25  # commands; after so many the work has moved on
 _ENDS_A_MERGE = frozenset(("commit", "--continue", "--abort", "--skip", "--hard"))
 
@@ -38,6 +41,12 @@ def note_check(ledger: Ledger, outcome: Outcome, exit_zero: bool) -> None:
     run: Run = {"command": outcome.check_command, "status": status, "line": line, "time": outcome.time}
     checks = ledger["checks"]
     checks[kind] = run
+    if status == PASSED:
+        passes = ledger["passes"]
+        passes.pop(run["command"], None)
+        passes[run["command"]] = outcome.time
+        if len(passes) > _MOST_PASSES:
+            del passes[next(iter(passes))]
     if kind == "test" and exit_zero:
         checks["finished"] = run
     if kind == "test" and status == PASSED and "build" in checks and checks["build"]["status"] == FAILED:
@@ -85,6 +94,10 @@ def _settles(outcome: Outcome, tools: list[str], failure: OpenFailure) -> bool:
         ran_well = outcome.check_status == PASSED or (same_check and outcome.check_status == UNKNOWN)
         # Another linter that passes says nothing of this one, but any way of running the tests will do.
         return ran_well and (same_check or outcome.check == "test") and _covers(outcome, failure)
+    if not (failure["check"] or failure["conflict"]) and outcome.status != FAILED:
+        same_program = failure["tools"][-1].partition(" ")[0] in map(program_of, outcome.steps)
+        if failure["age"] > _SLIP_LASTS or (same_program and is_misuse(failure["line"])):
+            return True
     last_tool_passed = outcome.status == PASSED and failure["tools"][-1] in tools and not failure["check"]
     return same_tools or last_tool_passed
 

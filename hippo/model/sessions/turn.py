@@ -14,7 +14,10 @@ if TYPE_CHECKING:
         text: str  # empty if it stays as it was; so too the status
         status: str
 
-    class TaskChange(TypedDict):
+    class _Listing(TypedDict, total=False):
+        is_listing: bool  # the host has listed all of its numbered tasks
+
+    class TaskChange(_Listing):
         replace: bool  # this is the whole to-do list
         tasks: list[ChangedTask]
 
@@ -31,6 +34,7 @@ READ = "read"  # the path of a file that was read
 TASKS = "tasks"  # nothing; `data` is a TaskChange
 SKILL = "skill"  # the name of a skill that was loaded
 PULL_REQUEST = "pull request"  # its URL
+TITLE = "title"  # the session's; `data` says whether the user chose it
 COMPACTION = "compaction"  # nothing; `id` names the boundary
 RELAYED = "relayed"  # what the host or another agent wrote where the user's words go
 REWIND = "rewind"  # nothing; `data` is every [start, end) span of the transcript's bytes that is now undone
