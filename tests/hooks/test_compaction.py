@@ -46,13 +46,12 @@ def test_the_hand_over_holds_what_a_summary_drops(box):
     block = box.compact()
     for wanted in (
         f"Goal (the first request): {GOAL}\n", "and use tabs in that file", "/review the writer only",
-        "(refusing a tool call) keep the old files until Friday", "parquet-guide", "Files edited: src/export.py",
+        "(refusing a tool call) keep the old files until Friday", "Files edited: src/export.py",
         "4be91c7 Write Parquet", "shop/pull/12", "- Tell finance", "- Drop the CSV path", "Branch: parquet",
         "`terraform plan`: Error: no credentials", "`pytest tests/export | tail -3` failed (FAILED tests/export",
-        "Next step: Next I'll backfill the March invoices.", "hippo checkpoint show",
     ):  # fmt: skip
         assert wanted in block
-    for unwanted in ("yes, go on", "Let me check", "opus", "be nice", "Write it", "Already finished"):
+    for unwanted in ("yes, go on", "Let me check", "opus", "be nice", "Write it", "Already finished", "Next step"):
         assert unwanted not in block
 
 

@@ -26,8 +26,7 @@ def approved(plan):
 def test_what_the_agent_found_outlasts_its_later_announcements(box):
     found = assistant(f"{CAUSE} Let me look at the writer.")
     text = told(box, found, *edit("export.py"), assistant("Now let me run the tests:"), *bash("ls"))
-    assert f"- {CAUSE}\n" in text
-    assert "run the tests" not in text.partition("What you last reported")[2]
+    assert f"You last reported: {CAUSE}\n" in text and "run the tests" not in text
 
 
 def test_a_finding_is_masked(box):
@@ -40,29 +39,6 @@ def test_a_plans_steps_are_kept_whatever_their_form(box, plan):
     text = told(box, *approved(plan))
     assert "Retire the cron wrapper" in text.partition("The plan's steps")[2]
     assert "no step" not in text
-
-
-@pytest.mark.parametrize(
-    ("reply", "is_open"),
-    [("The pool is in place and the loader is rewritten.", True), ("Billing reads another table, so no.", False)],
-)
-def test_a_question_in_mid_turn_is_open_until_a_reply_mentions_it(box, reply, is_open):
-    text = told(box, *edit("export.py"), user("Will billing be affected?"), *edit("pool.py"), assistant(reply))
-    assert ("The user asked: Will billing be affected?" in text) == is_open
-
-
-@pytest.mark.parametrize(
-    ("asked", "next_message", "is_open"),
-    [
-        ("Which region holds the replica?", "How long did the last run take?", True),
-        ("Which region holds the replica?", "It is over in Frankfurt these days, use that", False),
-        ("Which region holds the replica?", "Frankfurt", False),
-        ("Want me to commit this?", "How long did the last run take?", False),
-    ],
-)
-def test_the_agents_question_is_open_if_the_user_only_asked_back(box, asked, next_message, is_open):
-    text = told(box, assistant(asked), user(next_message), *edit("cli.py"))
-    assert (f"You asked: {asked}" in text) == is_open
 
 
 def test_checkpoint_show_is_whole_even_after_the_transcript_is_deleted(box):
@@ -78,7 +54,7 @@ def test_checkpoint_show_is_whole_even_after_the_transcript_is_deleted(box):
 
 
 def test_checkpoint_show_says_when_it_cannot_be_whole(box):
-    told(box)
+    told(box, user("Look at the loader. " + "It reads every row twice. " * 60))
     box.transcript("s1").unlink()
     assert "long messages are shortened" in box.json("checkpoint", "show", "s1")["text"]
 

@@ -163,19 +163,13 @@ def test_a_scripts_one_prompt_states_no_rule_but_a_conversation_through_the_sdk_
 
 
 @pytest.mark.parametrize(
-    ("then", "opening"),
-    [
-        ("Stop, cancel that plan. We keep SQL search.", None),
-        ("Never mind, scrap it", None),
-        ("Please also add a test for the indexer", "Approved plan"),
-        ("Don't drop the old tables, we still need those", "Plan that was approved before"),
-    ],
+    "then", ["Stop, cancel that plan. We keep SQL search.", "Olvida el plan, nos quedamos con SQL"]
 )
-def test_a_plan_is_called_approved_only_while_it_stands(box, then, opening):
+def test_a_plan_comes_with_what_the_user_said_after_it(box, then):
     plan = call("ExitPlanMode", {"plan": "# Move search to Solr"}, "User has approved your plan.")
-    todo = call("TodoWrite", {"todos": [{"content": "Install the Solr server", "status": "pending"}]})
-    block = told(box, user(GOAL), plan, todo, edit("a.py"), user(then), user("Fix the typo in the footer"))
-    assert "Solr" in line(block, opening) if opening else "Solr" not in block
+    assert "Solr" in line(told(box, user(GOAL), plan), "Approved plan")
+    block = told(box, edit("a.py"), user(then), user("Fix the typo in the footer"))
+    assert "before later messages" in line(block, "Plan that was approved at") and f"(after the plan) {then}" in block
 
 
 def test_a_subagent_that_compacts_gets_the_pins_and_leaves_its_parent_alone(box, ws):
@@ -245,15 +239,6 @@ def test_a_spool_file_of_format_1_is_applied(box, ws):
     assert (sessions.get(ws.store, "old").prompts, sessions.window(ws.store, "old").shown) == (3, ["m1"])
     assert box.json("failures")["failures"][0]["command"] == "make dist"
     assert box.texts() == ["The exporter needs the March schema before it runs."]
-
-
-@pytest.mark.parametrize(
-    "then",
-    ["Olvida el plan, nos quedamos con SQL", "Also drop the migration for tags", "Add two buttons: save, cancel"],
-)
-def test_a_request_that_may_or_may_not_end_a_plan_leaves_it_in_doubt(box, then):
-    plan = call("ExitPlanMode", {"plan": "# Move search to Solr"}, "User has approved your plan.")
-    assert "Solr" in line(told(box, user(GOAL), plan, edit("a.py"), user(then)), "Plan that was approved before")
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -121,7 +122,7 @@ def test_a_hook_loads_no_third_party_module_and_nothing_slow(box):
     box.append("s1", user("add a login page"), bash("make test", "ok"), assistant("Done."))
     slow = {"re", "json", "typing", "functools", "collections", "subprocess", "pathlib", "datetime", "enum", "site"}
     for event in HOOKS:
-        script = HOOKS[event][0]["hooks"][0]["command"].partition("set -- ")[2].partition(";")[0]
+        script = "hooks/" + re.sub("(?<=.)([A-Z])", r"_\1", event).lower() + ".py"
         command = [sys.executable, "-I", "-S", "-X", "importtime", ROOT / script]
         done = subprocess.run(command, input=box.payload(event, **FIELDS), capture_output=True)
         loaded = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
@@ -152,5 +153,5 @@ def test_a_module_that_changed_since_it_was_compiled_is_compiled_again(box):
         return box.hook("PreCompact", box.payload("PreCompact"), CLAUDE_PLUGIN_ROOT=str(plugin)).stdout
 
     assert said() == said() != b""
-    source.write_text(source.read_text().replace("the exact next step", "a changed sentence, longer than it was"))
+    source.write_text(source.read_text().replace("the next step", "a changed sentence, longer than it was"))
     assert b"a changed sentence" in said()

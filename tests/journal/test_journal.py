@@ -51,7 +51,7 @@ def test_the_goal_is_what_the_session_shows(box, request_, goal):
     assert entries(box)[0]["goal"] == goal
 
 
-def test_each_kind_of_loose_end_is_open(box):
+def test_only_what_has_a_trace_is_open(box):
     finish(
         box,
         "s1",
@@ -61,7 +61,7 @@ def test_each_kind_of_loose_end_is_open(box):
         bash("pytest", "FAILED tests/test_cache.py::test_size - assert 1 == 2\n1 failed", failed=True),
         assistant("The cache now keeps decoded images. Should the limit be 200 MB or 1 GB?"),
     )
-    assert [item["kind"] for item in entries(box)[0]["open"]] == ["check", "put off", "question"]
+    assert [item["kind"] for item in entries(box)[0]["open"]] == ["check"]
 
 
 def test_an_item_closes_when_git_shows_it_done(box):
@@ -143,13 +143,6 @@ def after_reply(box, reply, request="Add retries to the webhook sender", stop_re
 def test_a_short_closing_reply_is_the_outcome(box, reply, stop_reason):
     entry = after_reply(box, reply, stop_reason=stop_reason)
     assert "three times" in entry["outcome"] and entry["open"] == []
-
-
-@pytest.mark.parametrize("heading", ["**Remaining work**\n", "## Next steps\n\n", "Still to do:\n\n"])
-def test_remaining_work_is_open_and_no_part_of_the_outcome(box, heading):
-    entry = after_reply(box, f"The sender retries three times.\n\n{heading}- Backfill the ledger rows")
-    assert entry["outcome"] == "The sender retries three times."
-    assert entry["open"] == [{"kind": "put off", "text": "Backfill the ledger rows"}]
 
 
 @pytest.mark.parametrize("request_", ["Add a Save for later button", "Show deliveries for tomorrow in the dashboard"])

@@ -173,7 +173,7 @@ def _has_work(ws: Workspace, session: str) -> bool:
     if working_of(ws, session)["saved"]:
         return True
     ledger = current_ledger(ws, session)
-    return bool(ledger["files"] or ledger["commits"] or ledger["tasks"] or ledger["plan"] or ledger["said"])
+    return bool(ledger["files"] or ledger["commits"] or ledger["tasks"] or ledger["plan"] or len(ledger["said"]) > 1)
 
 
 def describe(ws: Workspace, session: str, ledger: Ledger, budget: int = _NO_BUDGET) -> Checkpoint:

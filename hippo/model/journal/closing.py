@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hippo.model.journal.loose_ends import passed_since
 from hippo.model.journal.subjects import subject_of
+from hippo.words.terms import terms
 from hippo.words.text import bare_words, short_id
 
 if TYPE_CHECKING:
@@ -79,12 +80,14 @@ class Later:
 
     def _done_by(self, item: OpenItem, entry: Entry, later: list[Entry]) -> str:
         """A task that was ticked off, or a commit, in the very same words."""
-        words = bare_words(item["text"])
+        words = terms(item["text"])
+        if not words:
+            return ""
         for other in later:
-            if words in map(bare_words, other["done"]):
+            if words in map(terms, other["done"]):
                 return _name(other)
         made = (commit for commit in self._commits if commit.time >= int(entry["start"]))
-        return next((f"commit {commit.hash}" for commit in made if bare_words(commit.subject) == words), "")
+        return next((f"commit {commit.hash}" for commit in made if terms(commit.subject) == words), "")
 
     def _taken_over(self, item: OpenItem, sessions: list[Entry]) -> str:
         """A later session has the same item open, so it is listed there."""

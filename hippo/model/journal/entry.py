@@ -83,8 +83,8 @@ def entry_of(
     edited = list(dict.fromkeys(path for each in ledgers for path in each["files"]))
     saved_task = working["task"] if working else ""
     outcome, answers, last_words = _outcome(story["reports"])
-    if not story["reported"] and ledger["found"]:  # it stopped in the middle of its work
-        last_words = prose.gist(ledger["found"][-1], _LAST_WORDS)
+    if not story["reported"] and not looks_injected(ledger["closing"]):  # it stopped in the middle of its work
+        last_words = ledger["closing"]
     if last_words[:60] == outcome[:60]:
         last_words = ""
     goal = goal_of(ledger, commits)

@@ -47,7 +47,7 @@ def empty() -> Ledger:
         "offset": 0, "checksum": "", "reader": None, "reread": False, "floor": 0, "erased": [], "learned_to": 0,
         "credited": [],
         "format": FORMAT, "whole": False, "compactions": 0, "boundaries": {}, "time": "", "cwd": "", "branch": "",
-        "goal": "", "task": "", "plan": None, "question": "", "answered": True, "found": [],
+        "goal": "", "task": "", "plan": None, "question": "", "answered": True, "found": [], "closing": "",
         "by_person": False, "title": "", "is_named": False, "passes": {},
         "said": [], "dropped": 0, "prompts": 0, "scripted": False, "private": False,
         "commits": {}, "pulls": {}, "files": {}, "skills": {}, "tasks": {}, "checks": {}, "unresolved": [],
@@ -127,6 +127,7 @@ def _take_reply(ledger: Ledger, reply: str) -> None:
     if has_private(reply):  # a sentence lifted out of a private passage would have lost the tags that mask it
         reply = mask(reply)
     ledger["question"] = mask(progress.closing_question(reply))
+    ledger["closing"] = clip(mask(progress.last_sentence(reply)), 300)
     if len(reply) >= _SHORTEST_FINDING and progress.reports_something(reply):
         ledger["found"] = [masked_start(reply, _limit(ledger, _READ_OF_A_REPLY))]
 

@@ -28,6 +28,10 @@ def finding(reply: str) -> str:
     return " ".join(sentence for sentence in found if sentence and (len(sentence) > 200 or _says_what_is(sentence)))
 
 
+def last_sentence(reply: str) -> str:
+    return "".join(sentences(markdown.without_bold(markdown.prose(reply)[-600:]))[-1:])
+
+
 def closing_question(reply: str) -> str:
     """What a reply ends by asking: its last question, with those in a list just before it."""
     if "?" not in reply[-200:] and "？" not in reply[-200:]:

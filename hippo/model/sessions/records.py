@@ -105,6 +105,7 @@ class Ledger(Reading):
     plan: Plan | None
     question: str  # what the agent last asked
     found: list[str]  # the start of the agent's latest reply that says something
+    closing: str  # the last sentence of its latest reply
     answered: bool  # the agent spoke last
     said: list[Said]
     dropped: int  # messages that `said` had no room for
