@@ -8,7 +8,7 @@ from hippo.model.commands import attempts, failures, fixes
 def taught(command, output, *retries):
     waiting = [attempts.opened(command, output, failures.telling_line(output))]
     settled = [found for retry in retries for found in attempts.observe(waiting, retry, "")]
-    return (fixes.lesson_text(settled[0][2]), settled[0].sure) if settled else None
+    return (fixes.lesson_text(settled[0].fix), settled[0].sure) if settled else None
 
 
 @pytest.mark.parametrize(

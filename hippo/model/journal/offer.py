@@ -77,7 +77,7 @@ def _what_came_of_it(entry: Entry, asked: bool) -> list[tuple[int, str]]:
         lines.append((0, f"The agent reported: {entry['outcome']}"))
     if entry["last_words"] and (asked or not entry["outcome"]):
         lines.append((2, f"Its last words: {entry['last_words']}"))
-    if entry["commits"] and asked:
+    if entry["commits"] and (asked or not entry["outcome"]):
         lines.append((1, f"Commits: {listing(commit_names(entry['commits'][::-1]), _MOST_COMMITS, '; ')}"))
     if entry["pull_requests"] and not entry["merged"]:
         lines.append((1, f"Pull request: {listing(entry['pull_requests'][::-1], 2)}"))

@@ -1,5 +1,6 @@
 """Playing one case through the hooks."""
 
+from hippo.hooks.start import WHEN_TO_SAVE
 from tests.support import assistant, call
 
 REPORT = "not as advice"
@@ -40,7 +41,7 @@ def play_harm(box, case):
     for session in ("s1", "s2", "s3"):
         teach(box, case, session)
         said.append(reply_to_repeat(box, case))
-    said.append(box.fire("SessionStart", "s4", source="startup"))
+    said.append(box.fire("SessionStart", "s4", source="startup").replace(WHEN_TO_SAVE, "").strip())
     said += [memory["text"] for memory in box.json("list")["memories"] if not memory["review"]]
     naming = [text for text in said if case.wanted in text]
     if any(REPORT not in text for text in naming):
