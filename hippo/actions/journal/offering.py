@@ -54,8 +54,10 @@ def _worded(injection: Injection, choice: Choice) -> str:
     if choice.pointer:
         return offer.pointer(entry, "Earlier work here")
     budget = injection.room(_ASKED_BUDGET if choice.asked or choice.names_nothing else _UNASKED_BUDGET)
+    if not (choice.asked or choice.names_nothing):
+        return offer.in_full(entry, [], budget, asked=False)
     if not (choice.asked and choice.other):
-        return offer.in_full(entry, _remarks(ws, entry), budget, choice.asked or choice.names_nothing)
+        return offer.in_full(entry, _remarks(ws, entry), budget, asked=True)
     other = offer.pointer(as_it_stands(ws, choice.other), "Other recent work")
     return f"{offer.in_full(entry, _remarks(ws, entry), budget - len(other) - 1, asked=True)}\n{other}"
 

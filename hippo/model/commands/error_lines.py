@@ -95,7 +95,9 @@ def _without_frames(lines: list[str]) -> list[str]:
             dropped |= {at, at - 1}
             if at > 1 and " " not in lines[at - 2] and lines[at - 2].rpartition(":")[2].isdigit():
                 dropped.add(at - 2)
-        elif line.startswith("at ") and line.rstrip(")").rpartition(":")[2].isdigit():
+        elif (line.partition(" |")[0].strip("> ").isdigit() and " |" in line) or (
+            line.startswith("at ") and line.rstrip(")").rpartition(":")[2].isdigit()
+        ):
             dropped.add(at)
     return [line for at, line in enumerate(lines) if at not in dropped] or lines
 

@@ -61,8 +61,7 @@ class Later:
         later = [other for other in others if other["end"] >= entry["end"] and other["start"] >= entry["start"]]
         if item["kind"] == "check":
             for other in others:
-                same_code = other["branch"] == entry["branch"] or not on_feature_branch
-                if same_code and passed_since(other["passes"], item["command"], item["time"]):
+                if passed_since(other["passes"], item["command"], item["time"]):
                     return _name(other)
         elif by := self._done_by(item, entry, later):
             return by
@@ -73,8 +72,6 @@ class Later:
         # Once the work has gone on, nothing says that the item still stands.
         if entry["later_commits"]:
             return f"commit {entry['later_commits'][-1]['hash']}, which went on with the work"
-        if item["kind"] == "check":
-            return ""
         going_on = (other for other in later if _goes_on(other, entry, on_feature_branch))
         return next((f"{_name(other)}, which went on with the work" for other in going_on), "")
 
@@ -138,4 +135,4 @@ def _goes_on(later: Entry, entry: Entry, on_feature_branch: bool) -> bool:
         return True
     if later["branch"] != entry["branch"]:
         return False
-    return on_feature_branch or len(subject_of(later["goal"]) & subject_of(entry["goal"])) > 1
+    return on_feature_branch or (not entry["files"] and bool(subject_of(later["goal"]) & subject_of(entry["goal"])))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from hippo.model.commands.coverage import runs_again
 from hippo.model.commands.failures import is_misuse
 from hippo.model.commands.outcome import FAILED
+from hippo.model.commands.shell import working_steps
 from hippo.model.sessions.handover import message_of
 from hippo.model.sessions.ledger import text_of
 from hippo.words.text import clip, shorten
@@ -23,10 +24,14 @@ def passed_since(passes: dict[str, float], command: str, time: float) -> bool:
     return any(when >= time and runs_again(passed, command) for passed, when in passes.items())
 
 
+def _ran_on_other_code(command: str) -> bool:
+    """It changed files for the run, as when an agent makes sure that a test can fail."""
+    return "<<" in command or any(words[:2] in (["git", "stash"], ["sed", "-i"]) for words in working_steps(command))
+
+
 def _failing(ledger: Ledger) -> list[OpenItem]:
     """A check whose last run failed, or one that failed with no edit since. A merge that was left half done."""
     last_edit = ledger["story"]["last_edit"]
-    last_commit = max((day["end"] for day in ledger["story"]["days"] if day["commits"]), default=0.0)
     runs: list[Run] = [run for run in ledger["checks"].values() if run["status"] == FAILED]
     for failure in ledger["unresolved"]:
         if (failure["check"] or failure["conflict"]) and failure["time"] >= last_edit:
@@ -37,8 +42,8 @@ def _failing(ledger: Ledger) -> list[OpenItem]:
             continue  # the command was wrong, which says nothing of the code
         if passed_since(ledger["passes"], run["command"], run["time"] + 0.001):
             continue
-        if run["time"] < last_edit <= last_commit:
-            continue  # the code was changed and committed since, so the run tells nothing of it
+        if run["time"] < ledger["story"]["last_commit"] or _ran_on_other_code(run["command"]):
+            continue  # the run tells nothing of the code as it was left
         since = " (not run again after the last edit)" if run["time"] < last_edit else ""
         text = f"`{clip(run['command'], 80)}`{since}: {clip(message_of(run), 140)}".removesuffix(": ")
         items.setdefault(run["line"] or run["command"], item("check", text, run["command"], run["time"]))

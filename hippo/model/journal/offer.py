@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from hippo.model.journal.records import Commit, Entry, OpenItem
 
 OPEN_LABELS = {
-    "task": "To do", "check": "Failing", "next step": "Saved as the next step", "interrupted": "Cut short",
+    "task": "To do", "check": "Last run failed", "next step": "Saved as the next step", "interrupted": "Cut short",
     "unpushed": "Not pushed", "unmerged": "Not merged",
 }  # fmt: skip
 _MOST_FILES = 8

@@ -36,6 +36,7 @@ class Story(TypedDict):
     edits: int  # since the user's last message
     first_edit: int  # its offset in the transcript; 0 if there is none
     last_edit: float  # its time
+    last_commit: float
     steps: int  # commands and reads
     reports: list[Report]
     reported: bool  # a report came after the last edit

@@ -24,7 +24,8 @@ _MOST_OF_A_DAY = 30  # files, and commits
 
 def empty() -> Story:
     return {
-        "started": 0.0, "first_turn": "", "exchange": 0, "edits": 0, "first_edit": 0, "last_edit": 0.0, "steps": 0,
+        "started": 0.0, "first_turn": "", "exchange": 0, "edits": 0, "first_edit": 0, "last_edit": 0.0,
+        "last_commit": 0.0, "steps": 0,
         "reports": [], "reported": True, "done": [], "request": "", "is_answered": True, "days": [],
     }  # fmt: skip
 
@@ -79,7 +80,8 @@ def note_file(story: Story, path: str) -> None:
             day["files"].append(path)
 
 
-def note_commit(story: Story, subject: str) -> None:
+def note_commit(story: Story, subject: str, moment: float) -> None:
+    story["last_commit"] = moment
     for day in story["days"][-1:]:
         day["commits"] = [*day["commits"], subject][-_MOST_OF_A_DAY:]
 

@@ -233,7 +233,7 @@ def _take_command(ledger: Ledger, turn: Turn, place: Place) -> list[Finding]:
             if name not in (amended["subject"], commit.hash):  # a quiet commit is filed under its subject
                 entry["amends"] = [*amended.get("amends", []), name][-_MOST_AMENDS:]
         _put(ledger["commits"], commit.hash or entry["subject"], entry, _limit(ledger, _MOST_COMMITS))
-        story.note_commit(ledger["story"], entry["subject"])
+        story.note_commit(ledger["story"], entry["subject"], turn.moment)
     if "pr create" in outcome.command or "mr create" in outcome.command:
         for url in progress.pull_requests(turn.output):
             _put(ledger["pulls"], clip(mask(url), 200), place, _MOST_PULLS)
