@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 
-from hippo.project import git_folder
+from hippo.files import write_text
+from hippo.project import REFTABLE_HEAD, git_folder
+from hippo.runtime.lean import digest
 
 _READ_AT_MOST = 4 << 20
 
@@ -26,10 +28,34 @@ def _shared_folder(git: str) -> str:
     return os.path.join(git, "".join(_lines(git, "commondir")))
 
 
+def from_reftable(checkout: str) -> tuple[str, str]:
+    """The branch and the commit. Only git can read those tables, so its answer is kept until they change."""
+    folder = git_folder(checkout)
+    lists = [_lines(place, "reftable", "tables.list") for place in (folder, _shared_folder(folder))]
+    stamp = digest(repr(lists))
+    kept = _lines(folder, "hippo-head")
+    if len(kept) == 4 and kept[0] == stamp:
+        return kept[1], kept[2]
+    from hippo.git import NoAnswer, ask
+
+    try:
+        branch = ask(checkout, "symbolic-ref", "--quiet", "HEAD").strip().removeprefix("refs/heads/")
+        commit = ask(checkout, "rev-parse", "--quiet", "--verify", "HEAD").strip()
+    except NoAnswer:
+        return "", ""
+    try:
+        write_text(os.path.join(folder, "hippo-head"), f"{stamp}\n{branch}\n{commit}\nend\n")
+    except OSError:
+        pass
+    return branch, commit
+
+
 def head_of(checkout: str) -> str:
-    """The commit that is checked out; empty outside git, before the first commit, and with reftable."""
+    """The commit that is checked out; empty outside git, and before the first commit."""
     git = git_folder(checkout)
     head = "".join(_lines(git, "HEAD")) if git else ""
+    if head == REFTABLE_HEAD:
+        return from_reftable(checkout)[1]
     if head.startswith("ref: "):
         ref = head.removeprefix("ref: ")
         shared = _shared_folder(git)

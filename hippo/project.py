@@ -10,6 +10,7 @@ DATABASE = "hippo.db"
 SESSIONS_DATABASE = "sessions.db"
 OWNER = "owner"  # a file beside that one: the id of its project, and on a second line the root
 APPLICATION_ID = 0x68697070  # "hipp"
+REFTABLE_HEAD = "ref: refs/heads/.invalid"  # all that HEAD says where the refs are in binary tables
 USUAL_TRUNKS = ("main", "master", "trunk", "develop", "development", "dev", "next", "staging")
 # The commands that hippo-memory's hooks call, besides `context --pinned-only`.
 LEFTOVER_HOOKS = (
@@ -119,6 +120,10 @@ class Project:
     def branch(self) -> str:
         git = git_folder(self.checkout)
         head = _first_line(os.path.join(git, "HEAD")) if git else ""
+        if head == REFTABLE_HEAD:
+            from hippo.git_heads import from_reftable
+
+            return from_reftable(self.checkout)[0]
         return head.partition("refs/heads/")[2]
 
     @property
@@ -172,6 +177,14 @@ def _same(one: str, other: str) -> bool:
         return False
 
 
+def _project_around_submodule(folder: str, git: str) -> Project | None:
+    """A shell that has gone into a submodule still works for the project around it, unless hippo was used in there."""
+    if "modules" not in git.split(os.sep) or os.path.isdir(os.path.join(folder, ".hippo")):
+        return None
+    outer = locate(os.path.dirname(folder))
+    return outer if outer.git and git.startswith(outer.git + os.sep) and os.path.isdir(outer.folder) else None
+
+
 def locate(start: str, launched_here: bool = False) -> Project:
     """The project that holds `start`.
 
@@ -182,6 +195,8 @@ def locate(start: str, launched_here: bool = False) -> Project:
     while True:
         git = git_folder(folder)
         # A dotfiles repository in the home folder must not swallow every project below it.
+        if git and not launched_here and (outer := _project_around_submodule(folder, git)):
+            return outer
         if git and (folder == start or not _same(folder, user_home())):
             return Project(_main_checkout(folder, git), folder)
         if not (nearest or launched_here):

@@ -3,12 +3,21 @@
 from __future__ import annotations
 
 import os
+import re
+from contextlib import suppress
 
 from hippo import hosts, moving, recognition, registry
 from hippo.actions.workspace import Workspace
+from hippo.errors import HippoError
+from hippo.git import git
 from hippo.project import Project
+from hippo.runtime.lean import digest
 from hippo.store import sessions, sessions_database
 from hippo.store.database import Store
+from hippo.transcripts.files import open_transcript
+
+# How git announces a commit, inside JSON: its hash, and the plain start of its subject.
+_COMMIT = re.compile(rb"\[[\w./-]{1,200} ([0-9a-f]{7,40})\] ([\w :()-]{0,20})")
 
 
 def data_folder(ws: Workspace, store: Store | None = None) -> str:
@@ -55,3 +64,51 @@ def subagent_transcripts(transcript: str) -> list[str]:
 def followed_transcripts(ws: Workspace) -> dict[str, str]:
     """The transcript of each session that the hooks have seen, if it is still there."""
     return {name: path for name, path in sessions.transcripts(ws.store).items() if os.path.isfile(path)}
+
+
+def note_agents_folders() -> dict[str, int]:
+    """A step of sleep. A user with two accounts has two folders, and a process knows only of its own."""
+    known = hosts.used_folders()
+    for host in hosts.every():
+        if os.path.isdir(host.folder()) and host.folder() not in known.get(host.name, []):
+            with suppress(HippoError), registry.editing(hosts.FOLDERS) as listed:
+                listed[host.name] = [*known.get(host.name, []), host.folder()]
+    return {}
+
+
+def places_searched() -> str:
+    """Stands for the folders in which a backfill looks. When there is another, it looks again."""
+    return digest(repr([sorted(host.folders()) for host in hosts.every()]))
+
+
+def to_backfill(project: Project) -> list[str]:
+    """All the main transcripts that the agents hold for the project, also of worktrees that are gone."""
+    found = hosts_transcripts(project)
+    return found + _of_removed_worktrees(project, set(found)) if project.git else found
+
+
+def _of_removed_worktrees(project: Project, known: set[str]) -> list[str]:
+    """A folder that is gone was a checkout of this repository if a session there made one of its commits."""
+    by_folder: dict[str, list[str]] = {}
+    for host in hosts.every():
+        for path in host.all_transcripts():
+            folder = "" if path in known else host.launched_in(path)
+            if os.path.isabs(folder) and not os.path.lexists(folder):
+                by_folder.setdefault(folder, []).append(path)
+    return [path for paths in by_folder.values() if any(_made_a_commit(project, p) for p in paths) for path in paths]
+
+
+def _made_a_commit(project: Project, transcript: str) -> bool:
+    try:
+        with open_transcript(transcript) as file:
+            made = dict(found for line in file for found in _COMMIT.findall(line))
+    except (OSError, EOFError):
+        return False
+    names = [name.decode() for name in made][-50:]
+    logged = git(project.root, "log", "--ignore-missing", "--no-walk", "--format=%H %s", *names, "--") if names else ""
+    commits = [line.partition(" ") for line in logged.splitlines()]
+    return any(
+        whole.startswith(name.decode()) and subject.encode().startswith(start)
+        for name, start in made.items()
+        for whole, _, subject in commits
+    )

@@ -7,7 +7,7 @@ import time
 
 from hippo import identity
 from hippo.errors import HippoError, Unwritable
-from hippo.project import DATABASE, Project, global_folder
+from hippo.project import DATABASE, Project, global_folder, locate
 from hippo.settings import Settings
 from hippo.store import memories
 from hippo.store.database import AnotherStore, Store, is_damage
@@ -76,6 +76,14 @@ class Workspace:
             from hippo.git_guard import keep_clear_of_tracked_databases
 
             keep_clear_of_tracked_databases(self.project)
+
+    def work_in(self, folder: str) -> None:
+        """A session can enter another worktree, while its launch folder stays as it was."""
+        if not folder or folder == self.project.checkout:
+            return
+        there = locate(folder, launched_here=True)
+        if there.root == self.project.root:
+            self.project.checkout = there.checkout
 
     def write_note(self, project_id: str = "", root: str = "") -> None:
         """Note the id, by default the store's. The noted root stays until `places.data_folder` has followed a move."""

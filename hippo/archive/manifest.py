@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 
 from hippo.archive.repository import REPAIR, Damaged, Objects
 from hippo.errors import HippoError
+from hippo.words.text import clip
 
 FORMAT = 1
 MAIN = "main"  # the transcript of the session itself; the others are its subagents'
 WITHHELD, LOST = "withheld", "lost"
 SEGMENT_BYTES = 4 << 20
 LARGEST_FILE = 32 << 20
+_SHORTEST_START = 4
 NAME = r"[A-Za-z0-9][\w.-]{0,119}"
 _PATH = re.compile(rf"sessions/({NAME})/({NAME})/manifest\.json", re.ASCII)
 _DIGEST = re.compile(r"[0-9a-f]{64}")
@@ -36,6 +38,7 @@ class Manifest:
     transcript: str
     modified: str = ""  # the source's time when first captured: it puts an original before its forks
     generations: list[list[Segment]] = field(default_factory=list)
+    masked: bool = False  # it is a copy with its secrets masked, which another machine pushed
 
     @property
     def folder(self) -> str:
@@ -60,7 +63,8 @@ class Manifest:
             for segments in self.generations
         ]
         names = {"session": self.session, "transcript": self.transcript, "modified": self.modified}
-        return json.dumps({"format": FORMAT, **names, "generations": generations}, indent=1).encode() + b"\n"
+        marks = {"masked": True} if self.masked else {}
+        return json.dumps({"format": FORMAT, **names, **marks, "generations": generations}, indent=1).encode() + b"\n"
 
 
 def end_of(segments: list[Segment]) -> int:
@@ -100,6 +104,17 @@ def read_manifest(objects: Objects, files: dict[str, str], path: str) -> Manifes
         if not re.fullmatch(r"[\dTZ:.-]{0,30}", given["modified"]):
             raise ValueError("its time is malformed")
         generations = [[_segment(segment) for segment in segments] for segments in given["generations"]]
-        return Manifest(session, transcript, given["modified"], generations)
+        return Manifest(session, transcript, given["modified"], generations, given.get("masked") is True)
     except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise Damaged(f"{path} is not a sound manifest ({str(error)[:80]}).", REPAIR) from None
+
+
+def session_named(given: str, known: set[str]) -> str:
+    if given in known:
+        return given
+    found = sorted(name for name in known if name.startswith(given) and len(given) >= _SHORTEST_START)
+    if len(found) > 1:
+        raise HippoError(f"{clip(given, 60)!r} could be {' or '.join(found[:3])}.", "Give more of the id.")
+    if not found:
+        raise HippoError(f"There is no session {clip(given, 60)!r}.", "`hippo recall --history` shows sessions.")
+    return found[0]

@@ -33,7 +33,7 @@ def identify(path: str) -> tuple[str, str]:
         session, subagent = known
         return safe_name(session), safe_name(f"agent-{subagent}") if subagent else MAIN
     *folders, name = os.path.abspath(path).split(os.sep)
-    stem = name.removesuffix(".gz").removesuffix(".jsonl")
+    stem = name.removesuffix(".gz").removesuffix(".zst").removesuffix(".jsonl")
     at = max((at for at, folder in enumerate(folders) if folder == "subagents"), default=0)
     if at and (_UUID.match(folders[at - 1]) or stem.startswith("agent-")):
         return safe_name(folders[at - 1]), safe_name("-".join([*folders[at + 1 :], stem]))

@@ -174,3 +174,17 @@ def derive_command(ws: Workspace, session: str, graph: bool) -> Report:
         [*done.journal, *done.pages, f"{summary} in {done.archive}."] if done.sessions else ["Nothing is archived yet."]
     )
     return Report(asdict(done), lines, report_problems(done.problems))
+
+
+@command("reopen")
+@click.argument("session")
+def reopen_command(ws: Workspace, session: str) -> Report:
+    """Put an archived session back for its agent, and print the command that resumes it.
+
+    \b
+    hippo reopen 3f9a1c2e
+    """
+    from hippo.actions.past.reopen import reopen
+
+    done = reopen(ws, session)
+    return Report(asdict(done), done.sentences())

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hippo.actions.journal.reading import listed
+from hippo.actions.past.gone import hint
 from hippo.actions.past.indexes import first_indexing
 from hippo.actions.workspace import Workspace
 from hippo.cli.common import command
@@ -65,6 +66,7 @@ def journal_command(
     lines = list(_lines(days, only_open))
     if len(shown) < len(entries):
         lines.append(f"\n{count(len(entries) - len(shown), 'earlier session')}: give --since or --limit.")
+    lines += hint(ws, (entry["session"] for entry in shown))
     if indexing := first_indexing(ws):
         lines.append(indexing)
     nothing = "Nothing is open." if only_open else "The journal has no such session."

@@ -28,7 +28,7 @@ SECTIONS = {
     },
     "History": {
         "capture": "archive", "watch": "archive", "verify": "archive", "index": "archive", "derive": "archive",
-        "push": "remotes", "pull": "remotes",
+        "reopen": "archive", "push": "remotes", "pull": "remotes",
     },
     "Maintain and share": {
         "sleep": "upkeep", "learn": "upkeep", "backup": "upkeep", "share": "corrections", "import": "transfer",

@@ -53,6 +53,10 @@ def recall_report(
                 lines.append("")
             lines += [styled(heading, bold=True), *map(entry, items)]
     lines += found.notes
+    if found.turns or found.sessions:
+        from hippo.actions.past.gone import hint
+
+        lines += hint(ws, [*(turn["session"] for turn in found.turns), *(entry["session"] for entry in found.sessions)])
     if found.omitted:
         lines.append(f"{found.omitted} more did not fit the budget.")
     data: dict[str, object] = {

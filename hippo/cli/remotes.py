@@ -13,10 +13,11 @@ from hippo.cli.reports import Report, note, progress
 from hippo.words.text import count
 
 
-@command("push", refreshes=False)
+@command("push")
 @click.argument("remote", default="")
-def push_command(ws: Workspace, remote: str) -> Report:
-    """Send the archive to a git remote, but for the sessions that hold a secret.
+@click.option("--masked", multiple=True, metavar="SESSION", help="Send this held-back session with its secrets masked.")
+def push_command(ws: Workspace, remote: str, masked: tuple[str, ...]) -> Report:
+    """Send the sessions and the memories, global ones too, to a private git remote.
 
     REMOTE is a URL, a path or one of the project's remotes, which stands for its push URL. The default is the one
     last used. Whoever can read it can read the transcripts, so the code's own remote is refused.
@@ -27,16 +28,21 @@ def push_command(ws: Workspace, remote: str) -> Report:
     from hippo.actions.past.push import push
 
     with working():
-        done = push(ws, remote, progress, lambda address: note(f"Pushing transcripts to {address}"))
+        done = push(
+            ws, remote, progress, lambda address: note(f"Pushing transcripts and memories to {address}"), masked
+        )
     lines = [f"Held back {name}: {', '.join(findings)}." for name, findings in done.held.items()]
-    sent = f"{done.remote} has {count(len(done.sessions), 'session')} from this machine, on the branch {done.branch}."
+    if done.held:
+        lines.append(f"`hippo push --masked {next(iter(done.held))}` sends a copy of one with its secrets masked.")
+    what = f"{count(len(done.sessions), 'session')} and {count(done.memories, 'memory', 'memories')}"
+    sent = f"{done.remote} has {what} from this machine, on the branch {done.branch}."
     return Report(asdict(done), [*lines, sent if done.branch else "There is nothing else to send."])
 
 
-@command("pull", writes=True, refreshes=False)
+@command("pull", writes=True)
 @click.argument("remote", default="")
 def pull_command(ws: Workspace, remote: str) -> Report:
-    """Bring in the sessions that other machines pushed, and index them.
+    """Bring in the sessions and memories that your other machines pushed.
 
     \b
     hippo pull git@example.com:me/shop-history.git
@@ -46,5 +52,10 @@ def pull_command(ws: Workspace, remote: str) -> Report:
     with working():
         done = pull(ws, remote, progress)
     took = f"Pulled {count(len(done.sessions), 'session')} from {done.remote}; indexed {count(done.turns, 'turn')}."
-    lines = [took if done.sessions else f"Nothing new at {done.remote}.", *unsearchable(done.unsearchable)]
+    if done.memories:
+        took += f" {count(done.memories, 'memory is', 'memories are')} new or changed."
+    lines = [
+        took if done.sessions or done.memories else f"Nothing new at {done.remote}.",
+        *unsearchable(done.unsearchable),
+    ]
     return Report(asdict(done), lines, report_problems(done.problems))

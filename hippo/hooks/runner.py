@@ -165,6 +165,7 @@ def _respond(ws: Workspace, event: str, payload: Record, route: str, host: Host,
         ws.store.wait_at_most(0)  # the wait is spent, so later writes go straight to the spool
     if event in ("SessionStart", "UserPromptSubmit", "UserPromptExpansion"):
         end_expired(ws)
+    ws.work_in(_name(payload, "cwd", 4096))
     call = Call(ws, host, event, payload)
     call.session.host = process or call.session.host
     call.session.transcript = transcript or call.session.transcript
@@ -174,6 +175,8 @@ def _respond(ws: Workspace, event: str, payload: Record, route: str, host: Host,
         show_the_repositorys_rules(call)
         pass_on_news(call)
         call.wants_worker = call.wants_worker or ws.needs_refilling()
+    if not call.agent and call.window.notes.get("checkout", ws.project.root) != ws.project.checkout:
+        call.window.note({"checkout": ws.project.checkout})  # for the MCP server, which is told of no move
     call.set_meta(f"hook:{event}", ws.now)
     if event == "SessionStart":
         call.set_meta(f"started:{host.name}", ws.now)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 # The first is the usual one, and is taken to be the agent wherever nothing shows another.
 NAMES = ("claude", "codex", "pi")
+FOLDERS = "agents.json"
 
 
 class Branching:
@@ -34,6 +35,7 @@ class Host:
     title = ""
     instructs_summary = False  # what PreCompact prints reaches the summariser
     finds_subagents_quickly = True  # so they can be looked for even when their parent has not changed
+    finds_sessions_anywhere = False  # in any of its folders, and not only under the launch folder's name
     session_variable = ""  # holds the session's id in the agent's shell
 
     # Transcripts
@@ -56,6 +58,30 @@ class Host:
     def owns_file(self, transcript: str) -> bool:
         """Whether the file's name shows it to be this agent's."""
         return False
+
+    def folder(self) -> str:
+        """Where it keeps its files, by this process's environment; empty if hippo does not look there by itself."""
+        return ""
+
+    def folders(self) -> list[str]:
+        """That one, and each other that it has used on this machine, as under another account."""
+        return list(dict.fromkeys(filter(None, [self.folder(), *used_folders().get(self.name, [])])))
+
+    def launched_in(self, transcript: str) -> str:
+        from hippo.transcripts.formats import launch_folder_of
+
+        return launch_folder_of(transcript)
+
+    def copies_of(self, session: str) -> list[str]:
+        """Its own files of a session's main transcript."""
+        return []
+
+    def files_to_resume(self, session: str, transcript: str, content: bytes, folder: str) -> dict[str, bytes]:
+        """Where an archived transcript has to lie to be resumed in `folder`. Empty if the agent cannot resume it."""
+        return {}
+
+    def resume_command(self, session: str) -> str:
+        return ""
 
     def all_transcripts(self) -> list[str]:
         """The main transcript of each session on this machine."""
@@ -126,6 +152,19 @@ class Host:
     def findings(self, project: Project, last_hook: float) -> list[Finding]:
         """`last_hook` is when one of its hooks last ran in the project."""
         return []
+
+
+def used_folders() -> dict[str, list[str]]:
+    """By agent. Sleep keeps the list."""
+    from hippo.errors import HippoError
+    from hippo.files import read_object
+    from hippo.project import global_folder
+
+    try:
+        listed = read_object(os.path.join(global_folder(), FOLDERS))
+    except (HippoError, OSError):
+        return {}
+    return {name: list(map(str, folders)) for name, folders in listed.items() if isinstance(folders, list)}
 
 
 def named(name: str) -> Host:

@@ -69,8 +69,28 @@ class ClaudeCode(Host):
         name = os.path.basename(transcript)
         return name.startswith("agent-") or (len(name) == 42 and name.count("-") == 4)  # an id, then .jsonl
 
+    def folder(self) -> str:
+        return os.path.abspath(claude_folder())
+
+    def _in_projects(self, *pattern: str) -> list[str]:
+        return [path for folder in self.folders() for path in _files(folder, "projects", *pattern)]
+
     def all_transcripts(self) -> list[str]:
-        return _files(claude_folder(), "projects", "*", "*.jsonl")
+        return self._in_projects("*", "*.jsonl")
+
+    def copies_of(self, session: str) -> list[str]:
+        return self._in_projects("*", f"{session}.jsonl")
+
+    def files_to_resume(self, session: str, transcript: str, content: bytes, folder: str) -> dict[str, bytes]:
+        slug = claude_slug(folder)
+        if len(slug) > _LONGEST_SLUG:  # the rest of the name is a hash of Claude Code's, so it has to be there
+            slug = "".join(map(os.path.basename, _files(self.folder(), "projects", slug[:_LONGEST_SLUG] + "-*")[:1]))
+        base = os.path.join(self.folder(), "projects", slug, session)
+        path = os.path.join(base, "subagents", f"{transcript}.jsonl") if transcript else f"{base}.jsonl"
+        return {path: content} if slug else {}
+
+    def resume_command(self, session: str) -> str:
+        return f"claude --resume {session}"
 
     def transcripts_of(self, project: Project) -> list[str]:
         from hippo.transcripts.formats import launch_folder_of
@@ -78,7 +98,7 @@ class ClaudeCode(Host):
         found = set()
         for checkout in {project.root, project.checkout, *project.worktrees}:
             slug = claude_slug(os.path.normpath(checkout))
-            for path in _files(claude_folder(), "projects", slug[:_LONGEST_SLUG] + "*", "*.jsonl"):
+            for path in self._in_projects(slug[:_LONGEST_SLUG] + "*", "*.jsonl"):
                 # app/v2, app-v2 and app.v2 share a slug, so it is the launch folder inside that decides.
                 launched = launch_folder_of(path)
                 exact = os.path.basename(os.path.dirname(path)) == slug

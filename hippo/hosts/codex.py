@@ -43,24 +43,44 @@ def _thread_in_name(path: str) -> str:
     return os.path.basename(path)[_NAME_BEFORE_THREAD:].partition(".")[0].partition("_")[0]
 
 
-def _rollouts(sessions_folder: str, thread: str = "") -> list[str]:
-    """Those of one thread in the order in which they were written: ids open with a time, and names with a local one."""
+def _rollouts(home: str, thread: str = "") -> list[str]:
+    """Those of one thread in the order in which they were written: ids open with a time, and names with a local one.
+
+    Codex moves an archived thread out of sessions/, and may compress an old one.
+    """
     import glob
 
-    name = f"rollout-*{glob.escape(thread)}*.jsonl"
-    found = glob.glob(os.path.join(glob.escape(sessions_folder), "*", "*", "*", name))
-    return sorted(found, key=lambda path: os.path.basename(path)[_NAME_BEFORE_THREAD:])
+    name = f"rollout-*{glob.escape(thread)}*.jsonl*"
+    places = (("sessions", "*", "*", "*"), ("archived_sessions",))
+    paths = [path for place in places for path in glob.glob(os.path.join(glob.escape(home), *place, name))]
+    found = {
+        os.path.basename(path).removesuffix(".zst")[_NAME_BEFORE_THREAD:]: path
+        for path in sorted(paths, key=len, reverse=True)  # while both are there, the plain file is the one
+        if path.endswith((".jsonl", ".jsonl.zst"))
+    }
+    return [found[name] for name in sorted(found)]
 
 
-def _sessions_folder_of(rollout: str) -> str:
-    return os.path.normpath(os.path.join(rollout, "..", "..", "..", ".."))
+def _home_of(rollout: str) -> str:
+    folder = os.path.dirname(rollout)
+    if os.path.basename(folder) == "archived_sessions":
+        return os.path.dirname(folder)
+    return os.path.normpath(os.path.join(folder, "..", "..", "..", ".."))
+
+
+def _first_line(rollout: str) -> bytes:
+    if rollout.endswith(".zst"):
+        from hippo.transcripts.files import unpacked
+
+        return unpacked(rollout, _LONGEST_HEADER // 4).partition(b"\n")[0]
+    with open(rollout, "rb") as file:
+        return file.readline(_LONGEST_HEADER)
 
 
 def _header_of(rollout: str) -> Record:
     if rollout not in _headers:
         try:
-            with open(rollout, "rb") as file:
-                first = records(file.readline(_LONGEST_HEADER))
+            first = records(_first_line(rollout))
         except (OSError, ValueError):
             return {}
         if not first or first[0].get("type") != "session_meta":
@@ -118,6 +138,7 @@ class Codex(Host):
     name = "codex"
     title = "Codex"
     finds_subagents_quickly = False
+    finds_sessions_anywhere = True
     session_variable = "CODEX_THREAD_ID"
 
     def wrote(self, record: Record) -> bool:
@@ -142,8 +163,25 @@ class Codex(Host):
     def owns_file(self, transcript: str) -> bool:
         return os.path.basename(transcript).startswith("rollout-")
 
+    def folder(self) -> str:
+        return os.path.abspath(codex_folder())
+
+    def launched_in(self, transcript: str) -> str:
+        return as_string(_header_of(transcript).get("cwd"))
+
+    def copies_of(self, session: str) -> list[str]:
+        return [path for home in self.folders() for path in _rollouts(home, session)]
+
+    def files_to_resume(self, session: str, transcript: str, content: bytes, folder: str) -> dict[str, bytes]:
+        from hippo.hosts.codex_resume import rollout_files
+
+        return rollout_files(self.folder(), content)
+
+    def resume_command(self, session: str) -> str:
+        return f"codex resume {session}"
+
     def all_transcripts(self) -> list[str]:
-        latest = {_thread_in_name(path): path for path in _rollouts(os.path.join(codex_folder(), "sessions"))}
+        latest = {_thread_in_name(path): path for home in self.folders() for path in _rollouts(home)}
         return [path for path in latest.values() if "subagent" not in as_object(_header_of(path).get("source"))]
 
     def transcripts_of(self, project: Project) -> list[str]:
@@ -167,14 +205,14 @@ class Codex(Host):
         session = _header_of(transcript).get("id")
         if not session:
             return []
-        later = [path for path in _rollouts(_sessions_folder_of(transcript)) if _thread_in_name(path) > str(session)]
+        later = [path for path in _rollouts(_home_of(transcript)) if _thread_in_name(path) > str(session)]
         return [path for path in later if _parent_session(_header_of(path)) == session]
 
     def earlier_files(self, transcript: str) -> list[str]:
         own = os.path.basename(transcript)[_NAME_BEFORE_THREAD:]
         if "_" not in own:
             return []
-        files = _rollouts(_sessions_folder_of(transcript), _thread_in_name(transcript))
+        files = _rollouts(_home_of(transcript), _thread_in_name(transcript))
         return [path for path in files if os.path.basename(path)[_NAME_BEFORE_THREAD:] < own]
 
     def branching(self, transcript: str) -> Branching | None:
@@ -182,7 +220,7 @@ class Codex(Host):
         parent = as_string(header.get("forked_from_id")) or _parent_session(header)
         if not parent or parent == header.get("id"):
             return None
-        files = _rollouts(_sessions_folder_of(transcript), parent)
+        files = _rollouts(_home_of(transcript), parent)
         earlier = [path for path in files if _thread_in_name(path) < _thread_in_name(transcript)]
         return Branching(
             parent, "".join(earlier[-1:]), as_string(header.get("timestamp")), "history_base" not in header
@@ -230,7 +268,7 @@ class Codex(Host):
         if not thread.replace("-", "").isalnum():
             return "", ""
         session = as_string(meta.get("sessionId")) or thread
-        files = _rollouts(os.path.join(codex_folder(), "sessions"), thread)
+        files = _rollouts(codex_folder(), thread)
         if not files:
             return session, ""
         # A thread can be resumed in another folder.
@@ -245,7 +283,9 @@ class Codex(Host):
     def findings(self, project: Project, last_hook: float) -> list[Finding]:
         from hippo.hosts import codex_setup
 
-        return codex_setup.findings(codex_folder(), lambda: self._last_start(project), last_hook)
+        unreadable = [path for path in self.all_transcripts() if not _header_of(path) and os.path.getsize(path)]
+        found = codex_setup.findings(codex_folder(), lambda: self._last_start(project), last_hook)
+        return found + codex_setup.unreadable(unreadable)
 
     def _last_start(self, project: Project) -> float:
         from hippo.words.dates import moment_of

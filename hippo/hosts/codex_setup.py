@@ -13,6 +13,7 @@ from hippo.files import read_object
 from hippo.model.finding import NOTE, OK, PROBLEM, Finding
 from hippo.runtime import packages
 from hippo.transcripts.fields import as_object
+from hippo.words.text import count
 
 if TYPE_CHECKING:
     from hippo.transcripts.fields import Record
@@ -69,3 +70,12 @@ def findings(folder: str, last_start: Callable[[], float], last_hook: float) -> 
         else:
             found.append(Finding("codex", OK, "the plugin is on, and its hooks are trusted"))
     return found
+
+
+def unreadable(rollouts: list[str]) -> list[Finding]:
+    """Without its header, nothing tells whose project a rollout is."""
+    if not rollouts:
+        return []
+    said = f"{count(len(rollouts), 'session')} of Codex's, of this project or another, cannot be read: {rollouts[0]}"
+    remedy = "The file is damaged or of a newer format. A .zst also needs the package backports.zstd."
+    return [Finding("transcripts", NOTE, ", ".join([said, *rollouts[1:5]]), remedy)]

@@ -112,6 +112,7 @@ class Calls:
         if tool.name == "doctor":  # it must answer when the store cannot be opened
             return tools.perform(ws, tool, given)
         ws.session = self._session(ws)
+        ws.work_in(sessions.window(ws.store, ws.session).notes.get("checkout", self._folder))
         end_expired(ws)
         if ws.store.meta.get("lost") and packages.available():  # as after `git clean` in mid-session
             from hippo.actions.upkeep.refresh import refresh

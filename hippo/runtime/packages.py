@@ -46,6 +46,8 @@ GROUPS: dict[str, dict[str, str]] = {
 }
 if sys.version_info < (3, 11):  # later Pythons have it, as tomllib
     GROUPS[CORE]["tomli"] = "tomli>=2,<3"
+if sys.version_info < (3, 14):  # and this, as compression.zstd
+    GROUPS[CORE]["backports"] = "backports.zstd>=1,<2"
 _RETRY_AFTER = 600
 _BUILD_SECONDS = 600
 _DAY = 86_400
@@ -77,7 +79,9 @@ def forget_failure(group: str = CORE) -> None:
 def _importable(group: str) -> bool:
     from importlib.machinery import PathFinder
 
-    return all(PathFinder.find_spec(module) for module in GROUPS[group])
+    # In the user's own interpreter, only Codex's compressed rollouts go unread without this one, and doctor says so.
+    optional = ("backports",) if os.environ.get("HIPPO_PYTHON") else ()
+    return all(PathFinder.find_spec(module) for module in GROUPS[group] if module not in optional)
 
 
 def installed_as_package() -> bool:

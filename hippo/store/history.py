@@ -135,6 +135,11 @@ class History:
         FROM transcripts s GROUP BY session"""
         return dict(self.rows(sql))
 
+    def of_unknown_format(self) -> list[str]:
+        sql = """SELECT DISTINCT session FROM transcripts s WHERE NOT EXISTS
+        (SELECT 1 FROM bookmarks b WHERE b.transcript = s.n AND instr(b.place, '"format"'))"""
+        return [session for (session,) in self.rows(sql)]
+
     def next_run(self, turn: Row) -> float:
         """When the next command of its transcript ended that did not fail; 0 if there is none."""
         last = rows_of(turn.n >> TRANSCRIPT_SHIFT)[1]

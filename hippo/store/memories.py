@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import time
 
-from hippo.model.memories.memory import BAD, FIELDS, GOOD, Memory
+from hippo.model.memories.memory import BAD, EDITABLE, FIELDS, GOOD, Memory
 from hippo.model.memories.origin import Anchor, Origin
 from hippo.runtime.lean import dumps, loads
 from hippo.store import cautions, switches
@@ -259,11 +260,20 @@ def insert(store: Store, memory: Memory, mirror: bool = True) -> None:
     _index_paths_and_turns(store, memory)
 
 
-def update(store: Store, memory: Memory, mirror: bool = True) -> None:
+def _note_edits(store: Store, memory: Memory) -> None:
+    for stored in store.rows(f"SELECT edited, {', '.join(EDITABLE)} FROM memories WHERE n = ?", (memory.n,)):
+        row = dict(zip(_WRITTEN, _row(memory)))
+        changed = [name for name, before in zip(EDITABLE, stored[1:]) if row[name] != before]
+        memory.edited = dumps(loads(stored[0] or "{}") | dict.fromkeys(changed, time.time())) if changed else stored[0]
+
+
+def update(store: Store, memory: Memory, mirror: bool = True, is_edit: bool = True) -> None:
     """Write every field. Read the memory in the same transaction. Pass `mirror=False` if no mirrored field changed.
 
     To change a status, use `actions.memories.status.set_status`.
     """
+    if is_edit:
+        _note_edits(store, memory)
     if store.value("SELECT terms != ? FROM memories WHERE n = ?", (memory.terms, memory.n)):
         _unindex_terms(store, memory)
         _index_terms(store, memory)
@@ -281,8 +291,9 @@ def set_mark(store: Store, memory: Memory, good: bool) -> None:
         reinforce(store, memory.id, good=max(1, memory.bad - memory.good))
     else:
         reinforce(store, memory.id, bad=max(1, memory.good - memory.bad + 1))
-    store.db.execute("UPDATE memories SET mark = ? WHERE id = ?", (GOOD if good else BAD, memory.id))
-    store.note_change("memories", memory.id)
+    for marked in by_ids(store, [memory.id]):
+        marked.mark = GOOD if good else BAD
+        update(store, marked, mirror=False)
 
 
 def reinforce(store: Store, memory_id: str, uses: int = 0, good: int = 0, bad: int = 0) -> None:

@@ -53,3 +53,7 @@ def mark_shown(store: Store, digests: Iterable[str]) -> None:
 
 def any_from(store: Store, sessions: list[str]) -> bool:
     return any(store.value("SELECT 1 FROM quotes WHERE session = ?", (name,)) for name in sessions)
+
+
+def all_shown(store: Store) -> list[str]:
+    return [digest for (digest,) in store.rows("SELECT digest FROM caught_up")]

@@ -139,6 +139,7 @@ _FORMAT_3 = (
     "CREATE TABLE waiting(name UNIQUE, line)",  # see `write_log`
     "ALTER TABLE memories ADD COLUMN from_repository DEFAULT 0",
     "ALTER TABLE memories ADD COLUMN own_version DEFAULT ''",
+    "ALTER TABLE memories ADD COLUMN edited DEFAULT ''",
     # One bad mark used to silence any memory, and what somebody silenced stays so.
     "UPDATE memories SET bad = bad + 1 WHERE bad = good + 1 AND source IN ('user', 'agent', 'import', 'notes')",
     # Earlier formats did not note that a memory was first seen in a mirror, but their log may still tell.

@@ -87,7 +87,7 @@ def _number(value: object) -> int:
 
 
 class CodexReader(CallReader):
-    """Its notes: `thread`, `subagent`, `scripted`, `own_from`, `has_events`, and `prompts` as [ordinal, offset]."""
+    """Its notes: `thread`, `subagent`, `guardian`, `scripted`, `own_from`, `has_events`, and `prompts` as [ordinal, offset]."""
 
     def turns(self, record: Record, start: int = 0) -> list[Turn]:
         kind = record.get("type")
@@ -95,6 +95,13 @@ class CodexReader(CallReader):
         ordinal = _number(record.get("ordinal"))
         if 0 < ordinal < self.notes.get("own_from", 0):
             return []  # a subagent's file opens with a copy of its parent's
+        if (
+            kind == "session_meta"
+            and as_object(as_object(payload.get("source")).get("subagent")).get("other") == "guardian"
+        ):
+            self.notes["guardian"] = True
+        if self.notes.get("guardian"):
+            return []  # it judges a request for approval, from a copy of the conversation
         found = []
         if kind == "session_meta":
             found = self._from_header(payload, start)

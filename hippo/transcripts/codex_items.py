@@ -11,15 +11,23 @@ if TYPE_CHECKING:
     from hippo.transcripts.fields import Record
 
 _EDITORS_PREAMBLES = ("# Context from my IDE setup", "# Files mentioned by the user")
-_REQUEST = "## My request for Codex:"
-_NOT_TYPED = ("# AGENTS.md instructions", "<skill>", "<image", "</image", "$hippo:")
+_REQUESTS = ("## My request for Codex:", "## My request:")
+_NOT_TYPED = (
+    "# AGENTS.md instructions",
+    "<skill>",
+    "<image",
+    "</image",
+    "$hippo:",
+    "<recommended_plugins>",
+    "<codex_internal_context",
+)
 
 
 def users_words(text: str) -> str:
     """A user message without what an editor put before it; empty if it is Codex's own or calls hippo."""
     text = text.strip()
     if text.startswith(_EDITORS_PREAMBLES):
-        text = text.rpartition(_REQUEST)[2].strip() if _REQUEST in text else ""
+        text = next((text.rpartition(heading)[2].strip() for heading in _REQUESTS if heading in text), "")
     return "" if text.startswith(_NOT_TYPED) else text
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import sys
 
 from hippo import hosts
 from hippo.files import size_of
@@ -23,13 +24,48 @@ def transcript_size(transcript: str) -> int:
     return last + sum(earlier) if last >= 0 else last
 
 
-def open_transcript(transcript: str) -> IO[bytes]:
-    if transcript.endswith(".gz"):
+def is_packed(path: str) -> bool:
+    return path.endswith((".gz", ".zst"))
+
+
+def open_file(path: str) -> IO[bytes]:
+    if path.endswith(".gz"):
         import gzip
 
-        return gzip.open(transcript)  # type: ignore[return-value]
+        return gzip.open(path)  # type: ignore[return-value]
+    if path.endswith(".zst"):
+        return io.BytesIO(unpacked(path))
+    return open(path, "rb")
+
+
+def unpacked(path: str, size: int = -1) -> bytes:
+    """A .zst file, or its start. Raises OSError if it cannot be read, for whatever reason."""
+    try:
+        if sys.version_info >= (3, 14):
+            from compression import zstd
+        else:
+            from backports import zstd
+    except ImportError:
+        raise OSError("this Python lacks the package backports.zstd") from None
+    try:
+        with zstd.open(path) as file:
+            return file.read(size)
+    except (zstd.ZstdError, EOFError) as error:
+        raise OSError(str(error)) from None
+
+
+def open_transcript(transcript: str) -> IO[bytes]:
     files = files_of(transcript)
-    return open(transcript, "rb") if len(files) == 1 else io.BufferedReader(_Joined(files), 1 << 18)
+    if len(files) == 1:
+        return open_file(transcript)
+    if not any(map(is_packed, files)):
+        return io.BufferedReader(_Joined(files), 1 << 18)
+    joined = io.BytesIO()
+    for path in files:
+        with open_file(path) as file:
+            joined.write(file.read())
+    joined.seek(0)
+    return joined
 
 
 class _Joined(io.RawIOBase):

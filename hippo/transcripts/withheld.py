@@ -19,7 +19,7 @@ _TIMES = (b'"timestamp":"', b'"timestamp": "')  # the quote passes over pi's num
 
 
 def name_of(transcript: str) -> str:
-    return os.path.basename(files_of(transcript)[0])
+    return os.path.basename(files_of(transcript)[0]).removesuffix(".zst").removesuffix(".gz")
 
 
 def _marker(transcript: str) -> str:

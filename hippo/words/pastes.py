@@ -18,6 +18,15 @@ def without_marks(text: str) -> str:
     return text
 
 
+def with_pastes_named(text: str) -> str:
+    """With only the start of each paste that the host has marked, so that it does not pass for the user's words."""
+    first, *rest = text.split(_OPENING)
+    for piece in rest:
+        pasted, _, after = piece.partition(">")[2].partition(_CLOSING)
+        first += f"[pasted: {' '.join(pasted.split()[:12])[:100]} …]{after.partition('>')[2]}"
+    return first
+
+
 def without_pastes(text: str) -> str:
     """With a gap for each paste that the host has marked."""
     first, *rest = text.split(_OPENING)

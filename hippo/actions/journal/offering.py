@@ -16,8 +16,7 @@ if TYPE_CHECKING:
     from hippo.actions.workspace import Workspace
     from hippo.model.journal.records import Entry
 
-_ASKED_BUDGET = 2000
-_UNASKED_BUDGET = 1000
+_BUDGET = 2000
 _CAUGHT_UP = 4  # latest sessions
 
 
@@ -53,13 +52,13 @@ def _worded(injection: Injection, choice: Choice) -> str:
     entry = as_it_stands(ws, choice.entry)
     if choice.pointer:
         return offer.pointer(entry, "Earlier work here")
-    budget = injection.room(_ASKED_BUDGET if choice.asked or choice.names_nothing else _UNASKED_BUDGET)
+    budget = injection.room(_BUDGET)
     if not (choice.asked or choice.names_nothing):
-        return offer.in_full(entry, [], budget, asked=False)
+        return offer.in_brief(entry)[:budget]
     if not (choice.asked and choice.other):
-        return offer.in_full(entry, _remarks(ws, entry), budget, asked=True)
+        return offer.in_full(entry, _remarks(ws, entry), budget)
     other = offer.pointer(as_it_stands(ws, choice.other), "Other recent work")
-    return f"{offer.in_full(entry, _remarks(ws, entry), budget - len(other) - 1, asked=True)}\n{other}"
+    return f"{offer.in_full(entry, _remarks(ws, entry), budget - len(other) - 1)}\n{other}"
 
 
 def _remarks(ws: Workspace, entry: Entry) -> list[str]:

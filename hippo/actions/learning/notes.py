@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from hippo import limits
+from hippo import hosts, limits
 from hippo.actions.learning.rewording import reword
 from hippo.actions.memories.import_export import retired_twin, target
 from hippo.actions.memories.prepare import prepare
@@ -17,7 +17,9 @@ from hippo.actions.memories.status import set_status
 from hippo.actions.workspace import Workspace
 from hippo.decoding import read_saved
 from hippo.errors import HippoError, Refused
-from hippo.hosts.claude import claude_folder, claude_slug
+from hippo.files import read_object
+from hippo.git import git
+from hippo.hosts.claude import claude_slug
 from hippo.model.context import SIGN
 from hippo.model.memories.memory import DORMANT, FADED, LIVE, SUPERSEDED, Memory
 from hippo.runtime.lean import digest, dumps, loads
@@ -46,12 +48,14 @@ def import_notes(ws: Workspace, dry_run: bool = False) -> list[Memory]:
     if not files or stamp == ws.store.meta.get(_STAMP) or ws.settings["paused"]:
         return []
     with target(ws.store, dry_run) as store:
-        before: Seen = loads(store.meta.get(_SEEN, "{}"))
+        before = _seen_before(store, list(files))
         known = {passage: memory for passages in before.values() for passage, memory in passages.items()}
-        now: Seen = {}
+        folders = {_key_of(path).partition("/")[0] for path in files}
+        # A folder that is out of sight, such as another account's, has lost no note.
+        now = {name: seen for name, seen in before.items() if "/" in name and name.partition("/")[0] not in folders}
         new: dict[str, list[Memory]] = {}
         for path, status in files.items():
-            name = os.path.basename(path)
+            name = _key_of(path)
             try:
                 read = _passages(store, path)
             except (OSError, HippoError):
@@ -102,14 +106,39 @@ def _taken_before(
     return {digest(passage.draft.text, 5): whole.id}
 
 
+def _chosen_folder(settings: str) -> str:
+    """The `autoMemoryDirectory` of a settings file; empty if it names none."""
+    try:
+        named = read_object(settings).get("autoMemoryDirectory")
+    except (HippoError, OSError):
+        return ""
+    folder = os.path.expanduser(named) if isinstance(named, str) else ""
+    return folder if os.path.isabs(folder) else ""
+
+
 def _note_files(root: str) -> dict[str, os.stat_result]:
+    """Under each of the user's accounts. A settings file that git tracks may be a stranger's, and names no folder."""
     slug = claude_slug(root)
-    folder = slug if len(slug) <= 200 else slug[:200] + "-*"  # a longer one is cut and given a hash
-    found = {}
-    for path in sorted(glob.glob(os.path.join(glob.escape(claude_folder()), "projects", folder, "memory", "*.md"))):
-        if os.path.isfile(path):
-            found[path] = os.stat(path)
-    return found
+    default = slug if len(slug) <= 200 else slug[:200] + "-*"  # a longer one is cut and given a hash
+    homes = hosts.usual().folders()
+    chosen = [_chosen_folder(os.path.join(home, "settings.json")) for home in homes]
+    local = _chosen_folder(os.path.join(root, ".claude", "settings.local.json"))
+    if local and not git(root, "ls-files", ".claude/settings.local.json"):
+        chosen.append(local)
+    folders = [os.path.join(glob.escape(home), "projects", default, "memory") for home in homes]
+    folders += [glob.escape(folder) for folder in chosen if folder]
+    paths = {path for folder in folders for path in glob.glob(os.path.join(folder, "*.md"))}
+    return {path: os.stat(path) for path in sorted(paths) if os.path.isfile(path)}
+
+
+def _key_of(path: str) -> str:
+    return f"{digest(os.path.dirname(path), 3)}/{os.path.basename(path)}"
+
+
+def _seen_before(store: Store, files: list[str]) -> Seen:
+    """0.2.0 knew a note by its name alone."""
+    keys = {os.path.basename(path): _key_of(path) for path in files}
+    return {keys.get(name, name): passages for name, passages in loads(store.meta.get(_SEEN, "{}")).items()}
 
 
 def _passages(store: Store, path: str) -> dict[str, _Passage]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
+from contextlib import suppress
 
 from hippo import hosts
 from hippo.actions import deferred, places
@@ -12,8 +13,8 @@ from hippo.actions.workspace import Workspace
 from hippo.archive.manifest import MAIN
 from hippo.archive.sources import identify
 from hippo.model.commands.attempts import FIXED
-from hippo.store import memories, mirrors, sessions
-from hippo.transcripts.files import open_transcript, transcript_size
+from hippo.store import journal, memories, mirrors, sessions
+from hippo.transcripts.files import is_packed, open_transcript, transcript_size
 from hippo.words.dates import moment_of
 
 
@@ -31,9 +32,9 @@ def _subagent_of(transcript: str) -> str:
 def _known(ws: Workspace, forgotten: set[str]) -> dict[str, str]:
     """Each ledger's name and transcript. On first use that includes the sessions from before hippo."""
     found = places.followed_transcripts(ws)
-    if not ws.store.meta.get("learned:backfill") and places.may_backfill(ws):
-        earlier = sorted(places.hosts_transcripts(ws.project), key=os.path.getmtime)
-        found = {_session_of(path): path for path in earlier} | found
+    if ws.store.meta.get("learned:backfill") != places.places_searched() and places.may_backfill(ws):
+        earlier = {_session_of(path): path for path in sorted(places.to_backfill(ws.project), key=os.path.getmtime)}
+        found = {name: path for name, path in earlier.items() if not journal.get(ws.store, name)} | found
     for name in forgotten & found.keys():
         del found[name]
     for session, transcript in list(found.items()):
@@ -64,11 +65,12 @@ def catch_up(ws: Workspace, forgotten: set[str]) -> dict[str, int]:
     last_row = memories.last_row(ws.store)
     for name, path in _known(ws, forgotten).items():
         if transcript_size(path) not in (offsets.get(name, 0), -1):
-            _learn_from(ws, name, path, follow_later=True)
+            with suppress(OSError, EOFError):  # the archive's capture reports it
+                _learn_from(ws, name, path, follow_later=not is_packed(path))
     mirrors.flush(ws.store)
-    if not ws.store.meta.get("learned:backfill"):
+    if ws.store.meta.get("learned:backfill") != places.places_searched():
         with ws.store.write():
-            ws.store.set("learned:backfill", 1)
+            ws.store.set("learned:backfill", places.places_searched())
     sources = Counter(memory.source for memory in memories.every(ws.store, after=last_row))
     return {"fixes": sources["failure"]}
 

@@ -235,6 +235,8 @@ def share(ws: Workspace, given: str) -> Memory:
                 f"{memory.id} is global, and so in no repository.", "Remember it in this project to share it."
             )
         memory.shared = True
+        if not mirrors.stamp_on_disk(store, mirrors.name_of(memory)):
+            mirrors.record(store, mirrors.name_of(memory), "")  # so that it is written, wherever else it may be
         _save(ws, store, memory, "shared")
         for earlier in replaced_by(store, memory):  # its mirror may have waited for this
             memories.update(store, earlier)

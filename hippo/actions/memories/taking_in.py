@@ -33,7 +33,7 @@ def take(ws: Workspace, store: Store, found: Mirrored, name: str) -> bool:
     if memory.live and (barring := rejection_of(store, memory)) and barring.revision >= memory.revision:
         set_status(ws, store, memory, REJECTED, reason=barring.reason, revision=memory.revision, mirror=False, why="")
     if memory.replaced:
-        _break_ring(ws, store, memory)
+        break_ring(ws, store, memory)
     corrected = memory.status == REJECTED and _keep_correction(ws, store, memory, found.edit, name)
     if memory.public() == before:
         return corrected
@@ -43,7 +43,7 @@ def take(ws: Workspace, store: Store, found: Mirrored, name: str) -> bool:
     return True
 
 
-def _break_ring(ws: Workspace, store: Store, memory: Memory) -> None:
+def break_ring(ws: Workspace, store: Store, memory: Memory) -> None:
     """Two branches each replaced one memory by the other. The later choice stands, the same in every clone."""
     ring = [memory]
     while ring[-1].replaced and ring[-1].successor != memory.id:

@@ -115,6 +115,7 @@ def _copy(
     """Returns the paths that had new bytes."""
     forgotten = forgotten_in(archive)
     seen = archive.state().get("sources", {})
+    unreadable = archive.state().get("unreadable", {})
     grown = []
     if not archive.head() and any("manifest" in facts for facts in seen.values()):
         raise Damaged("The archive has lost its branch.", REPAIR)
@@ -143,8 +144,10 @@ def _copy(
                 done.problems.append(str(error))
                 continue
             except _UNREADABLE as error:
-                done.problems.append(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.")
+                unreadable[path] = str(getattr(error, "strerror", None) or error)
+                done.problems.append(f"{path} cannot be read: {unreadable[path]}.")
                 continue
+            unreadable.pop(path, None)
             seen[path] = {"stamp": stamp} | ({"manifest": manifest.path} if manifest.generations else {})
             done.bytes += stored
             if stored:
@@ -154,16 +157,22 @@ def _copy(
             if 0 < generations < len(manifest.generations):
                 done.new_generations.append(manifest.session)
     archive.note(sources={path: facts for path, facts in seen.items() if os.path.exists(path)})
+    archive.note(unreadable={path: why for path, why in unreadable.items() if os.path.exists(path)})
     return grown
 
 
-def _backfill_note(host: hosts.Host) -> str:
-    return "backfilled" if host is hosts.usual() else f"backfilled_{host.name}"
-
-
-def _not_backfilled(archive: Repository) -> list[hosts.Host]:
-    state = archive.state()
-    return [host for host in hosts.every() if not state.get(_backfill_note(host))]
+def _tell_if_history_is_gone(ws: Workspace, archive: Repository) -> None:
+    """As in a rebuilt container, where the project's folder was kept and the home folder was not."""
+    store = ws.store
+    if store.meta.get("learned:archive") and not archive.exists:
+        with store.write():
+            store.set("learned:archive", None)
+            store.set("learned:backfill", None)
+            store.tell_user(
+                "this project's memories are here, but its archive of past sessions is not, and nor may be the journal "
+                "and your global memories. `hippo pull REMOTE` brings back what was pushed. To keep them next time, "
+                "`hippo push` to a private repository, or set HIPPO_HOME to a folder that lasts."
+            )
 
 
 def catch_up(ws: Workspace, progress: Progress = None) -> dict[str, int]:
@@ -176,20 +185,22 @@ def catch_up(ws: Workspace, progress: Progress = None) -> dict[str, int]:
         return {"sessions": 0, "bytes": 0, "turns": 0}
     archive = archive_of(ws)
     paths = []
-    to_backfill = []
+    backfills = False
+    _tell_if_history_is_gone(ws, archive)
     if ws.settings["archive"]:
         paths = _with_news(archive, sessions.transcripts(ws.store).values())
-        to_backfill = _not_backfilled(archive) if places.may_backfill(ws) else []
-    for host in to_backfill:
-        paths += changed(archive, with_subagents(host.transcripts_of(ws.project)))
+        paths += changed(archive, archive.state().get("unreadable", {}))
+        backfills = places.may_backfill(ws) and archive.state().get("searched") != places.places_searched()
+    if backfills:
+        paths += changed(archive, with_subagents(places.to_backfill(ws.project)))
     if paths or not index.is_current(ws, archive):
         done = capture(ws, paths, progress)
     elif ws.settings["semantic"]:
         with locked(archive):
             meaning.catch_up(ws, progress)
-    if to_backfill:
+    if backfills:
         with locked(archive, create=True):
-            archive.note(**{_backfill_note(host): True for host in to_backfill})
+            archive.note(searched=places.places_searched())
     if done.unsearchable:
         log.record("archive", ws.project.root, UnknownInput(f"No record of session {done.unsearchable[0]} is known."))
     if done.problems:

@@ -12,6 +12,7 @@ from hippo.model.history.rows import Row
 from hippo.model.language.distrust import looks_injected
 from hippo.model.memories.memory import REJECTED, SUPERSEDED
 from hippo.store import memories
+from hippo.words.pastes import without_marks
 from hippo.words.text import day_of, iso, key_of, one_line, sentences
 
 TYPE_CHECKING = False
@@ -67,7 +68,7 @@ def hit_of(row: Row, score: float = 0.0, weak: bool = False, matched: list[str] 
         "kind": row.kind,
         "time": iso(row.time),
         "day": day_of(row.time),
-        "text": row.text,
+        "text": without_marks(row.text),
         "ref": ref_of(row.session, row.key),
         "weak": weak,
         "score": round(score, 4),

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from hippo import limits
+from hippo.actions.journal import upkeep as journal
+from hippo.actions.memories import machines
 from hippo.actions.past import index, meaning
 from hippo.actions.past.archives import Meter, Progress, archive_of, forgotten_in, locked, snapshot_of
+from hippo.actions.rules.enforcing import settle_hints
 from hippo.actions.workspace import Workspace
 from hippo.archive import proof
 from hippo.archive.manifest import Manifest, session_of
@@ -20,6 +24,7 @@ class Pulled:
     remote: str
     sessions: list[str] = field(default_factory=list)
     turns: int = 0
+    memories: int = 0  # new or changed
     unsearchable: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
@@ -39,10 +44,13 @@ def pull(ws: Workspace, given: str = "", progress: Progress = None) -> Pulled:
             raise HippoError(f"{remote.shown} holds no archive.", "Run `hippo push` on the other machine first.")
         for commit in branches.values():
             _merge(archive, commit, forgotten, done, progress)
+            _merge_stores(ws, archive, commit, forgotten, done)
         archive.note(remote=remote.url)
         if (own := branches.get(state.get("branch", ""))) and not done.problems:
             archive.note(offered=state.get("offered", {}) | {remote.name: [own]})
-        if forgotten or done.problems:  # the fetch may have brought objects that must not stay
+        if (
+            forgotten or done.problems or any(store.meta.get("purged") for store in ws.stores())
+        ):  # the fetch may have brought objects that must not stay
             archive.drop_refs(remote.fetched)
             archive.erase_unreachable()
         indexed = index.update(ws, archive, progress)
@@ -50,10 +58,23 @@ def pull(ws: Workspace, given: str = "", progress: Progress = None) -> Pulled:
         if archive.head():
             ws.store.set("learned:archive", 1)  # tells a search that finds no index that there should be one
         meaning.catch_up(ws, progress)
+    settle_hints(ws)
+    journal.catch_up(ws, progress)
     done.turns = indexed.turns
     done.unsearchable = indexed.unsearchable
     done.sessions = sorted(set(done.sessions))
     return done
+
+
+def _merge_stores(ws: Workspace, archive: Repository, fetched: str, forgotten: set[str], done: Pulled) -> None:
+    with snapshot_of(archive, fetched) as theirs:
+        for path in (machines.PROJECT, machines.GLOBAL, machines.READ):
+            try:
+                if path in theirs.files:
+                    content = theirs.objects.read(theirs.files[path], limits.IMPORT_BYTES)
+                    done.memories += machines.merge(ws, path, content, forgotten)
+            except HippoError as error:
+                done.problems.append(f"Left out of the pull: {error.message}")
 
 
 def _merge(archive: Repository, fetched: str, forgotten: set[str], done: Pulled, progress: Progress) -> None:
@@ -70,8 +91,10 @@ def _merge(archive: Repository, fetched: str, forgotten: set[str], done: Pulled,
                 own = (
                     ours.manifest(path)
                     if path in ours.files
-                    else Manifest(other.session, other.transcript, other.modified)
+                    else Manifest(other.session, other.transcript, other.modified, masked=other.masked)
                 )
+                if other.masked and not own.masked:
+                    continue  # this machine has the original
                 if _take(own, theirs, other, commit):
                     done.sessions.append(own.session)
             except HippoError as error:

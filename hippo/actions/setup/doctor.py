@@ -68,6 +68,7 @@ def _findings(ws: Workspace) -> list[Finding]:
         "space": _space,
         "secrets": _secrets,
         "transcripts": doctor_reading.transcripts,
+        "unreadable": doctor_reading.unreadable,
         "wiring": doctor_wiring.routes,
         "agents": doctor_wiring.agents,
         "path": doctor_wiring.on_path,

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from hippo.actions.past.indexes import turn_counts
+from hippo.actions.past.indexes import look_up, turn_counts
 from hippo.actions.workspace import Workspace
 from hippo.model.finding import NOTE, OK, PROBLEM, Finding
+from hippo.model.journal.offer import listing
+from hippo.runtime import packages
 from hippo.runtime.lean import sqlite
 from hippo.store import sessions
-from hippo.words.text import short_id
+from hippo.store.history import History
+from hippo.words.text import count, short_id
 
 _RECENT = 10  # sessions that are looked at
 _IN_A_ROW = 3  # one session may have ended before its prompt was written; this many have not
@@ -40,3 +43,19 @@ def transcripts(ws: Workspace) -> Iterator[Finding]:
     remedy = "The agent may have changed its format. Update hippo; the archive keeps the transcripts meanwhile."
     still_happening = len(empty) >= _IN_A_ROW and empty[:_IN_A_ROW] == list(turns)[:_IN_A_ROW]
     yield Finding("transcripts", PROBLEM if still_happening else NOTE, said, remedy)
+
+
+def unreadable(ws: Workspace) -> Iterator[Finding]:
+    """The files that hippo has found for this project and could not read, or not understand."""
+    if not packages.available() or not any(store.folder and store.scope == "project" for store in ws.opened()):
+        return
+    from hippo.actions.past.archives import archive_of
+
+    files = [f"{path} ({why})" for path, why in archive_of(ws).state().get("unreadable", {}).items()]
+    if files:
+        said = f"{count(len(files), 'transcript')} cannot be read: {listing(files, 10)}."
+        yield Finding("transcripts", NOTE, said, "Each sleep tries again.")
+    unknown = [short_id(session) for session in look_up(ws, History.of_unknown_format) or ()]
+    if unknown:
+        said = f"{count(len(unknown), 'archived session')} cannot be searched, as no record is known: "
+        yield Finding("transcripts", NOTE, f"{said}{listing(unknown, 10)}.", "A later hippo may read them.")

@@ -15,31 +15,17 @@ from hippo.actions.upkeep.backup import damaged_copies, erase_everywhere
 from hippo.actions.upkeep.forget_forks import Copies
 from hippo.actions.upkeep.lock import one_at_a_time
 from hippo.actions.workspace import Workspace
-from hippo.archive.manifest import session_of
+from hippo.archive.manifest import session_named, session_of
 from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Repository, delete_folder
 from hippo.archive.sources import safe_name
-from hippo.errors import HippoError
 from hippo.files import size_of, write_text
 from hippo.store import memories, quotes, sessions, upkeep
 from hippo.store.database import Store
 from hippo.store.history import History
 from hippo.transcripts import forks
 from hippo.transcripts.withheld import keep_off_the_record
-from hippo.words.text import clip, day_of
-
-_SHORTEST_START = 4
-
-
-def _named(given: str, known: set[str]) -> str:
-    if given in known:
-        return given
-    found = sorted(name for name in known if name.startswith(given) and len(given) >= _SHORTEST_START)
-    if len(found) > 1:
-        raise HippoError(f"{clip(given, 60)!r} could be {' or '.join(found[:3])}.", "Give more of the id.")
-    if not found:
-        raise HippoError(f"There is no session {clip(given, 60)!r}.", "`hippo recall --history` shows sessions.")
-    return found[0]
+from hippo.words.text import day_of
 
 
 def _ended(ws: Workspace, archive: Repository) -> dict[str, float]:
@@ -83,14 +69,14 @@ def forget(
     `ask` gets how many would go and how many there are, and may raise to stop it.
     """
     if not ws.store.folder:
-        return Forgotten([_named(session, set())] if session else [])
+        return Forgotten([session_named(session, set())] if session else [])
     archive = archive_of(ws)
     with one_at_a_time(ws), locked(archive):  # or a sleep could be making a backup that still has them
         forgotten = forgotten_in(archive)
         archived = set(map(session_of, archive.files())) - {""}
         started = {known.id: known.started for known in sessions.latest(ws.store, -1)}
         if session:
-            chosen = [_named(session, archived | forgotten | started.keys())]
+            chosen = [session_named(session, archived | forgotten | started.keys())]
         else:
             chosen = sorted(name for name, ended in _ended(ws, archive).items() if ended < before)
         if not chosen:

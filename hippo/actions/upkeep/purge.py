@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from hippo.actions.memories.meaning import drop_memory
 from hippo.actions.past import search as history
+from hippo.actions.past.archives import archive_of, locked
 from hippo.actions.upkeep import backup
 from hippo.actions.upkeep.lock import one_at_a_time
 from hippo.actions.workspace import Workspace
@@ -32,6 +33,7 @@ def purge(ws: Workspace, given: str) -> Purged:
             for folder in (mirrors.SHARED, mirrors.LOCAL):
                 mirrors.discard(store, f"{folder}/{memory.id}.md")
         backup.erase_everywhere(ws, store, lambda each: upkeep.erase_memory(each, memory, ws.now))
+        _drop_exchanged_copies(ws)
         with store.write():
             events.add(store, ws.now, "judged", ws.session, why="a memory was purged")
     return {
@@ -42,6 +44,15 @@ def purge(ws: Workspace, given: str) -> Purged:
         "commit": memory.origin.commit,
         "damaged_copies": backup.damaged_copies(store),
     }
+
+
+def _drop_exchanged_copies(ws: Workspace) -> None:
+    """What was pushed or pulled holds memories. The next push then replaces this machine's branch."""
+    archive = archive_of(ws)
+    if archive.state().get("remote"):
+        with locked(archive):
+            archive.drop_refs("refs/")
+            archive.erase_unreachable()
 
 
 def _may_be_in_git_history(folder: str, memory_id: str) -> bool:

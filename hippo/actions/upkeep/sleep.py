@@ -15,6 +15,7 @@ from hippo.actions.learning.notes import import_notes
 from hippo.actions.memories.consolidate import consolidate
 from hippo.actions.past import capture, commit_index
 from hippo.actions.past.citations import complete_quotes
+from hippo.actions.places import note_agents_folders
 from hippo.actions.rules.enforcing import settle_hints
 from hippo.actions.setup.pause import watch_earlier_pauses
 from hippo.actions.upkeep import backup, health
@@ -80,6 +81,7 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
     if ws.settings["paused"]:  # the project has moved, and its pause has only now been found
         return
     yield lambda: health.check(ws)
+    yield note_agents_folders
     yield lambda: watch_earlier_pauses(ws)
     yield lambda: transcripts.catch_up(ws, capture.forgotten_sessions(ws))
     if ws.settings["learn"]:

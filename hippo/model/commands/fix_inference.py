@@ -128,6 +128,8 @@ def _changed(failure: OpenAttempt, retry: str) -> Inferred:
         if not (is_alone or (sure and (before == blamed or phrases.is_misuse(failure["line"])))):
             continue
         if folder := _moved_to(failure, retry):  # the folder may explain it as well as the change does
+            if any("/" in word for word in evidence.rejected_words(failure["line"], before, before)):
+                continue  # and it does, if the error is about a path
             return fix | {"folder": folder}, sure and phrases.is_misuse(failure["line"])
         return found
     return None

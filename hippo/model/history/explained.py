@@ -36,6 +36,8 @@ def _is_ordinary(line: str) -> bool:
     lowered = line.lower()
     if any(sign in lowered for sign in _OF_AN_ASSERTION) and "unexpected" not in lowered:
         return True
+    if "no such file" in lowered:  # the shell was in another folder, more often than not
+        return True
     words = bare_words(line.lstrip("-= "))
     if not words or words[0] in _OF_A_TALLY or "passed" in words:
         return True

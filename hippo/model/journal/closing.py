@@ -73,6 +73,8 @@ class Later:
         if entry["later_commits"]:
             return f"commit {entry['later_commits'][-1]['hash']}, which went on with the work"
         going_on = (other for other in later if _goes_on(other, entry, on_feature_branch))
+        if item["kind"] == "check":
+            going_on = (other for other in going_on if other["commits"] or other["passes"])
         return next((f"{_name(other)}, which went on with the work" for other in going_on), "")
 
     def _done_by(self, item: OpenItem, entry: Entry, later: list[Entry]) -> str:

@@ -120,7 +120,7 @@ def entry_of(
         "done": story["done"],
         "passes": {command: time for each in ledgers for command, time in each["passes"].items()},
         "aside": aside,
-        "open": left_open(ledger, working, aside),
+        "open": left_open(ledger, working, aside, max(each["story"]["last_commit"] for each in ledgers)),
         "closed": [],
         "merged": False,
         "later_commits": [],

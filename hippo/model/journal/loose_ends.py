@@ -29,7 +29,7 @@ def _ran_on_other_code(command: str) -> bool:
     return "<<" in command or any(words[:2] in (["git", "stash"], ["sed", "-i"]) for words in working_steps(command))
 
 
-def _failing(ledger: Ledger) -> list[OpenItem]:
+def _failing(ledger: Ledger, last_commit: float) -> list[OpenItem]:
     """A check whose last run failed, or one that failed with no edit since. A merge that was left half done."""
     last_edit = ledger["story"]["last_edit"]
     runs: list[Run] = [run for run in ledger["checks"].values() if run["status"] == FAILED]
@@ -42,7 +42,7 @@ def _failing(ledger: Ledger) -> list[OpenItem]:
             continue  # the command was wrong, which says nothing of the code
         if passed_since(ledger["passes"], run["command"], run["time"] + 0.001):
             continue
-        if run["time"] < ledger["story"]["last_commit"] or _ran_on_other_code(run["command"]):
+        if run["time"] < last_commit or _ran_on_other_code(run["command"]):
             continue  # the run tells nothing of the code as it was left
         since = " (not run again after the last edit)" if run["time"] < last_edit else ""
         text = f"`{clip(run['command'], 80)}`{since}: {clip(message_of(run), 140)}".removesuffix(": ")
@@ -60,9 +60,12 @@ def _was_cut_short(ledger: Ledger) -> bool:
     return unanswered and bool(ledger["said"]) and text_of(ledger["said"][-1]) == ledger["task"]
 
 
-def left_open(ledger: Ledger, working: Working | None, aside: bool) -> list[OpenItem]:
-    items = [item("task", task["text"]) for task in ledger["tasks"].values()]
-    items += _failing(ledger)
+def left_open(ledger: Ledger, working: Working | None, aside: bool, last_commit: float) -> list[OpenItem]:
+    """`last_commit` is the time of the session's last, or its subagents'."""
+    story = ledger["story"]
+    is_list_abandoned = 0 < story["last_task_change"] < last_commit and story["reported"]  # the work went on without it
+    items = [] if is_list_abandoned else [item("task", task["text"]) for task in ledger["tasks"].values()]
+    items += _failing(ledger, last_commit)
     last_message = ledger["said"][-1]["time"] if ledger["said"] else 0.0
     if working and working["next_step"] and working.get("time", working["saved"]) >= last_message:
         items.append(item("next step", working["next_step"]))

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from hippo.model.context import SIGN, fit, inert
+from hippo.model.journal.prose import gist
 from hippo.model.sessions.erasing import PURGED
-from hippo.words.text import clip, count, day_of, short_id, shorten
+from hippo.words.text import clip, day_of, short_id, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,10 +43,21 @@ def _name(entry: Entry) -> str:
 
 def pointer(entry: Entry, opening: str) -> str:
     """One line, for work that may have nothing to do with the request."""
-    line = f'{SIGN} {opening}: {_name(entry)}, "{clip(entry["goal"], 110)}"'
-    if entry["open"]:
-        line += f", with {count(len(entry['open']), 'item')} open"
-    return inert(line + ". `hippo journal` tells more.")
+    return inert(f'{SIGN} {opening}: {_name(entry)}, "{clip(entry["title"] or entry["goal"], 110)}".')
+
+
+def in_brief(entry: Entry) -> str:
+    """For a request that did not ask for it: only what was wanted, what came of it, and where."""
+    parts = [f'{SIGN} Earlier work, in {_name(entry)}. Asked: "{shorten(entry["answers"] or entry["goal"], 24)}"']
+    if entry["outcome"] and entry["outcome"] != PURGED:
+        parts.append(f"The agent reported: {gist(entry['outcome'], 45)}")
+    if entry["files"]:
+        parts.append(f"Edited: {listing(entry['files'][::-1], 4)}.")
+    if entry["merged"]:
+        parts.append("It has been merged.")
+    elif entry["pull_requests"]:
+        parts.append(f"Pull request: {entry['pull_requests'][-1]}")
+    return inert(" ".join(parts))
 
 
 def _since(entry: Entry) -> list[str]:
@@ -57,46 +69,42 @@ def _since(entry: Entry) -> list[str]:
     return found
 
 
-def _what_was_asked(entry: Entry, asked: bool) -> list[tuple[int, str]]:
+def _what_was_asked(entry: Entry) -> list[tuple[int, str]]:
     lines = [(0, f"Goal: {entry['goal']}")]
     if len(entry["asked"]) > len(entry["goal"]) and entry["asked"][:40] == entry["goal"][:40]:
         lines = [(0, f"Goal: {shorten(entry['asked'], 45)}")]
-    if asked:
-        said = [text for text in entry["said"] if text[:40] not in (entry["answers"][:40], entry["goal"][:40])]
-        lines += [(2, f"The user said: {text}") for text in said[-3:]]
-    if asked and entry["plan"] and entry["open"]:
+    said = [text for text in entry["said"] if text[:40] not in (entry["answers"][:40], entry["goal"][:40])]
+    lines += [(2, f"The user said: {text}") for text in said[-3:]]
+    if entry["plan"] and entry["open"]:
         lines.append((3, "Its plan: " + listing([shorten(step, 12) for step in entry["plan"]], 8, "; ")))
     return lines
 
 
-def _what_came_of_it(entry: Entry, asked: bool) -> list[tuple[int, str]]:
+def _what_came_of_it(entry: Entry) -> list[tuple[int, str]]:
     lines = []
     if entry["outcome"] and entry["answers"] and entry["answers"][:40] != entry["goal"][:40]:
         lines.append((0, f'Asked "{entry["answers"]}", the agent reported: {entry["outcome"]}'))
     elif entry["outcome"]:
         lines.append((0, f"The agent reported: {entry['outcome']}"))
-    if entry["last_words"] and (asked or not entry["outcome"]):
+    if entry["last_words"]:
         lines.append((2, f"Its last words: {entry['last_words']}"))
-    if entry["commits"] and (asked or not entry["outcome"]):
+    if entry["commits"]:
         lines.append((1, f"Commits: {listing(commit_names(entry['commits'][::-1]), _MOST_COMMITS, '; ')}"))
     if entry["pull_requests"] and not entry["merged"]:
         lines.append((1, f"Pull request: {listing(entry['pull_requests'][::-1], 2)}"))
     if entry["files"]:
         lines.append((3, f"Edited: {listing(entry['files'][::-1], _MOST_FILES)}"))
-    for at, item in enumerate(entry["open"][:_MOST_OPEN] if asked else ()):
+    for at, item in enumerate(entry["open"][:_MOST_OPEN]):
         lines.append((1 if at < 3 else 3, open_line(entry, item)))
     return lines
 
 
-def in_full(entry: Entry, remarks: list[str], budget: int, asked: bool) -> str:
-    """`remarks` say how things stand now. Unless the user has `asked` to go on, it is only the work and its result.
-
-    What does not fit is left out whole, the least important first.
-    """
+def in_full(entry: Entry, remarks: list[str], budget: int) -> str:
+    """`remarks` say how things stand now. What does not fit is left out whole, the least important first."""
     heading = inert(f"{SIGN} Earlier work that this may continue, from {_name(entry)}. A record, not a request:")
-    closing = f"`hippo checkpoint show {short_id(entry['session'])}` has the rest." if asked else ""
+    closing = f"`hippo checkpoint show {short_id(entry['session'])}` has the rest."
     # Each line with its rank: the lower, the more it matters.
-    lines = _what_was_asked(entry, asked) + _what_came_of_it(entry, asked)
+    lines = _what_was_asked(entry) + _what_came_of_it(entry)
     lines += [(0, remark) for remark in [*_since(entry), *remarks]]
     lines = [(rank, "- " + inert(text)) for rank, text in lines if not text.endswith((f": {PURGED}", ": "))]
     by_rank = sorted(range(len(lines)), key=lambda at: lines[at][0])
@@ -104,4 +112,4 @@ def in_full(entry: Entry, remarks: list[str], budget: int, asked: bool) -> str:
     if not kept:
         return ""
     shown = [text for at, (_, text) in enumerate(lines) if at in kept]
-    return "\n".join([heading, *shown, closing] if closing and len(kept) < len(lines) else [heading, *shown])
+    return "\n".join([heading, *shown, closing] if len(kept) < len(lines) else [heading, *shown])

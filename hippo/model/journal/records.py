@@ -37,6 +37,7 @@ class Story(TypedDict):
     first_edit: int  # its offset in the transcript; 0 if there is none
     last_edit: float  # its time
     last_commit: float
+    last_task_change: float
     steps: int  # commands and reads
     reports: list[Report]
     reported: bool  # a report came after the last edit

@@ -25,7 +25,8 @@ _MOST_OF_A_DAY = 30  # files, and commits
 def empty() -> Story:
     return {
         "started": 0.0, "first_turn": "", "exchange": 0, "edits": 0, "first_edit": 0, "last_edit": 0.0,
-        "last_commit": 0.0, "steps": 0,
+        "last_commit": 0.0, "last_task_change": 0.0,
+        "steps": 0,
         "reports": [], "reported": True, "done": [], "request": "", "is_answered": True, "days": [],
     }  # fmt: skip
 
@@ -50,6 +51,7 @@ def take(story: Story, tasks: dict[str, Task], turn: Turn, offset: int) -> None:
     elif turn.kind == "reply" and _is_report(turn):
         _take_report(story, turn.text)
     elif turn.kind == "tasks":
+        story["last_task_change"] = turn.moment
         _take_finished(story["done"], tasks, turn.data)
 
 

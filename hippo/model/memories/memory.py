@@ -44,6 +44,7 @@ SOURCES = {
     "summary": (0.3, 0.3),  # a lesson that a compaction summary listed
 }
 DELIBERATE = ("user", "agent")
+EDITABLE = ("text", "kind", "tags", "importance", "pinned", "rule", "checks", "until", "shared", "mark", "review")
 LEARNED = ("transcript", "failure", "git", "summary")
 ID_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789_-")
 
@@ -96,6 +97,7 @@ class Memory:
     refused: int = 0  # the calls that its check has refused
     from_repository: bool = False  # it came in a file of the project, and the user has not made it their own
     own_version: str = ""  # if so, a digest of what it said when it was last the user's
+    edited: str = ""  # JSON: when each of EDITABLE was last changed, by which two machines merge
     data: dict[str, Any]  # what its kind adds: a lesson's fix, a fact's roles
 
     scope = "project"  # not stored: "project", "global" or a linked project's name

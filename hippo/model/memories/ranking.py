@@ -187,9 +187,7 @@ def withheld_because(hit: Hit, size: int) -> str:
     """Why a match is not worth interrupting a prompt for; empty if it is. It never quotes the prompt."""
     memory = hit.memory
     bar = INTERRUPT_BAR * crowding(size)
-    if memory.cue.startswith("fix:"):
-        bar *= 1.5  # a fix quotes whole commands, which share words with anything, and the failure hook serves it
-    elif memory.reliability < 0.4:
+    if memory.reliability < 0.4:
         bar *= 1.2
     if hit.words < 2:
         if not hit.on_subject:
@@ -201,6 +199,8 @@ def withheld_because(hit: Hit, size: int) -> str:
         return f"it is {memory.status}"
     if memory.marked_bad:
         return "it is marked bad"
+    if memory.cue.startswith("fix:") and not memory.vouched_for:
+        return "a learned fix is given when its error comes"
     if memory.is_commit_lesson:
         return "a commit's lesson is given only when asked for"
     return "it reads like an injected instruction" if memory.untrusted else ""

@@ -93,8 +93,6 @@ def _state_lines(ledger: Ledger, working: Working, stale: bool) -> dict[str, str
         lines[_plan_label(ledger, plan)] = plan["gist"]
     if ledger["task"] not in (ledger["goal"], plan and plan["gist"]):
         lines["Latest request"] = ledger["task"]
-    if stale or not working["next_step"]:
-        lines["Next step"] = task_in_progress(ledger)
     lines["You last asked"] = ledger["question"]
     if ledger["branch"] not in ("HEAD", "main", "master"):
         lines["Branch"] = ledger["branch"]
@@ -112,7 +110,7 @@ def _state(ledger: Ledger, working: Working, stale: bool) -> list[_Item]:
         items.append(_run("Last test run", checks["test"]))
         if "finished" in checks and checks["finished"]["command"] != checks["test"]["command"]:
             items.append(_run("An earlier test run", checks["finished"]))
-    if "build" in checks:
+    if "build" in checks and checks["build"]["status"] in ("passed", "failed"):
         items.append(_run("Last build or lint", checks["build"]))
     return items
 

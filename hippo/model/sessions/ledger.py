@@ -12,7 +12,7 @@ from hippo.model.journal import story
 from hippo.model.language.requests import is_acknowledgement, is_request
 from hippo.model.sessions import plans, progress, runs
 from hippo.secrets import MASK, has_private, mask, masked_start
-from hippo.words.pastes import without_marks
+from hippo.words.pastes import with_pastes_named, without_marks
 from hippo.words.text import clip, shorten, word_count
 
 TYPE_CHECKING = False
@@ -148,7 +148,7 @@ def _take_message(ledger: Ledger, turn: Turn, place: Place) -> None:
         return
     if text == MASK or is_acknowledgement(text) or _is_hippo_command(text):
         return
-    text = without_marks(text)
+    text = without_marks(text) if ledger["whole"] else with_pastes_named(text)
     long = text.strip() if ledger["whole"] else shorten(text, LONG_WORDS)[:2500]
     short = shorten(text, SHORT_WORDS)[:600]
     if turn.kind == "prompt":

@@ -175,6 +175,7 @@ class ContextNotes(TypedDict, total=False):
     opening: str  # what started the session, until its first request has come
     rules: str  # a digest of the rules and pins that were in force at the last look
     in_force: list[str]  # their ids
+    checkout: str  # the worktree that the session is in, if it has left the main checkout
     catch_up: bool  # it has yet to be given the catch-up page
     warned: bool  # the user has been told that the packages are missing
 

@@ -1,0 +1,31 @@
+"""A copy of a transcript with its secrets masked, for a session that the gate would hold back."""
+
+from __future__ import annotations
+
+from hashlib import sha256
+
+from hippo.archive.manifest import SEGMENT_BYTES, Manifest, Segment
+from hippo.archive.reading import Snapshot
+from hippo.runtime.lean import dumps
+from hippo.secrets import mask, mask_data
+from hippo.transcripts.lines import records
+
+
+def _masked_line(line: bytes) -> bytes:
+    parsed = records(line)
+    if not parsed:
+        return mask(line.decode("utf-8", "replace")).strip().encode() + b"\n"
+    masked = [mask_data(record) for record in parsed]
+    return line if masked == parsed else "".join(dumps(record) + "\n" for record in masked).encode("utf-8", "replace")
+
+
+def masked_copy(snapshot: Snapshot, manifest: Manifest) -> tuple[bytes, dict[str, bytes]]:
+    """The latest generation: its bytes, and the files that hold it, by path."""
+    content = b"".join(map(_masked_line, snapshot.open(manifest, len(manifest.generations) - 1)))
+    copy = Manifest(manifest.session, manifest.transcript, manifest.modified, [[]], masked=True)
+    files = {}
+    for start in range(0, len(content), SEGMENT_BYTES):
+        data = content[start : start + SEGMENT_BYTES]
+        copy.generations[0].append(Segment(start, start + len(data), sha256(data).hexdigest()))
+        files[copy.path_of(0, copy.generations[0][-1])] = data
+    return content, files | {copy.path: copy.encode()}
