@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from hippo import __version__
 from hippo.errors import HippoError
@@ -173,4 +174,6 @@ def test_the_plugin_installs_what_the_package_requires():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     declared = {packages.CORE: project["dependencies"], **project["optional-dependencies"]}
     for group, wanted in packages.GROUPS.items():
-        assert sorted(wanted.values()) == sorted(each for each in declared[group] if "python_version" not in each)
+        required = [Requirement(each) for each in declared[group]]
+        here = [(each.name, each.specifier) for each in required if not each.marker or each.marker.evaluate()]
+        assert {(each.name, each.specifier) for each in map(Requirement, wanted.values())} == set(here)

@@ -87,7 +87,10 @@ def _number(value: object) -> int:
 
 
 class CodexReader(CallReader):
-    """Its notes: `thread`, `subagent`, `guardian`, `scripted`, `own_from`, `has_events`, and `prompts` as [ordinal, offset]."""
+    """Its notes: `thread`, `subagent`, `guardian`, `scripted`, `own_from`, `has_events` and `prompts`.
+
+    Each of `prompts` is [ordinal, offset].
+    """
 
     def turns(self, record: Record, start: int = 0) -> list[Turn]:
         kind = record.get("type")

@@ -162,7 +162,7 @@ def fork(box, remote):
 
 
 def test_a_push_goes_to_the_push_url_and_says_so_first(box, remote, fork):
-    assert box.run("push", "history").stderr.startswith(f"Pushing transcripts to {fork}")
+    assert box.run("push", "history").stderr.startswith(f"Pushing transcripts and memories to {fork}")
     assert b"heron" in every_object(fork) and every_object(remote) == b""
     assert box.json("pull", "history")["remote"] == str(fork)
 

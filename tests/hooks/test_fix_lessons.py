@@ -49,7 +49,9 @@ def test_the_lessons_of_the_first_release_are_judged_again(box, ws):
     harmful, doubtful, harmless = (memory.id for memory in keep(ws, drafts))
     for _ in ("before any sleep", "after one"):
         told = at_start(box)
-        assert "npm ci" in told and "down -v" not in told and "--zap" not in told
+        assert "down -v" not in told and "--zap" not in told
+        assert "npm ci" in box.fail("jest", "Exit code 1\ncannot find module")
+        assert "npm ci" not in told  # a step to run first waits for the failure
         assert box.fail("pytest", "Exit code 1\nconnection refused") == ""
         box.run("sleep")
     live = {memory["id"]: memory for memory in box.json("list")["memories"]}

@@ -58,6 +58,8 @@ def confirmed(ws: Workspace) -> list[Memory]:
 
 
 def for_session_start(ws: Workspace) -> list[Memory]:
+    """Not a step to run first, such as an install: whether that is needed shows only when the command fails."""
     idle = str(ws.store.meta.get(IDLE, "")).split()
-    current = (memories.current(ws.store, lesson) for lesson in confirmed(ws) if lesson.id not in idle)
+    wanted = [lesson for lesson in confirmed(ws) if lesson.id not in idle and not lesson.data["fix"].get("first")]
+    current = (memories.current(ws.store, lesson) for lesson in wanted)
     return [memory for memory in current if memory.live and not memory.marked_bad]

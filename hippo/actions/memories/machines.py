@@ -99,15 +99,7 @@ def _merge_memories(ws: Workspace, store: Store, records: list[Any], forgotten: 
 def _merge_one(ws: Workspace, store: Store, theirs: Memory) -> bool:
     own = memories.get(store, theirs.id)
     if not own:
-        theirs.day = store.day
-        if not (theirs.live or has_verdict(theirs)):  # fading and a deleted file are each machine's own
-            theirs.status = LIVE
-            theirs.reason = ""
-        # A shared one's file is git's to bring: one written here would stand in the way of that pull.
-        leaves_it_to_git = theirs.shared and store.scope == "project"
-        memories.insert(store, theirs, mirror=not leaves_it_to_git)
-        if leaves_it_to_git:
-            mirrors.record(store, mirrors.name_of(theirs), mirrors.AWAY)
+        _add(store, theirs)
         return True
     before = own.public()
     _merge_edits(ws, store, own, theirs)
@@ -115,16 +107,33 @@ def _merge_one(ws: Workspace, store: Store, theirs: Memory) -> bool:
         setattr(own, name, max(getattr(own, name), getattr(theirs, name)))
     if own.text == theirs.text:
         own.from_repository = own.from_repository and theirs.from_repository
+    if own.public() != before:
+        memories.update(store, own, is_edit=False)
     if _standing(theirs) > _standing(own):
-        own.status = theirs.status if has_verdict(theirs) else LIVE
-        own.reason = theirs.reason if has_verdict(theirs) else ""
-        own.successor = theirs.successor
-        own.valid_to = theirs.valid_to
-        own.revision = theirs.revision
-    if own.public() == before:
-        return False
-    memories.update(store, own, is_edit=False)
-    return True
+        set_status(
+            ws,
+            store,
+            own,
+            theirs.status if has_verdict(theirs) else LIVE,
+            why="",
+            reason=theirs.reason if has_verdict(theirs) else "",
+            successor=theirs.successor,
+            valid_to=theirs.valid_to,
+            revision=theirs.revision,
+        )
+    return own.public() != before
+
+
+def _add(store: Store, draft: Memory) -> None:
+    draft.day = store.day
+    if not (draft.live or has_verdict(draft)):  # fading and a deleted file are each machine's own
+        draft.status = LIVE
+        draft.reason = ""
+    # A shared one's file is git's to bring: one written here would stand in the way of that pull.
+    leaves_it_to_git = draft.shared and store.scope == "project"
+    memories.insert(store, draft, mirror=not leaves_it_to_git)
+    if leaves_it_to_git:
+        mirrors.record(store, mirrors.name_of(draft), mirrors.AWAY)
 
 
 def _standing(memory: Memory) -> tuple[int, bool, bool, str]:

@@ -48,11 +48,11 @@ def push(
     made = machines.to_send(ws)
     if not (archive.head() or made):
         raise HippoError("Nothing is archived yet, so there is nothing to push.", "`hippo sleep` captures what is new.")
-    remote = Remote(archive, given, ws.project.root, pushing=True)
-    remote.refuse_if_it_has_the_code(ws.project.root)
-    if announce:
-        announce(remote.shown)
     with locked(archive, create=True):
+        remote = Remote(archive, given, ws.project.root, pushing=True)
+        remote.refuse_if_it_has_the_code(ws.project.root)
+        if announce:
+            announce(remote.shown)
         branch = own_branch(archive)
         there = remote.tip(branch)
         offered = archive.state().get("offered", {})
