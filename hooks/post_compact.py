@@ -4,10 +4,6 @@ import sys
 
 sys.path.append(__file__[: -len("/hooks/post_compact.py")] or ".")
 
-from hippo import quick_import
-
-quick_import.install()
-
-from hippo.hooks.process import run  # noqa: E402
+from hippo.hooks.process import run
 
 run("PostCompact")

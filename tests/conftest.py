@@ -6,8 +6,8 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from hippo.actions.workspace import Workspace
-from hippo.project import locate
+from hippo.project.folders import locate
+from hippo.store.workspace import Workspace
 
 pytest.register_assert_rewrite("tests.support", "tests.faults")
 from tests.support import Box  # noqa: E402

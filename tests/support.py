@@ -10,9 +10,9 @@ import uuid
 from pathlib import Path
 from types import SimpleNamespace
 
+from hippo.agents.claude import claude_slug
 from hippo.cli.boundary import run_command
-from hippo.hosts.claude import claude_slug
-from hippo.project import sessions_folder
+from hippo.project.folders import sessions_folder
 
 ROOT = Path(__file__).resolve().parent.parent
 HOOKS = json.loads((ROOT / "hooks/hooks.json").read_text())["hooks"]

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hippo import files
-from hippo.actions.memories.sync import sync
-from hippo.actions.setup import foreign_files
-from hippo.decoding import decode
-from hippo.errors import HippoError
+from hippo.base import files
+from hippo.base.decoding import decode
+from hippo.base.errors import HippoError
+from hippo.memories.sync import sync
+from hippo.project import foreign_files
 
 MARKS = ("<!-- a -->", "<!-- b -->")
 JAPANESE = "- 本番データベースを削除しない\n".encode("shift_jis")

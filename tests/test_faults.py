@@ -4,8 +4,8 @@ import time
 
 import pytest
 
-from hippo.actions.workspace import Workspace
 from hippo.hooks import runner
+from hippo.store.workspace import Workspace
 from tests import faults
 
 

@@ -5,17 +5,17 @@ import json
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hippo.actions.memories.prepare import prepare
-from hippo.errors import HippoError
+from hippo.agents.claude_reader import ClaudeReader
+from hippo.agents.records import records
+from hippo.base import lean
+from hippo.base.errors import HippoError
 from hippo.hooks import runner
-from hippo.mcp import server, tools
+from hippo.mcp import announced, protocol, tools
 from hippo.mcp.calls import Calls
-from hippo.model.memories import mirror
-from hippo.model.memories.memory import Memory
-from hippo.model.sessions import handover, ledger, working
-from hippo.runtime import lean
-from hippo.transcripts.claude import ClaudeReader
-from hippo.transcripts.lines import records
+from hippo.memories import mirror_format
+from hippo.memories.memory import Memory
+from hippo.memories.prepare import prepare
+from hippo.sessions import handover, ledger, working
 from tests.support import assistant, bash, call, compaction, edit, user
 
 PIECES = [
@@ -71,7 +71,7 @@ def test_any_transcript_gives_a_hand_over_within_its_budget(groups, budget):
 @given(TEXT, st.lists(TEXT, max_size=2), TEXT)
 def test_a_mirror_gives_back_what_was_put_in(text, tags, reason):
     memory = prepare(Memory(f"a {text}", id="m123", tags=tuple(t[:40] for t in tags), status="rejected", reason=reason))
-    read = prepare(mirror.parse(mirror.render(memory), "m123"))
+    read = prepare(mirror_format.parse(mirror_format.render(memory), "m123"))
     assert (read.text, read.tags, read.reason) == (memory.text, memory.tags, memory.reason)
 
 
@@ -82,7 +82,7 @@ def test_a_mirror_gives_back_what_was_put_in(text, tags, reason):
 )
 def test_a_mangled_mirror_is_read_or_refused_with_a_reason(name, value):
     try:
-        text = prepare(mirror.parse(f"---\n{name}: {value}\n---\nsome words", "m123")).text
+        text = prepare(mirror_format.parse(f"---\n{name}: {value}\n---\nsome words", "m123")).text
     except (ValueError, HippoError) as error:
         text = str(error)
     assert text
@@ -103,7 +103,7 @@ def test_any_hook_payload_is_handled(box, ws):
 
 
 def test_any_mcp_call_is_answered_and_none_is_a_bug(box):
-    calls, known = Calls(), [*tools.ANNOUNCED, *tools.unannounced()]
+    calls, known = Calls(), [*announced.ANNOUNCED, *tools.unannounced()]
 
     def arguments(tool):
         typed = {"string": TEXT, "integer": st.integers(0, 9), "boolean": st.booleans()}
@@ -119,7 +119,7 @@ def test_any_mcp_call_is_answered_and_none_is_a_bug(box):
     @settings(max_examples=400)
     @given(st.sampled_from(known).flatmap(arguments) | JSON)
     def ask(params):
-        reply = server.reply_to(calls, {"id": 1, "method": "tools/call", "params": params})
+        reply = protocol.reply_to(calls, {"id": 1, "method": "tools/call", "params": params})
         assert reply["id"] == 1 and box.errors() == ""
 
     ask()

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hippo.git import NoAnswer, ask, git
+from hippo.project.git import NoAnswer, ask, git
 
 
 def test_a_no_is_an_empty_answer(box):

@@ -6,8 +6,8 @@ import sqlite3
 
 import pytest
 
-from hippo import files
-from hippo.project import locate
+from hippo.base import files
+from hippo.project.folders import locate
 from tests.support import Box
 
 

@@ -13,8 +13,8 @@ import pytest
 from packaging.requirements import Requirement
 
 from hippo import __version__
-from hippo.errors import HippoError
-from hippo.runtime import installer, packages
+from hippo.base.errors import HippoError
+from hippo.project import installer, packages
 from tests.host.release import INDEX_ENV, copy_of_plugin
 from tests.support import HOOKS, ROOT, Box
 

@@ -6,9 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hippo.words.stem import stem
-from hippo.words.terms import terms
-from hippo.words.text import same_text, shorten, value_of
+from hippo.text.plain import same_text, shorten, value_of
+from hippo.text.terms import stem, terms
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from hashlib import sha256
 
+from hippo.agents.records import records
 from hippo.archive.manifest import SEGMENT_BYTES, Manifest, Segment
 from hippo.archive.reading import Snapshot
-from hippo.runtime.lean import dumps
+from hippo.base.lean import dumps
 from hippo.secrets import mask, mask_data
-from hippo.transcripts.lines import records
 
 
 def _masked_line(line: bytes) -> bytes:

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any
 
+from hippo.agents.records import whole_lines
 from hippo.archive.manifest import LARGEST_FILE, Manifest, Segment, manifest_paths, read_manifest
 from hippo.archive.repository import REPAIR, Damaged, Objects
-from hippo.transcripts.lines import whole_lines
 
 
 class Snapshot:

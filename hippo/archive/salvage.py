@@ -8,10 +8,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from hashlib import sha256
 
+from hippo.agents.files import open_transcript
 from hippo.archive.manifest import LARGEST_FILE, LOST, NAME, Manifest, Segment, end_of
 from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Commit, Damaged
-from hippo.transcripts.files import open_transcript
 
 _SEGMENT = re.compile(rf"sessions/({NAME})/({NAME})/g([1-9]\d{{0,3}})/(\d{{12}})-(\d{{12}})\.jsonl", re.ASCII)
 

@@ -8,14 +8,15 @@ from collections.abc import Callable, Iterator
 from hashlib import sha256
 from typing import IO
 
-from hippo import hosts, limits
+from hippo.agents import hosts
+from hippo.agents.files import open_transcript
+from hippo.agents.formats import session_in
+from hippo.agents.records import records
+from hippo.agents.withheld import Withheld
 from hippo.archive.manifest import LOST, MAIN, NAME, SEGMENT_BYTES, WITHHELD, Manifest, Segment, end_of
 from hippo.archive.repository import Commit
-from hippo.runtime.lean import digest
-from hippo.transcripts.files import open_transcript
-from hippo.transcripts.formats import session_in
-from hippo.transcripts.lines import records
-from hippo.transcripts.withheld import Withheld
+from hippo.base import limits
+from hippo.base.lean import digest
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
 

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hippo.actions.workspace import Workspace
+from hippo.base.errors import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report, note, progress
-from hippo.errors import HippoError
-from hippo.words.text import clean, count, size_in_words
+from hippo.store.workspace import Workspace
+from hippo.text.plain import clean, count, size_in_words
 
 if TYPE_CHECKING:
-    from hippo.actions.past.capture import Captured
+    from hippo.upkeep.capture import Captured
 
 
 @contextmanager
@@ -64,8 +64,8 @@ def capture_command(ws: Workspace, files: tuple[str, ...]) -> Report:
     \b
     hippo capture ~/.codex/sessions/2026/03/02/rollout-*.jsonl
     """
-    from hippo.actions.past.capture import capture, with_subagents
-    from hippo.actions.past.watch import transcripts_under
+    from hippo.upkeep.capture import capture, with_subagents
+    from hippo.upkeep.watch import transcripts_under
 
     paths = [found for path in files for found in (transcripts_under(path) if os.path.isdir(path) else [path])]
     if not paths:
@@ -90,7 +90,7 @@ def watch_command(ws: Workspace, roots: tuple[str, ...], interval: float, once: 
     \b
     hippo watch ~/.pi/agent/sessions
     """
-    from hippo.actions.past import watch
+    from hippo.upkeep import watch
 
     folders = watch.roots(ws, roots)
     if once:
@@ -118,7 +118,7 @@ def verify_command(ws: Workspace, repair: bool) -> Report:
     \b
     hippo verify --repair
     """
-    from hippo.actions.past import verify
+    from hippo.upkeep import verify
 
     with working():
         kept = verify.repair(ws, progress) if repair else ""
@@ -146,7 +146,7 @@ def index_command(ws: Workspace) -> Report:
     \b
     hippo index
     """
-    from hippo.actions.past.index import rebuild
+    from hippo.history.index import rebuild
 
     with working():
         done = rebuild(ws, progress)
@@ -165,7 +165,7 @@ def derive_command(ws: Workspace, session: str, graph: bool) -> Report:
     \b
     hippo derive --session 3f9a1c2e --graph
     """
-    from hippo.actions.past.derive import derive
+    from hippo.upkeep.derive import derive
 
     with working():
         done = derive(ws, session, graph, progress)
@@ -184,7 +184,7 @@ def reopen_command(ws: Workspace, session: str) -> Report:
     \b
     hippo reopen 3f9a1c2e
     """
-    from hippo.actions.past.reopen import reopen
+    from hippo.archive.reopen import reopen
 
     done = reopen(ws, session)
     return Report(asdict(done), done.sentences())

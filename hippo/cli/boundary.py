@@ -6,9 +6,9 @@ import io
 import os
 import sys
 
-from hippo.errors import explain
-from hippo.project import LEFTOVER_HOOKS
-from hippo.runtime import packages
+from hippo.base.errors import explain
+from hippo.project import packages
+from hippo.project.folders import LEFTOVER_HOOKS
 
 
 def _say(text: str) -> None:
@@ -46,7 +46,7 @@ def run_command(args: list[str]) -> int:
         if expected := explain(error):
             _say(f"hippo: {expected}")
             return 1
-        from hippo import log
+        from hippo.project import log
         from hippo.secrets import mask
 
         log.record("command", "", error)

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hippo.actions.context import checkpoint
-from hippo.actions.workspace import Workspace
+from hippo.base.errors import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report
-from hippo.errors import HippoError
-from hippo.words.text import clip, count
+from hippo.sessions import checkpoint
+from hippo.store.workspace import Workspace
+from hippo.text.plain import clip, count
 
 if TYPE_CHECKING:
-    from hippo.model.sessions.records import NewMilestone
+    from hippo.sessions.records import NewMilestone
 
 
 @click.group("checkpoint")
@@ -65,7 +65,7 @@ def show_command(ws: Workspace, id: str | None, session: str) -> Report:
     \b
     hippo checkpoint show 5f2c81aa
     """
-    from hippo.actions.context.whole_checkpoint import load_whole
+    from hippo.sessions.whole_checkpoint import load_whole
 
     found = load_whole(ws, _chosen(ws, id, session))
     if not found["text"] and (id or session):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import click
 
 from hippo.cli.reports import Report, run
-from hippo.model.history.numbering import is_reference
+from hippo.history.rows import is_reference
 
 _CHECK_OPTIONS = (
     ("--on-command", "WORDS", "a command begins with these words"),

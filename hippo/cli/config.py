@@ -6,13 +6,13 @@ import gc
 
 import click
 
-from hippo import settings
-from hippo.actions.setup import pause
-from hippo.actions.setup.configure import configure
-from hippo.actions.workspace import Workspace
+from hippo.base.errors import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report, styled, wrapped
-from hippo.errors import HippoError
+from hippo.project import settings
+from hippo.setup.configure import configure
+from hippo.store.workspace import Workspace
+from hippo.upkeep import pause
 
 
 def _worded(value: object) -> str:

@@ -8,15 +8,14 @@ from dataclasses import asdict
 
 import click
 
-from hippo.actions.memories import correct
-from hippo.actions.workspace import Workspace
+from hippo.base.errors import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report, memory_entry, note, styled, text_argument
-from hippo.errors import HippoError
-from hippo.git import git
-from hippo.model.language.periods import moment_named
-from hippo.store import mirrors
-from hippo.words.text import count
+from hippo.memories import correct, mirrors
+from hippo.project.git import git
+from hippo.store.workspace import Workspace
+from hippo.text.periods import moment_named
+from hippo.text.plain import count
 
 
 @command("outcome")
@@ -80,7 +79,7 @@ def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, bef
     if sum(map(bool, (id, session, before))) != 1:
         raise HippoError("Say what to forget.", "Give a memory's id, or --session, or --before: one of the three.")
     if not id:
-        from hippo.actions.upkeep.forget_sessions import forget
+        from hippo.upkeep.forget_sessions import forget
 
         moment = moment_named(before, ws.now)
         if moment > ws.now and not yes:
@@ -93,7 +92,7 @@ def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, bef
         return Report(asdict(erased), [said, *erased.remarks()])
     if purge:
         return _purged(ws, id)
-    from hippo.actions.rules.managing import retire
+    from hippo.rules.managing import retire
 
     memory, said = retire(ws, id)
     return Report(memory.public(), said)
@@ -108,7 +107,7 @@ def _ask_to_erase(chosen: int, held: int) -> None:
 
 
 def _purged(ws: Workspace, given: str) -> Report:
-    from hippo.actions.upkeep.purge import purge
+    from hippo.upkeep.purge import purge
 
     done = purge(ws, given)
     lines = [f"{done['id']} is erased from the database, the mirrors and the backups."]
@@ -142,7 +141,7 @@ def conflicts_command(ws: Workspace) -> Report:
     \b
     hippo conflicts
     """
-    from hippo.actions.memories.conflicts import conflicts
+    from hippo.memories.conflicts import conflicts
 
     found = conflicts(ws)
     lines = [f"{styled(c.why, bold=True)}\n{memory_entry(c.older)}\n{memory_entry(c.newer)}\n" for c in found]

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hippo.actions.workspace import Workspace
+from hippo.base.errors import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import note
-from hippo.errors import HippoError
-from hippo.runtime import packages
+from hippo.project import packages
+from hippo.store.workspace import Workspace
 
 if TYPE_CHECKING:
     from hippo.dashboard.gate import Gate

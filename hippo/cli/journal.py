@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hippo.actions.journal.reading import listed
-from hippo.actions.past.gone import hint
-from hippo.actions.past.indexes import first_indexing
-from hippo.actions.workspace import Workspace
 from hippo.cli.common import command
 from hippo.cli.reports import Report, styled, wrapped
-from hippo.model.journal import notes, questions
-from hippo.model.journal.offer import listing
-from hippo.model.language.periods import moment_named
-from hippo.words.text import count, short_id
+from hippo.history.gone import hint
+from hippo.history.lookup import first_indexing
+from hippo.journal import notes, questions
+from hippo.journal.offer import listing
+from hippo.journal.reading import listed
+from hippo.store.workspace import Workspace
+from hippo.text.periods import moment_named
+from hippo.text.plain import count, short_id
 
 if TYPE_CHECKING:
-    from hippo.model.journal.records import Entry
+    from hippo.journal.records import Entry
 
 _SHOWN_UNFILTERED = 10
 

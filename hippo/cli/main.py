@@ -11,12 +11,12 @@ from hippo import __version__
 # section: {command: the module in this package whose `<command>_command` it is}
 SECTIONS = {
     "Every day": {
-        "recall": "recall", "remember": "memories", "rules": "rules", "journal": "journal", "why": "why",
-        "reflect": "teaching", "review": "teaching", "dashboard": "dashboard", "doctor": "doctor",
+        "recall": "recall", "remember": "memories", "rules": "rules", "journal": "journal", "why": "recall",
+        "reflect": "teaching", "review": "teaching", "dashboard": "dashboard", "doctor": "setup",
     },
     "Look closer": {
         "list": "memories", "show": "memories", "context": "recall", "checkpoint": "checkpoint",
-        "failures": "failures", "status": "accounts", "log": "accounts", "demo": "demo",
+        "failures": "accounts", "status": "accounts", "log": "accounts", "demo": "setup",
     },
     "Correct": {
         "outcome": "corrections", "supersede": "corrections", "reject": "corrections", "forget": "corrections",
@@ -24,7 +24,7 @@ SECTIONS = {
     },
     "Associate": {
         "muse": "associations", "dream": "associations", "bridge": "associations", "assist": "associations",
-        "fact": "facts", "ask": "facts", "identity": "scopes", "link": "scopes", "semantic": "semantic",
+        "fact": "associations", "ask": "associations", "identity": "scopes", "link": "scopes", "semantic": "semantic",
     },
     "History": {
         "capture": "archive", "watch": "archive", "verify": "archive", "index": "archive", "derive": "archive",
@@ -35,8 +35,8 @@ SECTIONS = {
         "export": "transfer",
     },
     "Set up": {
-        "config": "config", "pause": "config", "resume": "config", "init": "install", "hook": "install",
-        "daily": "install", "uninstall": "install", "mcp": "config", "completion": "config",
+        "config": "config", "pause": "config", "resume": "config", "init": "setup", "hook": "setup",
+        "daily": "setup", "uninstall": "setup", "mcp": "config", "completion": "config",
     },
 }  # fmt: skip
 MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}

@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 
-from hippo.actions.workspace import Workspace
 from hippo.cli.common import check_options, command
 from hippo.cli.reports import Report, memory_entry, styled, text_argument
-from hippo.model.history.numbering import is_reference
-from hippo.model.memories.memory import KINDS, STATUSES, rule_order
-from hippo.model.rules.check import PARTS
-from hippo.store import memories
+from hippo.history.rows import is_reference
+from hippo.memories import memory_table
+from hippo.memories.check import PARTS
+from hippo.memories.memory import KINDS, STATUSES, rule_order
+from hippo.store.workspace import Workspace
 
 
 @command("remember", writes=True, quick=True)
@@ -38,7 +38,7 @@ def remember_command(ws: Workspace, text: tuple[str, ...], refs: tuple[str, ...]
     hippo remember "Lint first" --rule --on-command "git commit" --unless-ran "make lint"
     hippo remember "Generated: change the template instead" --file "api/**/*.ts"
     """
-    from hippo.actions.memories.saving import Request, save
+    from hippo.rules.saving import Request, save
 
     if refs:  # in `--cite A B`, click takes B for a word of the text
         refs += tuple(word for word in text if is_reference(word))
@@ -66,7 +66,7 @@ def list_command(
     stores = [store for store in ws.stores() if store.scope == "global" or not everywhere]
     wanted_status = "" if status == "all" else status
     most = min(limit + 1, 1 << 60)  # one more tells whether there are more; SQLite's integers have 64 bits
-    found = [m for store in stores for m in memories.listed(store, wanted_status, tag, kind or "", most, rules)]
+    found = [m for store in stores for m in memory_table.listed(store, wanted_status, tag, kind or "", most, rules)]
     found.sort(key=rule_order if rules else lambda memory: (not memory.pinned, -memory.created))
     lines = [memory_entry(memory) for memory in found[:limit]]
     if len(found) > limit:
@@ -87,6 +87,6 @@ def show_command(ws: Workspace, reference: str) -> Report:
     \b
     hippo show m3f9a1c2e
     """
-    from hippo.actions.context.show import show
+    from hippo.rules.show import show
 
     return Report(*show(ws, reference))

@@ -1,4 +1,4 @@
-"""recall and context."""
+"""recall, context and why."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ from typing import Any
 
 import click
 
-from hippo.actions.context.answer import POLICIES
-from hippo.actions.workspace import Workspace
 from hippo.cli.common import command
 from hippo.cli.recalling import LIMIT, recall_report
-from hippo.cli.reports import Report, text_argument
+from hippo.cli.reports import Report, entry, styled, text_argument
+from hippo.recall import why
+from hippo.recall.answer import POLICIES
+from hippo.store.workspace import Workspace
 
 
 @command("recall", quick=True)
@@ -48,7 +49,25 @@ def context_command(ws: Workspace, query: tuple[str, ...], auto: bool, budget: i
     \b
     hippo context --auto
     """
-    from hippo.actions.context.brief import brief, work_in_progress
+    from hippo.recall.brief import brief, work_in_progress
 
     told = brief(ws, [text_argument(query), *(work_in_progress(ws) if auto else ())], budget or ws.settings["budget"])
     return Report({"text": told.text, "memories": [memory.public() for memory in told.offered]}, told.parts)
+
+
+def why_lines(found: why.Reasons) -> list[str]:
+    heading = styled(why.heading(found), bold=True)
+    return [heading, *map(entry, why.entries(found)), *why.remarks(found)]
+
+
+@command("why", quick=True)
+@click.argument("target", metavar="PATH[:LINE]")
+@click.option("--limit", type=click.IntRange(1, 200), default=5, show_default=True, help="Most commits.")
+def why_command(ws: Workspace, target: str, limit: int) -> Report:
+    """Show the commits, sessions and memories behind a file or a line.
+
+    \b
+    hippo why src/export.py:42
+    """
+    found = why.why(ws, target, limit)
+    return Report(found.public(), why_lines(found))

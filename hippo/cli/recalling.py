@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from hippo.actions.context.answer import MEMORIES, answer
 from hippo.cli.reports import Report, entry, memory_entry, run, styled, text_argument, wrapped
+from hippo.recall.answer import MEMORIES, answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
     from typing import Any
 
-    from hippo.actions.workspace import Workspace
+    from hippo.store.workspace import Workspace
 
 LIMIT = 8
 
@@ -54,7 +54,7 @@ def recall_report(
             lines += [styled(heading, bold=True), *map(entry, items)]
     lines += found.notes
     if found.turns or found.sessions:
-        from hippo.actions.past.gone import hint
+        from hippo.history.gone import hint
 
         lines += hint(ws, [*(turn["session"] for turn in found.turns), *(entry["session"] for entry in found.sessions)])
     if found.omitted:
@@ -69,7 +69,7 @@ def recall_report(
         "notes": found.notes,
     }
     if found.sessions:
-        from hippo.model.journal.notes import public
+        from hippo.journal.notes import public
 
         data["sessions"] = list(map(public, found.sessions))
     if found.reasons:

@@ -6,11 +6,11 @@ from dataclasses import asdict
 
 import click
 
-from hippo.actions.workspace import Workspace
 from hippo.cli.archive import report_problems, unsearchable, working
 from hippo.cli.common import command
 from hippo.cli.reports import Report, note, progress
-from hippo.words.text import count
+from hippo.store.workspace import Workspace
+from hippo.text.plain import count
 
 
 @command("push")
@@ -25,7 +25,7 @@ def push_command(ws: Workspace, remote: str, masked: tuple[str, ...]) -> Report:
     \b
     hippo push git@example.com:me/shop-history.git
     """
-    from hippo.actions.past.push import push
+    from hippo.upkeep.push import push
 
     with working():
         done = push(
@@ -47,7 +47,7 @@ def pull_command(ws: Workspace, remote: str) -> Report:
     \b
     hippo pull git@example.com:me/shop-history.git
     """
-    from hippo.actions.past.pull import pull
+    from hippo.upkeep.pull import pull
 
     with working():
         done = pull(ws, remote, progress)

@@ -9,20 +9,20 @@ import gc
 import os
 import sys
 
-from hippo import hosts, quick_import
-from hippo.actions.upkeep.refresh import refresh
-from hippo.actions.workspace import Workspace
-from hippo.errors import HippoError
-from hippo.model.context import marks
-from hippo.project import locate
-from hippo.words.text import clean, day_of
+from hippo.agents import hosts
+from hippo.base.errors import HippoError
+from hippo.project.folders import locate
+from hippo.store.workspace import Workspace
+from hippo.text.context import marks
+from hippo.text.plain import clean, day_of
+from hippo.upkeep.refresh import refresh
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
     from typing import IO, Any
 
-    from hippo.model.memories.memory import Memory
+    from hippo.memories.memory import Memory
 
 
 class Report:
@@ -46,8 +46,6 @@ def run(work: Callable[[Workspace], Report | None], as_json: bool, writes: bool,
     if not gc.isenabled():
         gc.freeze()  # the modules stay for good, so no collection, not even the last, need look at them
         gc.enable()
-        if not quick:
-            quick_import.uninstall()
     ws = Workspace(locate(os.getcwd()), hosts.session_in_shell(), create=writes)
     try:
         try:
@@ -142,7 +140,7 @@ def text_argument(words: Iterable[str]) -> str:
     text = " ".join(words)
     if text != "-":
         return text
-    from hippo.decoding import decode
+    from hippo.base.decoding import decode
 
     text = decode(sys.stdin.buffer.read(4 << 20))
     if "\0" in text:

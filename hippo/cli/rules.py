@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import click
 
-from hippo.actions.rules import managing
-from hippo.actions.workspace import Workspace
+from hippo.base.errors import HippoError
 from hippo.cli.common import check_options, command
 from hippo.cli.reports import Report, memory_entry, styled, text_argument, wrapped
-from hippo.errors import HippoError
+from hippo.rules import managing
+from hippo.store.workspace import Workspace
 
 
 @command("rules")
@@ -42,7 +42,7 @@ def rules_command(
     if has_check and no_check:
         raise HippoError("--no-check takes the check away.", "Give it or a new check, not both.")
     if path is not None:
-        from hippo.actions.rules.sharing import write_block
+        from hippo.rules.sharing import write_block
 
         block = write_block(ws, path)
         return Report({"file": block.path, "rules": [rule.public() for rule in block.rules]}, block.sentences())

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import click
 
-from hippo.actions.memories import scopes
-from hippo.actions.workspace import Workspace
+from hippo.base.errors import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report, memory_entry, text_argument
-from hippo.errors import HippoError
-from hippo.model.context import line
+from hippo.memories import scopes
+from hippo.store.workspace import Workspace
+from hippo.text.context import line
 
 
 @command("identity", quick=True)

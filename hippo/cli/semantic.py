@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import click
 
-from hippo.actions.workspace import Workspace
+from hippo.base.errors import HippoError
 from hippo.cli.archive import working
 from hippo.cli.common import command
 from hippo.cli.reports import Report, note, progress
-from hippo.errors import HippoError
-from hippo.words.text import count
+from hippo.store.workspace import Workspace
+from hippo.text.plain import count
 
 
 @command("semantic")
@@ -22,12 +22,12 @@ def semantic_command(ws: Workspace, switch: str | None) -> Report:
     \b
     hippo semantic on
     """
-    from hippo.actions.past import index, meaning
-    from hippo.actions.past.archives import archive_of, locked
-    from hippo.actions.setup.configure import configure
-    from hippo.runtime import packages
+    from hippo.archive.opening import archive_of, locked
+    from hippo.history import index, meaning
+    from hippo.project import packages
     from hippo.semantic import choice as models
     from hippo.semantic import sentence_files
+    from hippo.setup.configure import configure
 
     made = 0
     lack = "The model for memories is not downloaded, so it finds few synonyms. `hippo semantic on` gets it."

@@ -6,12 +6,12 @@ from itertools import takewhile
 
 import click
 
-from hippo.actions.workspace import Workspace
+from hippo.base.errors import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report, text_argument
-from hippo.errors import HippoError
-from hippo.model.memories.memory import is_id
-from hippo.store import memories
+from hippo.memories import memory_table
+from hippo.memories.memory import is_id
+from hippo.store.workspace import Workspace
 
 
 @command("reflect")
@@ -26,17 +26,17 @@ def reflect_command(ws: Workspace, after: str, known: bool, done: tuple[str, ...
     hippo reflect
     hippo reflect --done p3f9a1c2e
     """
-    from hippo.actions.rules import proposals, reflect
+    from hippo.rules import reflect
 
     if sum(map(bool, (after, known, done or decline))) > 1:
         raise HippoError("--after and --known each go alone.", "Run the command once for each.")
     if done or decline:
-        closed = proposals.close(ws, done, decline)
+        closed = reflect.close(ws, done, decline)
         return Report({"done": closed.pages, "declined": [m.public() for m in closed.declined]}, closed.sentence())
     if known:
-        found = proposals.known(ws)
+        found = reflect.known(ws)
         data = {"memories": [m.public() for m in found.held], "declined": [m.public() for m in found.declined]}
-        return Report(data, proposals.known_text(found))
+        return Report(data, reflect.known_text(found))
     page = reflect.next_page(ws, after)
     lines = [reflect.page_text(page)]
     if page["messages"]:
@@ -58,8 +58,8 @@ def review_command(ws: Workspace, verdict: str | None, words: tuple[str, ...], l
     hippo review reword m3f9a1c2e "Use pnpm, never npm"
     hippo review reject m3f9a1c2e "we moved back"
     """
-    from hippo.actions.memories import review
-    from hippo.actions.memories.review_text import review_text
+    from hippo.rules import review
+    from hippo.rules.review import review_text
 
     if not verdict:
         found = review.review(ws, limit)
@@ -77,4 +77,4 @@ def review_command(ws: Workspace, verdict: str | None, words: tuple[str, ...], l
 
 
 def _is_whole_id(ws: Workspace, word: str) -> bool:
-    return is_id(word) and any(memories.get(store, word) for store in ws.stores())
+    return is_id(word) and any(memory_table.get(store, word) for store in ws.stores())

@@ -9,22 +9,22 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from hippo.actions.memories.import_export import Imported, export, take_in, target
-from hippo.actions.memories.prepare import prepare
-from hippo.actions.setup import move_over
-from hippo.actions.upkeep.refresh import refresh
-from hippo.actions.workspace import Workspace
+from hippo.base.errors import HippoError
+from hippo.base.files import write_text
 from hippo.cli.common import command
 from hippo.cli.reports import Report, wrapped
-from hippo.errors import HippoError
-from hippo.files import write_text
 from hippo.importers import detect
 from hippo.importers.hippocampus import default_path as hippocampus_path
-from hippo.model.context import marks
-from hippo.model.memories.memory import Memory
-from hippo.project import hippo_home
+from hippo.importers.import_export import Imported, export, take_in, target
+from hippo.memories.memory import Memory
+from hippo.memories.prepare import prepare
+from hippo.project.folders import hippo_home
+from hippo.setup import move_over
 from hippo.store.database import Store
-from hippo.words.text import clean, clip, count
+from hippo.store.workspace import Workspace
+from hippo.text.context import marks
+from hippo.text.plain import clean, clip, count
+from hippo.upkeep.refresh import refresh
 
 _SHOWN = 10
 

@@ -6,14 +6,14 @@ import os
 
 import click
 
-from hippo.actions.upkeep import backup
-from hippo.actions.workspace import Workspace
+from hippo.base.errors import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report, memory_entry, progress
-from hippo.errors import HippoError
-from hippo.model.sleep_report import learned_lines, phrases
-from hippo.store import memories, mirrors
-from hippo.words.text import count, size_in_words
+from hippo.memories import memory_table, mirrors
+from hippo.store.workspace import Workspace
+from hippo.text.plain import count, size_in_words
+from hippo.upkeep import backup
+from hippo.upkeep.report import learned_lines, phrases
 
 
 @command("sleep", writes=True, refreshes=False)
@@ -24,10 +24,10 @@ def sleep_command(ws: Workspace, dry_run: bool) -> Report:
     \b
     hippo sleep --dry-run
     """
-    from hippo.actions.upkeep.sleep import sleep
+    from hippo.upkeep.sleep import sleep
 
     ws.create = not dry_run
-    known = memories.last_row(ws.store)
+    known = memory_table.last_row(ws.store)
     done = sleep(ws, dry_run, progress)
     progress("")
     said = phrases(done)
@@ -38,7 +38,7 @@ def sleep_command(ws: Workspace, dry_run: bool) -> Report:
     broken = [f"{name} was left alone: {problem}." for name, problem in mirrors.problems(ws.store)]
     lines = [f"{opening} {', '.join(said)}." if said else idle]
     if said and "restored" not in done:
-        lines += learned_lines(memories.learned_after(ws.store, known, 50))
+        lines += learned_lines(memory_table.learned_after(ws.store, known, 50))
     if len(lines) > 1 or "stale" in done:
         lines.append("`hippo review` lists what needs you.")
     return Report({"dry_run": dry_run, **done}, [*lines, *broken])
@@ -54,7 +54,7 @@ def learn_command(ws: Workspace, from_git: bool, days: int, dry_run: bool) -> Re
     \b
     hippo learn --git --days 30
     """
-    from hippo.actions.learning.commits import learn_commits
+    from hippo.rules.commit_lessons import learn_commits
 
     learned = learn_commits(ws, days, dry_run)
     verb = "Would learn" if dry_run else "Learned"
@@ -77,7 +77,7 @@ def backup_command(ws: Workspace, file: str | None, listing: bool, restore: bool
     \b
     hippo backup --restore
     """
-    from hippo.actions.upkeep.lock import one_at_a_time
+    from hippo.upkeep.lock import one_at_a_time
 
     store = ws.global_store if everywhere else ws.store
     kept = backup.backups(ws, store)

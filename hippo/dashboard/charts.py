@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hippo.actions.views.ageing import Card
+from hippo.dashboard.views.ageing import Card
 
 _CURVE_POINTS = 24
 

@@ -8,10 +8,10 @@ from collections import Counter
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
-from hippo.actions.views.map import Link, Topic
 from hippo.dashboard.layout import Spring, arrange, sunflower
+from hippo.dashboard.views.map import Link, Topic
 from hippo.dashboard.wording import plain
-from hippo.model.memories.memory import KINDS, Memory
+from hippo.memories.memory import KINDS, Memory
 
 _WIDENING = 2.0  # a label is wider than it is high, so the discs that keep labels apart are drawn out sideways
 _MOST_HEADINGS = 3

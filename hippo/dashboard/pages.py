@@ -4,24 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from hippo.actions.memories.review import review
-from hippo.actions.views import ageing as view_ageing
-from hippo.actions.views import evidence as view_evidence
-from hippo.actions.views import journal as view_journal
-from hippo.actions.views import map as view_map
-from hippo.actions.views import memories as view_memories
-from hippo.actions.views import sessions as view_sessions
-from hippo.actions.views.viewer import Viewer
 from hippo.dashboard import charts, maps
 from hippo.dashboard.address import Address, Malformed, Missing
+from hippo.dashboard.views import ageing, evidence, journal, memories, sessions
+from hippo.dashboard.views import map as view_map
+from hippo.dashboard.views.viewer import Viewer
 from hippo.dashboard.wording import long_day, short_day
-from hippo.mcp.tools import announced_characters
-from hippo.model.history.ranking import POLICIES
-from hippo.model.journal.offer import OPEN_LABELS
-from hippo.model.memories.lifecycle import PROTECTED_IMPORTANCE
-from hippo.model.memories.memory import KINDS, SOURCES, STATUSES
-from hippo.words.terms import terms
-from hippo.words.text import count
+from hippo.history.ranking import POLICIES
+from hippo.journal.offer import OPEN_LABELS
+from hippo.mcp.announced import announced_characters
+from hippo.memories.lifecycle import PROTECTED_IMPORTANCE
+from hippo.memories.memory import KINDS, SOURCES, STATUSES
+from hippo.rules.review import review
+from hippo.text.plain import count
+from hippo.text.terms import terms
 
 Values = dict[str, object]  # a template's variables
 _DEEPEST = 8
@@ -32,8 +28,8 @@ _SCHEMA = "MCP schema and instructions"
 
 def _memories(ws: Viewer, address: Address) -> Values:
     musing = address.choice("mode", ("search", "muse")) == "muse" and bool(address.query())
-    statuses = (view_memories.ANY, *STATUSES) if musing else (*STATUSES, view_memories.ANY)
-    wanted = view_memories.Wanted(
+    statuses = (memories.ANY, *STATUSES) if musing else (*STATUSES, memories.ANY)
+    wanted = memories.Wanted(
         query=address.query(),
         musing=musing,
         status=address.choice("status", statuses),
@@ -44,28 +40,28 @@ def _memories(ws: Viewer, address: Address) -> Values:
         until=address.day("until"),
         spot=address.text("spot"),
         curve=address.text("curve"),
-        order=address.choice("order", view_memories.ORDERS),
+        order=address.choice("order", memories.ORDERS),
         page=address.page(),
     )
-    choices = {"wanted": wanted, "orders": view_memories.ORDERS, "all_statuses": STATUSES, "all_kinds": KINDS}
-    return view_memories.browse(ws, wanted)._asdict() | choices | {"unread_mirrors": ws.has_unread_mirrors}
+    choices = {"wanted": wanted, "orders": memories.ORDERS, "all_statuses": STATUSES, "all_kinds": KINDS}
+    return memories.browse(ws, wanted)._asdict() | choices | {"unread_mirrors": ws.has_unread_mirrors}
 
 
 def _memory(ws: Viewer, address: Address) -> Values:
-    if not (view := view_evidence.one(ws, address.text("id"), address.page())):
+    if not (view := evidence.one(ws, address.text("id"), address.page())):
         raise Missing("There is no such memory here.", "It may have been purged, or belong to another project.")
     return view._asdict() | {"chart": charts.curves([(view.card, 1)], view.card.half_life)}
 
 
 def _source(ws: Viewer, address: Address) -> Values:
-    if not (view := view_evidence.source(ws, address.text("id"))):
+    if not (view := evidence.source(ws, address.text("id"))):
         raise Missing("There is no such source.", "The memory came from no commit or file, or has been purged.")
     return {"source": view}
 
 
 def _journal(ws: Viewer, address: Address) -> Values:
     only_open = bool(address.choice("only", ("", "open")))
-    view = view_journal.by_day(ws, address.text("branch"), only_open, address.page())
+    view = journal.by_day(ws, address.text("branch"), only_open, address.page())
     return view._asdict() | {"only_open": only_open, "open_labels": OPEN_LABELS}
 
 
@@ -90,21 +86,21 @@ def _map(ws: Viewer, address: Address) -> Values:
 
 
 def _timeline(ws: Viewer, address: Address) -> Values:
-    view = view_ageing.timeline(ws)
+    view = ageing.timeline(ws)
     made = []
     for first, last, kinds in view.growth:
         days = f"{short_day(last)} {last.year}"
         if first != last:
             days = f"{short_day(first)} to {days}"
         label = f"{last:%b %Y}" if (last - first).days > 7 else short_day(last)
-        link = address.to("/", since=first, until=last, status=view_memories.ANY)
+        link = address.to("/", since=first, until=last, status=memories.ANY)
         tip = f"{days}: {count(sum(kinds.values()), 'memory', 'memories')}"
         made.append(charts.Bar(label, tip, link, [(kind, kinds[kind]) for kind in KINDS]))
     return view._asdict() | {"made": charts.bars(made), "chart": charts.curves(view.curves, view.half_life)}
 
 
 def _standing(ws: Viewer, address: Address) -> Values:
-    view = view_memories.standing(ws)
+    view = memories.standing(ws)
     zones = {
         "fades_late": charts.path([(0, 0), *view.fades_late, (0, 1)]),
         "fades_early": charts.path([(0, 0), *view.fades_early, (0, 1)]),
@@ -114,26 +110,26 @@ def _standing(ws: Viewer, address: Address) -> Values:
 
 def _history(ws: Viewer, address: Address) -> Values:
     policy = address.choice("order", ("relevance", *(name for name in POLICIES if name != "relevance")))
-    view = view_sessions.search(ws, address.query(), address.text("session"), policy, bool(address.text("everywhere")))
-    return view._asdict() | {"policy": policy, "most": view_sessions.HITS}
+    view = sessions.search(ws, address.query(), address.text("session"), policy, bool(address.text("everywhere")))
+    return view._asdict() | {"policy": policy, "most": sessions.HITS}
 
 
 def _conversation(ws: Viewer, address: Address) -> Values:
     ref = address.text("turn")
-    if not ref and (first := view_sessions.opening(ws, address.text("session"))):
+    if not ref and (first := sessions.opening(ws, address.text("session"))):
         ref = first[0]["ref"]
-    if not (view := view_sessions.conversation(ws, ref)):
+    if not (view := sessions.conversation(ws, ref)):
         raise Missing("There is no such turn.", "Its session is not indexed yet, or has been forgotten.")
     return view._asdict() | {"matched": set(terms(address.query()))}
 
 
 def _failures(ws: Viewer, address: Address) -> Values:
     only = address.choice("only", ("", "repeating", "fixed"))
-    return view_sessions.failure_log(ws, only, address.page())._asdict() | {"only": only}
+    return sessions.failure_log(ws, only, address.page())._asdict() | {"only": only}
 
 
 def _context(ws: Viewer, address: Address) -> Values:
-    view = view_sessions.injections(ws, announced_characters(), address.page())
+    view = sessions.injections(ws, announced_characters(), address.page())
     schema = view.bill["mcp_schema"]
     injected = view.bill["injected"]
     colours = {_SCHEMA: "c0"} | {why: f"c{min(at, _COLOURS)}" for at, why in enumerate(injected, 1)}

@@ -11,12 +11,12 @@ from datetime import date
 from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
-from hippo.model.context import marks
-from hippo.model.history.excerpts import excerpt
-from hippo.model.language.distrust import looks_injected
-from hippo.words.dates import parse_moment
-from hippo.words.terms import terms
-from hippo.words.text import clean, clip, count, short_id, shorten
+from hippo.history.excerpts import excerpt
+from hippo.text.context import marks
+from hippo.text.dates import parse_moment
+from hippo.text.distrust import looks_injected
+from hippo.text.plain import clean, clip, count, short_id, shorten
+from hippo.text.terms import terms
 
 # No HTML, images or `_`, which is more often part of a name than emphasis.
 _MARKDOWN = MarkdownIt("zero").enable(["backticks", "emphasis", "link"])

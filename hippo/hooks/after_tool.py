@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hippo.actions.context.about_file import offer_for_file
+from hippo.recall.about_file import offer_for_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,11 +18,11 @@ def _files_of(call: Call) -> list[object]:
     given = call.tool_input
     tool = call.field("tool_name")
     if tool == "apply_patch":
-        from hippo.model.rules.calls import steps_of_edit
+        from hippo.rules.calls import steps_of_edit
 
         return [step.path for step in steps_of_edit(tool, given)]
     if tool == "Bash" and isinstance(given.get("command"), str):
-        from hippo.model.rules.runs import runs_in
+        from hippo.shell.runs import runs_in
 
         showing = [run for run in runs_in(given["command"]) if run.program in _SHOWING]
         # The shell may have stayed where the command's `cd` took it.

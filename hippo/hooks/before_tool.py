@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from hippo.actions.rules import enforcing
-from hippo.errors import Busy
+from hippo.base.errors import Busy
+from hippo.base.lean import dumps
+from hippo.fixes import refusals
 from hippo.hooks.commands import command_of, learn_from_this_session
-from hippo.model.commands.shell import LONGEST_COMMAND
-from hippo.model.rules.calls import EDIT_TOOLS, steps_of_command, steps_of_edit
-from hippo.runtime.lean import dumps
-from hippo.store import refusals, switches
+from hippo.rules import enforcing
+from hippo.rules.calls import EDIT_TOOLS, steps_of_command, steps_of_edit
+from hippo.shell.parsing import LONGEST_COMMAND
+from hippo.store import switches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ def _hold_to_rules(call: Call) -> None:
 
 
 def _guard_known_fixes(call: Call) -> None:
-    from hippo.actions.context import guard
+    from hippo.fixes import guard
     from hippo.secrets import mask
 
     ws = call.ws

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
-from hippo.actions import deferred
+from hippo.agents.files import open_transcript, transcript_size
+from hippo.agents.turn import SHELLS
 from hippo.store import sessions
-from hippo.transcripts.endings import SHELLS
-from hippo.transcripts.files import open_transcript, transcript_size
+from hippo.upkeep import spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.hooks.runner import Call
-    from hippo.model.commands.outcome import Outcome
+    from hippo.shell.outcome import Outcome
 
 _MOST_SEARCHED = 4 << 20  # bytes
 
@@ -54,10 +54,10 @@ def learn_from_this_session(call: Call, failure: Outcome | None = None) -> None:
         followed.append((f"{call.session.id}/{call.agent}", call.field("agent_transcript_path")))
     for name, transcript in followed:
         if _may_teach(call, name, transcript, signs):
-            from hippo.actions.learning.follow import follow
+            from hippo.sessions.follow import follow
 
             _, writes = follow(call.ws, name, transcript, seconds=0.3)
             if any(write["kind"] == "ledger" and write["findings"] for write in writes):
-                deferred.commit(call.ws, writes)
+                spool.commit(call.ws, writes)
             else:
                 call.writes += writes

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from hippo.actions.context.answer_failure import answer, written_lessons
-from hippo.actions.past.explanations import explain
+from hippo.agents.turn import ending_of_error
+from hippo.agents.typed import is_own_command
+from hippo.fixes.answering import answer, written_lessons
+from hippo.fixes.explanations import explain
 from hippo.hooks.commands import command_of, learn_from_this_session
-from hippo.model.commands.outcome import EXIT_NONZERO, FAILED, outcome_of
+from hippo.memories import memory_table
 from hippo.secrets import mask, masked_start
-from hippo.store import memories
-from hippo.transcripts.endings import ending_of_error
-from hippo.transcripts.typed import is_own_command
-from hippo.words.text import clip
+from hippo.shell.outcome import outcome_of
+from hippo.shell.output import EXIT_NONZERO, FAILED
+from hippo.text.plain import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.hooks.runner import Call
-    from hippo.model.commands.outcome import Outcome
+    from hippo.shell.outcome import Outcome
 
 
 def handle(call: Call) -> None:
@@ -48,7 +49,7 @@ def _answer(call: Call, tool: str, outcome: Outcome) -> str | None:
     reply, lesson = answer(call.ws, tool, outcome.command, outcome.line, outcome.output)
     if reply:
         call.say(reply, "the fix for a failure", [lesson] if lesson else [])
-        call.note_shown(memories.by_ids(call.ws.store, [lesson]))
+        call.note_shown(memory_table.by_ids(call.ws.store, [lesson]))
         if lesson:
             _suggest_the_guard(call, lesson)
         return lesson
@@ -61,7 +62,7 @@ def _answer(call: Call, tool: str, outcome: Outcome) -> str | None:
 
 def answer_pasted_error(call: Call, pasted: list[str]) -> None:
     """What the failure hook would say, for the lines of a prompt that may be an error of a command."""
-    from hippo.actions.past.explanations import earlier_command
+    from hippo.fixes.explanations import earlier_command
 
     for line in map(mask, pasted):
         if command := earlier_command(call.ws, line):
@@ -70,12 +71,12 @@ def answer_pasted_error(call: Call, pasted: list[str]) -> None:
                 explain(call, command, line)
             elif lesson and not call.was_shown(lesson):
                 call.say(reply, "the fix for a pasted error", [lesson])
-                call.note_shown(memories.by_ids(call.ws.store, [lesson]))
+                call.note_shown(memory_table.by_ids(call.ws.store, [lesson]))
             return
 
 
 def _suggest_the_guard(call: Call, lesson: str) -> None:
-    from hippo.actions.context import guard
+    from hippo.fixes import guard
 
     if suggestion := guard.suggestion(call.ws, lesson):
         call.notices.append(suggestion)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from hippo.actions.context.inject import mark_of
-from hippo.project import runtime_folder
-from hippo.runtime.lean import digest, dumps, loads
-from hippo.store import memories
-from hippo.words.text import clip, count
+from hippo.base.lean import digest, dumps, loads
+from hippo.memories import memory_table
+from hippo.memories.injection import mark_of
+from hippo.project.folders import runtime_folder
+from hippo.text.plain import clip, count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def warn_of_missing_packages(call: Call) -> None:
     """The build runs in the background, so its failure may first be seen at a prompt."""
     if call.window.notes.get("warned") or not os.path.exists(os.path.join(runtime_folder(), "core.failed")):
         return
-    from hippo.runtime.packages import last_failure
+    from hippo.project.packages import last_failure
 
     if failure := last_failure():
         call.notices.append(failure)
@@ -42,14 +42,14 @@ def report_sleep(call: Call) -> None:
     report = store.meta.get("sleep_report")
     if not report:
         return
-    from hippo.model.sleep_report import learned_lines, sentence
+    from hippo.upkeep.report import learned_lines, sentence
 
     if said := sentence(report):
-        learned = learned_lines(memories.learned_after(store, store.meta.get("reported_row", 0), 50))
+        learned = learned_lines(memory_table.learned_after(store, store.meta.get("reported_row", 0), 50))
         ending = ["/hippo:review lets you keep, reword or reject what was learned."] if learned else []
         call.notices.append("\n".join([f"hippo: {said}", *learned, *ending]))
     call.set_meta("sleep_report", None)
-    call.set_meta("reported_row", memories.last_row(store))
+    call.set_meta("reported_row", memory_table.last_row(store))
 
 
 def warn_of_problems(call: Call) -> None:

@@ -5,10 +5,10 @@ Any other call gets no answer, and so is left to the host. The user's own ask an
 
 from __future__ import annotations
 
-from hippo.errors import HippoError
+from hippo.base.errors import HippoError
 from hippo.mcp import tools
 from hippo.mcp.tool import READS
-from hippo.words.text import clip
+from hippo.text.plain import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ def _own_name(call: Call) -> str:
     """Empty if the tool is another server's. hippo-memory's server has the same name as our resident one."""
     name = call.field("tool_name")
     if name.startswith(_RESIDENT):
-        from hippo.actions.setup.wiring import server_is_registered
+        from hippo.setup.wiring import server_is_registered
 
         return name[len(_RESIDENT) :] if server_is_registered() else ""
     return name[len(_PLUGIN) :] if name.startswith(_PLUGIN) else ""
@@ -43,8 +43,8 @@ def allow_if_harmless(call: Call) -> None:
 
 
 def _allow_if_quoted(call: Call, given: JsonObject) -> None:
-    from hippo.actions.memories.saving import examine
     from hippo.mcp.memory_tools import request_of
+    from hippo.rules.saving import examine
 
     if call.field("permission_mode") == "plan":  # the host refuses every write there
         return
@@ -62,7 +62,7 @@ def _allow_if_quoted(call: Call, given: JsonObject) -> None:
     if old:
         said += f' in place of "{clip(old.text, 120)}"'
     if draft.checks:
-        from hippo.model.rules.check import described
+        from hippo.memories.check import described
 
         said += f", which refuses {clip(described(draft.checks), 200)}"
     opening = " ".join(draft.text.split()[:_WORDS_TO_UNDO])

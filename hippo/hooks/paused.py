@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import os
 
-from hippo import pauses
-from hippo.errors import HippoError
-from hippo.files import size_of
-from hippo.model.context import SIGN
-from hippo.runtime.lean import dumps
-from hippo.transcripts import forks
-from hippo.transcripts.withheld import is_off_the_record, keep_off_the_record
+from hippo.agents import withheld
+from hippo.agents.withheld import is_off_the_record, keep_off_the_record
+from hippo.base.errors import HippoError
+from hippo.base.files import size_of
+from hippo.base.lean import dumps
+from hippo.project import pauses
+from hippo.text.context import SIGN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.actions.workspace import Workspace
-    from hippo.transcripts.fields import Record
+    from hippo.agents.records import Record
+    from hippo.store.workspace import Workspace
 
 
 def handle_paused(ws: Workspace, event: str, payload: Record, transcript: str) -> str:
@@ -28,7 +28,7 @@ def handle_paused(ws: Workspace, event: str, payload: Record, transcript: str) -
         # What a paused fork copied from its parent was said before, and stays the parent's.
         is_new_fork = event == "SessionStart" and payload.get("source") == "fork"
         if not is_off_the_record(transcript):
-            forks.watch(transcript, max(0, size_of(transcript)) if is_new_fork else 0)
+            withheld.watch(transcript, max(0, size_of(transcript)) if is_new_fork else 0)
         keep_off_the_record(transcript)
         keep_off_the_record(f"{ws.session}.jsonl")  # by which a fork knows, even when the file has gone
     for scope in scopes:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from hippo.model.sessions.handover import tally
+from hippo.sessions.handover import tally
 from hippo.store import sessions
-from hippo.words.text import count
+from hippo.text.plain import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ def handle(call: Call) -> None:
     if working := sessions.working(ws.store, session.id):
         saved["milestone"] = len(working["journey"])
     if ws.settings["learn"] and "lasting lessons" in summary.lower():
-        from hippo.actions.learning.summary_lessons import keep_summary_lessons
+        from hippo.sessions.summary_lessons import keep_summary_lessons
 
         saved["new lesson"] = keep_summary_lessons(ws, session.transcript, summary)
     parts = [count(number, noun) for noun, number in saved.items() if number]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hippo.actions.learning.follow import follow
-from hippo.model.context import SIGN
+from hippo.sessions.follow import follow
+from hippo.text.context import SIGN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

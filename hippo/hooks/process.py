@@ -13,14 +13,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
-    from hippo.hosts import Host
-    from hippo.transcripts.fields import Record
+    from hippo.agents.hosts import Host
+    from hippo.agents.records import Record
 
 
 def _payload() -> Record:
-    from hippo import limits
-    from hippo.errors import HippoError
-    from hippo.runtime.lean import loads
+    from hippo.base import limits
+    from hippo.base.errors import HippoError
+    from hippo.base.lean import loads
 
     raw = sys.stdin.buffer.read(limits.HOOK_INPUT_BYTES + 1)
     if len(raw) > limits.HOOK_INPUT_BYTES:
@@ -49,7 +49,7 @@ def _answer(event: str, payload: Record, route: str, host: Host) -> None:
     for store in ws.opened()[:1]:
         store.leave_open()
     if wants_worker:
-        from hippo.background import start_worker
+        from hippo.project.background import start_worker
 
         start_worker(ws.project, ws.settings)
 
@@ -59,8 +59,8 @@ def run(event: str, route: str = "plugin", agent: str = "") -> NoReturn:
     folder = "."
     try:
         gc.disable()  # the process is over before its garbage matters
-        from hippo import hosts
-        from hippo.errors import UnknownInput
+        from hippo.agents import hosts
+        from hippo.base.errors import UnknownInput
 
         folder = hosts.usual().launch_folder() or folder
         payload = _payload()
@@ -73,8 +73,8 @@ def run(event: str, route: str = "plugin", agent: str = "") -> NoReturn:
         if name:
             _answer(name, payload, route, host)
     except BaseException as error:
-        from hippo import log
-        from hippo.project import locate
+        from hippo.project import log
+        from hippo.project.folders import locate
 
         log.record(event or "hook", locate(folder, launched_here=True).root, error)
     finally:

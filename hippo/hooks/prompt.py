@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from hippo.actions.context.inject import for_prompt, matches_for
-from hippo.actions.rules.delivery import offer_rules
+from hippo.agents.typed import typed
 from hippo.hooks.notices import pass_on_invitation, warn_of_missing_packages
+from hippo.memories.injection import for_prompt, matches_for
+from hippo.rules.delivery import offer_rules
 from hippo.store import switches
-from hippo.transcripts.typed import typed
-from hippo.words.text import day_of
+from hippo.text.plain import day_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,11 +39,11 @@ def handle(call: Call) -> None:
         answer_pasted_error(call, pasted)
     for_prompt(call, matches_for(call, prompt), ws.settings["budget"])
     if call.window.notes.get("opening"):
-        from hippo.actions.journal.resume import resume
+        from hippo.journal.first_request import resume
 
         resume(call, prompt)
     if call.window.notes.get("catch_up") and call.field("permission_mode") != "plan":  # nothing can be saved there
-        from hippo.actions.rules.catch_up import offer_page
+        from hippo.rules.catch_up import offer_page
 
         call.window.note({"catch_up": False})
         offer_page(call)
@@ -52,7 +52,7 @@ def handle(call: Call) -> None:
 def _offer_for_mentioned_files(call: Call, prompt: str) -> None:
     mentions = [word[1:].rstrip(".,;:!?)").partition("#")[0] for word in prompt[:10_000].split() if word[0] == "@"]
     if mentions and switches.is_on(call.ws.project.folder, switches.FILES):
-        from hippo.actions.context.about_file import offer_for_file
+        from hippo.recall.about_file import offer_for_file
 
         for path in mentions[:_MOST_MENTIONS]:
             if path.isprintable():

@@ -4,24 +4,24 @@ from __future__ import annotations
 
 import os
 
-from hippo import hosts
-from hippo.actions import deferred
-from hippo.actions.context.inject import Injection
-from hippo.actions.memories.status import end_expired
-from hippo.actions.workspace import Workspace
-from hippo.errors import Busy, HippoError, UnknownInput
+from hippo.agents import hosts
+from hippo.base.errors import Busy, HippoError, UnknownInput
+from hippo.base.lean import digest, dumps
 from hippo.hooks.notices import pass_on_news, show_the_repositorys_rules, warn_of_problems
-from hippo.project import locate
-from hippo.runtime.lean import digest, dumps
+from hippo.memories.injection import Injection
+from hippo.memories.status import end_expired
+from hippo.project.folders import locate
 from hippo.store import sessions
+from hippo.store.workspace import Workspace
+from hippo.upkeep import spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.actions.writes import Write
-    from hippo.hosts import Host
-    from hippo.hosts.instructions import Instructions
-    from hippo.model.memories.memory import Memory
-    from hippo.transcripts.fields import Record
+    from hippo.agents.hosts import Host
+    from hippo.agents.instructions import Instructions
+    from hippo.agents.records import Record
+    from hippo.memories.memory import Memory
+    from hippo.upkeep.writes import Write
 
 # event: the module of this package whose `handle` takes it
 HANDLERS = {
@@ -39,7 +39,7 @@ class Call(Injection):
     def __init__(self, ws: Workspace, host: Host, hook: str, payload: Record) -> None:
         agent = _name(payload, "agent_id", 100)
         session = sessions.get(ws.store, ws.session) or sessions.new(ws.session, ws.now)
-        super().__init__(ws, session, deferred.current_window(ws, agent), hook, agent)
+        super().__init__(ws, session, spool.current_window(ws, agent), hook, agent)
         self.host = host
         self.payload = payload
         self.notices: list[str] = []  # for the user
@@ -65,7 +65,7 @@ class Call(Injection):
 
     def not_loaded(self, candidates: list[Memory], file: str = "") -> list[Memory]:
         if candidates and file not in self._instructions:
-            from hippo.hosts.instructions import Instructions
+            from hippo.agents.instructions import Instructions
 
             self._instructions[file] = Instructions(self.host.instructions(self.ws.project, self.payload, file))
         return [memory for memory in candidates if not self._instructions[file].hold(memory)]
@@ -136,7 +136,7 @@ def respond(
     try:
         return _respond(ws, event, payload, route, agent or hosts.usual(), host)
     except Exception as error:
-        from hippo import log
+        from hippo.project import log
 
         log.record(event, ws.project.root, error)
         try:
@@ -181,9 +181,9 @@ def _respond(ws: Workspace, event: str, payload: Record, route: str, host: Host,
     if event == "SessionStart":
         call.set_meta(f"started:{host.name}", ws.now)
     try:
-        deferred.commit(ws, call.all_writes())
+        spool.commit(ws, call.all_writes())
     except Exception as error:  # a full disk loses the bookkeeping, which is no reason to lose the answer too
-        from hippo import log
+        from hippo.project import log
 
         log.record(event, ws.project.root, error)
         call.wants_worker = ws.recover(error)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from hippo.errors import HippoError
-from hippo.model.context import SIGN, inert
-from hippo.model.rules.check import PARTS
+from hippo.base.errors import HippoError
+from hippo.memories.check import PARTS
+from hippo.text.context import SIGN, inert
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def _options(arguments: str, switches: tuple[str, ...], valued: tuple[str, ...])
 
 
 def _recall(call: Call, arguments: str) -> str:
-    from hippo.actions.context.answer import answer
+    from hippo.recall.answer import answer
 
     valued = ("--since", "--as-of", "--session", "--file", "--policy")
     options, query = _options(arguments, ("--history", "--all-projects"), valued)
@@ -49,7 +49,7 @@ def _recall(call: Call, arguments: str) -> str:
 
 
 def _journal(call: Call, arguments: str) -> str:
-    from hippo.actions.journal.reading import report
+    from hippo.journal.reading import report
 
     options, period = _options(arguments, ("--open",), ("--since", "--until", "--branch", "--file"))
     filters = {name[2:]: value for name, value in options.items() if name != "--open"}
@@ -61,8 +61,7 @@ def _journal(call: Call, arguments: str) -> str:
 
 
 def _why(call: Call, arguments: str) -> str:
-    from hippo.actions.past.why import why
-    from hippo.actions.past.why_text import for_model
+    from hippo.recall.why import for_model, why
 
     found = why(call.ws, arguments.removeprefix("@").strip("\"'"), wait=False)
     return for_model(found, call.room(call.ws.settings["recall_budget"]))
@@ -93,7 +92,7 @@ def _leading_options(arguments: str) -> tuple[dict[str, list[str]], str]:
 
 
 def _remember(call: Call, arguments: str) -> str:
-    from hippo.actions.memories.saving import Request, save
+    from hippo.rules.saving import Request, save
 
     options, text = _leading_options(arguments)
     request = Request(
@@ -112,13 +111,13 @@ def _remember(call: Call, arguments: str) -> str:
 
 
 def _forget(call: Call, arguments: str) -> str:
-    from hippo.actions.rules.managing import retire
+    from hippo.rules.managing import retire
 
     return f"{SIGN} {inert(retire(call.ws, arguments)[1])}"
 
 
 def _rules(call: Call, arguments: str) -> str:
-    from hippo.actions.rules import managing
+    from hippo.rules import managing
 
     verb, _, rest = arguments.partition(" ")
     if not verb:
@@ -138,7 +137,8 @@ def _rules(call: Call, arguments: str) -> str:
 
 
 def _doctor(call: Call, _: str) -> str:
-    from hippo.actions.setup.doctor import examine, worded
+    from hippo.base.finding import worded
+    from hippo.setup.doctor import examine
 
     call.wants_worker = True  # it builds the packages, if they are missing
     return "\n".join([f"{SIGN} Doctor:", *worded(examine(call.ws))])[: call.room(9000)]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from hippo.actions.context import greet
-from hippo.actions.rules.delivery import left_out_notice, offer_rules
 from hippo.hooks.notices import pass_on_invitation, report_sleep, warn_of_missing_packages
-from hippo.model.context import SIGN
+from hippo.recall import greet
+from hippo.rules.delivery import left_out_notice, offer_rules
+from hippo.text.context import SIGN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def handle(call: Call) -> None:
         return
     call.wants_worker = True
     if ws.settings["guard"]:  # it may have been turned on from another project, or by a variable
-        from hippo.actions.context.guard import set_switch
+        from hippo.fixes.guard import set_switch
 
         set_switch(ws)
     if source == "fork":

@@ -1,1 +1,1 @@
-"""A reader for each outside format. Each turns a file into drafts, and none writes anything."""
+"""A reader for each outside format, and taking their drafts into a store."""

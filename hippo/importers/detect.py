@@ -6,13 +6,13 @@ import glob
 import os
 import re
 
-from hippo import limits
-from hippo.decoding import decode, read_saved
-from hippo.errors import HippoError
+from hippo.base import limits
+from hippo.base.decoding import decode, read_saved
+from hippo.base.errors import HippoError
+from hippo.base.lean import loads
 from hippo.importers import hippo_memory, hippocampus, jsonl, markdown
 from hippo.importers.found import Found
-from hippo.project import DATABASE
-from hippo.runtime.lean import loads
+from hippo.project.folders import DATABASE
 
 _FORMATS = "hippo imports JSON Lines, Markdown, text, and stores of hippo-memory and hippocampus-mcp."
 STANDARD_INPUT = "-"

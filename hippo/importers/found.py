@@ -1,4 +1,4 @@
-"""What every importer returns."""
+"""What every importer returns, and the marks around text that none may take."""
 
 from __future__ import annotations
 
@@ -6,7 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hippo.model.memories.memory import Memory
+from hippo.memories.memory import Memory
+
+OWN_BLOCK = ("<!-- hippo:begin -->", "<!-- hippo:finish -->")
+HIPPO_MEMORY_BLOCK = ("<!-- hippo:start -->", "<!-- hippo:end -->")
+RULES_BLOCK = ("<!-- hippo:rules -->", "<!-- hippo:rules end -->")
 
 
 class Link(NamedTuple):

@@ -9,16 +9,16 @@ import sqlite3
 import tempfile
 from typing import Any
 
-from hippo import limits
-from hippo.decoding import read_saved
-from hippo.errors import HippoError
-from hippo.files import size_of
+from hippo.base import limits
+from hippo.base.decoding import read_saved
+from hippo.base.errors import HippoError
+from hippo.base.files import size_of
+from hippo.base.lean import digest, loads
 from hippo.importers.found import Found
-from hippo.model.memories import mirror
-from hippo.model.memories.memory import DORMANT, DOUBTFUL, FORGOTTEN, REJECTED, SUPERSEDED, Memory, is_id
-from hippo.project import APPLICATION_ID, DATABASE
-from hippo.runtime.lean import digest, loads
-from hippo.words.dates import parse_moment
+from hippo.memories import mirror_format
+from hippo.memories.memory import DORMANT, DOUBTFUL, FORGOTTEN, REJECTED, SUPERSEDED, Memory, is_id
+from hippo.project.folders import APPLICATION_ID, DATABASE
+from hippo.text.dates import parse_moment
 
 FORMAT = "hippo-memory"
 LAYERS = ("episodic", "semantic", "buffer")
@@ -85,7 +85,7 @@ def _mirrors(found: Found) -> list[Row]:
             try:
                 if os.path.islink(path):
                     raise ValueError("it is a symbolic link")
-                fields, body = mirror.front_matter(read_saved(path, limits.MIRROR_BYTES))
+                fields, body = mirror_format.front_matter(read_saved(path, limits.MIRROR_BYTES))
                 row = {name: value.strip("\"'") for name, value in fields.items() if value != "null"}
                 rows.append(row | {"content": body, "tags_json": fields.get("tags", "")})
             except (ValueError, HippoError) as error:
@@ -158,6 +158,6 @@ def _rejection(row: Row) -> Memory:
         "import",
         status=REJECTED,
         reason=str(row.get("reason") or "")[:500],
-        key=mirror.LEGACY_KEY + known,
+        key=mirror_format.LEGACY_KEY + known,
         created=_moment(row.get("rejected_at")),
     )

@@ -7,13 +7,12 @@ from datetime import datetime, timezone
 from json import JSONDecodeError
 from typing import Any
 
-from hippo.errors import HippoError
+from hippo.base.errors import HippoError
+from hippo.base.lean import loads
 from hippo.importers.found import Found, Link
-from hippo.model.memories.memory import DORMANT, FORGOTTEN, REJECTED, SOURCES, STATUSES, Memory, is_id
-from hippo.model.memories.mirror import LEGACY_KEY
-from hippo.model.memories.origin import Anchor, Origin
-from hippo.runtime.lean import loads
-from hippo.words.dates import parse_moment
+from hippo.memories.memory import DORMANT, FORGOTTEN, REJECTED, SOURCES, STATUSES, Anchor, Memory, Origin, is_id
+from hippo.memories.mirror_format import LEGACY_KEY
+from hippo.text.dates import parse_moment
 
 FORMAT = "JSON Lines"
 _DATES = ("created", "valid_from", "valid_to")

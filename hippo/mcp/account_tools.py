@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from hippo.actions.views import accounts
-from hippo.actions.workspace import Workspace
 from hippo.mcp.announced import announced_characters
-from hippo.mcp.results import signed
-from hippo.mcp.tool import LIMIT, READS, TEXT, Tool, argument
+from hippo.mcp.tool import LIMIT, READS, TEXT, Tool, argument, signed
+from hippo.setup import accounts
+from hippo.store.workspace import Workspace
 
 
 def _log(ws: Workspace, limit: int = 30, kind: str = "", id: str = "") -> str:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from hippo.base.lean import dumps
 from hippo.mcp import memory_tools, search_tools, working_tools
 from hippo.mcp.tool import CHANGES, READS, TEXT, Declaration, argument
-from hippo.runtime.lean import dumps
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from hippo.actions.context.inject import note_in_context
-from hippo.actions.memories.assist import assist
-from hippo.actions.memories.dream import decide, dream
-from hippo.actions.memories.muse import muse
-from hippo.actions.workspace import Workspace
-from hippo.mcp.results import listing, signed
-from hippo.mcp.tool import CHANGES, LIMIT, READS, TEXT, Tool, argument
-from hippo.model.context import SIGN, line
+from hippo.mcp.tool import CHANGES, LIMIT, READS, TEXT, Tool, argument, listing, signed
+from hippo.memories.dream import decide, dream
+from hippo.memories.injection import note_in_context
+from hippo.memories.muse import muse
+from hippo.recall.assist import assist
+from hippo.store.workspace import Workspace
+from hippo.text.context import SIGN, line
 
 
 def _muse(ws: Workspace, query: str, limit: int = 10, waking: bool = True) -> str:

@@ -5,18 +5,18 @@ from __future__ import annotations
 import os
 import sys
 
-from hippo import hosts, log
-from hippo.actions.memories.status import end_expired
-from hippo.actions.workspace import Workspace
-from hippo.background import start_worker
-from hippo.errors import HippoError, explain
+from hippo.agents import hosts
+from hippo.base.errors import HippoError, explain
+from hippo.base.lean import loads
 from hippo.mcp import tools
-from hippo.project import git_folder, is_in_plugin_cache, locate, user_home
-from hippo.runtime import packages
-from hippo.runtime.lean import loads
-from hippo.settings import Settings
+from hippo.memories.status import end_expired
+from hippo.project import log, packages
+from hippo.project.background import start_worker
+from hippo.project.folders import git_folder, is_in_plugin_cache, locate, user_home
+from hippo.project.settings import Settings
 from hippo.store import sessions, switches
-from hippo.words.text import clip
+from hippo.store.workspace import Workspace
+from hippo.text.plain import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -115,11 +115,11 @@ class Calls:
         ws.work_in(sessions.window(ws.store, ws.session).notes.get("checkout", self._folder))
         end_expired(ws)
         if ws.store.meta.get("lost") and packages.available():  # as after `git clean` in mid-session
-            from hippo.actions.upkeep.refresh import refresh
+            from hippo.upkeep.refresh import refresh
 
             refresh(ws, quick=True)
         if self._unhooked and ws.store.folder and not ws.settings["paused"]:
-            from hippo.actions.memories.sync import sync
+            from hippo.memories.sync import sync
 
             sync(ws, ws.store, _MOST_MIRRORS_SCANNED)  # no session start has sent the worker to look at the mirrors
         return tools.perform(ws, tool, given)

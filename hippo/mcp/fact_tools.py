@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from hippo.actions.context.inject import note_in_context
-from hippo.actions.memories import facts
-from hippo.actions.workspace import Workspace
-from hippo.mcp.results import listing
-from hippo.mcp.tool import CHANGES, READS, SCOPE, SWITCH, TEXT, Tool, argument
-from hippo.model.context import SIGN, inert
-from hippo.model.language.periods import moment_named
-from hippo.model.memories.facts import ROLES
+from hippo.mcp.tool import CHANGES, READS, SCOPE, SWITCH, TEXT, Tool, argument, listing
+from hippo.memories import facts
+from hippo.memories.hypervectors import ROLES
+from hippo.memories.injection import note_in_context
+from hippo.store.workspace import Workspace
+from hippo.text.context import SIGN, inert
+from hippo.text.periods import moment_named
 
 
 def _fact(ws: Workspace, time: str = "", many: bool = False, scope: str = "project", **roles: str) -> str:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from hippo.actions.context.inject import note_in_context
-from hippo.actions.workspace import Workspace
-from hippo.errors import HippoError
+from hippo.base.errors import HippoError
 from hippo.mcp.tool import ADDS, CHANGES, IMPORTANCE, LIMIT, READS, SCOPE, SWITCH, TEXT, Tool, argument
-from hippo.model.context import SIGN, inert, line, memory_block
-from hippo.words.text import clean
+from hippo.memories.injection import note_in_context
+from hippo.store.workspace import Workspace
+from hippo.text.context import SIGN, inert, line, memory_block
+from hippo.text.plain import clean
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from hippo.actions.memories.saving import Request
+    from hippo.rules.saving import Request
 
 
 def request_of(
@@ -31,7 +31,7 @@ def request_of(
     until: str | None = None,
     **check: list[str],
 ) -> Request:
-    from hippo.actions.memories.saving import Request
+    from hippo.rules.saving import Request
 
     return Request(
         text,
@@ -52,7 +52,7 @@ def request_of(
 
 
 def _remember(ws: Workspace, **given: Any) -> str:
-    from hippo.actions.memories.saving import save
+    from hippo.rules.saving import save
 
     saved = save(ws, request_of(**given), wait=False)
     note_in_context(ws, [saved.memory])
@@ -60,13 +60,13 @@ def _remember(ws: Workspace, **given: Any) -> str:
 
 
 def _rules(ws: Workspace) -> str:
-    from hippo.actions.rules import managing
+    from hippo.rules import managing
 
     return managing.rules_text(managing.rules(ws), 20_000)
 
 
 def _revise(ws: Workspace, action: str, id: str = "", text: str = "") -> str:
-    from hippo.actions.memories import correct
+    from hippo.memories import correct
 
     if action in ("good", "bad"):
         judged = correct.outcome(ws, id.replace(",", " ").split(), action == "good")
@@ -88,21 +88,21 @@ def _revise(ws: Workspace, action: str, id: str = "", text: str = "") -> str:
 
 
 def _list(ws: Workspace, status: str = "live", tag: str = "", limit: int = 20) -> str:
-    from hippo.store import memories
+    from hippo.memories import memory_table
 
-    found = [memory for store in ws.stores() for memory in memories.listed(store, status, clean(tag), "", limit)]
+    found = [memory for store in ws.stores() for memory in memory_table.listed(store, status, clean(tag), "", limit)]
     return memory_block("Memories:", found[:limit], ws.settings["recall_budget"])[0] or f"{SIGN} There are none."
 
 
 def _conflicts(ws: Workspace) -> str:
-    from hippo.actions.memories.conflicts import conflicts
+    from hippo.memories.conflicts import conflicts
 
     pairs = [f"{pair.why}:\n{line(pair.older)}\n{line(pair.newer)}" for pair in conflicts(ws)[:20]]
     return "\n".join([f"{SIGN} {'Settle each with revise.' if pairs else 'No memories conflict.'}", *pairs])
 
 
 def _share(ws: Workspace, id: str) -> str:
-    from hippo.actions.memories.correct import share
+    from hippo.memories.correct import share
 
     return f"{SIGN} The mirror of {share(ws, id).id} is in .hippo/memories/."
 

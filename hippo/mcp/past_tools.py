@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from hippo.actions.workspace import Workspace
 from hippo.mcp.tool import LIMIT, READS, SWITCH, TEXT, Tool
+from hippo.store.workspace import Workspace
 
 
 def _journal(
     ws: Workspace, since: str = "", until: str = "", branch: str = "", file: str = "", open: bool = False
 ) -> str:
-    from hippo.actions.journal.reading import report
+    from hippo.journal.reading import report
 
     return report(ws, ws.settings["recall_budget"], since, until, branch, file, open)
 
 
 def _why(ws: Workspace, path: str, limit: int = 5) -> str:
-    from hippo.actions.past.why import why
-    from hippo.actions.past.why_text import for_model
+    from hippo.recall.why import for_model, why
 
     return for_model(why(ws, path, limit, wait=False), ws.settings["recall_budget"])
 

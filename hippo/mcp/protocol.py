@@ -5,9 +5,10 @@ Up to 2025-11-25 a client agrees on a version with `initialize`. From 2026-07-28
 
 from __future__ import annotations
 
-from hippo import __version__, log
+from hippo import __version__
 from hippo.mcp import announced, tools
 from hippo.mcp.calls import HOOK_TOOL, Calls
+from hippo.project import log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from hippo.actions.context.inject import note_in_context
-from hippo.actions.memories import scopes
-from hippo.actions.workspace import Workspace
-from hippo.mcp.results import signed
-from hippo.mcp.tool import ADDS, CHANGES, IMPORTANCE, READS, SWITCH, TEXT, Tool
-from hippo.model.context import SIGN, inert, memory_block
+from hippo.mcp.tool import ADDS, CHANGES, IMPORTANCE, READS, SWITCH, TEXT, Tool, signed
+from hippo.memories import scopes
+from hippo.memories.injection import note_in_context
+from hippo.store.workspace import Workspace
+from hippo.text.context import SIGN, inert, memory_block
 
 
 def _identity(ws: Workspace, text: str | None = None, importance: float = 0.8) -> str:

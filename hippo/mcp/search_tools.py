@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from hippo.actions.context.inject import note_in_context
-from hippo.actions.workspace import Workspace
-from hippo.mcp.results import signed
-from hippo.mcp.tool import LIMIT, READS, SWITCH, TEXT, Tool, argument
-from hippo.model.context import SIGN, inert
-from hippo.runtime.lean import dumps
-from hippo.words.text import clip
+from hippo.base.lean import dumps
+from hippo.mcp.tool import LIMIT, READS, SWITCH, TEXT, Tool, argument, signed
+from hippo.memories.injection import note_in_context
+from hippo.store.workspace import Workspace
+from hippo.text.context import SIGN, inert
+from hippo.text.plain import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
 def _recall(
     ws: Workspace, query: str = "", limit: int = 8, history: bool = False, why: bool = False, **filters: Any
 ) -> str:
-    from hippo.actions.context.answer import answer
+    from hippo.recall.answer import answer
 
     found = answer(ws, query, limit, ws.settings["recall_budget"], history, wait=False, **filters)
     note_in_context(ws, [hit.memory for hit in found.memories])
@@ -31,13 +30,13 @@ def _recall_linked(ws: Workspace, **given: Any) -> str:
 
 
 def _show(ws: Workspace, reference: str) -> str:
-    from hippo.actions.context.show import show
+    from hippo.rules.show import show
 
     return signed(show(ws, reference, wait=False, only_linked=True)[1])
 
 
 def _failures(ws: Workspace, limit: int = 15) -> str:
-    from hippo.store import failures
+    from hippo.fixes import failures
 
     lines = [
         f"- ×{f['count']} `{clip(f['command'] or f['tool'], 100)}`: {f['line']} {f['lesson']}".rstrip()

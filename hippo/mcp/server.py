@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import sys
 
-from hippo import limits
+from hippo.base import limits
+from hippo.base.lean import dumps, loads
 from hippo.mcp.calls import Calls
 from hippo.mcp.protocol import INVALID_REQUEST, PARSE_ERROR, error_reply, is_id, reply_to
-from hippo.runtime.lean import dumps, loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,31 +2,31 @@
 
 from __future__ import annotations
 
-from hippo.actions.workspace import Workspace
-from hippo.errors import HippoError
+from hippo.base.errors import HippoError
 from hippo.mcp.tool import ADDS, CHANGES, LIMIT, READS, SWITCH, TEXT, Tool, argument
-from hippo.model.context import SIGN
+from hippo.store.workspace import Workspace
+from hippo.text.context import SIGN
 
 
 def _reflect(
     ws: Workspace, after: str = "", known: bool = False, done: tuple[str, ...] = (), decline: tuple[str, ...] = ()
 ) -> str:
-    from hippo.actions.rules import proposals, reflect
+    from hippo.rules import reflect
 
     if sum(map(bool, (after, known, done or decline))) > 1:
         raise HippoError("after and known each go alone.", "Call it once for each.")
     if done or decline:
-        return f"{SIGN} {proposals.close(ws, done, decline).sentence()}"
+        return f"{SIGN} {reflect.close(ws, done, decline).sentence()}"
     if known:
-        return proposals.known_text(proposals.known(ws))
+        return reflect.known_text(reflect.known(ws))
     page = reflect.next_page(ws, after, wait=False)
     onward = f'\nFor the next page, give {{"after": "{page["page"]}"}}.' if page["remaining"] else ""
     return reflect.page_text(page) + onward
 
 
 def _review(ws: Workspace, limit: int = 20, verdict: str = "", ids: tuple[str, ...] = (), text: str = "") -> str:
-    from hippo.actions.memories import review
-    from hippo.actions.memories.review_text import review_text
+    from hippo.rules import review
+    from hippo.rules.review import review_text
 
     if verdict:
         return f"{SIGN} {' '.join(review.settle(ws, verdict, ids, text))}"

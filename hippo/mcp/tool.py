@@ -1,14 +1,17 @@
-"""A tool: its schema and annotations, and the checking of its arguments against that same schema."""
+"""A tool: its schema, the checking of its arguments against that schema, and the wording that results share."""
 
 from __future__ import annotations
 
-from hippo.errors import HippoError
-from hippo.words.text import clip
+from hippo.base.errors import HippoError
+from hippo.text.context import SIGN, block, inert
+from hippo.text.plain import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import Any
+
+    from hippo.store.workspace import Workspace
 
     JsonObject = dict[str, Any]  # a part of the protocol: a message, a schema or a call's arguments
 
@@ -134,3 +137,13 @@ def _checked(name: str, value: Any, schema: JsonObject) -> Any:
         if key not in given:
             raise ValueError(f"{key} is missing")
     return {key: _checked(key, item, schema["properties"][key]) for key, item in given.items()}
+
+
+def signed(lines: Iterable[str]) -> str:
+    """The lines, marked as hippo's, with any markup in them made harmless."""
+    return "\n".join([SIGN, *map(inert, lines)])
+
+
+def listing(ws: Workspace, heading: str, lines: list[str], nothing: str) -> str:
+    """As many whole lines as the recall budget holds, or the sentence `nothing`."""
+    return block(heading, lines, ws.settings["recall_budget"], "ask for less")[0] or f"{SIGN} {nothing}"

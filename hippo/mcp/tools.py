@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import os
 
-from hippo import limits
-from hippo.errors import HippoError
-from hippo.mcp.announced import ANNOUNCED, MORE, READ, announced_characters, announcements
+from hippo.base import limits
+from hippo.base.errors import HippoError
+from hippo.mcp.announced import ANNOUNCED, MORE, READ
 from hippo.mcp.tool import READS, Declaration, Tool
-from hippo.words.text import clip
+from hippo.text.plain import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.actions.workspace import Workspace
     from hippo.mcp.tool import JsonObject
+    from hippo.store.workspace import Workspace
 
-__all__ = ["ANNOUNCED", "announced_characters", "announcements", "run", "unannounced"]
 _LONGEST_RESULT = 5 * limits.HOST_OUTPUT_CHARACTERS
 
 

@@ -6,11 +6,10 @@ import os
 import sys
 
 import hippo
-from hippo.actions.workspace import Workspace
-from hippo.errors import HippoError
-from hippo.mcp.results import signed
-from hippo.mcp.tool import CHANGES, READS, SWITCH, Tool
-from hippo.runtime import packages
+from hippo.base.errors import HippoError
+from hippo.mcp.tool import CHANGES, READS, SWITCH, Tool, signed
+from hippo.project import packages
+from hippo.store.workspace import Workspace
 
 _WAIT_SECONDS = 45  # clients commonly give up on a call after a minute
 
@@ -54,7 +53,8 @@ def _sleep(ws: Workspace, dry_run: bool = False) -> str:
 
 
 def _doctor(ws: Workspace, fix: bool = False) -> str:
-    from hippo.actions.setup.doctor import examine, worded
+    from hippo.base.finding import worded
+    from hippo.setup.doctor import examine
 
     if fix:
         return signed(_run_command(ws, "doctor", "--fix")[1])

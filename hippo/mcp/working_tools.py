@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from hippo.actions.context import checkpoint
-from hippo.errors import HippoError
+from hippo.base.errors import HippoError
 from hippo.mcp.tool import ADDS, CHANGES, READS, TEXT, Tool, argument
-from hippo.model.context import SIGN, inert
-from hippo.model.sessions.handover import HEADING
-from hippo.words.text import clip, count, day_of, short_id
+from hippo.sessions import checkpoint
+from hippo.sessions.handover import HEADING
+from hippo.text.context import SIGN, inert
+from hippo.text.plain import clip, count, day_of, short_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.actions.workspace import Workspace
-    from hippo.model.sessions.records import NewMilestone
+    from hippo.sessions.records import NewMilestone
+    from hippo.store.workspace import Workspace
 
 _SHORT_ID = 8  # characters by which hippo names a session
 
@@ -38,7 +38,7 @@ def _save(
 
 def _load(ws: Workspace, session_id: str = "") -> str:
     """A client without hooks calls this at its start and after a compaction, so it also brings what always holds."""
-    from hippo.actions.context.brief import standing
+    from hippo.recall.brief import standing
 
     hand_over = _hand_over(ws, session_id)
     return hand_over if ws.settings["paused"] else "\n".join(filter(None, (hand_over, standing(ws))))

@@ -6,7 +6,7 @@ import re
 
 from hippo.secrets import values
 from hippo.secrets.hints import PASSWORD_FLAGS
-from hippo.secrets.reading import value_at, whole_span
+from hippo.secrets.named import value_at, whole_span
 
 RULE = "command-line password"
 FLAG = r"(?<=\s)(?P<flag>--user|--proxy-user|-[uUpPaw])(?P<gap>[ =]?)"

@@ -6,7 +6,7 @@ and only a sentence model tells their synonyms from chance.
 
 from __future__ import annotations
 
-from hippo.runtime import packages
+from hippo.project import packages
 from hippo.semantic import sentence_files
 
 TYPE_CHECKING = False

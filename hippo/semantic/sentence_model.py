@@ -13,9 +13,7 @@ from typing import Any, NamedTuple
 import numpy
 
 from hippo.semantic import sentence_files
-from hippo.semantic.static_model import cosines, packed, token_ids, tokenizer_at
-
-__all__ = ["NAME", "cosines", "embed"]
+from hippo.semantic.static_model import packed, token_ids, tokenizer_at
 
 NAME = "all-MiniLM-L6-v2"
 _LAYERS = 6

@@ -1,1 +1,1 @@
-"""All SQL, and the Markdown mirrors."""
+"""Opening the databases, their schema, and the records that every feature shares: sessions and events."""

@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from hippo.errors import Busy, HippoError, Unwritable
-from hippo.files import file_uri, own_folder, size_of, write_text
-from hippo.identity import database_folder
-from hippo.project import APPLICATION_ID, DATABASE, OWNER, SESSIONS_DATABASE, sessions_folder
-from hippo.runtime.lean import sqlite
+from hippo.base.errors import Busy, HippoError, Unwritable
+from hippo.base.files import file_uri, own_folder, size_of, write_text
+from hippo.base.lean import sqlite
+from hippo.project.folders import APPLICATION_ID, DATABASE, OWNER, SESSIONS_DATABASE, database_folder, sessions_folder
 from hippo.store.schema import MIGRATIONS, RECORD_TABLES
 
 TYPE_CHECKING = False
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
 
-    from hippo.project import Project
+    from hippo.project.folders import Project
 
 CLOSED_IGNORE = "# Nothing here is committed until `hippo init` opens memories/.\n*\n"
 # A server of 0.1.0 that outlives an update quotes the format in its refusal, and can be made to say nothing else.
@@ -163,7 +162,7 @@ class Store:
 
     def _keep_out_of_git(self) -> None:
         if not os.path.lexists(ignore := os.path.join(self.folder, ".gitignore")):
-            from hippo.git_guard import is_left_out_by_sparse_checkout
+            from hippo.project.git_guard import is_left_out_by_sparse_checkout
 
             if not is_left_out_by_sparse_checkout(self.folder):  # or else this would change a tracked file
                 write_text(ignore, CLOSED_IGNORE, 0o644)
@@ -257,7 +256,7 @@ class Store:
                 self._check_known()
             found = self.meta.get("format", 0)
             if 0 < found < len(MIGRATIONS) and self.folder and self.scope != "backup" and self._is_on_disk():
-                from hippo.store.upkeep import keep_older_format
+                from hippo.upkeep.databases import keep_older_format
 
                 keep_older_format(self.path, found)
             for migration in MIGRATIONS[found:]:
@@ -281,7 +280,7 @@ class Store:
             self.set("lost", 1)  # until it is refilled
 
     def _set_journal_mode(self) -> None:
-        from hippo.disks import journal_mode
+        from hippo.base.disks import journal_mode
 
         if self.folder:
             self.value(f"PRAGMA main.journal_mode = {journal_mode(os.path.dirname(self.path))}")
@@ -443,3 +442,14 @@ class Transaction:
             raise Busy(f"Another process is writing to {self._store.path}.", "Try again.") from None
         if failure := _write_failure(error):
             raise failure from None
+
+
+def has_full_text_search() -> bool:
+    db = sqlite.connect(":memory:")
+    try:
+        db.execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
+    except sqlite.OperationalError:
+        return False
+    finally:
+        db.close()
+    return True

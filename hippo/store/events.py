@@ -6,7 +6,7 @@ text for a while. It may quote anything, so every purge erases all of it.
 
 from __future__ import annotations
 
-from hippo.runtime.lean import dumps, loads
+from hippo.base.lean import dumps, loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,15 +1,14 @@
-"""Sessions: their rows, context windows, ledgers and working memory. Each is read by session id and by nothing else."""
+"""Sessions: their rows, and what hippo has put into each agent's context window."""
 
 from __future__ import annotations
 
-from hippo.model.sessions.window import Window
-from hippo.runtime.lean import dumps, loads
+from hippo.base.lean import dumps, loads
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    from hippo.model.sessions.records import ContextChange, Ledger, Working
+    from hippo.sessions.records import ContextChange, ContextNotes, Ledger, Working
     from hippo.store.database import Store
 
     class SessionRow(TypedDict):
@@ -33,8 +32,49 @@ if TYPE_CHECKING:
         prompts: int  # at least so many came before
 
 
+_MOST_SHOWN = 400
 _COLUMNS = ("id", "transcript", "host", "started", "touched", "ended", "prompts")
 _INTO = f"INTO sessions({', '.join(_COLUMNS)}) VALUES ({', '.join(':' + name for name in _COLUMNS)})"
+
+
+class Window:
+    """`shown` has a mark for each memory in the window. What is changed here is gathered in `change`."""
+
+    def __init__(self, stored: str | None = None) -> None:
+        fields = loads(stored or "{}")
+        self.begun = "shown" in fields
+        self.shown: list[str] = fields.pop("shown", [])
+        self.notes: ContextNotes = fields
+        self.change: ContextChange = {"cleared": False, "shown": [], "notes": {}}
+
+    def stored(self) -> str:
+        return dumps({**self.notes, "shown": self.shown})
+
+    @property
+    def changed(self) -> bool:
+        return bool(self.change["cleared"] or self.change["shown"] or self.change["notes"])
+
+    def apply(self, change: ContextChange) -> None:
+        """Take in what another process did."""
+        earlier = [] if change["cleared"] else self.shown
+        self.shown = list(dict.fromkeys([*earlier, *change["shown"]]))[-_MOST_SHOWN:]
+        self.notes.update(change["notes"])
+        self.begun = True
+
+    def clear(self) -> None:
+        """The window is new, or a compaction has emptied it."""
+        self.shown = []
+        self.change["cleared"] = True
+        self.change["shown"] = []
+        self.note({"skips": 0, "standing": "", "rules": ""})
+
+    def add(self, marks: list[str]) -> None:
+        self.shown += marks
+        self.change["shown"] += marks
+
+    def note(self, notes: ContextNotes) -> None:
+        self.notes.update(notes)
+        self.change["notes"].update(notes)
 
 
 class Session:
@@ -159,7 +199,7 @@ def ledger(store: Store, session_id: str) -> Ledger | None:
         return None
     found: Ledger = loads(data)
     if found.get("format") != _LEDGER_FORMAT:
-        from hippo.model.sessions.old_ledger import upgraded
+        from hippo.store.upgrade import upgraded
 
         return upgraded(found)
     return found

@@ -8,13 +8,13 @@ from __future__ import annotations
 
 import os
 
-from hippo.disks import journal_mode
-from hippo.errors import Unwritable
-from hippo.files import file_uri, remove, size_of, write_bytes
-from hippo.identity import listed_root
-from hippo.project import DATABASE, OWNER, SESSIONS_DATABASE, root_of
-from hippo.runtime.lean import sqlite
-from hippo.store import memories, unwritable, write_log
+from hippo.base.disks import journal_mode
+from hippo.base.errors import Unwritable
+from hippo.base.files import file_uri, remove, size_of, write_bytes
+from hippo.base.lean import sqlite
+from hippo.memories import memory_table
+from hippo.project.folders import DATABASE, OWNER, SESSIONS_DATABASE, listed_root, root_of
+from hippo.store import unwritable, write_log
 from hippo.store.database import Store, is_damage, keep_damaged
 from hippo.store.schema import JOURNAL_TABLES, RECORD_TABLES
 
@@ -109,7 +109,7 @@ def _left_behind(store: Store, project_id: str) -> list[str]:
         folder = os.path.join(parent, name)
         ids, root = _owner(folder)
         if project_id in ids and folder != store.sessions_folder:
-            from hippo.recognition import id_at
+            from hippo.project.recognition import id_at
 
             if root == root_of(store.folder) or id_at(root) not in ids:  # or else this project is a copy
                 found.append(folder)
@@ -129,7 +129,7 @@ def _claim_folder(store: Store) -> None:
         if not os.path.exists(folder) and (earlier := _left_behind(store, project_id)):
             os.rename(earlier[0], folder)
         elif store.meta.get("root") not in (None, root_of(store.folder)) and not listed_root(project_id):
-            memories.mark_all_from_repository(store)  # it was made somewhere else, as in a ZIP of somebody's folder
+            memory_table.mark_all_from_repository(store)  # it was made somewhere else, as in a ZIP of somebody's folder
         os.makedirs(folder, 0o700, exist_ok=True)
     _set_owner(store, project_id)
 

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from hippo.files import read_bytes, remove, write_text
-from hippo.project import global_folder
+from hippo.base.files import read_bytes, remove, write_text
+from hippo.project.folders import global_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from hippo.model.memories.memory import Memory
+    from hippo.memories.memory import Memory
     from hippo.store.database import Store
 
 FILES = "files"  # some memory is about a file
@@ -68,7 +68,7 @@ def add_hints(store: Store, rules: Iterable[Memory]) -> None:
 
 def set_hints(store: Store, rules: Iterable[Memory], kept: Iterable[str] = ()) -> None:
     """Call it in a transaction."""
-    from hippo.model.rules.check import hints
+    from hippo.memories.check import hints
 
     path = _path(store, CHECKS)
     wanted = {hint for rule in rules for hint in hints(rule.checks)}.union(kept)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from hippo.errors import Unwritable, explain
-from hippo.files import file_uri, size_of
-from hippo.runtime.lean import sqlite
+from hippo.base.errors import Unwritable, explain
+from hippo.base.files import file_uri, size_of
+from hippo.base.lean import sqlite
 
 _SIGNS = ("readonly", "disk is full", "disk I/O error", "unable to open")
 

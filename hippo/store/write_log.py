@@ -11,8 +11,8 @@ from __future__ import annotations
 
 import os
 
-from hippo.files import NO_FOLLOW, remove, size_of, write_bytes
-from hippo.runtime.lean import dumps, loads, sqlite
+from hippo.base.files import NO_FOLLOW, remove, size_of, write_bytes
+from hippo.base.lean import dumps, loads, sqlite
 from hippo.store.schema import RECORD_TABLES
 
 TYPE_CHECKING = False

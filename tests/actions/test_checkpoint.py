@@ -2,9 +2,9 @@
 
 import pytest
 
-from hippo.actions.context import checkpoint
-from hippo.errors import HippoError
-from hippo.settings import Settings
+from hippo.base.errors import HippoError
+from hippo.project.settings import Settings
+from hippo.sessions import checkpoint
 from hippo.store import sessions
 
 

@@ -2,10 +2,10 @@
 
 import pytest
 
-from hippo.actions.learning.commits import learn_commits
-from hippo.model.language.commits import lesson_of
-from hippo.model.memories.origin import Origin
-from hippo.store import memories
+from hippo.memories import memory_table
+from hippo.memories.memory import Origin
+from hippo.rules.commit_lessons import learn_commits
+from hippo.rules.commit_wording import lesson_of
 
 CAUSE = "The payment gateway does not deduplicate requests."
 
@@ -74,6 +74,6 @@ def test_a_lesson_has_its_commits_hash_and_date_even_if_format_1_learned_it(box,
 
     lesson.origin = Origin()
     lesson.created = ws.now
-    memories.update(ws.store, lesson)
+    memory_table.update(ws.store, lesson)
     learn_commits(ws)
     assert (ws.find(lesson.id).origin.commit, ws.find(lesson.id).created) == expected

@@ -2,11 +2,10 @@
 
 import pytest
 
-from hippo.actions.memories import correct
-from hippo.actions.memories.consolidate import consolidate
-from hippo.actions.memories.remember import remember
-from hippo.model.memories.memory import Memory
-from hippo.store import links, memories
+from hippo.memories import correct, links, memory_table
+from hippo.memories.consolidate import consolidate
+from hippo.memories.memory import Memory
+from hippo.memories.remember import remember
 
 NOTHING = {"merged": 0, "faded": 0, "evicted": 0}
 SHORT, LONG = "Restart the pods after a flag changes.", "Restart the pods after a flag changes. Flags are read once."
@@ -23,9 +22,9 @@ def mirrors(box):
 def test_a_repeat_is_merged_once_and_its_source_is_kept(ws):
     short, long = add(ws, SHORT, tags=("ops",)), add(ws, LONG)
     assert consolidate(ws, ws.store, dry_run=True) == consolidate(ws, ws.store) == NOTHING | {"merged": 1}
-    repeat = memories.get(ws.store, short)
+    repeat = memory_table.get(ws.store, short)
     assert (repeat.text, repeat.status, repeat.successor) == (SHORT, "dormant", long)
-    assert memories.get(ws.store, long).tags == ("ops",)
+    assert memory_table.get(ws.store, long).tags == ("ops",)
     assert [link[:2] for link in links.around(ws.store, short)] == [(long, "summarises")]
     assert consolidate(ws, ws.store) == NOTHING
 

@@ -1,6 +1,6 @@
 import pytest
 
-from hippo.actions.upkeep import forget_sessions
+from hippo.upkeep import forget_sessions
 from tests.archive.support import archive_of, every_object, recalled, take
 from tests.support import mended_mistake, user
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from hippo.actions.learning.notes import import_notes
+from hippo.importers.notes import import_notes
 
 PORT = "## Staging\n- The staging database listens on port {}\n- Deploys need a green build\n"
 

@@ -4,9 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from hippo.actions.past import index
-from hippo.archive import extraction
-from hippo.store import indexing
+from hippo.history import extraction, index, indexing
 from tests.archive.support import recalled, take
 from tests.support import assistant, bash, call, compaction, edit, user
 

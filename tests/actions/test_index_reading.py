@@ -6,15 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from hippo import background
-from hippo.actions.context.answer import answer
-from hippo.actions.past.indexes import turn_counts
-from hippo.actions.upkeep.redate import redate
-from hippo.actions.workspace import Workspace
-from hippo.archive import extraction
-from hippo.model.history import keys
-from hippo.model.history.narration import announces, is_narration
-from hippo.project import Project
+from hippo.history import extraction, keys
+from hippo.history.lookup import turn_counts
+from hippo.project import background
+from hippo.project.folders import Project
+from hippo.recall.answer import answer
+from hippo.store.workspace import Workspace
+from hippo.text.markdown import announces, is_narration
+from hippo.upkeep.redate import redate
 from tests.archive.support import archive_of, recalled, take
 from tests.support import assistant, bash, call, edit, user
 

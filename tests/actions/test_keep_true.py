@@ -61,7 +61,7 @@ def test_a_deleted_file_waits_for_review_until_it_is_back(box, about_file):
 
 
 def test_nothing_is_concluded_when_git_cannot_answer(box, about_file, ws, monkeypatch):
-    from hippo.actions.upkeep.keep_true import keep_true
+    from hippo.upkeep.keep_true import keep_true
 
     box.git("rm", "-q", "src/useragent.py")
     box.commit()

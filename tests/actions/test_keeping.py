@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from hippo import disks
+from hippo.base import disks
 from hippo.hooks import runner
 from tests.archive.support import take
 from tests.support import ROOT, Box, user

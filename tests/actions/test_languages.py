@@ -2,11 +2,11 @@
 
 import pytest
 
-from hippo.actions.memories.recall import recall
-from hippo.actions.memories.remember import remember
-from hippo.actions.memories.search import offers, weigh
-from hippo.actions.past import search as history
-from hippo.model.memories.memory import Memory
+from hippo.history import search
+from hippo.memories.memory import Memory
+from hippo.memories.recall import recall
+from hippo.memories.remember import remember
+from hippo.memories.search import offers, weigh
 from tests.archive.support import take
 from tests.support import user
 
@@ -75,7 +75,7 @@ def test_a_search_of_history_finds_other_forms_of_a_word(box, ws):
     take(box, "s1", *map(user, INFLECTED))
     for text, queries in INFLECTED.items():
         for query in queries:
-            assert [hit["text"] for hit in history.search(ws, query)][:1] == [text], query
+            assert [hit["text"] for hit in search.search(ws, query)][:1] == [text], query
 
 
 def test_the_exact_form_does_not_hide_the_others(ws):

@@ -2,8 +2,8 @@
 
 import pytest
 
-from hippo.actions.learning.commits import learn_commits
-from hippo.model.language.commits import lesson_of
+from hippo.rules.commit_lessons import learn_commits
+from hippo.rules.commit_wording import lesson_of
 
 FIX = "fix(mail): retry on 429\n\nThe provider rejects bursts, which\ncaused lost receipts.\n\nSigned-off-by: a <a@b.c>"
 LESSON = "fix(mail): retry on 429. The provider rejects bursts, which caused lost receipts."

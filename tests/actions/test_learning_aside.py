@@ -2,8 +2,7 @@
 
 import pytest
 
-from hippo.actions.learning import aside
-from hippo.actions.past import capture
+from hippo.upkeep import aside, capture
 from tests.support import mended_mistake, user
 
 

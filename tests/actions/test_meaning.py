@@ -10,14 +10,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from hippo.actions.memories import meaning as memory_meaning
-from hippo.actions.past import search as history
-from hippo.actions.workspace import Workspace
-from hippo.errors import HippoError
+from hippo.base.errors import HippoError
+from hippo.history import search, vectors
+from hippo.history.history_db import History
+from hippo.memories import meaning
 from hippo.semantic import choice as models
 from hippo.semantic import sentence_files
-from hippo.store import vectors
-from hippo.store.history import History
+from hippo.store.workspace import Workspace
 from tests.archive.support import recalled, take
 from tests.support import ROOT, Box, user
 
@@ -45,7 +44,7 @@ def embedded(monkeypatch):
     monkeypatch.setattr(models, "for_history", lambda: stand_in)
     monkeypatch.setattr(models, "are_installed", lambda: True)
     monkeypatch.setattr(sentence_files, "_download", _offline)
-    monkeypatch.setattr("hippo.runtime.packages.require", lambda *given, **named: None)
+    monkeypatch.setattr("hippo.project.packages.require", lambda *given, **named: None)
     return seen
 
 
@@ -154,7 +153,7 @@ def test_a_damaged_index_does_not_stop_it_from_being_turned_on(box, embedded):
 
 
 def test_damaged_vectors_are_made_again(box, embedded, monkeypatch):
-    monkeypatch.setattr(memory_meaning, "_MOST_ON_THE_SPOT", 1)
+    monkeypatch.setattr(meaning, "_MOST_ON_THE_SPOT", 1)
     name = box.remember("The doctor comes on Fridays")
     box.remember("Tests need TZ=UTC")
     box.run("semantic", "on")
@@ -190,7 +189,7 @@ def test_forgetting_a_session_takes_its_vectors(box, embedded, monkeypatch):
 
 def test_without_the_extra_words_still_work_and_the_lack_is_told(box, monkeypatch):
     monkeypatch.setenv("HIPPO_SEMANTIC", "1")
-    monkeypatch.setattr("hippo.runtime.packages.available", lambda group="core": group == "core")
+    monkeypatch.setattr("hippo.project.packages.available", lambda group="core": group == "core")
     take(box, "s1", user("the car broke"))
     assert recalled(box, "car") == ["the car broke"]
     assert "not installed" in box.run("semantic").stdout
@@ -212,7 +211,7 @@ def test_the_real_static_model_finds_a_synonym(box, ws, monkeypatch):
     take(box, "s1", *map(user, ["I saw my doctor about the cough", "The build is slow", "Rename that button", "🙂"]))
     name = box.remember("Park the car behind the office")
     box.remember("Tests need TZ=UTC")
-    assert history.search(Workspace(ws.project), "physician \ud83d")[0]["text"] == "I saw my doctor about the cough"
+    assert search.search(Workspace(ws.project), "physician \ud83d")[0]["text"] == "I saw my doctor about the cough"
     assert box.json("recall", "automobile parking")["memories"][0]["id"] == name
 
 

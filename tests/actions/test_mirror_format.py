@@ -2,11 +2,9 @@
 
 import pytest
 
-from hippo.actions.memories.remember import remember
-from hippo.model.memories import mirror
-from hippo.model.memories.memory import Memory
-from hippo.model.memories.origin import Anchor, Origin
-from hippo.store import memories, mirrors
+from hippo.memories import memory_table, mirror_format, mirrors
+from hippo.memories.memory import KINDS, SOURCES, STATUSES, Anchor, Memory, Origin
+from hippo.memories.remember import remember
 from tests.support import Box, fake_token
 
 
@@ -39,14 +37,14 @@ def test_a_clone_gets_the_rule_the_files_and_the_public_part_of_the_origin(box, 
 def test_what_sleep_finds_out_about_a_file_stays_on_this_machine(box, ws, taught):
     before = taught.read_text()
     with ws.store.write():
-        memory = memories.get(ws.store, taught.stem)
+        memory = memory_table.get(ws.store, taught.stem)
         memory.anchors[0].renamed_to = "src/csv.py"
         memory.review = "stale"
-        memories.update(ws.store, memory)
+        memory_table.update(ws.store, memory)
     mirrors.flush(ws.store)
     assert taught.read_text() == before
     taught.write_text(before.replace("column order", "row order"))
-    assert box.texts() == ["Keep the row order"] and memories.about_path(ws.store, "src/csv.py")
+    assert box.texts() == ["Keep the row order"] and memory_table.about_path(ws.store, "src/csv.py")
 
 
 @pytest.mark.parametrize("by_the_first_release", [True, False])
@@ -54,8 +52,8 @@ def test_fields_go_when_a_person_removes_them_but_not_when_an_old_release_does(b
     dropped = ("rule", "files", "format", "origin") if by_the_first_release else ("rule", "files")
     taught.write_text("".join(line for line in taught.read_text().splitlines(True) if not line.startswith(dropped)))
     box.texts()
-    assert memories.get(ws.store, taught.stem).rule == by_the_first_release
-    assert bool(memories.about_path(ws.store, "src/export.py")) == by_the_first_release
+    assert memory_table.get(ws.store, taught.stem).rule == by_the_first_release
+    assert bool(memory_table.about_path(ws.store, "src/export.py")) == by_the_first_release
 
 
 @pytest.mark.parametrize(
@@ -84,18 +82,18 @@ def test_a_secret_in_another_field_is_not_stored_and_leaves_the_mirror_readable(
 
 
 def test_a_strangers_paths_and_names_lead_nowhere():
-    found = mirror.parse("---\norigin_branch: -x\norigin_file: ../a\n---\ntext", "abc")
+    found = mirror_format.parse("---\norigin_branch: -x\norigin_file: ../a\n---\ntext", "abc")
     assert (found.origin.branch, found.origin.file) == ("", "")
     for path in ("/etc/passwd", "../other/a.py", "C:/a.py"):
         with pytest.raises(ValueError, match="not inside the project"):
-            mirror.parse(f"---\nfiles: [{path}]\n---\ntext", "abc")
+            mirror_format.parse(f"---\nfiles: [{path}]\n---\ntext", "abc")
 
 
 def test_we_write_only_what_the_first_release_reads(box, taught):
     """It takes `name: value` lines, and these kinds, statuses and sources."""
     box.run("reject", box.remember("Two lines:\n- of text"), "--reason", "it: hides")
     for path in taught.parent.iterdir():
-        assert mirror.front_matter(path.read_text(), strict=True)
-    assert set(mirror.KINDS) == {"note", "lesson", "fact"}
-    assert set(mirror.STATUSES) == {"live", "dormant", "superseded", "rejected"}
-    assert set(mirror.SOURCES) == {"user", "agent", "import", "notes", "transcript", "failure", "git", "summary"}
+        assert mirror_format.front_matter(path.read_text(), strict=True)
+    assert set(KINDS) == {"note", "lesson", "fact"}
+    assert set(STATUSES) == {"live", "dormant", "superseded", "rejected"}
+    assert set(SOURCES) == {"user", "agent", "import", "notes", "transcript", "failure", "git", "summary"}

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from hippo.git_heads import head_at, head_of
 from hippo.mcp import tools
+from hippo.project.git_heads import head_at, head_of
 from tests.support import Box, assistant, fake_token, user
 
 FIRST = "why are you still running npm here? we moved to pnpm ages ago"

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from hippo.pauses import precise
-from hippo.transcripts.withheld import Withheld
+from hippo.agents.withheld import Withheld
+from hippo.project.pauses import precise
 from tests.support import Box, bash, compaction, user
 
 

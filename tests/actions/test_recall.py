@@ -2,15 +2,13 @@
 
 import pytest
 
-from hippo.actions.memories import correct
-from hippo.actions.memories import meaning as memory_meaning
-from hippo.actions.memories.recall import recall
-from hippo.actions.memories.remember import remember, remember_all
-from hippo.actions.memories.search import offers, weigh
-from hippo.errors import HippoError
-from hippo.model.memories.memory import Memory
-from hippo.settings import Settings
-from hippo.store import memories
+from hippo.base.errors import HippoError
+from hippo.memories import correct, meaning, memory_table
+from hippo.memories.memory import Memory
+from hippo.memories.recall import recall
+from hippo.memories.remember import remember, remember_all
+from hippo.memories.search import offers, weigh
+from hippo.project.settings import Settings
 
 TEXTS = {
     "port": "The staging database listens on port 5433",
@@ -105,15 +103,15 @@ def test_of_equal_matches_the_stronger_then_the_newer_comes_first(ws):
     new = remember(ws, Memory("Cache keys hold the tenant")).memory.id
     assert recalled(ws, "cache keys") == [new, old]
     ws.store.set("day", 60)
-    memories.reinforce(ws.store, old)
+    memory_table.reinforce(ws.store, old)
     assert recalled(ws, "cache keys") == [old, new]
 
 
 def test_a_recall_strengthens_and_an_injection_does_not(box, ws, ids):
     assert ids["invoice"] in box.prompt(REQUEST)
-    assert memories.get(ws.store, ids["invoice"]).uses == 0
+    assert memory_table.get(ws.store, ids["invoice"]).uses == 0
     assert "matched" in box.run("recall", "invoice", "--why").stdout
-    assert memories.get(ws.store, ids["invoice"]).uses == 1
+    assert memory_table.get(ws.store, ids["invoice"]).uses == 1
 
 
 def test_a_memory_marked_bad_is_withheld_and_named(ws, ids):
@@ -131,8 +129,8 @@ def test_the_old_words_lead_to_their_replacement(ws):
 
 
 def test_a_close_meaning_answers_and_a_distant_one_does_not(ws, ids, monkeypatch):
-    rows = {memories.get(ws.store, ids["invoice"]).n: 0.6, memories.get(ws.store, ids["port"]).n: 0.1}
-    monkeypatch.setattr(memory_meaning, "similar_memories", lambda *_: rows)
+    rows = {memory_table.get(ws.store, ids["invoice"]).n: 0.6, memory_table.get(ws.store, ids["port"]).n: 0.1}
+    monkeypatch.setattr(meaning, "similar_memories", lambda *_: rows)
     assert recalled(ws, "bill amounts") == []
     monkeypatch.setenv("HIPPO_SEMANTIC", "1")
     ws.settings = Settings(ws.project.root)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from hippo.actions.rules import reflect
-from hippo.errors import HippoError
+from hippo.base.errors import HippoError
 from hippo.mcp import tools
+from hippo.rules import reflect
 from tests.support import assistant, call, fake_token, user
 
 LESSON = "why are you still running npm here? we moved to pnpm ages ago"

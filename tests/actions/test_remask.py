@@ -2,9 +2,11 @@
 
 import pytest
 
-from hippo.actions.upkeep import backup, remask
-from hippo.store import events, failures, memories, mirrors, sessions
-from hippo.words.text import key_of
+from hippo.fixes import failures
+from hippo.memories import memory_table, mirrors
+from hippo.store import events, sessions
+from hippo.text.plain import key_of
+from hippo.upkeep import backup, remask
 
 SECRET = "zq7" + "k4m9x2" * 3
 TEXT = f"Staging was set up with CREATE USER app WITH PASSWORD '{SECRET}'"
@@ -16,12 +18,12 @@ def old_id(box, ws):
     name = box.remember("Staging was set up")
     store = ws.store
     with store.write():
-        memory = memories.get(store, name)
+        memory = memory_table.get(store, name)
         memory.text = TEXT
         memory.key = key_of(TEXT)
         memory.terms += f" {SECRET}"
         memory.data = {"value": SECRET}
-        memories.update(store, memory)
+        memory_table.update(store, memory)
         sessions.save_working(store, "s1", {"saved": 1.0, "task": TEXT}, 10)
         store.db.execute(
             "INSERT INTO ledgers(session, offset, data) VALUES ('s0', 0, ?)", (f'{{"a": {{"{TEXT}": 1}}}}',)
@@ -66,7 +68,7 @@ def test_an_old_backup_is_named_and_brings_no_secret_back(box, ws, old_id):
     path = backup.back_up(ws, ws.store, even_if_unchanged=True)
     assert path in box.run("doctor", check=False).stdout
     with ws.store.write():
-        memories.delete(ws.store, memories.get(ws.store, old_id))
+        memory_table.delete(ws.store, memory_table.get(ws.store, old_id))
         mirrors.discard(ws.store, f"memories/{old_id}.md")
     ws.store.refresh()
     assert backup.restore(ws, ws.store, path) == 1

@@ -2,11 +2,11 @@
 
 import pytest
 
-from hippo.actions.memories import correct
-from hippo.actions.memories.remember import remember, remember_all
-from hippo.errors import Refused
-from hippo.model.memories.memory import Memory
-from hippo.store import events, links, memories
+from hippo.base.errors import Refused
+from hippo.memories import correct, links, memory_table
+from hippo.memories.memory import Memory
+from hippo.memories.remember import remember, remember_all
+from hippo.store import events
 
 KNOWN = "The exporter writes its manifest last, so a partial export is easy to detect"
 SHORTER = "The exporter writes its manifest last, so a partial export is detected"
@@ -36,14 +36,14 @@ def test_the_near_identical_reinforces_its_twin(ws):
     ws.store.set("day", 40)
     again = remember(ws, Memory("Please do not edit generated client", "transcript"))
     assert (again.outcome, again.memory.id) == ("folded", twin.id)
-    assert memories.get(ws.store, twin.id).day == 40
+    assert memory_table.get(ws.store, twin.id).day == 40
 
 
 def test_importing_again_strengthens_nothing(ws):
     twin = remember(ws, Memory(KNOWN, "import")).memory
     ws.store.set("day", 40)
     remember(ws, Memory(KNOWN, "import"))
-    assert memories.get(ws.store, twin.id).day == 0
+    assert memory_table.get(ws.store, twin.id).day == 0
 
 
 def test_filler_does_not_defeat_a_rejection_or_a_forgetting(ws):

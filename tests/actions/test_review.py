@@ -2,10 +2,10 @@
 
 import pytest
 
-from hippo.actions.memories.remember import remember
-from hippo.errors import HippoError
+from hippo.base.errors import HippoError
 from hippo.mcp import tools
-from hippo.model.memories.memory import Memory
+from hippo.memories.memory import Memory
+from hippo.memories.remember import remember
 from tests.actions.test_keep_true import THIRTY, rival_facts
 from tests.support import mended_mistake, user
 

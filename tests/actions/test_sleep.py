@@ -5,10 +5,11 @@ import sqlite3
 
 import pytest
 
-from hippo import limits
-from hippo.actions.upkeep.backup import back_up, backups
-from hippo.actions.workspace import Workspace
-from hippo.store import events, upkeep
+from hippo.base import limits
+from hippo.store import events
+from hippo.store.workspace import Workspace
+from hippo.upkeep import databases
+from hippo.upkeep.backup import back_up, backups
 from tests.support import Box, assistant, bash, user
 
 RULE = "Never run the migration on production."
@@ -106,7 +107,7 @@ def test_the_event_log_is_bounded(ws, monkeypatch):
     monkeypatch.setattr(limits, "EVENTS", 10)
     for n in range(25):
         events.add(ws.store, n, "stored")
-    upkeep.prune(ws.store, ws.now)
+    databases.prune(ws.store, ws.now)
     assert [event["time"] for event in events.latest(ws.store)] == list(range(24, 14, -1))
 
 

@@ -5,15 +5,25 @@ import sqlite3
 
 import pytest
 
-from hippo.actions.memories import correct
-from hippo.actions.memories.remember import remember
-from hippo.actions.memories.status import set_status, wake
-from hippo.actions.upkeep import backup
-from hippo.errors import Refused
-from hippo.model.memories.memory import DELETED, DORMANT, FADED, FORGOTTEN, MERGED, REJECTED, SUPERSEDED, Memory
-from hippo.model.memories.origin import Anchor, Origin
-from hippo.project import APPLICATION_ID
-from hippo.store import events, links, memories, schema
+from hippo.base.errors import Refused
+from hippo.memories import correct, links, memory_table
+from hippo.memories.memory import (
+    DELETED,
+    DORMANT,
+    FADED,
+    FORGOTTEN,
+    MERGED,
+    REJECTED,
+    SUPERSEDED,
+    Anchor,
+    Memory,
+    Origin,
+)
+from hippo.memories.remember import remember
+from hippo.memories.status import set_status, wake
+from hippo.project.folders import APPLICATION_ID
+from hippo.store import events, schema
+from hippo.upkeep import backup
 from tests.support import ROOT
 
 MARCH = 1_740_900_000.0
@@ -57,7 +67,7 @@ def test_what_follows_from_a_status(ws, status, reason, revision, ends, link):
     assert ws.store.value("SELECT unmirrored FROM memories WHERE id = ?", (old.id,)) == revision
     assert [relation for _, relation, _ in links.around(ws.store, old.id)] == link
     assert events.latest(ws.store, 1)[0]["why"] == "a test"
-    assert memories.current(ws.store, old).id == (new.id if link else old.id)
+    assert memory_table.current(ws.store, old).id == (new.id if link else old.id)
     wake(ws, ws.store, old)
     assert ws.find(old.id).live == (reason == FADED)
 
@@ -81,7 +91,7 @@ def test_a_mark_outlives_the_log_until_the_memory_is_restored(ws):
 def test_a_rule_is_dated_by_its_turn_and_each_turn_counts_once(ws):
     for turn in ("t1", "t1", "t2"):
         taught(ws, turn)
-    [rule] = memories.rules(ws.store)
+    [rule] = memory_table.rules(ws.store)
     assert (rule.created, rule.taught, rule.origin.turns, rule.origin.branch) == (MARCH, 2, ("t1", "t2"), "billing")
 
 
@@ -95,8 +105,8 @@ def test_a_memory_is_found_by_both_names_of_its_file_and_a_correction_keeps_them
     old = remember(ws, Memory(RULE, anchors=(Anchor("api/client.py", renamed_to="sdk/client.py"),))).memory
     _, new = correct.supersede(ws, old.id, "Regenerate the client with make sdk")
     for path in ("api/client.py", "sdk/client.py"):
-        assert [memory.id for memory in memories.about_path(ws.store, path)] == [new.id]
-    memories.delete(ws.store, new)
+        assert [memory.id for memory in memory_table.about_path(ws.store, path)] == [new.id]
+    memory_table.delete(ws.store, new)
     assert ws.store.rows("SELECT * FROM memory_paths WHERE memory = ?", (new.id,)) == []
 
 

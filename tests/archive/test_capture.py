@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from hippo.actions.past import capture
 from hippo.archive import sources
+from hippo.upkeep import capture
 from tests.archive.support import archive_of, every_object, git, manifest, paths, rebuilt, recalled, take
 from tests.support import ROOT, assistant, fake_token, user
 

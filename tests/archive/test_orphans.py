@@ -3,7 +3,7 @@
 import subprocess
 import threading
 
-from hippo.actions.past.archives import archive_of, locked
+from hippo.archive.opening import archive_of, locked
 from tests.archive.support import take
 from tests.support import user
 

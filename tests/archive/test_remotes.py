@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from hippo import limits
 from hippo.archive import gate
 from hippo.archive.repository import Repository
+from hippo.base import limits
 from tests.archive.support import archive_of, every_object, git, other_machine, paths, rebuilt, recalled, take, tamper
 from tests.support import bash, call, fake_token, user
 

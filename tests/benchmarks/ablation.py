@@ -13,14 +13,13 @@ from functools import lru_cache
 from pathlib import Path
 from unittest import mock
 
-from hippo.actions.memories import recall, search
-from hippo.actions.memories.muse import Association, spread
-from hippo.actions.past import meaning
-from hippo.model.memories import hypervectors as vectors
-from hippo.model.memories import ranking
+from hippo.history import meaning
+from hippo.memories import hypervectors, ranking, recall, search
+from hippo.memories.muse import Association, spread
+from hippo.project.settings import Settings
 from hippo.semantic import choice as models
 from hippo.semantic import sentence_files
-from hippo.settings import Settings
+from hippo.text import terms
 from tests.benchmarks.corpus import fill, filler, labelled, scratch_project, share, table
 
 KINDS = ("keyword", "typo", "paraphrase", "synonym")
@@ -49,14 +48,14 @@ def questions():
 
 @lru_cache(maxsize=20_000)
 def trigram_vector(text):
-    return vectors.bundle(vectors.atom(text[at : at + 3].lower()) for at in range(len(text) - 2))
+    return hypervectors.bundle(hypervectors.atom(text[at : at + 3].lower()) for at in range(len(text) - 2))
 
 
 def with_hypervectors(encode):
     def searching(ws, stores, text, *rest):
         hits = plain_search(ws, stores, text, *rest)
         for hit in hits:
-            hit.relevance *= 1 + max(0, vectors.similarity(encode(text), encode(hit.memory.text)))
+            hit.relevance *= 1 + max(0, hypervectors.similarity(encode(text), encode(hit.memory.text)))
         return ranking.best_first(hits)
 
     return mock.patch.object(recall, "search", searching)
@@ -79,7 +78,7 @@ def variants():
     yield "without weight for opening words", mock.patch.object(ranking, "_OPENING", 0)
     yield "without abstaining", mock.patch.object(ranking, "answers", lambda *_: True)
     yield "with spreading along related links", mock.patch.object(recall, "search", spreading)
-    yield "with hypervectors of terms", with_hypervectors(lambda text: vectors.encode(search.terms(text)))
+    yield "with hypervectors of terms", with_hypervectors(lambda text: hypervectors.encode(terms.terms(text)))
     yield "with hypervectors of trigrams", with_hypervectors(trigram_vector)
     if models.are_installed():
         yield "with meaning (`semantic`)", mock.patch.dict(os.environ, HIPPO_SEMANTIC="1")

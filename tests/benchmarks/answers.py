@@ -7,9 +7,9 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from hippo.actions.context.answer import answer
-from hippo.actions.workspace import Workspace
-from hippo.project import locate
+from hippo.project.folders import locate
+from hippo.recall.answer import answer
+from hippo.store.workspace import Workspace
 from tests.benchmarks.boxes import scratch_box
 from tests.benchmarks.corpus import share, table
 

@@ -9,13 +9,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
-from hippo.actions.memories.consolidate import consolidate
-from hippo.actions.memories.remember import remember_all
-from hippo.actions.workspace import Workspace
-from hippo.model.memories.memory import Memory
-from hippo.project import locate
-from hippo.transcripts.claude import ClaudeReader
-from hippo.words.text import sentences
+from hippo.agents.claude_reader import ClaudeReader
+from hippo.memories.consolidate import consolidate
+from hippo.memories.memory import Memory
+from hippo.memories.remember import remember_all
+from hippo.project.folders import locate
+from hippo.store.workspace import Workspace
+from hippo.text.plain import sentences
 
 
 def projects(folder):

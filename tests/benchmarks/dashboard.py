@@ -18,9 +18,9 @@ import time
 import urllib.request
 from pathlib import Path
 
-from hippo.actions.memories.remember import remember_all
-from hippo.model.memories.memory import Memory
-from hippo.store import memories
+from hippo.memories import memory_table
+from hippo.memories.memory import Memory
+from hippo.memories.remember import remember_all
 from tests.benchmarks.corpus import projects, real_sentences, scratch_project, table, turns_of
 from tests.benchmarks.replay import HIPPO, fire
 
@@ -99,7 +99,9 @@ def main(folder):
     with scratch_project() as ws:
         os.environ["HIPPO_PYTHON"] = sys.executable
         sessions = fill(ws, folder)
-        print(f"{memories.counts(ws.store)['live']:,} live memories and {sessions} sessions; {RUNS} requests a page\n")
+        print(
+            f"{memory_table.counts(ws.store)['live']:,} live memories and {sessions} sessions; {RUNS} requests a page\n"
+        )
         command = [HIPPO, "dashboard", "--no-open"]
         with subprocess.Popen(command, cwd=ws.project.root, stdout=subprocess.PIPE, text=True) as server:
             try:

@@ -8,8 +8,8 @@ conventions that can be understood from its line alone, and is not a repeat.
 
 import sys
 
-from hippo.actions.past.capture import capture
-from hippo.actions.past.derive import derive
+from hippo.upkeep.capture import capture
+from hippo.upkeep.derive import derive
 from tests.benchmarks.corpus import projects, scratch_project, table
 
 RIGHT = """

@@ -10,10 +10,11 @@ commands that some lesson objects to.
 import sys
 from collections import Counter
 
-from hippo.actions.context import guard
-from hippo.actions.workspace import Workspace
-from hippo.model.commands.outcome import EXIT_NONZERO, EXIT_ZERO, FAILED, outcome_of
-from hippo.project import locate
+from hippo.fixes import guard
+from hippo.project.folders import locate
+from hippo.shell.outcome import outcome_of
+from hippo.shell.output import EXIT_NONZERO, EXIT_ZERO, FAILED
+from hippo.store.workspace import Workspace
 from tests.benchmarks.boxes import scratch_box, session_in
 from tests.benchmarks.corpus import projects, table
 from tests.benchmarks.records import SHELLS, tool_calls

@@ -16,10 +16,10 @@ import time
 from pathlib import Path
 from statistics import median, quantiles
 
-from hippo.actions.past.capture import capture, disk_use
-from hippo.actions.past.search import search
-from hippo.model.language.requests import is_acknowledgement
-from hippo.store.history import History
+from hippo.history.history_db import History
+from hippo.history.search import search
+from hippo.text.requests import is_acknowledgement
+from hippo.upkeep.capture import capture, disk_use
 from tests.benchmarks.corpus import as_continuation, projects, scratch_project, table, turns_of
 from tests.support import ROOT
 

@@ -11,10 +11,10 @@ import time
 import uuid
 from pathlib import Path
 
-from hippo.actions.journal.entries import keep
-from hippo.actions.workspace import Workspace
-from hippo.project import locate
-from hippo.store import journal
+from hippo.journal import journal_table
+from hippo.journal.entries import keep
+from hippo.project.folders import locate
+from hippo.store.workspace import Workspace
 from tests.benchmarks.boxes import cli_command, hook_command, scratch_box
 from tests.benchmarks.corpus import table
 from tests.benchmarks.latency import BARE
@@ -48,7 +48,7 @@ def fill(box, folder):
     """The real sessions, and copies of their entries up to the number."""
     box.run("capture", *sorted(Path(folder, "history").resolve().glob("*/*.gz")))
     ws = Workspace(locate(str(box.project)))
-    entries = journal.latest(ws.store, -1)
+    entries = journal_table.latest(ws.store, -1)
     with ws.store.write():
         for n in range(SESSIONS - len(entries)):
             name = str(uuid.uuid4())

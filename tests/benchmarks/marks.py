@@ -9,8 +9,8 @@ of the pair that it is shown: the true one good, the rival bad. A wrong mark say
 import random
 from collections import Counter
 
-from hippo.actions.memories.correct import outcome
-from hippo.actions.memories.recall import recall
+from hippo.memories.correct import outcome
+from hippo.memories.recall import recall
 from tests.benchmarks.ablation import questions
 from tests.benchmarks.corpus import fill, scratch_project, share, table
 

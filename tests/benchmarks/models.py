@@ -12,7 +12,7 @@ import time
 from statistics import mean
 from unittest import mock
 
-from hippo.actions.past import meaning
+from hippo.history import meaning
 from hippo.semantic import choice as models
 from hippo.semantic import sentence_files, sentence_model
 from hippo.semantic import static_model as embedding

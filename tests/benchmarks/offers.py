@@ -7,7 +7,7 @@ import random
 import sys
 from collections import Counter
 
-from hippo.actions.memories.search import offers
+from hippo.memories.search import offers
 from tests.benchmarks.ablation import questions
 from tests.benchmarks.corpus import fill, filler, labelled, scratch_project, share, table
 

@@ -14,11 +14,12 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from hippo.actions.upkeep.sleep import sleep
-from hippo.actions.workspace import Workspace
 from hippo.hooks.runner import respond
-from hippo.store import events, memories
-from hippo.words.text import clip
+from hippo.memories import memory_table
+from hippo.store import events
+from hippo.store.workspace import Workspace
+from hippo.text.plain import clip
+from hippo.upkeep.sleep import sleep
 from tests.benchmarks.corpus import projects, scratch_project, table, turns_of
 
 HIPPO = Path(__file__).resolve().parents[2] / "bin/hippo"
@@ -52,7 +53,7 @@ def replay(paths, show, guide=None):
                     spoke = after != before and after[0]["why"] == MATCHES
                     count.update(prompts=1, spoken_to=spoke)
                     if spoke and show:
-                        told = memories.by_ids(ws.store, after[0]["ids"])
+                        told = memory_table.by_ids(ws.store, after[0]["ids"])
                         print(f"> {clip(turn.text, 200)}", *(f"    {clip(m.text, 220)}" for m in told), sep="\n")
             for event in events.latest(ws.store, -1, "injected", session):
                 count.update(all=event["characters"], matches=event["characters"] * (event["why"] == MATCHES))
@@ -63,7 +64,7 @@ def replay(paths, show, guide=None):
             sleep(sleeper)
             sleeper.close()
             counts.append(count)
-        return counts, memories.counts(ws.store).get("live", 0)
+        return counts, memory_table.counts(ws.store).get("live", 0)
 
 
 def main(folder, *flags):

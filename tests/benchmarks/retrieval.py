@@ -16,9 +16,9 @@ from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import mean
 
-from hippo.actions.past.capture import capture
-from hippo.actions.past.search import search
-from hippo.words.dates import parse_moment
+from hippo.history.search import search
+from hippo.text.dates import parse_moment
+from hippo.upkeep.capture import capture
 from tests.benchmarks.corpus import scratch_project, table
 from tests.support import compaction
 

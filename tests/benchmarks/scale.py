@@ -9,8 +9,9 @@ import random
 import sys
 import time
 
-from hippo import limits
-from hippo.secrets import RULES, mask
+from hippo.base import limits
+from hippo.secrets import mask
+from hippo.secrets.rules import RULES
 from tests.benchmarks.boxes import cli_command, hook_command, import_texts, measured, scratch_box
 from tests.benchmarks.corpus import as_continuation, projects, real_sentences, table
 from tests.support import user

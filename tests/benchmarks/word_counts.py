@@ -8,8 +8,7 @@ from collections import Counter, defaultdict
 from math import log
 from pathlib import Path
 
-from hippo.words.rarity import UNSEEN
-from hippo.words.terms import terms
+from hippo.text.terms import UNSEEN, terms
 from tests.benchmarks.corpus import projects, turns_of
 
 # The transcripts are English, so without these "de la" or "как это" would pass for two rare words in common.

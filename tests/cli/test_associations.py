@@ -2,7 +2,7 @@
 
 import pytest
 
-from hippo.store import memories
+from hippo.memories import memory_table
 
 CHAIN = (
     "The quokka exporter signs each parcel with the wombat certificate",
@@ -71,6 +71,6 @@ def test_assist_reads_and_only_suggests_writes(box, ws, chain):
     assert (advice["reading"], advice["memories"][0]["id"]) == ("answer", chain[1])
     assert [(one["action"], one["id"]) for one in advice["suggestions"]] == [("supersede", timeout), ("remember", "")]
     assert len(box.texts()) == 4
-    assert memories.get(ws.store, chain[1]).uses == 0
+    assert memory_table.get(ws.store, chain[1]).uses == 0
     assert found(box, "assist", "I am stuck on the quokka exporter") == chain
     assert box.json("assist", "ok, thanks") == {"reading": "", "memories": [], "suggestions": []}

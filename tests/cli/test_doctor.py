@@ -9,8 +9,8 @@ from contextlib import closing
 
 import pytest
 
-from hippo import log
-from hippo.errors import HippoError
+from hippo.base.errors import HippoError
+from hippo.project import log
 from tests.support import ROOT
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from hippo.actions.setup import invocation, schedule, wiring
+from hippo.setup import invocation, schedule, wiring
 from tests.support import HOOKS, ROOT, Box
 
 CRONTAB = """#!/bin/sh

@@ -12,9 +12,9 @@ import urllib.request
 import click
 import pytest
 
+from hippo.base.errors import HippoError
 from hippo.cli import dashboard
-from hippo.errors import HippoError
-from hippo.runtime import packages
+from hippo.project import packages
 
 
 def visit(link):

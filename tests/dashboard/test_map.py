@@ -5,10 +5,10 @@ from itertools import combinations
 
 import pytest
 
-from hippo.actions.memories.consolidate import consolidate
-from hippo.actions.memories.remember import remember_all
 from hippo.dashboard.layout import arrange
-from hippo.model.memories.memory import Memory
+from hippo.memories.consolidate import consolidate
+from hippo.memories.memory import Memory
+from hippo.memories.remember import remember_all
 
 
 @pytest.mark.parametrize("many", [1, 2, 25, 60])

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from hippo.actions.memories.remember import remember_all
-from hippo.model.memories.memory import Memory
+from hippo.memories.memory import Memory
+from hippo.memories.remember import remember_all
 from tests.support import Box
 
 

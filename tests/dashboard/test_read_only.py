@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from hippo.actions.views.viewer import Viewer, places
-from hippo.store import memories
+from hippo.dashboard.views.viewer import Viewer, places
+from hippo.memories import memory_table
 
 MENU = ("/", "/map", "/timeline", "/standing", "/history", "/failures", "/context")
 
@@ -55,9 +55,9 @@ def test_a_store_may_come_and_go(site, box):
 def test_a_page_sees_one_moment_and_never_holds_up_a_writer(box, ws):
     box.remember("Quote every glob.")
     with closing(Viewer(places(ws.project)[0])) as viewer:
-        assert memories.counts(viewer.store) == {"live": 1}
+        assert memory_table.counts(viewer.store) == {"live": 1}
         box.remember("Tabs are four wide.")
-        assert memories.counts(viewer.store) == {"live": 1}
+        assert memory_table.counts(viewer.store) == {"live": 1}
     with closing(Viewer(places(ws.project)[0])) as viewer, pytest.raises(sqlite3.OperationalError, match="readonly"):
         viewer.store.set("day", 9)
 

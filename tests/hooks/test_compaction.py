@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hippo.actions.learning.follow import follow
+from hippo.sessions.follow import follow
 from tests.support import assistant, bash, call, compaction, edit, fake_token, user
 
 GOAL = "Move the invoice exporter from CSV to Parquet"

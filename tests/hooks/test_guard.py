@@ -4,7 +4,7 @@ import sqlite3
 
 import pytest
 
-from hippo.model.commands import foresight
+from hippo.fixes import foresight
 from tests.model.test_evidence import learned
 from tests.support import bash, call, fake_token
 

@@ -2,9 +2,9 @@
 
 import pytest
 
-from hippo.actions.workspace import Workspace
 from hippo.mcp import tools
-from hippo.project import locate
+from hippo.project.folders import locate
+from hippo.store.workspace import Workspace
 from tests.support import assistant, bash, call, edit, fake_token, user
 
 GOAL = user("Make the nightly export finish within an hour")

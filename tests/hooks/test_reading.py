@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hippo.runtime.lean import digest
+from hippo.base.lean import digest
 from hippo.store import sessions
 from tests.support import assistant, bash, call, edit, user
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from hippo import limits
-from hippo.store import links
-from hippo.store.transfer import all_links
+from hippo.base import limits
+from hippo.importers.import_export import all_links
+from hippo.memories import links
 from tests.support import Box, fake_token
 
 

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from hippo.actions.learning.notes import import_notes
-from hippo.actions.memories.remember import remember
+from hippo.base.lean import digest
 from hippo.importers import markdown
-from hippo.model.memories.memory import Memory
-from hippo.runtime.lean import digest
+from hippo.importers.notes import import_notes
+from hippo.memories.memory import Memory
+from hippo.memories.remember import remember
 
 GUIDE = "## Interdit\n\n### Base de production\n\n- Lancer les migrations à la main\n"
 ENTRY = "### 3. Build lent\n\n**Essai :** Vider le cache\n\n**Résultat :** Aucun effet\n"

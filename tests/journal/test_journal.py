@@ -1,7 +1,7 @@
 import pytest
 
-from hippo.actions.journal.reading import report
-from hippo.model.journal.questions import work_question
+from hippo.journal.questions import work_question
+from hippo.journal.reading import report
 from tests.journal.work import days_ago, exporter, finish, put, todos
 from tests.support import assistant, bash, edit, user
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from hippo.model.journal.going_back import goes_on, own_subject
+from hippo.journal.going_back import goes_on, own_subject
 from tests.journal.work import days_ago, exporter, finish, opening, put
 from tests.support import Box, assistant, edit, user
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from hippo.words.markdown import without_bold
+from hippo.text.markdown import without_bold
 from tests.support import assistant, bash, call, edit, user
 
 

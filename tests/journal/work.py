@@ -2,7 +2,7 @@
 
 import time
 
-from hippo.words.text import iso
+from hippo.text.plain import iso
 from tests.support import assistant, bash, call, edit, user
 
 

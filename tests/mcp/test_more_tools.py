@@ -5,9 +5,10 @@ import sys
 
 import pytest
 
-from hippo.errors import HippoError
+from hippo.base.errors import HippoError
+from hippo.mcp.announced import announcements
 from hippo.mcp.more_tools import TOOLS
-from hippo.mcp.tools import announcements, run
+from hippo.mcp.tools import run
 from tests.support import ROOT, Box
 
 

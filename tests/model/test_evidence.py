@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from hippo.model.commands import failures, fixes, mending
-from hippo.model.commands.phrases import PHRASES
+from hippo.fixes import fixes, mending
+from hippo.shell import error_lines
+from hippo.shell.output import PHRASES, is_misuse
 from tests.benchmarks.mistakes import held_out, later, tuning
 from tests.benchmarks.mistakes.cases import ERRORS
 from tests.model.test_harm import learned
@@ -36,7 +37,7 @@ def test_each_phrase_was_captured_from_its_tool():
     ],
 )
 def test_an_error_that_names_the_change_needs_no_known_phrase(command, output, retries):
-    assert not failures.is_misuse(output)
+    assert not is_misuse(output)
     assert learned(command, output, *retries).sure
     unexplained = learned(command, "frob: E42", *retries)
     assert not (unexplained and unexplained.sure)
@@ -76,7 +77,7 @@ def test_the_lesson_is_about_the_step_that_failed(command, output, retries, blam
     ],
 )
 def test_decoration_is_not_the_error(output, line):
-    assert failures.telling_line(output) == line
+    assert error_lines.telling_line(output) == line
 
 
 def test_another_module_that_is_missing_is_another_failure():
@@ -97,7 +98,7 @@ def test_most_mistakes_of_the_benchmark_are_answered(half):
     for case in half.MISTAKES:
         found = learned(case.failed, case.output(case.failed), *case.retries, said=case.said)
         again = case.again or case.failed
-        line = failures.telling_line(case.output(again))
+        line = error_lines.telling_line(case.output(again))
         step = found and fixes.step_for(found.fix, again, line, fixes.is_about_formatting(case.output(again)))
         if not (
             step

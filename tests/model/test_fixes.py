@@ -2,11 +2,12 @@
 
 import pytest
 
-from hippo.model.commands import attempts, failures, fixes
+from hippo.fixes import attempts, fixes
+from hippo.shell import error_lines
 
 
 def taught(command, output, *retries):
-    waiting = [attempts.opened(command, output, failures.telling_line(output))]
+    waiting = [attempts.opened(command, output, error_lines.telling_line(output))]
     settled = [found for retry in retries for found in attempts.observe(waiting, retry, "")]
     return (fixes.lesson_text(settled[0].fix), settled[0].sure) if settled else None
 
@@ -78,13 +79,13 @@ def test_a_fix_has_to_come_within_three_commands():
     ids=range(5),
 )
 def test_the_telling_line(output, line):
-    assert failures.telling_line(output) == line
+    assert error_lines.telling_line(output) == line
 
 
 def test_an_error_that_is_only_being_read_is_no_failure():
-    assert not failures.hidden_line("cat build.log | tail", "a\nb\nc\nerror: unknown flag --x")
-    assert not failures.hidden_line("pytest | tail", "3 passed, 0 failed")
-    assert failures.hidden_line("make | tail", "a\nerror: unknown flag --x")
+    assert not error_lines.hidden_line("cat build.log | tail", "a\nb\nc\nerror: unknown flag --x")
+    assert not error_lines.hidden_line("pytest | tail", "3 passed, 0 failed")
+    assert error_lines.hidden_line("make | tail", "a\nerror: unknown flag --x")
 
 
 @pytest.mark.parametrize(
@@ -103,12 +104,12 @@ def test_a_strangers_data_is_not_taken_for_a_fix(data):
     ],
 )
 def test_what_tells_two_failures_apart_stays_in_the_signature(one, other):
-    assert failures.signature(one) != failures.signature(other)
+    assert error_lines.signature(one) != error_lines.signature(other)
 
 
 def test_a_failing_test_command_is_not_taken_for_a_search():
-    assert failures.is_worth_recording("go test ./...", "Exit code 1\n--- FAIL: TestParse")
-    assert not failures.is_worth_recording("git grep needle", "Exit code 1")
+    assert error_lines.is_worth_recording("go test ./...", "Exit code 1\n--- FAIL: TestParse")
+    assert not error_lines.is_worth_recording("git grep needle", "Exit code 1")
 
 
 def test_advice_to_read_the_help_is_not_the_telling_line():
@@ -118,21 +119,21 @@ def test_advice_to_read_the_help_is_not_the_telling_line():
         "curl: option --max-time: requires parameter",
         "curl: no URL given",
     ):
-        assert failures.telling_line(f"Exit code 2\n{line}\n{advice}") == line
+        assert error_lines.telling_line(f"Exit code 2\n{line}\n{advice}") == line
 
 
 def test_a_fallback_that_did_the_work_hides_no_failure():
     output = "fatal: unable to auto-detect email address\n[main 4be91c7] Add exporter"
-    assert not failures.hidden_line("git commit -m x 2>&1 || git -c user.email=a commit -m x", output)
-    assert failures.hidden_line("git commit -m x 2>&1 || true", output)
+    assert not error_lines.hidden_line("git commit -m x 2>&1 || git -c user.email=a commit -m x", output)
+    assert error_lines.hidden_line("git commit -m x 2>&1 || true", output)
 
 
 def test_a_passing_line_is_not_quoted_as_the_reason():
-    assert failures.telling_line("ok  \tshop/validation\t(cached)\nFAIL") == "FAIL"
+    assert error_lines.telling_line("ok  \tshop/validation\t(cached)\nFAIL") == "FAIL"
 
 
 def test_a_compilers_complaint_behind_a_pipe_is_a_failure():
     complaint = "cli/resume.go:41:9: id.Value is not a type"
-    assert failures.hidden_line("go build ./... 2>&1 | head -50", f"# shop/cli\n{complaint}") == complaint
-    assert not failures.hidden_line("make 2>&1 | tail", "main.c:4:9: warning: unused variable 'x'")
-    assert not failures.hidden_line("cat build.log | head", complaint)
+    assert error_lines.hidden_line("go build ./... 2>&1 | head -50", f"# shop/cli\n{complaint}") == complaint
+    assert not error_lines.hidden_line("make 2>&1 | tail", "main.c:4:9: warning: unused variable 'x'")
+    assert not error_lines.hidden_line("cat build.log | head", complaint)

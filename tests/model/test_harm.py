@@ -2,15 +2,16 @@
 
 import pytest
 
-from hippo.model.commands import attempts, failures, fixes, mending
-from hippo.model.commands.harm import HARMFUL, HARMLESS, UNSURE, is_harmful
+from hippo.fixes import attempts, fixes, mending
+from hippo.fixes.harm import HARMFUL, HARMLESS, UNSURE, is_harmful
+from hippo.shell import error_lines
 
 TEST = "FAILED tests/test_cart.py::test_total - assert 6 == 5"
 VAGUE = "error: that did not work"
 
 
 def learned(command, output, *retries, said=""):
-    waiting = [attempts.opened(command, output, failures.telling_line(output))]
+    waiting = [attempts.opened(command, output, error_lines.telling_line(output))]
     attempts.hear(waiting, said)
     return next((found for retry in retries for found in attempts.observe(waiting, retry, "")), None)
 

@@ -4,32 +4,33 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hippo.model.language.distrust import looks_injected
-from hippo.model.memories import hypervectors as vectors
-from hippo.model.memories import lifecycle, surprise
-from hippo.model.memories.likeness import contains, near_identical, restates
-from hippo.model.memories.memory import Memory
-from hippo.words.rarity import UNSEEN, rarity
+from hippo.memories import hypervectors, lifecycle, likeness
+from hippo.memories.likeness import contains, near_identical, restates
+from hippo.memories.memory import Memory
+from hippo.text.distrust import looks_injected
+from hippo.text.terms import UNSEEN, rarity
 
 
 @given(st.integers(0, 12))
 def test_a_bundle_is_the_majority_at_each_bit(half):
-    atoms = [vectors.atom(f"symbol {n}") for n in range(2 * half + 1)]
-    bundled = vectors.bundle(atoms)
-    for bit in (*range(60), vectors.BITS - 1):
+    atoms = [hypervectors.atom(f"symbol {n}") for n in range(2 * half + 1)]
+    bundled = hypervectors.bundle(atoms)
+    for bit in (*range(60), hypervectors.BITS - 1):
         assert bundled >> bit & 1 == (sum(atom >> bit & 1 for atom in atoms) > half)
 
 
 def test_vectors_tell_order_and_subject():
-    one, turned, other = (vectors.encode(text.split()) for text in ("dog bite man", "man bite dog", "tax due april"))
-    assert 0.2 < vectors.similarity(one, turned) < 0.7
-    assert abs(vectors.similarity(one, other)) < 0.05
+    one, turned, other = (
+        hypervectors.encode(text.split()) for text in ("dog bite man", "man bite dog", "tax due april")
+    )
+    assert 0.2 < hypervectors.similarity(one, turned) < 0.7
+    assert abs(hypervectors.similarity(one, other)) < 0.05
 
 
 def test_surprise_grows_with_what_is_new():
     known = ["deploy need tag sign key".split()]
     texts = ("deploy need tag sign key", "deploy need tag from ci", "cache expire hourly")
-    levels = [surprise.surprise(text.split(), known) for text in texts]
+    levels = [likeness.surprise(text.split(), known) for text in texts]
     assert levels[0] < 0.1 < levels[1] < 0.9 < levels[2] <= 1
 
 

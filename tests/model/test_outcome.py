@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from hippo.model.commands import failures
-from hippo.model.commands.outcome import (
+from hippo.shell import error_lines
+from hippo.shell.outcome import outcome_of
+from hippo.shell.output import (
     EXIT_NONZERO,
     EXIT_ZERO,
     FAILED,
@@ -17,9 +18,8 @@ from hippo.model.commands.outcome import (
     STOPPED,
     UNKNOWN,
     UNREPORTED,
-    outcome_of,
-)  # fmt: skip
-from hippo.model.commands.shell import working_steps
+)
+from hippo.shell.parsing import working_steps
 
 RUNS = Path(__file__).parent.parent / "fixtures" / "runs"
 TOOLS = sorted(path.name.partition(".")[0] for path in RUNS.glob("*.failing.txt"))
@@ -303,7 +303,7 @@ def test_a_comment_hides_no_step():
 
 def test_a_fingerprint_is_the_one_that_the_first_release_stored():
     assert (
-        failures.fingerprint("Bash", "cd app && gh pr diff 8 --stat 2>&1 | head", "unknown flag: --stat")
+        error_lines.fingerprint("Bash", "cd app && gh pr diff 8 --stat 2>&1 | head", "unknown flag: --stat")
         == "c57d23186023c7d7"
     )
 

@@ -1,4 +1,4 @@
-from hippo.model.history.passages import PIECE, command_text, prose
+from hippo.history.keys import PIECE, command_text, prose
 from tests.support import fake_token
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hippo.model.language.requests import is_acknowledgement, is_request, is_small_talk
+from hippo.text.requests import is_acknowledgement, is_request, is_small_talk
 
 COURTESIES = [
     "ok", "Thanks a lot!", "good job, keep going", "👍", "Hola, buenos días", "Sí, perfecto, adelante",

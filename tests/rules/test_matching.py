@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hippo.model.rules import globs
-from hippo.model.rules.calls import occurrences, steps_of_command, steps_of_edit
-from hippo.model.rules.check import hints
-from hippo.model.rules.runs import runs_in, words_of
+from hippo.memories import globs
+from hippo.memories.check import hints
+from hippo.rules.calls import occurrences, steps_of_command, steps_of_edit
+from hippo.shell.runs import runs_in, words_of
 
 
 def runs(words, line):

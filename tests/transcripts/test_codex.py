@@ -6,8 +6,9 @@ import subprocess
 
 import pytest
 
-from hippo import programs, settings
-from hippo.transcripts.formats import AnyReader
+from hippo.agents.formats import AnyReader
+from hippo.base import programs
+from hippo.project import settings
 from tests.support import ROOT, Box, user
 from tests.transcripts.rollouts import THREAD, compacted, header, item, line, prompt, ran, reply, write
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from hippo.transcripts.formats import AnyReader
+from hippo.agents.formats import AnyReader
 from tests.archive.support import recalled
 from tests.support import assistant, bash, edit, user
 

@@ -1,1 +1,0 @@
-"""What hippo does, a verb a file. An action returns data and never prints."""

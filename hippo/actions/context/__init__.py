@@ -1,1 +1,0 @@
-"""What the agent is told, asked or unasked."""

@@ -1,1 +1,0 @@
-"""Keeping the journal, reading it, and giving a new session the work that it continues."""

@@ -1,1 +1,0 @@
-"""Learning from sessions, commits and notes."""

@@ -1,1 +1,0 @@
-"""Saving, finding, correcting and ageing memories."""

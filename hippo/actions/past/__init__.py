@@ -1,1 +1,0 @@
-"""The archive of transcripts and its search index."""

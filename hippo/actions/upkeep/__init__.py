@@ -1,1 +1,0 @@
-"""Sleep, backups, recovery and erasing."""

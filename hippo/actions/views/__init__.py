@@ -1,1 +1,0 @@
-"""Read-only summaries for the dashboard and the command line."""

@@ -1,0 +1,133 @@
+"""Reading any agent's transcript: the reader is chosen by the records themselves. Hooks use it too."""
+
+from __future__ import annotations
+
+import os
+
+from hippo.agents import hosts
+from hippo.agents.files import open_transcript, transcript_size
+from hippo.agents.records import records, whole_lines
+from hippo.agents.turn import REWIND
+from hippo.agents.withheld import Withheld
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable, Iterator
+    from typing import TypedDict
+
+    from hippo.agents.reader import ReaderState
+    from hippo.agents.records import Record
+    from hippo.agents.turn import Turn
+
+    class AnyState(TypedDict):
+        format: str
+        reader: ReaderState
+
+
+def bulk_parser() -> Callable[[bytes], list[Record]]:
+    """As `lines.records`, but quicker. orjson refuses lone surrogates and doubled lines, which go the slow way."""
+    import orjson
+
+    def parse(line: bytes) -> list[Record]:
+        try:
+            record = orjson.loads(line)
+        except orjson.JSONDecodeError:
+            return records(_as_utf8(line))
+        return [record] if isinstance(record, dict) else []
+
+    return parse
+
+
+def _as_utf8(line: bytes) -> bytes:
+    """A whole line that an editor saved in another encoding. Any other line is returned as it is."""
+    from hippo.base.decoding import decode
+    from hippo.base.errors import HippoError
+
+    if not line.rstrip().endswith(b"}"):  # it was cut, perhaps inside a character
+        return line
+    try:
+        return decode(line).encode()
+    except HippoError:
+        return line
+
+
+def format_of(record: Record) -> str:
+    """The format that this record gives away; empty if it could be anybody's."""
+    host = hosts.of_record(record)
+    return host.name if host else ""
+
+
+def _headers_in(first: Iterable[Record]) -> Iterator[tuple[str, str]]:
+    for record in first:
+        yield (hosts.of_record(record) or hosts.usual()).header(record)
+
+
+def session_in(first: Iterable[Record]) -> str:
+    """The session id that the first records give; empty if none does."""
+    return next((session for session, _ in _headers_in(first) if session), "")
+
+
+def launch_folder_of(transcript: str) -> str:
+    """Empty if the first records do not give it."""
+    try:
+        with open_transcript(transcript) as file:
+            lines = (file.readline(1 << 20) for _ in range(40))
+            first = (record for line in lines if b'"cwd"' in line for record in records(line))
+            return next((folder for _, folder in _headers_in(first) if folder and "\0" not in folder), "")
+    except Exception:  # a damaged .gz raises errors of several kinds
+        return ""
+
+
+class AnyReader:
+    """`format` is empty until a record gives it away. `unread` counts the records that are damaged or too long.
+
+    A hook, which has no packages, gives `lines.records` as the parser.
+    """
+
+    def __init__(self, state: AnyState | None = None, parse: Callable[[bytes], list[Record]] | None = None) -> None:
+        self.unread = 0
+        self.format = state["format"] if state else ""
+        self._reader = hosts.named(self.format).reader(state["reader"]) if state else None
+        self._parse = parse or bulk_parser()
+
+    def state(self) -> AnyState | None:
+        return {"format": self.format, "reader": self._reader.state()} if self._reader else None
+
+    def turns(self, line: bytes, start: int = 0) -> list[Turn]:
+        """`start` is the line's offset in the transcript."""
+        parsed = self._parse(line)
+        if not parsed and line[:1] in (b"{", b""):
+            self.unread += 1
+        found = []
+        for record in parsed:
+            if not self._reader and (name := format_of(record)):
+                self.format = name
+                self._reader = hosts.named(name).reader(None)
+            if self._reader:
+                found += self._reader.turns(record, start)
+        return found
+
+
+def latest_turns(root: str, transcript: str, most_bytes: int) -> list[Turn]:
+    """Oldest first, without what was rewound or said during a pause. `root` is the project's."""
+    if not os.path.isfile(transcript):
+        return []
+    withheld = Withheld(root, transcript)
+    reader = AnyReader(parse=records)
+    found: list[tuple[int, Turn]] = []
+    undone: list[list[int]] = []
+    with open_transcript(transcript) as file:
+        start = max(0, transcript_size(transcript) - most_bytes)
+        if start:
+            reader.turns(file.readline(1 << 20))  # an agent may say there whose session it is
+            file.seek(start)
+            start += len(file.readline(most_bytes))
+        for offset, _, line in whole_lines(file, start):
+            if withheld and withheld.hides(offset, line):
+                continue
+            for turn in reader.turns(line, offset):
+                if turn.kind == REWIND:
+                    undone = turn.data
+                else:
+                    found.append((offset, turn))
+    return [turn for offset, turn in found if not any(since <= offset < to for since, to in undone)]

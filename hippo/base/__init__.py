@@ -1,0 +1,1 @@
+"""What any part of hippo needs: errors, limits, files and quick start-up."""

@@ -1,0 +1,37 @@
+"""The view of the journal: a page of sessions by day, as the last sleep left them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, NamedTuple
+
+from hippo.dashboard.views.memories import Paging, paged
+from hippo.dashboard.views.viewer import Viewer
+from hippo.journal import journal_table
+from hippo.text.plain import day_of
+
+if TYPE_CHECKING:
+    from hippo.journal.records import Entry
+
+_MOST_BRANCHES = 8
+
+
+class Journal(NamedTuple):
+    days: dict[str, list[Entry]]
+    paging: Paging
+    sessions: int
+    with_open: int
+    branches: dict[str, int]  # the latest, each with its sessions
+
+
+def by_day(ws: Viewer, branch: str, only_open: bool, page: int) -> Journal:
+    every = journal_table.matching(ws.store)
+    counts = Counter(entry["branch"] for entry in every if entry["branch"])
+    listed = [*list(counts)[:_MOST_BRANCHES], *([branch] if branch else [])]
+    on_branch = [entry for entry in every if branch in ("", entry["branch"])]
+    with_open = [entry for entry in on_branch if entry["open"]]
+    shown, paging = paged(with_open if only_open else on_branch, page)
+    days: dict[str, list[Entry]] = {}
+    for entry in shown:
+        days.setdefault(day_of(entry["end"]), []).append(entry)
+    return Journal(days, paging, len(on_branch), len(with_open), {name: counts[name] for name in listed})

@@ -1,0 +1,65 @@
+"""The lessons that carry a fix: finding them, and how far each may be trusted."""
+
+from __future__ import annotations
+
+from hippo.memories import memory_table
+from hippo.memories.memory import GOOD
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.memories.memory import Memory
+    from hippo.store.workspace import Workspace
+
+CUE = "fix:"
+IDLE = "idle lessons"  # the store's note of those whose program is no longer run
+AWAITS_REVIEW = "hippo cannot tell whether this change is safe"
+
+
+def lessons_for(ws: Workspace, command: str) -> list[Memory]:
+    """The lessons, of any status, that carry a fix for one of this command's programs or for the shell."""
+    from hippo.fixes import fixes
+
+    programs = fixes.programs(command)
+    found = (m for store in ws.stores() for program in programs for m in memory_table.by_cue(store, CUE + program))
+    return [memory for memory in found if fixes.is_fix(memory.data.get("fix"))]
+
+
+def is_as_learned(lesson: Memory) -> bool:
+    """Somebody who rewrote a lesson knows better than the fix that it was learned with."""
+    from hippo.fixes.fixes import lesson_text
+
+    if lesson.text == lesson_text(lesson.data["fix"]):
+        return True
+    from hippo.store.upgrade import is_worded_as_released
+
+    return is_worded_as_released(lesson.text, lesson.data["fix"])
+
+
+def may_be_suggested(lesson: Memory) -> bool:
+    """Whether its fix is harmless, or else somebody has reviewed it. No review clears a harmful one."""
+    from hippo.fixes import fixes, harm
+
+    fix = lesson.data["fix"]
+    verdict = fixes.safety(fix)
+    if verdict != harm.UNSURE:
+        return verdict == harm.HARMLESS
+    return lesson.pinned or lesson.mark == GOOD or (fix.get("safety") == harm.UNSURE and not lesson.review)
+
+
+def confirmed(ws: Workspace) -> list[Memory]:
+    """The project's lessons whose fix has worked in a second session, the best first. They may have successors."""
+    lessons = [memory for memory in memory_table.by_cue_prefix(ws.store, CUE) if memory.good > memory.bad]
+    if not lessons:
+        return []
+    from hippo.fixes.fixes import is_fix
+
+    sound = [m for m in lessons if is_fix(m.data.get("fix")) and (m.replaced or may_be_suggested(m))]
+    return sorted(sound, key=lambda memory: memory.bad - memory.good)
+
+
+def for_session_start(ws: Workspace) -> list[Memory]:
+    """Not a step to run first, such as an install: whether that is needed shows only when the command fails."""
+    idle = str(ws.store.meta.get(IDLE, "")).split()
+    wanted = [lesson for lesson in confirmed(ws) if lesson.id not in idle and not lesson.data["fix"].get("first")]
+    current = (memory_table.current(ws.store, lesson) for lesson in wanted)
+    return [memory for memory in current if memory.live and not memory.marked_bad]

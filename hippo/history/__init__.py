@@ -1,0 +1,1 @@
+"""The index of turns and commit messages, and searching it."""

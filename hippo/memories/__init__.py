@@ -1,0 +1,1 @@
+"""Memories: the record, the one write path, the one read path, verdicts, links and mirrors."""

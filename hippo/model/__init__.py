@@ -1,1 +1,0 @@
-"""Records and rules. No I/O; time is an argument."""

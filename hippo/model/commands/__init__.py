@@ -1,1 +1,0 @@
-"""Shell commands, how they ended, and the fixes for those that failed."""

@@ -1,1 +1,0 @@
-"""What the index keeps of a turn, and how turns are ranked."""

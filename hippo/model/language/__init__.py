@@ -1,1 +1,0 @@
-"""Reading people's sentences: requests, rules, periods and commit messages."""

@@ -1,1 +1,0 @@
-"""A memory, and the rules for ranking, comparing and ageing one."""

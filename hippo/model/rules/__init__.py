@@ -1,1 +1,0 @@
-"""Rules: their checks, and the user's words behind them."""

@@ -1,1 +1,0 @@
-"""What a session asked, did and left open."""

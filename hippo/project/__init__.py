@@ -1,0 +1,1 @@
+"""The project and the user's machine: folders, git, settings, pauses, packages and the error log."""

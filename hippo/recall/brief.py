@@ -1,0 +1,45 @@
+"""The context for a piece of work, on request: for scripts, and for agents that have no hooks."""
+
+from __future__ import annotations
+
+import os
+
+from hippo.memories.injection import Injection, for_prompt
+from hippo.memories.recall import recall
+from hippo.project.git import git
+from hippo.recall import greet
+from hippo.rules.delivery import offer_rules
+from hippo.store import sessions
+from hippo.store.sessions import Window
+from hippo.store.workspace import Workspace
+
+_MOST_FILES = 20
+
+
+def work_in_progress(ws: Workspace) -> list[str]:
+    """A query for the branch, and one for each changed file."""
+    changed = git(ws.project.checkout, "status", "--porcelain", "--no-renames", "--untracked-files=all").splitlines()
+    paths = [os.path.splitext(line[3:].strip('"'))[0] for line in changed if ".hippo/" not in line]
+    branch = ws.project.branch.rpartition("/")[2]
+    queries = ["/".join(path.split("/")[-2:]) for path in paths[:_MOST_FILES]]
+    return queries if branch in ("", "main", "master") else [branch, *queries]
+
+
+def brief(ws: Workspace, queries: list[str], budget: int) -> Injection:
+    """What a new session is told, with the memories that answer the queries. It strengthens nothing."""
+    injection = Injection(ws, sessions.new("", ws.now), Window(), "context")
+    hits = [hit for query in queries if query.strip() for hit in recall(ws, query, 5)[0]]
+    matches = {hit.memory.id: hit.memory for hit in sorted(hits, key=lambda hit: -hit.score) if not hit.memory.pinned}
+    for_prompt(injection, list(matches.values()), budget)
+    offer_rules(injection)
+    greet.standing_knowledge(injection, budget)
+    return injection
+
+
+def standing(ws: Workspace) -> str:
+    """The pins, rules and confirmed lessons, but for those that hooks have put into this session's context."""
+    session = sessions.get(ws.store, ws.session)
+    window = sessions.window(ws.store, ws.session) if session and session.transcript else Window()
+    injection = Injection(ws, sessions.new("", ws.now), window, "context")
+    greet.brief_subagent(injection)
+    return injection.text

@@ -1,1 +1,0 @@
-"""Starting quickly, and finding or installing the packages."""

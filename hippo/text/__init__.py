@@ -1,0 +1,1 @@
+"""Plain text, search terms, dates, Markdown, and fitting lines into a budget."""

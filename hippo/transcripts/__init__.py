@@ -1,1 +1,0 @@
-"""A reader for each agent's transcript format, all yielding the same turns."""

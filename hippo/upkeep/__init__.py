@@ -1,0 +1,1 @@
+"""Sleep, capture, backups, other machines, recovery and erasing."""

@@ -1,0 +1,118 @@
+"""Bringing in other machines' sessions. They are a stranger's data: only segments that prove sound are taken."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from hippo.archive import proof
+from hippo.archive.manifest import Manifest, session_of
+from hippo.archive.opening import Meter, Progress, archive_of, forgotten_in, locked, snapshot_of
+from hippo.archive.reading import Snapshot
+from hippo.archive.remote import Remote
+from hippo.archive.repository import Commit, Repository
+from hippo.base import limits
+from hippo.base.errors import HippoError
+from hippo.history import index, meaning
+from hippo.journal import upkeep
+from hippo.rules.enforcing import settle_hints
+from hippo.store.workspace import Workspace
+from hippo.upkeep import machines
+
+
+@dataclass
+class Pulled:
+    remote: str
+    sessions: list[str] = field(default_factory=list)
+    turns: int = 0
+    memories: int = 0  # new or changed
+    unsearchable: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def pull(ws: Workspace, given: str = "", progress: Progress = None) -> Pulled:
+    ws.require_unpaused()
+    archive = archive_of(ws)
+    with locked(archive, create=True):
+        remote = Remote(archive, given, ws.project.root)
+        forgotten = forgotten_in(archive)
+        if progress:
+            progress(f"Fetching from {remote.shown}…")
+        branches = remote.fetch()
+        done = Pulled(remote.shown)
+        state = archive.state()
+        if not branches:
+            raise HippoError(f"{remote.shown} holds no archive.", "Run `hippo push` on the other machine first.")
+        for commit in branches.values():
+            _merge(archive, commit, forgotten, done, progress)
+            _merge_stores(ws, archive, commit, forgotten, done)
+        archive.note(remote=remote.url)
+        if (own := branches.get(state.get("branch", ""))) and not done.problems:
+            archive.note(offered=state.get("offered", {}) | {remote.name: [own]})
+        if (
+            forgotten or done.problems or any(store.meta.get("purged") for store in ws.stores())
+        ):  # the fetch may have brought objects that must not stay
+            archive.drop_refs(remote.fetched)
+            archive.erase_unreachable()
+        indexed = index.update(ws, archive, progress)
+        archive.tidy()
+        if archive.head():
+            ws.store.set("learned:archive", 1)  # tells a search that finds no index that there should be one
+        meaning.catch_up(ws, progress)
+    settle_hints(ws)
+    upkeep.catch_up(ws, progress)
+    done.turns = indexed.turns
+    done.unsearchable = indexed.unsearchable
+    done.sessions = sorted(set(done.sessions))
+    return done
+
+
+def _merge_stores(ws: Workspace, archive: Repository, fetched: str, forgotten: set[str], done: Pulled) -> None:
+    with snapshot_of(archive, fetched) as theirs:
+        for path in (machines.PROJECT, machines.GLOBAL, machines.READ):
+            try:
+                if path in theirs.files:
+                    content = theirs.objects.read(theirs.files[path], limits.IMPORT_BYTES)
+                    done.memories += machines.merge(ws, path, content, forgotten)
+            except HippoError as error:
+                done.problems.append(f"Left out of the pull: {error.message}")
+
+
+def _merge(archive: Repository, fetched: str, forgotten: set[str], done: Pulled, progress: Progress) -> None:
+    meter = Meter(progress, "Checking", 0)
+    with snapshot_of(archive) as ours, archive.committing("Pull") as commit:
+        theirs = Snapshot(ours.objects, archive.files(fetched))
+        for path in theirs.paths():
+            if session_of(path) in forgotten or ours.files.get(path) == theirs.files[path]:
+                continue
+            try:
+                other = theirs.manifest(path)
+                if fault := next(proof.faults(theirs, other, meter.advance), ""):
+                    raise HippoError(fault)
+                own = (
+                    ours.manifest(path)
+                    if path in ours.files
+                    else Manifest(other.session, other.transcript, other.modified, masked=other.masked)
+                )
+                if other.masked and not own.masked:
+                    continue  # this machine has the original
+                if _take(own, theirs, other, commit):
+                    done.sessions.append(own.session)
+            except HippoError as error:
+                done.problems.append(f"Left out of the pull: {error.message}")
+
+
+def _take(own: Manifest, theirs: Snapshot, other: Manifest, commit: Commit) -> bool:
+    """A generation of theirs that goes on from one of ours extends it. One that differs is added beside ours."""
+    before = own.encode()
+    for generation, segments in enumerate(other.generations):
+        if any(kept[: len(segments)] == segments for kept in own.generations):
+            continue
+        continued = (at for at, kept in enumerate(own.generations) if kept and segments[: len(kept)] == kept)
+        at = next(continued, len(own.generations))
+        own.generations[at : at + 1] = [segments]
+        for segment in segments:
+            if not segment.gap:
+                commit.link(own.path_of(at, segment), theirs.files[other.path_of(generation, segment)])
+    if changed := own.encode() != before:
+        commit.write(own.path, own.encode())
+    return changed

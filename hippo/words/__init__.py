@@ -1,1 +1,0 @@
-"""Text, search terms, stems and dates."""
