@@ -1,61 +1,82 @@
-"""Imports point down only, and each kind of work stays in its layer."""
+"""Each folder imports only from those before it, and no modules import each other in a circle."""
 
 import ast
 import json
+from graphlib import TopologicalSorter
 
 import pytest
 
 import hippo
 from tests.support import ROOT
 
-LAYERS = {
-    "model": 1, "transcripts": 2, "hosts": 2, "store": 3, "archive": 3, "importers": 3, "actions": 4,
-    "hooks": 5, "mcp": 5, "dashboard": 5, "worker": 5, "cli": 6, "entry": 7, "__main__": 8,
-}  # fmt: skip
-SOURCES = {path.relative_to(ROOT).with_suffix("").parts: path for path in (ROOT / "hippo").rglob("*.py")}
+ORDER = [
+    "base", "text", "secrets", "project", "shell", "agents", "store", "semantic", "archive", "history", "memories",
+    "importers", "fixes", "sessions", "journal", "rules", "recall", "upkeep", "setup", "tools", "hooks", "mcp",
+    "dashboard", "cli",
+]  # fmt: skip
+SURFACES = ("hooks", "mcp", "dashboard", "cli")
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in (ROOT / "hippo").glob("*/**/*.py")
+}
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}".split(".") for alias in node.names)
-        elif isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
+def imports(node, with_types=True):
+    """The modules of hippo that are imported anywhere under this node."""
+    if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING" and not with_types:
+        return
+    if isinstance(node, ast.ImportFrom):
+        for alias in node.names:
+            yield from [name for name in (f"{node.module}.{alias.name}", node.module) if name in SOURCES][:1]
+    elif isinstance(node, ast.Import):
+        yield from (alias.name for alias in node.names if alias.name in SOURCES)
+    for child in ast.iter_child_nodes(node):
+        yield from imports(child, with_types)
 
 
-def test_imports_point_down():
+def tree_of(module):
+    return ast.parse(SOURCES[module].read_text(encoding="utf-8"))
+
+
+def folder_of(module):
+    return module.split(".")[1]
+
+
+def test_every_module_is_in_a_folder_and_the_architecture_page_has_them_in_order():
+    assert sorted(path.name for path in (ROOT / "hippo").glob("*.py")) == ["__init__.py", "__main__.py"]
+    assert set(map(folder_of, SOURCES)) == set(ORDER)
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    places = [page.index(f"| `{folder}` ") for folder in ORDER]
+    assert places == sorted(places)
+
+
+def test_a_folder_imports_only_from_those_before_it():
     upward = [
-        (".".join(name), ".".join(target))
-        for name, path in SOURCES.items()
-        for target in imports(path)
-        if target[0] == "hippo" and len(target) > 1 and LAYERS.get(target[1], 0) > LAYERS.get(name[1], 0)
+        (module, target)
+        for module in SOURCES
+        for target in imports(tree_of(module))
+        if ORDER.index(folder_of(target)) > ORDER.index(folder_of(module))
     ]
-    assert len(SOURCES) > 50 and upward == []
+    assert upward == []
 
 
-def test_the_model_does_no_io():
-    banned = {"os", "subprocess", "sqlite3", "pathlib", "shutil", "files", "git"}
-    modules = [(name, target) for name, path in SOURCES.items() if name[1] == "model" for target in imports(path)]
-    assert modules and [(name, target) for name, target in modules if banned.intersection(target[:2])] == []
+def test_no_modules_import_each_other_in_a_circle():
+    graph = {module: set(imports(tree_of(module), with_types=False)) - {module} for module in SOURCES}
+    assert len(list(TopologicalSorter(graph).static_order())) == len(SOURCES)
 
 
-def test_actions_neither_print_nor_hold_sql():
-    signs = (
-        "print(",
-        "import click",
-        "SELECT ",
-        "INSERT ",
-        "UPDATE ",
-        "DELETE FROM",
-        "CREATE ",
-        "DROP ",
-        "ALTER ",
-        "PRAGMA ",
-    )
-    texts = {name: path.read_text(encoding="utf-8") for name, path in SOURCES.items() if name[1] == "actions"}
-    assert [
-        (name, sign) for name, text in texts.items() for sign in signs if f" {sign}" in text.replace('"', " ")
-    ] == []
+def test_only_a_surface_prints_and_no_surface_holds_sql():
+    faults = []
+    for module, path in SOURCES.items():
+        text = path.read_text(encoding="utf-8").replace('"', " ")
+        is_surface = folder_of(module) in SURFACES and ".views" not in module
+        signs = (
+            (" SELECT ", " INSERT ", " UPDATE ", " DELETE FROM", " PRAGMA ")
+            if is_surface
+            else (" print(", "import click")
+        )
+        faults += [(module, sign) for sign in signs if sign in text]
+    assert faults == []
 
 
 @pytest.mark.parametrize("name", ["plugin.json", "marketplace.json"])

@@ -4,8 +4,8 @@ import re
 
 import click
 
-from hippo.mcp import announced, tools
 from hippo.project import settings
+from hippo.tools import announced, running
 from tests.cli.test_main import every_command
 from tests.support import HOOKS, ROOT
 
@@ -30,7 +30,7 @@ def test_every_command_and_option_is_documented():
 
 
 def test_every_tool_is_documented():
-    assert [tool.name for tool in [*announced.ANNOUNCED, *tools.unannounced()] if not rows("mcp", tool.name)] == []
+    assert [tool.name for tool in [*announced.ANNOUNCED, *running.unannounced()] if not rows("mcp", tool.name)] == []
 
 
 def test_every_setting_is_documented_with_its_default():

@@ -10,12 +10,13 @@ from hippo.agents.records import records
 from hippo.base import lean
 from hippo.base.errors import HippoError
 from hippo.hooks import runner
-from hippo.mcp import announced, protocol, tools
+from hippo.mcp import protocol
 from hippo.mcp.calls import Calls
 from hippo.memories import mirror_format
 from hippo.memories.memory import Memory
 from hippo.memories.prepare import prepare
 from hippo.sessions import handover, ledger, working
+from hippo.tools import announced, running
 from tests.support import assistant, bash, call, compaction, edit, user
 
 PIECES = [
@@ -103,7 +104,7 @@ def test_any_hook_payload_is_handled(box, ws):
 
 
 def test_any_mcp_call_is_answered_and_none_is_a_bug(box):
-    calls, known = Calls(), [*announced.ANNOUNCED, *tools.unannounced()]
+    calls, known = Calls(), [*announced.ANNOUNCED, *running.unannounced()]
 
     def arguments(tool):
         typed = {"string": TEXT, "integer": st.integers(0, 9), "boolean": st.booleans()}

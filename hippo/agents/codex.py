@@ -16,8 +16,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.agents.reader import CallReader, ReaderState
     from hippo.agents.records import Record
-    from hippo.base.finding import Finding
     from hippo.project.folders import Project
+    from hippo.text.finding import Finding
 
 _NAME_BEFORE_THREAD = len("rollout-2026-01-01T00-00-00-")
 _MOST_INSTRUCTIONS = 30_000  # characters; Codex stops reading AGENTS.md at 32 KiB

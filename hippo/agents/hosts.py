@@ -10,8 +10,8 @@ if TYPE_CHECKING:
 
     from hippo.agents.reader import CallReader, ReaderState
     from hippo.agents.records import Record
-    from hippo.base.finding import Finding
     from hippo.project.folders import Project
+    from hippo.text.finding import Finding
 
 # The first is the usual one, and is taken to be the agent wherever nothing shows another.
 NAMES = ("claude", "codex", "pi")
@@ -68,9 +68,8 @@ class Host:
         return list(dict.fromkeys(filter(None, [self.folder(), *used_folders().get(self.name, [])])))
 
     def launched_in(self, transcript: str) -> str:
-        from hippo.agents.formats import launch_folder_of
-
-        return launch_folder_of(transcript)
+        """Where the session was started, if the agent has a quicker way to tell than reading its records."""
+        return ""
 
     def copies_of(self, session: str) -> list[str]:
         """Its own files of a session's main transcript."""

@@ -10,7 +10,7 @@ from hippo.text.plain import spelling
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.memories.memory import Memory
+    pass
 
 _LARGEST = 1 << 20
 _MOST_FILES = 200
@@ -62,17 +62,20 @@ class Instructions:
         self._lines = {_item(line) for text in texts.values() for line in text.splitlines()}
         self._whole: dict[str, str] = {}
 
-    def hold(self, memory: Memory) -> bool:
-        """Whether they say it. Part of a line is not enough, as the rest of the line may reverse it."""
-        if all(_item(line) in self._lines for line in memory.text.splitlines()):
+    def hold(self, passage: str, file: str) -> bool:
+        """Whether they say it. `file` is the one that it was imported from, if any.
+
+        Part of a line is not enough, as the rest of the line may reverse it.
+        """
+        if all(_item(line) in self._lines for line in passage.splitlines()):
             return True
-        name = memory.origin.file.rpartition("/")[2]
+        name = file.rpartition("/")[2]
         for path, text in self._texts.items() if name else ():
             if os.path.basename(path) == name:
                 if path not in self._whole:
                     self._whole[path] = _plain(text)
                 # An import puts the headings and the lead-in before each passage.
-                parts = memory.text.replace(" > ", "\n").replace(": ", "\n").split("\n")
+                parts = passage.replace(" > ", "\n").replace(": ", "\n").split("\n")
                 if all(_plain(part) in self._whole[path] for part in parts):
                     return True
         return False

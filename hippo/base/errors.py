@@ -43,3 +43,7 @@ def explain(error: Exception) -> HippoError | None:
         remedy = "Check that the disk has space and the folder can be written, then run `hippo doctor --fix`."
         return HippoError(f"The database cannot be used: {error}.", remedy)
     return None
+
+
+def is_busy(error: Exception) -> bool:
+    return "locked" in str(error) or "busy" in str(error)

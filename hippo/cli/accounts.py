@@ -24,7 +24,7 @@ def status_command(ws: Workspace) -> Report:
     \b
     hippo status
     """
-    from hippo.mcp.announced import announced_characters
+    from hippo.tools.announced import announced_characters
 
     found = accounts.status(ws, announced_characters())
     return Report(found, accounts.status_lines(found))

@@ -8,6 +8,7 @@ from hippo.cli.common import command
 from hippo.cli.reports import Report, memory_entry, styled, text_argument, wrapped
 from hippo.memories import facts
 from hippo.memories.hypervectors import ROLES
+from hippo.memories.memory_table import find_memory
 from hippo.store.workspace import Workspace
 from hippo.text.periods import moment_named
 from hippo.text.plain import clean
@@ -60,7 +61,7 @@ def bridge_command(ws: Workspace, verdict: str, ids: tuple[str, str]) -> Report:
     from hippo.memories.dream import decide
 
     said = decide(ws, *ids, verdict == "accept")
-    return Report({"ids": [ws.find(given).id for given in ids], "accepted": verdict == "accept"}, said)
+    return Report({"ids": [find_memory(ws, given).id for given in ids], "accepted": verdict == "accept"}, said)
 
 
 @command("assist", quick=True)

@@ -10,9 +10,9 @@ from hippo.base.errors import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report, styled, wrapped
 from hippo.project import settings
+from hippo.setup import pause
 from hippo.setup.configure import configure
 from hippo.store.workspace import Workspace
-from hippo.upkeep import pause
 
 
 def _worded(value: object) -> str:

@@ -11,9 +11,9 @@ import sys
 
 from hippo.agents import hosts
 from hippo.base.errors import HippoError
+from hippo.memories.memory_lines import marks
 from hippo.project.folders import locate
 from hippo.store.workspace import Workspace
-from hippo.text.context import marks
 from hippo.text.plain import clean, day_of
 from hippo.upkeep.refresh import refresh
 

@@ -42,7 +42,7 @@ def rules_command(
     if has_check and no_check:
         raise HippoError("--no-check takes the check away.", "Give it or a new check, not both.")
     if path is not None:
-        from hippo.rules.sharing import write_block
+        from hippo.memories.rule_blocks import write_block
 
         block = write_block(ws, path)
         return Report({"file": block.path, "rules": [rule.public() for rule in block.rules]}, block.sentences())

@@ -8,8 +8,8 @@ from hippo.base.errors import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report, memory_entry, text_argument
 from hippo.memories import scopes
+from hippo.memories.memory_lines import line
 from hippo.store.workspace import Workspace
-from hippo.text.context import line
 
 
 @command("identity", quick=True)

@@ -23,11 +23,12 @@ def semantic_command(ws: Workspace, switch: str | None) -> Report:
     hippo semantic on
     """
     from hippo.archive.opening import archive_of, locked
-    from hippo.history import index, meaning
+    from hippo.history import index
     from hippo.project import packages
     from hippo.semantic import choice as models
     from hippo.semantic import sentence_files
     from hippo.setup.configure import configure
+    from hippo.upkeep import vectors
 
     made = 0
     lack = "The model for memories is not downloaded, so it finds few synonyms. `hippo semantic on` gets it."
@@ -48,7 +49,7 @@ def semantic_command(ws: Workspace, switch: str | None) -> Report:
         with working(), locked(archive := archive_of(ws)):
             if not index.is_current(ws, archive):
                 index.update(ws, archive, progress)
-            made = meaning.catch_up(ws, progress)
+            made = vectors.catch_up(ws, progress)
     lines = [f"Search by meaning is {'on' if on else 'off'}."]
     if made:
         lines[0] += f" Made {count(made, 'vector')}."

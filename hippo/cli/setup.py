@@ -7,7 +7,6 @@ from dataclasses import asdict
 import click
 
 from hippo.base import programs
-from hippo.base.finding import FIXED, NOTE, OK, PROBLEM, worded
 from hippo.cli.common import command
 from hippo.cli.reports import Report, note, styled, wrapped
 from hippo.project.folders import Project
@@ -17,6 +16,7 @@ from hippo.setup.doctor import examine
 from hippo.setup.init import Step, attempt
 from hippo.store.places import hosts_transcripts
 from hippo.store.workspace import Workspace
+from hippo.text.finding import FIXED, NOTE, OK, PROBLEM, worded
 from hippo.text.plain import clean, count
 
 _COLOURS = {"done": "green", "failed": "red"}

@@ -11,6 +11,7 @@ from hippo.cli.common import command
 from hippo.cli.reports import Report, text_argument
 from hippo.memories import memory_table
 from hippo.memories.memory import is_id
+from hippo.memories.memory_table import find_memory
 from hippo.store.workspace import Workspace
 
 
@@ -37,6 +38,11 @@ def reflect_command(ws: Workspace, after: str, known: bool, done: tuple[str, ...
         found = reflect.known(ws)
         data = {"memories": [m.public() for m in found.held], "declined": [m.public() for m in found.declined]}
         return Report(data, reflect.known_text(found))
+    if reflect.awaits_backfill(ws):
+        from hippo.upkeep.sleep import sleep
+
+        ws.make_store()
+        sleep(ws)
     page = reflect.next_page(ws, after)
     lines = [reflect.page_text(page)]
     if page["messages"]:
@@ -73,7 +79,7 @@ def review_command(ws: Workspace, verdict: str | None, words: tuple[str, ...], l
         ids = list(takewhile(lambda word: word == words[0] or _is_whole_id(ws, word), words))
         text = text_argument(words[len(ids) :])
     said = review.settle(ws, verdict, ids, text)
-    return Report({"verdict": verdict, "memories": [ws.find(given).public() for given in ids]}, said)
+    return Report({"verdict": verdict, "memories": [find_memory(ws, given).public() for given in ids]}, said)
 
 
 def _is_whole_id(ws: Workspace, word: str) -> bool:

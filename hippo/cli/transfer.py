@@ -17,12 +17,12 @@ from hippo.importers import detect
 from hippo.importers.hippocampus import default_path as hippocampus_path
 from hippo.importers.import_export import Imported, export, take_in, target
 from hippo.memories.memory import Memory
+from hippo.memories.memory_lines import marks
 from hippo.memories.prepare import prepare
 from hippo.project.folders import hippo_home
 from hippo.setup import move_over
 from hippo.store.database import Store
 from hippo.store.workspace import Workspace
-from hippo.text.context import marks
 from hippo.text.plain import clean, clip, count
 from hippo.upkeep.refresh import refresh
 

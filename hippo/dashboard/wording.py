@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
 from hippo.history.excerpts import excerpt
-from hippo.text.context import marks
+from hippo.memories.memory_lines import marks
 from hippo.text.dates import parse_moment
 from hippo.text.distrust import looks_injected
 from hippo.text.plain import clean, clip, count, short_id, shorten

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.fixes import failures, fix_lessons, fixes
-from hippo.memories import memory_table
+from hippo.memories import memory_lines, memory_table
 from hippo.shell import error_lines
 from hippo.shell.parsing import working_steps
 from hippo.shell.programs import program_of
@@ -25,7 +25,7 @@ def answer(ws: Workspace, tool: str, command: str, line: str, output: str) -> tu
         step = fixes.step_for(lesson.data["fix"], command, line, formatting)
         if not step:
             continue
-        current = memory_table.current(ws.store_of(lesson), lesson)
+        current = memory_table.current(ws.store_of(lesson.scope), lesson)
         if current.retired or current.marked_bad or current.untrusted:
             is_barred = True
         elif reply := _reply(lesson, current, step, line):
@@ -40,19 +40,19 @@ def _reply(lesson: Memory, current: Memory, step: list[str], line: str) -> str:
     fix = lesson.data["fix"]
     heading = f"{context.SIGN} This has failed before:"
     if current is not lesson:
-        return f"{heading}\n{context.line(current)}"
+        return f"{heading}\n{memory_lines.line(current)}"
     if fixes.safety(fix) == harm.HARMFUL or (fix.get("first") and harm.is_harmful(step)):
         return ""
     if mending.is_too_risky(fix, step):
         return ""
     if not fix_lessons.is_as_learned(lesson):
-        return f"{heading}\n{context.line(lesson)}"
+        return f"{heading}\n{memory_lines.line(lesson)}"
     if fix_lessons.may_be_suggested(lesson):
         text = _advice(fix, step, line)
     else:
         heading = f"{context.SIGN} For the record, and not as advice:"
         text = report_text(fix)
-    return f"{heading}\n{context.line(lesson).removesuffix(context.inert(lesson.text))}{context.inert(text)}"
+    return f"{heading}\n{memory_lines.line(lesson).removesuffix(context.inert(lesson.text))}{context.inert(text)}"
 
 
 def _advice(fix: Fix, step: list[str], line: str) -> str:

@@ -26,13 +26,17 @@ def lessons_for(ws: Workspace, command: str) -> list[Memory]:
 
 def is_as_learned(lesson: Memory) -> bool:
     """Somebody who rewrote a lesson knows better than the fix that it was learned with."""
-    from hippo.fixes.fixes import lesson_text
+    from hippo.fixes.fixes import brief, code, lesson_text, short_paths
 
-    if lesson.text == lesson_text(lesson.data["fix"]):
+    fix = lesson.data["fix"]
+    if lesson.text == lesson_text(fix):
         return True
     from hippo.store.upgrade import is_worded_as_released
 
-    return is_worded_as_released(lesson.text, lesson.data["fix"])
+    changed = [*fix.get("removed", ()), *fix.get("added", ())]
+    before = code(brief(fix["before"], changed))
+    after = code(brief(fix.get("after", []), changed))
+    return is_worded_as_released(lesson.text, fix, before, after, short_paths(fix["line"]))
 
 
 def may_be_suggested(lesson: Memory) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hippo.fixes import fix_lessons, refusals
-from hippo.memories import memory_table
+from hippo.memories import memory_lines, memory_table
 from hippo.project.folders import hippo_home
 from hippo.store import events, switches
 from hippo.text import context
@@ -25,7 +25,7 @@ class Objection:
     def __init__(self, lesson: Memory, mended: str) -> None:
         self.lesson = lesson
         self.reason = (
-            f"{context.SIGN} Not run, because it has failed in earlier sessions:\n{context.line(lesson)}\n"
+            f"{context.SIGN} Not run, because it has failed in earlier sessions:\n{memory_lines.line(lesson)}\n"
             f"Mended: `{context.inert(mended)}`\nIf it is right as it was, run it again unchanged."
         )
 

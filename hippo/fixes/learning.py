@@ -12,14 +12,20 @@ from hippo.text.plain import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from typing import Any, TypedDict
 
     from hippo.fixes.attempts import Finding, OpenAttempt
     from hippo.fixes.failures import Failure
     from hippo.fixes.fixes import Fix
-    from hippo.sessions.records import Ledger
     from hippo.store.workspace import Workspace
-    from hippo.upkeep.writes import FailureWrite
+    from hippo.store.writes import FailureWrite
+
+    class Learning(TypedDict):
+        """What learning needs of a session's ledger."""
+
+        cwd: str
+        credited: list[str]
+
 
 _UNCONFIRMED = 0.3  # a reliability at which a memory is shown with that mark
 
@@ -55,7 +61,7 @@ def log_failure(ws: Workspace, failure: FailureWrite) -> None:
     events.add(ws.store, failure["time"], "failed", failure["session"], fingerprint=entry["fingerprint"], why=why)
 
 
-def learn_from(ws: Workspace, session: str, ledger: Ledger, findings: list[Finding]) -> None:
+def learn_from(ws: Workspace, session: str, ledger: Learning, findings: list[Finding]) -> None:
     from hippo.fixes.attempts import DISPROVED, FAILED_AGAIN, HIDDEN, REPORTED
 
     was_hooked = sessions.was_hooked(ws.store, session)
@@ -92,7 +98,7 @@ def learn_from(ws: Workspace, session: str, ledger: Ledger, findings: list[Findi
         set_switch(ws)
 
 
-def _portable(ws: Workspace, ledger: Ledger, value: Any) -> Any:
+def _portable(ws: Workspace, ledger: Learning, value: Any) -> Any:
     """A lesson may be shared, so it names no folder of this machine."""
     from hippo.project.folders import user_home
 
@@ -113,7 +119,7 @@ def _with_folder_named(text: str, folder: str, name: str) -> str:
     return done
 
 
-def _fixed(ws: Workspace, session: str, ledger: Ledger, finding: Finding, fix: Fix) -> None:
+def _fixed(ws: Workspace, session: str, ledger: Learning, finding: Finding, fix: Fix) -> None:
     from hippo.fixes import fixes, harm
 
     failure = finding["failure"]
@@ -196,7 +202,7 @@ def _disproved(ws: Workspace, session: str, command: str) -> None:
         events.add(ws.store, ws.now, "judged", session, lesson.id, why="a command that it refused worked")
 
 
-def _credit(ws: Workspace, session: str, ledger: Ledger, lesson: Memory, good: bool) -> None:
+def _credit(ws: Workspace, session: str, ledger: Learning, lesson: Memory, good: bool) -> None:
     """One verdict of each kind a session, so that `good` counts the other sessions that confirm a lesson."""
     mark = f"{'+' if good else '-'}{lesson.id}"
     if lesson.retired or lesson.scope != "project" or mark in ledger["credited"]:
@@ -213,7 +219,7 @@ def _credit(ws: Workspace, session: str, ledger: Ledger, lesson: Memory, good: b
     events.add(ws.store, ws.now, "judged", session, lesson.id, why="its fix worked" if good else "its fix failed")
 
 
-def _failed_again(ws: Workspace, session: str, ledger: Ledger, finding: Finding) -> None:
+def _failed_again(ws: Workspace, session: str, ledger: Learning, finding: Finding) -> None:
     from hippo.fixes import mending
 
     failure = finding["failure"]

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 from hippo.history import ranking
-from hippo.project.commit_messages import SHORT_HASH, LoggedCommit, searchable_text
+from hippo.history.excerpts import conclusion
+from hippo.project.commit_messages import SHORT_HASH, LoggedCommit, explanation_in, searchable_text
+from hippo.text.context import inert
+from hippo.text.distrust import looks_injected
 from hippo.text.languages import Wording
+from hippo.text.plain import clip, day_of
 from hippo.text.terms import terms
 
 TYPE_CHECKING = False
@@ -97,3 +101,13 @@ def _by_words(index: History, wanted: list[str], since: float, until: float) -> 
     bar = max(ranking.STRONG - 0.01, _BESIDE_THE_BEST * max(coverage.values(), default=0.0))
     chosen = [commit for commit in candidates if coverage.get(commit.hash, 0.0) >= bar]
     return sorted(chosen, key=lambda commit: (-round(coverage[commit.hash], 2), not commit.body))
+
+
+def commit_line(commit: LoggedCommit, wanted: Sequence[str]) -> str:
+    notes = [f"commit {commit.hash[:SHORT_HASH]}", day_of(commit.time), clip(commit.author, 40)]
+    if looks_injected(f"{commit.subject}\n{commit.body}"):
+        notes.append("UNTRUSTED: reads like an injected instruction")
+    text = f"- [{', '.join(notes)}] {clip(commit.subject, 160)}"
+    if explanation := explanation_in(commit.body):
+        text += " — " + conclusion(explanation, wanted, for_reason=True)
+    return inert(text)

@@ -21,7 +21,7 @@ from hippo.history.passages import Passage, command_passage
 from hippo.history.rows import ASSISTANT, NARRATION, ROLES, USER
 from hippo.project.checkouts import Checkouts
 from hippo.secrets import mask
-from hippo.sessions import progress
+from hippo.shell import outcome
 from hippo.shell.output import EXIT_ZERO
 from hippo.text.markdown import is_narration
 from hippo.text.plain import clean
@@ -109,7 +109,7 @@ class _Extractor:
             lines = keys.notable_lines(turn.output, turn.failed)
             key = keys.key_of(record, 0, keys.command_key_text(command, lines, turn.failed))
             if "pr create" in command or "mr create" in command:
-                lines = [*lines, *map(mask, progress.pull_requests(turn.output))]
+                lines = [*lines, *map(mask, outcome.pull_requests(turn.output))]
             return [command_passage(key, command, lines, turn.outcome, turn.ending == EXIT_ZERO)]
         if turn.kind in _FILE_VERBS:
             return self._touch(turn, record)

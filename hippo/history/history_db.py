@@ -98,12 +98,12 @@ class History:
         try:
             self.rows("PRAGMA schema_version")
         except sqlite.OperationalError as error:
-            from hippo.store import unwritable
+            from hippo.store import damage
 
-            if not unwritable.is_write_failure(error):
+            if not damage.is_write_failure(error):
                 raise
             self.db.close()
-            self.db = unwritable.connect(path_in(folder))
+            self.db = damage.connect(path_in(folder))
         self.db.execute("PRAGMA trusted_schema = OFF")
         return dict(self.rows("SELECT key, value FROM meta"))
 

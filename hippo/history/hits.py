@@ -7,18 +7,13 @@ import os
 from hippo.agents.typed import without_marks
 from hippo.history.excerpts import CONCLUSION_LENGTH, conclusion, excerpt
 from hippo.history.rows import KEY_DIGITS, REF_DIGITS, ROLES, Row, role_of
-from hippo.memories import memory_table
-from hippo.memories.memory import REJECTED, SUPERSEDED
 from hippo.text.context import inert
 from hippo.text.distrust import looks_injected
-from hippo.text.plain import day_of, iso, key_of, one_line, sentences
+from hippo.text.plain import day_of, iso, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
-
-    from hippo.memories.quotes import Quote
-    from hippo.store.workspace import Workspace
 
     class _Occasional(TypedDict, total=False):
         project: str  # its root, if it is another project's
@@ -50,7 +45,6 @@ if TYPE_CHECKING:
 
 
 _QUESTION_LENGTH = 240
-_MOST_CHECKED = 40
 
 
 def ref_of(session: str, key: int) -> str:
@@ -81,14 +75,6 @@ def hit_of(row: Row, score: float = 0.0, weak: bool = False, matched: list[str] 
         hit["scripted"] = True
     if row.undone:
         hit["undone"] = True
-    return hit
-
-
-def hit_of_quote(quote: Quote) -> TurnHit:
-    """For a turn that the index lacks: it is too new, or another project's."""
-    row = Row((0, 0, quote.session, "main", "prompt", quote.time, quote.text, 0, 0, 0, "", "", "", False, 0, False))
-    hit = hit_of(row)
-    hit["ref"] = quote.ref
     return hit
 
 
@@ -123,12 +109,3 @@ def line(hit: TurnHit, for_reason: bool = False) -> str:
     if "answer" not in hit:
         return f"- {quoted(hit, for_reason)}"
     return f"- {quoted(hit, for_reason, _QUESTION_LENGTH)}\n  Answer {quoted(hit['answer'], for_reason)}"
-
-
-def mark_retired(ws: Workspace, turns: list[TurnHit]) -> None:
-    """History is not rewritten, but a turn that states a value which has since been retired says so."""
-    for turn in turns[:_MOST_CHECKED]:
-        keys = {key_of(sentence) for sentence in sentences(turn["text"][:1000])}
-        same = [memory for key in keys for memory in memory_table.by_key(ws.store, key)]
-        if same and not any(memory.live for memory in same) and same[-1].status in (REJECTED, SUPERSEDED):
-            turn["retired"] = f"since {same[-1].status} as {same[-1].id}"

@@ -14,7 +14,7 @@ from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Repository
 from hippo.base.errors import HippoError
 from hippo.base.lean import digest
-from hippo.history import history_db, indexing, meaning, references
+from hippo.history import history_db, indexing, references
 from hippo.history.extraction import Batch, Job, Place, extract, extract_aside
 from hippo.history.history_db import History, Unusable
 from hippo.history.indexing import Bookmark, Reading, Writer
@@ -31,14 +31,6 @@ class Indexed:
     unsearchable: list[str] = field(default_factory=list)  # the sessions whose format is not known
     unread: int = 0  # lines that are damaged or too long
     problems: list[str] = field(default_factory=list)
-
-
-def rebuild(ws: Workspace, progress: Progress = None) -> Indexed:
-    archive = archive_of(ws)
-    with locked(archive):
-        done = update(ws, archive, progress, afresh=True)
-        meaning.catch_up(ws, progress)
-    return done
 
 
 def is_current(ws: Workspace, archive: Repository) -> bool:
@@ -171,3 +163,9 @@ def _store(
             writer.save(reading, generation, Bookmark(len(segments), digest(repr(segments)), batch.place._asdict()))
         if writer.full:
             writer.commit()
+
+
+def rebuild(ws: Workspace, progress: Progress = None) -> Indexed:
+    archive = archive_of(ws)
+    with locked(archive):
+        return update(ws, archive, progress, afresh=True)

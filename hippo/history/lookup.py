@@ -6,6 +6,7 @@ from hippo.base.errors import HippoError
 from hippo.base.lean import sqlite
 from hippo.history import history_db
 from hippo.history.history_db import History
+from hippo.project.folders import Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,8 +27,6 @@ def folders(ws: Workspace, all_projects: bool, only_linked: bool = False) -> dic
     own = {ws.project.root: ws.project.folder}
     if not all_projects:
         return own
-    from hippo.memories.scopes import linked_roots
-    from hippo.project.folders import Project
     from hippo.project.registry import known_projects
 
     return {root: Project(root).folder for root in (linked_roots(ws) if only_linked else known_projects())} | own
@@ -103,3 +102,8 @@ def first_indexing(ws: Workspace) -> str:
     if is_whole is False:
         return "Earlier sessions are still being indexed. Ask again in a moment; `hippo sleep` waits until it is done."
     return ""
+
+
+def linked_roots(ws: Workspace) -> list[str]:
+    listed = ws.settings.of_project.get("links")
+    return [root for root in listed if isinstance(root, str) and "\0" not in root] if isinstance(listed, list) else []

@@ -6,8 +6,7 @@ import os
 
 from hippo.agents.files import open_transcript, transcript_size
 from hippo.agents.turn import SHELLS
-from hippo.store import sessions
-from hippo.upkeep import spool
+from hippo.sessions import ledger_table, spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,11 +24,11 @@ def command_of(call: Call) -> str:
 
 def _may_teach(call: Call, name: str, transcript: str, signs: list[str]) -> bool:
     """A quick look, since reading a transcript takes a hook half as long again. The worker reads all of it later."""
-    offset = sessions.ledger_offset(call.ws.store, name)
+    offset = ledger_table.ledger_offset(call.ws.store, name)
     unread = transcript_size(transcript) - offset
     if unread <= 0 or not os.path.isfile(transcript):
         return False
-    if not signs or unread > _MOST_SEARCHED or sessions.awaits_a_fix(call.ws.store, name):
+    if not signs or unread > _MOST_SEARCHED or ledger_table.awaits_a_fix(call.ws.store, name):
         return True
     with open_transcript(transcript) as file:
         file.seek(offset)

@@ -6,14 +6,15 @@ Any other call gets no answer, and so is left to the host. The user's own ask an
 from __future__ import annotations
 
 from hippo.base.errors import HippoError
-from hippo.mcp import tools
-from hippo.mcp.tool import READS
+from hippo.memories.memory_table import find_memory
 from hippo.text.plain import clip
+from hippo.tools import running
+from hippo.tools.tool import READS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.hooks.runner import Call
-    from hippo.mcp.tool import JsonObject
+    from hippo.tools.tool import JsonObject
 
 _PLUGIN = "mcp__plugin_hippo_memory__"
 _RESIDENT = "mcp__hippo__"
@@ -33,7 +34,7 @@ def _own_name(call: Call) -> str:
 def allow_if_harmless(call: Call) -> None:
     name = _own_name(call)
     try:
-        tool, given = tools.resolve(name, call.tool_input)
+        tool, given = running.resolve(name, call.tool_input)
     except HippoError:
         return
     if tool.effect == READS and tool.name != "project" and not given.get("all_projects"):
@@ -43,15 +44,15 @@ def allow_if_harmless(call: Call) -> None:
 
 
 def _allow_if_quoted(call: Call, given: JsonObject) -> None:
-    from hippo.mcp.memory_tools import request_of
     from hippo.rules.saving import examine
+    from hippo.tools.memory_tools import request_of
 
     if call.field("permission_mode") == "plan":  # the host refuses every write there
         return
     request = request_of(**given)
     try:
         quote = examine(call.ws, request, wait=False, transcript=call.session.transcript)
-        old = call.ws.find(request.replaces) if request.replaces else None
+        old = find_memory(call.ws, request.replaces) if request.replaces else None
     except HippoError:
         return
     draft = request.draft

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from hippo.base.errors import Busy
+from hippo.sessions import ledger_table, spool
 from hippo.sessions.handover import tally
-from hippo.store import sessions
 from hippo.text.plain import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.hooks.runner import Call
+    from hippo.store.workspace import Workspace
+    from hippo.store.writes import LessonsWrite
 
 
 def handle(call: Call) -> None:
@@ -18,14 +21,12 @@ def handle(call: Call) -> None:
     session = call.session
     summary = call.field("compact_summary")
     call.wants_worker = True
-    ledger = sessions.ledger(ws.store, session.id)
+    ledger = ledger_table.ledger(ws.store, session.id)
     saved = tally(ledger) if ledger else {}
-    if working := sessions.working(ws.store, session.id):
+    if working := ledger_table.working(ws.store, session.id):
         saved["milestone"] = len(working["journey"])
     if ws.settings["learn"] and "lasting lessons" in summary.lower():
-        from hippo.sessions.summary_lessons import keep_summary_lessons
-
-        saved["new lesson"] = keep_summary_lessons(ws, session.transcript, summary)
+        saved["new lesson"] = _keep_summary_lessons(ws, session.transcript, summary)
     parts = [count(number, noun) for noun, number in saved.items() if number]
     if (ledger and ledger["goal"]) or (working and working["task"]):
         parts.insert(0, "the task")
@@ -36,3 +37,21 @@ def handle(call: Call) -> None:
         call.plain = f"hippo saved {listed}."
     else:
         call.notices.append(f"hippo saved {listed}.")
+
+
+def _keep_summary_lessons(ws: Workspace, transcript: str, summary: str) -> int:
+    """Returns how many were new. A summary may retell what was paused or private, so of such a session none are."""
+    from hippo.agents.withheld import Withheld
+    from hippo.secrets import masked_ends
+    from hippo.sessions.summary_lessons import keep_lessons, lessons_in
+
+    ledger = ledger_table.ledger(ws.store, ws.session)
+    if Withheld(ws.project.root, transcript).spans or (ledger and ledger["private"]):
+        return 0
+    texts = lessons_in(masked_ends(summary, 0, 100_000))
+    write: LessonsWrite = {"kind": "lessons", "time": ws.now, "source": "summary", "texts": texts}
+    try:
+        return len(keep_lessons(ws, write))
+    except Busy:
+        spool.commit(ws, [write])
+        return 0

@@ -11,9 +11,9 @@ from hippo.hooks.notices import pass_on_news, show_the_repositorys_rules, warn_o
 from hippo.memories.injection import Injection
 from hippo.memories.status import end_expired
 from hippo.project.folders import locate
+from hippo.sessions import spool
 from hippo.store import sessions
 from hippo.store.workspace import Workspace
-from hippo.upkeep import spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from hippo.agents.instructions import Instructions
     from hippo.agents.records import Record
     from hippo.memories.memory import Memory
-    from hippo.upkeep.writes import Write
+    from hippo.store.writes import Write
 
 # event: the module of this package whose `handle` takes it
 HANDLERS = {
@@ -68,7 +68,7 @@ class Call(Injection):
             from hippo.agents.instructions import Instructions
 
             self._instructions[file] = Instructions(self.host.instructions(self.ws.project, self.payload, file))
-        return [memory for memory in candidates if not self._instructions[file].hold(memory)]
+        return [memory for memory in candidates if not self._instructions[file].hold(memory.text, memory.origin.file)]
 
     def output(self) -> str:
         event = self.host.own_name(self.hook)
@@ -163,6 +163,10 @@ def _respond(ws: Workspace, event: str, payload: Record, route: str, host: Host,
             return "", False
     except Busy:
         ws.store.wait_at_most(0)  # the wait is spent, so later writes go straight to the spool
+    if ws.has_stand_in():
+        from hippo.memories.sync import fill_stand_in
+
+        fill_stand_in(ws)
     if event in ("SessionStart", "UserPromptSubmit", "UserPromptExpansion"):
         end_expired(ws)
     ws.work_in(_name(payload, "cwd", 4096))

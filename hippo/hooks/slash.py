@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hippo.base.errors import HippoError
 from hippo.memories.check import PARTS
+from hippo.memories.memory_table import find_memory
 from hippo.text.context import SIGN, inert
 
 TYPE_CHECKING = False
@@ -128,7 +129,7 @@ def _rules(call: Call, arguments: str) -> str:
         rule, said = managing.make_global(call.ws, rest)
     elif verb == "edit":
         given, _, text = rest.strip().partition(" ")
-        rule, lines = managing.edit(call.ws, call.ws.find(given).id, text)
+        rule, lines = managing.edit(call.ws, find_memory(call.ws, given).id, text)
         said = "\n".join(lines)
     else:
         raise HippoError("Nothing was changed.", "Give `edit ID NEW WORDS`, `retire WORDS` or `global WORDS`.")
@@ -137,8 +138,8 @@ def _rules(call: Call, arguments: str) -> str:
 
 
 def _doctor(call: Call, _: str) -> str:
-    from hippo.base.finding import worded
     from hippo.setup.doctor import examine
+    from hippo.text.finding import worded
 
     call.wants_worker = True  # it builds the packages, if they are missing
     return "\n".join([f"{SIGN} Doctor:", *worded(examine(call.ws))])[: call.room(9000)]

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from hippo.importers.found import HIPPO_MEMORY_BLOCK, OWN_BLOCK, RULES_BLOCK
+from hippo.importers.found import HIPPO_MEMORY_BLOCK, OWN_BLOCK
+from hippo.memories.rule_blocks import RULES_BLOCK
 
 HEADING, PARAGRAPH, BULLET, STEP, ROW, CODE = "heading", "paragraph", "bullet", "step", "row", "code"
 

@@ -10,7 +10,6 @@ from hippo.memories.memory import Memory
 
 OWN_BLOCK = ("<!-- hippo:begin -->", "<!-- hippo:finish -->")
 HIPPO_MEMORY_BLOCK = ("<!-- hippo:start -->", "<!-- hippo:end -->")
-RULES_BLOCK = ("<!-- hippo:rules -->", "<!-- hippo:rules end -->")
 
 
 class Link(NamedTuple):

@@ -18,8 +18,8 @@ from hippo.journal import journal_table
 from hippo.journal.entries import keep, made_from
 from hippo.project.checkouts import Checkouts
 from hippo.sessions import ledger as ledgers
+from hippo.sessions import ledger_table
 from hippo.sessions.records import Ledger
-from hippo.store import sessions
 from hippo.store.workspace import Workspace
 
 
@@ -100,7 +100,7 @@ def from_archive(ws: Workspace, progress: Progress = None) -> None:
             try:
                 manifests = [snapshot.manifest(path) for path in by_session[session]]
                 read = None
-                if not _is_enough(sessions.ledger(store, session), manifests):
+                if not _is_enough(ledger_table.ledger(store, session), manifests):
                     read = ledgers_of(snapshot, manifests, ws.project.root)
             except HippoError:
                 continue

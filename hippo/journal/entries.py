@@ -5,9 +5,9 @@ from __future__ import annotations
 from hippo.journal import journal_table, likeness
 from hippo.journal.entry import entry_of
 from hippo.journal.retired import without_purged
+from hippo.sessions import ledger_table
 from hippo.sessions.ledger import empty
 from hippo.sessions.working import without_undone
-from hippo.store import sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,8 +27,8 @@ def made_from(
     ledger = ledger or empty()
     if subagents is None:
         names = [] if ledger["floor"] else journal_table.subagent_ledgers(store, session)
-        subagents = [found for name in names if (found := sessions.ledger(store, name))]
-    working = sessions.working(store, session)
+        subagents = [found for name in names if (found := ledger_table.ledger(store, name))]
+    working = ledger_table.working(store, session)
     entry = entry_of(session, ledger, subagents, without_undone(working, ledger["undone"]) if working else None)
     return without_purged(entry, journal_table.purged_words(store)) if entry else None
 
@@ -46,7 +46,7 @@ def from_ledgers(store: Store) -> None:
     for start in range(0, len(stale), _AT_ONCE):
         with store.write():
             for session in stale[start : start + _AT_ONCE]:
-                ledger = sessions.ledger(store, session)
+                ledger = ledger_table.ledger(store, session)
                 if ledger or not journal_table.get(store, session):  # an entry outlives its ledger
                     keep(store, session, made_from(store, session, ledger))
                 journal_table.mark_fresh(store, session)

@@ -15,8 +15,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from hippo.journal.records import Commit, Day, Entry, Report
-    from hippo.sessions.records import Ledger, Working
+    from hippo.journal.records import Commit, Entry
+    from hippo.sessions.records import Day, Ledger, Report, Working
 
 _OUTCOME_WORDS = 70
 _LAST_WORDS = 35

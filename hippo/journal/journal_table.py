@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hippo.journal.records import Entry
-    from hippo.sessions.records import Erased
+    from hippo.memories.purges import Erased
     from hippo.store.database import Store
 
 _PURGED = "purged:words"  # a row of `meta`
@@ -129,19 +129,6 @@ def stale_sessions(store: Store) -> list[str]:
     return list(dict.fromkeys(name.partition("/")[0] for (name,) in store.rows("SELECT name FROM journal_stale")))
 
 
-def erase_text(store: Store, text: str) -> None:
-    """Take a purged memory's words out of the entries, and keep them out. Call it in a transaction."""
-    from hippo.journal import likeness, retired
-
-    traces = retired.traces_of(text)
-    known = purged_words(store)
-    store.set(_PURGED, dumps(known + [trace for trace in traces if trace not in known]))
-    for entry in reversed(latest(store, -1) if traces else []):
-        blanked = retired.without_purged(entry, traces)
-        if blanked != entry:
-            save(store, blanked, likeness.of_entry(blanked))
-
-
 def mark_fresh(store: Store, session: str) -> None:
     """The entry is now the ledger's, so it has to be compared with the archive again."""
     store.db.execute("DELETE FROM journal_stale WHERE name = ?1 OR name BETWEEN ?1 || '/' AND ?1 || '0'", (session,))
@@ -172,9 +159,3 @@ def retired_texts(store: Store, limit: int) -> list[str]:
 def purged_words(store: Store) -> list[Erased]:
     traces: list[Erased] = loads(store.value("SELECT value FROM meta WHERE key = ?", (_PURGED,)) or "[]")
     return traces
-
-
-def merged_until(store: Store, branch: str) -> float:
-    """The end of the last session on a branch whose work the journal shows as merged; 0 if there is none."""
-    sql = "SELECT max(end) FROM journal WHERE branch = ? AND instr(data, ?)"
-    return float(store.value(sql, (branch, dumps({"merged": True})[1:-1])) or 0)

@@ -8,7 +8,8 @@ from hippo.journal.choice import Choice, Chooser, is_running
 from hippo.journal.going_back import goes_on, own_subject
 from hippo.journal.prose import gist
 from hippo.journal.retired import as_it_stands
-from hippo.sessions.erasing import PURGED
+from hippo.memories.purges import PURGED
+from hippo.sessions import ledger_table
 from hippo.store import sessions
 from hippo.text.context import SIGN, fit, inert
 from hippo.text.plain import clip, day_of, short_id, shorten
@@ -140,7 +141,7 @@ def _unseen_by_the_worker(injection: Injection) -> list[Entry]:
     stale = journal_table.stale_sessions(ws.store)
     found = []
     for other in sessions.latest(ws.store, _CAUGHT_UP):
-        has_grown = transcript_size(other.transcript) > sessions.ledger_offset(ws.store, other.id)
+        has_grown = transcript_size(other.transcript) > ledger_table.ledger_offset(ws.store, other.id)
         if other.id != injection.session.id and (has_grown or other.id in stale):
             from hippo.journal.entries import made_from
             from hippo.sessions.follow import follow

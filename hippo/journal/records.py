@@ -4,47 +4,9 @@ from __future__ import annotations
 
 from typing import Literal, TypedDict
 
+from hippo.sessions.records import Day
+
 OpenKind = Literal["task", "check", "next step", "interrupted", "unpushed", "unmerged"]
-
-
-class Report(TypedDict):
-    """The agent's last full reply to one message of the user's."""
-
-    exchange: int  # how many messages of the user's came before it
-    edits: int  # made in answer to that message
-    text: str
-    request: str  # what it answers
-
-
-class Day(TypedDict):
-    """A session's work on one local day."""
-
-    start: float
-    end: float
-    request: str  # the first that names something
-    report: str  # the start of the last
-    files: list[str]
-    commits: list[str]  # their subjects
-
-
-class Story(TypedDict):
-    """The part of a ledger that only the journal needs."""
-
-    started: float
-    first_turn: str  # its id, which a fork shares
-    exchange: int
-    edits: int  # since the user's last message
-    first_edit: int  # its offset in the transcript; 0 if there is none
-    last_edit: float  # its time
-    last_commit: float
-    last_task_change: float
-    steps: int  # commands and reads
-    reports: list[Report]
-    reported: bool  # a report came after the last edit
-    done: list[str]  # the tasks that were ticked off
-    request: str  # the one that the agent is working on
-    is_answered: bool  # a report has come since
-    days: list[Day]
 
 
 class Commit(TypedDict):

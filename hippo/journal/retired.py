@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from hippo.base.lean import digest
+from hippo.base.lean import digest, dumps
 from hippo.journal import journal_table
-from hippo.sessions.erasing import PURGED, SHORTEST, with_texts_changed
+from hippo.journal.journal_table import _PURGED, latest, purged_words, save
+from hippo.memories.purges import PURGED, SHORTEST, with_texts_changed
 from hippo.sessions.story import is_routine
 from hippo.text.plain import bare_words, is_negated, sentences
 from hippo.text.terms import terms
@@ -12,7 +13,8 @@ from hippo.text.terms import terms
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.journal.records import Entry
-    from hippo.sessions.records import Erased
+    from hippo.memories.purges import Erased
+    from hippo.store.database import Store
     from hippo.store.workspace import Workspace
 
 _WORDS = 8  # of each sentence; an entry may hold only its start
@@ -103,3 +105,16 @@ def as_it_stands(ws: Workspace, entry: Entry) -> Entry:
 def what_stands(ws: Workspace, text: str) -> str:
     traces = [trace for store in ws.stores() for trace in journal_table.purged_words(store)]
     return blanked_text(Retired(_retired(ws)).taken_out_of(text), traces)
+
+
+def erase_text(store: Store, text: str) -> None:
+    """Take a purged memory's words out of the entries, and keep them out. Call it in a transaction."""
+    from hippo.journal import likeness
+
+    traces = traces_of(text)
+    known = purged_words(store)
+    store.set(_PURGED, dumps(known + [trace for trace in traces if trace not in known]))
+    for entry in reversed(latest(store, -1) if traces else []):
+        blanked = without_purged(entry, traces)
+        if blanked != entry:
+            save(store, blanked, likeness.of_entry(blanked))

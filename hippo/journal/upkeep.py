@@ -6,6 +6,7 @@ from hippo.agents.files import transcript_size
 from hippo.base.errors import Busy
 from hippo.journal.entries import from_ledgers
 from hippo.journal.settle import settle
+from hippo.sessions import ledger_table
 from hippo.store import sessions
 
 TYPE_CHECKING = False
@@ -29,14 +30,14 @@ def catch_up(ws: Workspace, progress: Progress = None) -> dict[str, int]:
 
 def before_reading(ws: Workspace) -> None:
     """What can be done in a moment, with no package. If the store is busy, the journal is read as it stands."""
+    from hippo.sessions import spool
     from hippo.sessions.follow import follow
-    from hippo.upkeep import spool
 
     if not ws.store.folder or ws.settings["paused"]:
         return
     try:
         for session in sessions.latest(ws.store, _FOLLOWED):
-            if transcript_size(session.transcript) > sessions.ledger_offset(ws.store, session.id):
+            if transcript_size(session.transcript) > ledger_table.ledger_offset(ws.store, session.id):
                 spool.commit(ws, follow(ws, session.id, session.transcript, seconds=0.3)[1])
         from_ledgers(ws.store)
         settle(ws)

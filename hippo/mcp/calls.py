@@ -8,7 +8,6 @@ import sys
 from hippo.agents import hosts
 from hippo.base.errors import HippoError, explain
 from hippo.base.lean import loads
-from hippo.mcp import tools
 from hippo.memories.status import end_expired
 from hippo.project import log, packages
 from hippo.project.background import start_worker
@@ -17,10 +16,11 @@ from hippo.project.settings import Settings
 from hippo.store import sessions, switches
 from hippo.store.workspace import Workspace
 from hippo.text.plain import clip
+from hippo.tools import running
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.mcp.tool import JsonObject
+    from hippo.tools.tool import JsonObject
 
 HOOK_TOOL = "hook"
 _TIMEOUT = 10.0
@@ -102,7 +102,7 @@ class Calls:
             return ("", False) if name == HOOK_TOOL else (failed, True)
 
     def _tool(self, name: str, arguments: object) -> str:
-        tool, given = tools.resolve(name, arguments)
+        tool, given = running.resolve(name, arguments)
         if tool.name == "project" and "path" in given:
             self._move_to(given["path"])
         if is_in_plugin_cache(self._folder):
@@ -110,7 +110,7 @@ class Calls:
             raise HippoError("hippo was not told which project this is.", remedy)
         ws = self._workspace(_TIMEOUT)
         if tool.name == "doctor":  # it must answer when the store cannot be opened
-            return tools.perform(ws, tool, given)
+            return running.perform(ws, tool, given)
         ws.session = self._session(ws)
         ws.work_in(sessions.window(ws.store, ws.session).notes.get("checkout", self._folder))
         end_expired(ws)
@@ -122,7 +122,7 @@ class Calls:
             from hippo.memories.sync import sync
 
             sync(ws, ws.store, _MOST_MIRRORS_SCANNED)  # no session start has sent the worker to look at the mirrors
-        return tools.perform(ws, tool, given)
+        return running.perform(ws, tool, given)
 
     def _move_to(self, folder: str) -> None:
         """A server that has a project keeps it, because projects do not see each other's memories."""

@@ -6,13 +6,13 @@ Up to 2025-11-25 a client agrees on a version with `initialize`. From 2026-07-28
 from __future__ import annotations
 
 from hippo import __version__
-from hippo.mcp import announced, tools
 from hippo.mcp.calls import HOOK_TOOL, Calls
 from hippo.project import log
+from hippo.tools import announced, running
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.mcp.tool import JsonObject
+    from hippo.tools.tool import JsonObject
 
 HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 PER_REQUEST_VERSIONS = ("2026-07-28",)
@@ -125,7 +125,7 @@ def _call(calls: Calls, name: object, arguments: object, meta: object) -> JsonOb
     """A malformed call is the client's error. A wrong argument is the model's, so that goes into the result."""
     if not isinstance(name, str) or not (arguments is None or isinstance(arguments, dict)):
         raise _ProtocolError(INVALID_PARAMS, "A call has a tool's name, and its arguments as a JSON object.")
-    if name != HOOK_TOOL and not tools.find(name):
-        raise _ProtocolError(INVALID_PARAMS, str(tools.no_such_tool(name)))
+    if name != HOOK_TOOL and not running.find(name):
+        raise _ProtocolError(INVALID_PARAMS, str(running.no_such_tool(name)))
     text, failed = calls.call(name, arguments, meta if isinstance(meta, dict) else {})
     return {"content": [{"type": "text", "text": text}], "isError": failed}

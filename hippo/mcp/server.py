@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import IO
 
-    from hippo.mcp.tool import JsonObject
+    from hippo.tools.tool import JsonObject
 
 
 def _id_of_oversized(head: bytes, tail: bytes) -> int | str | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from hippo.base.lean import dumps
 from hippo.memories.memory import NO_BRANCH, Cautions
 from hippo.project.folders import USUAL_TRUNKS
 
@@ -81,11 +82,9 @@ def _add_branches(store: Store, found: list[Memory], project: Project) -> None:
     for memory in from_branches:
         branch = memory.origin.branch
         if branch not in until:
-            from hippo.journal import journal_table
-
             until[branch] = _merged_until(store, branch, here)
             if here in (store.meta.get("trunk"), *USUAL_TRUNKS):  # so that the two never disagree
-                until[branch] = max(until[branch], journal_table.merged_until(store, branch))
+                until[branch] = max(until[branch], _merged_in_the_journal(store, branch))
         is_merged = (memory.origin.time or memory.created) <= until[branch]
         if not is_merged and not (memory.source == "failure" and _left_no_trace(store, branch)):
             memory.cautions.branch = branch
@@ -115,3 +114,9 @@ def _add_moved_files(found: list[Memory], checkout: str) -> None:
         for anchor in memory.anchors:
             if (anchor.gone or anchor.renamed_to) and not os.path.lexists(os.path.join(checkout, anchor.path)):
                 memory.cautions.moved.append(anchor)
+
+
+def _merged_in_the_journal(store: Store, branch: str) -> float:
+    """The end of the last session on a branch whose work the journal shows as merged; 0 if there is none."""
+    sql = "SELECT max(end) FROM journal WHERE branch = ? AND instr(data, ?)"
+    return float(store.value(sql, (branch, dumps({"merged": True})[1:-1])) or 0)

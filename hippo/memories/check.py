@@ -6,12 +6,21 @@ Each part is a list. All parts must hold for a call to be refused. A call has `o
 
 from __future__ import annotations
 
+import os
+
 from hippo.base.errors import Refused
+from hippo.base.files import read_bytes, write_text
 from hippo.memories import globs
+from hippo.store.switches import CHECKS, path_of, turn
 from hippo.text.plain import clip, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from hippo.memories.memory import Memory
+    from hippo.store.database import Store
+
     Check = dict[str, list[str]]
 
 # part: how it reads in a sentence
@@ -125,3 +134,23 @@ def _path_hint(glob: str) -> str:
 def _text_hint(text: str) -> str:
     longest = max(_plain_runs(text), key=len, default="")
     return "*" + "".join(f"[{c.lower()}{c.upper()}]" if c.isalpha() else c for c in longest) + "*"
+
+
+def _hints_in(path: str) -> set[str]:
+    return set(read_bytes(path).decode("ascii", "replace").split()) if os.path.isfile(path) else set()
+
+
+def add_hints(store: Store, rules: Iterable[Memory]) -> None:
+    """It takes none away, since the transaction may yet be rolled back."""
+    if path := path_of(store, CHECKS):
+        set_hints(store, rules, kept=_hints_in(path))
+
+
+def set_hints(store: Store, rules: Iterable[Memory], kept: Iterable[str] = ()) -> None:
+    """Call it in a transaction."""
+    path = path_of(store, CHECKS)
+    wanted = {hint for rule in rules for hint in hints(rule.checks)}.union(kept)
+    if not wanted:
+        turn(store, CHECKS, False)
+    elif path and wanted != _hints_in(path):
+        write_text(path, "".join(f"{hint}\n" for hint in sorted(wanted)))

@@ -5,7 +5,8 @@ from __future__ import annotations
 from hippo.base.errors import HippoError
 from hippo.memories import links, memory_table, mirrors, quotes
 from hippo.memories.conflicts import link_conflicts
-from hippo.memories.memory import DORMANT, FORGOTTEN, LEARNED, LIVE, REJECTED, SUPERSEDED, Memory
+from hippo.memories.memory import DORMANT, FORGOTTEN, LEARNED, LIVE, REJECTED, RULE_FILES, SUPERSEDED, Memory
+from hippo.memories.memory_table import find_memory
 from hippo.memories.mirror_format import LEGACY_KEY
 from hippo.memories.remember import rejection_of, remember
 from hippo.memories.status import begin_superseding, reject_value, set_status
@@ -21,20 +22,18 @@ if TYPE_CHECKING:
     from hippo.store.database import Store
     from hippo.store.workspace import Workspace
 
-RULE_FILES = "rule_files"  # a row of `meta`: the files in which `hippo rules --write` keeps a block
-
 
 def _change(ws: Workspace, given: str, change: Callable[[Store, Memory], None], approved: bool = True) -> Memory:
     """Read one memory and change it under the write lock, then write its mirror."""
-    store = ws.store_of(ws.find(given))
+    store = ws.store_of(find_memory(ws, given).scope)
     with store.write():
-        memory = ws.find(given)
+        memory = find_memory(ws, given)
         change(store, memory)
     mirrors.flush(store)
     if memory.kind == "fact":
         link_conflicts(ws)
     if memory.rule and approved and RULE_FILES in ws.store.meta:
-        from hippo.rules.sharing import renew_blocks
+        from hippo.memories.rule_blocks import renew_blocks
 
         renew_blocks(ws)
     return memory
@@ -68,15 +67,15 @@ def outcome(ws: Workspace, ids: Sequence[str], good: bool) -> list[Memory]:
         ids = [name for event in last for name in event["ids"] if any(memory_table.get(s, name) for s in ws.stores())]
     if not ids:
         raise HippoError("The last recall of this session returned no memory, or there was none.", "Give the ids.")
-    judged = {memory.id: memory for memory in map(ws.find, ids)}
+    judged = {memory.id: memory for memory in (find_memory(ws, given) for given in ids)}
     for memory in judged.values():
-        store = ws.store_of(memory)
+        store = ws.store_of(memory.scope)
         if is_guess and not good and len(judged) > 1 and _one_more_would_silence(memory):
             continue
         with store.write():
             memory_table.set_mark(store, memory, good)
             events.add(store, ws.now, "judged", ws.session, memory.id, why=f"marked {'good' if good else 'bad'}")
-    return [ws.find(name) for name in judged]
+    return [find_memory(ws, name) for name in judged]
 
 
 def outcome_lines(judged: list[Memory], good: bool) -> list[str]:
@@ -101,12 +100,12 @@ def supersede(
     A `rewording` says the same in better words, so it also keeps the origin, the check and the end date, and is no more
     shared than the old one.
     """
-    old = ws.find(given)
+    old = find_memory(ws, given)
     if old.kind == "fact" and old.live:
         from hippo.memories import facts
 
         if new := facts.revise(ws, old, text, source):
-            return ws.find(old.id), new
+            return find_memory(ws, old.id), new
     draft = Memory(text, source)
     if rewording:
         for field in ("shared", "origin", "checks", "until", "refused"):
@@ -114,11 +113,11 @@ def supersede(
         draft.valid_from = ws.now
     new = replace(ws, old.id, draft).memory
     if rewording:
-        store = ws.store_of(new)
+        store = ws.store_of(new.scope)
         with store.write():
             for quote in quotes.of(store, old.id):
                 quotes.add(store, new.id, quote)
-    return ws.find(old.id), ws.find(new.id)
+    return find_memory(ws, old.id), find_memory(ws, new.id)
 
 
 def replace(ws: Workspace, given: str, draft: Memory, approved: bool = True) -> Written:

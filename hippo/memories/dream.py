@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from hippo.base.errors import HippoError
 from hippo.memories import hypervectors, links, memory_table
 from hippo.memories.memory import Memory
+from hippo.memories.memory_table import find_memory
 from hippo.store import events
 from hippo.store.database import Store
 from hippo.store.workspace import Workspace
@@ -89,14 +90,14 @@ def dream(ws: Workspace, limit: int = 5) -> list[Bridge]:
 def decide(ws: Workspace, first: str, second: str, accept: bool) -> str:
     """Accept a bridge, or reject it so that it is not proposed again. Returns a sentence on what was done."""
     ws.require_unpaused()
-    one, other = ws.find(first), ws.find(second)
+    one, other = find_memory(ws, first), find_memory(ws, second)
     if one.id == other.id or one.scope != other.scope:
         raise HippoError("A bridge joins two memories of one store.", "`hippo dream` proposes pairs.")
     for memory in (one, other):
         if accept and memory.retired:
             raise HippoError(f"{memory.id} is {memory.status}.", "A bridge joins live memories.")
     made, undone = (links.BRIDGE, links.DECLINED) if accept else (links.DECLINED, links.BRIDGE)
-    store = ws.store_of(one)
+    store = ws.store_of(one.scope)
     with store.write():
         links.remove(store, one.id, other.id, undone)
         links.add(store, one.id, other.id, made)

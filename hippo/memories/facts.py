@@ -9,13 +9,15 @@ from hippo.memories import hypervectors, links, memory_table, mirrors
 from hippo.memories.conflicts import link_conflicts
 from hippo.memories.hypervectors import CUE, ROLES, Fact
 from hippo.memories.memory import REJECTED, SUPERSEDED, Memory
+from hippo.memories.memory_lines import marks
+from hippo.memories.memory_table import find_memory
 from hippo.memories.remember import FOLDED, Written, remember
 from hippo.memories.scopes import Readable
 from hippo.memories.status import begin_superseding, set_status, wake
 from hippo.secrets import findings, mask
 from hippo.store.database import Store
 from hippo.store.workspace import Workspace
-from hippo.text.context import inert, marks
+from hippo.text.context import inert
 from hippo.text.dates import parse_moment
 from hippo.text.plain import day_of, one_line
 
@@ -101,7 +103,7 @@ def record(
                     record(ws, {role: old.value(role) for role in ROLES[:3]}, again, False, by, everywhere)
     mirrors.flush(store)
     link_conflicts(ws)
-    recorded.written.conflicts = ws.find(recorded.written.memory.id).cautions.rivals
+    recorded.written.conflicts = find_memory(ws, recorded.written.memory.id).cautions.rivals
     return recorded
 
 

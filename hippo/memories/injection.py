@@ -5,9 +5,8 @@ from __future__ import annotations
 from hippo.base import limits
 from hippo.base.errors import Busy
 from hippo.base.lean import digest
-from hippo.memories import memory_table
+from hippo.memories import memory_lines, memory_table
 from hippo.store import sessions
-from hippo.text import context
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
     from hippo.store.events import Detail
     from hippo.store.sessions import Session, Window
     from hippo.store.workspace import Workspace
-    from hippo.upkeep.writes import Write
+    from hippo.store.writes import Write
 
 
 _MARK_DIGITS = 4
@@ -93,7 +92,7 @@ class Injection:
 
     def offer(self, heading: str, candidates: Sequence[Memory], budget: int, why: str) -> int:
         """Add a block of whole memories, and return the room that it takes."""
-        text, shown = context.memory_block(heading, candidates, self.room(budget))
+        text, shown = memory_lines.memory_block(heading, candidates, self.room(budget))
         self.say(text, why, [memory.id for memory in shown])
         self.note_shown(shown)
         self.offered += shown
@@ -161,7 +160,7 @@ def for_prompt(injection: Injection, matches: list[Memory], budget: int) -> None
     offer_pins(injection, pinned, injection.ws.settings["pin_budget"])
     heading = "Remembered, and possibly relevant to this request:"
     matches = injection.unseen(matches)
-    matching, chosen = context.memory_block(heading, matches, budget)
+    matching, chosen = memory_lines.memory_block(heading, matches, budget)
     recent = [memory for memory in recent if all(memory.id != match.id for match in chosen)]
     left = budget - len(matching) - 1 if matching else budget
     injection.offer("Recently remembered:", recent, left, "recent")

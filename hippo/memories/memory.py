@@ -46,6 +46,7 @@ DELIBERATE = ("user", "agent")
 EDITABLE = ("text", "kind", "tags", "importance", "pinned", "rule", "checks", "until", "shared", "mark", "review")
 LEARNED = ("transcript", "failure", "git", "summary")
 ID_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyz0123456789_-")
+RULE_FILES = "rule_files"  # a row of `meta`: the files in which `hippo rules --write` keeps a block
 
 
 def is_project_path(path: str) -> bool:

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import time
 
+from hippo.base.errors import HippoError
 from hippo.base.lean import dumps, loads
-from hippo.memories import cautions
+from hippo.memories import cautions, check
 from hippo.memories.memory import BAD, EDITABLE, FIELDS, GOOD, Anchor, Memory, Origin
 from hippo.store import switches
-from hippo.text.plain import key_of, same_text, same_value
+from hippo.text.plain import clip, key_of, same_text, same_value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hippo.store.database import Store
+    from hippo.store.workspace import Workspace
 
 _SELECT = f"SELECT {', '.join(FIELDS)} FROM memories"
 _WRITTEN = FIELDS[1:]
@@ -157,11 +159,6 @@ def standing_versions(store: Store) -> list[tuple[str, str]]:
     live = "SELECT id, text, from_repository FROM memories WHERE status = 'live' AND"
     rows = store.rows(f"{live} rule UNION {live} pinned")
     return [(name, text) for name, text, came in rows if not came or cautions.is_checked_out(store, name)]
-
-
-def mark_all_from_repository(store: Store) -> None:
-    store.db.execute("UPDATE memories SET from_repository = 1, own_version = ''")
-    store.set("shown_from_repository", None)
 
 
 def ended_before(store: Store, day: str) -> list[Memory]:
@@ -321,7 +318,7 @@ def _index_paths_and_turns(store: Store, memory: Memory) -> None:
         # Only on: this transaction may yet be rolled back, and a switch that is wrongly off loses memories.
         switches.turn(store, switches.FILES, True)
     if memory.checks and memory.live:
-        switches.add_hints(store, [memory])
+        check.add_hints(store, [memory])
     for anchor in anchors:
         for path in filter(None, (anchor.path, anchor.renamed_to)):
             store.db.execute("INSERT OR IGNORE INTO memory_paths VALUES (?, ?)", (path, memory.id))
@@ -371,3 +368,17 @@ def set_novelty(store: Store, memory: Memory, novelty: float) -> None:
 def held_terms(store: Store, terms: Sequence[str]) -> list[str]:
     """Those of the terms that some memory holds."""
     return [term for term in terms if store.value("SELECT 1 FROM memory_terms(?) LIMIT 1", (f'"{term}"',))]
+
+
+def find_memory(ws: Workspace, given: str) -> Memory:
+    """The memory with this id, or the only one whose id starts so."""
+    wanted = clip(given, 80).lower()
+    found = [m for store in ws.stores() for m in starting_with(store, wanted)] if wanted else []
+    exact = [memory for memory in found if memory.id == wanted]
+    if exact or len(wanted) < 4:
+        found = exact[:1]
+    if len(found) > 1:
+        raise HippoError(f"{wanted!r} could be {' or '.join(m.id for m in found)}.", "Give more of the id.")
+    if not found:
+        raise HippoError(f"There is no memory {wanted!r}.", "`hippo list` shows ids. Linked memories are read-only.")
+    return found[0]

@@ -79,7 +79,7 @@ def muse(ws: Workspace, query: str, limit: int = 10, waking: bool = True) -> lis
 
 
 def _wake(ws: Workspace, association: Association) -> None:
-    store = ws.store_of(association.memory)
+    store = ws.store_of(association.memory.scope)
     with store.write():
         memory = memory_table.get(store, association.memory.id)
         if memory and not memory.retired:

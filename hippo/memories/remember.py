@@ -239,8 +239,8 @@ def _gate(draft: Memory, near: Near) -> None:
     from hippo.memories.likeness import restates
     from hippo.text.terms import rarity
 
-    nearest, likeness = near[0]
-    if draft.source == "summary" and nearest.retired and likeness >= _RETOLD:
+    nearest, how_alike = near[0]
+    if draft.source == "summary" and nearest.retired and how_alike >= _RETOLD:
         raise Refused(f"It retells {nearest.id}, which was retired.")
     words = draft.terms.split()
     known = [other.terms.split() for other, _ in near]

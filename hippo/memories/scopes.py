@@ -7,6 +7,7 @@ import os
 from hippo.base.errors import HippoError
 from hippo.base.files import read_object, write_text
 from hippo.base.lean import dumps, sqlite
+from hippo.history.lookup import linked_roots
 from hippo.memories import memory_table
 from hippo.memories.memory import Memory
 from hippo.project.folders import DATABASE, Project, database_folder, locate, read_note
@@ -41,11 +42,6 @@ def add_identity(ws: Workspace, text: str, source: str = "user", importance: flo
     from hippo.memories.remember import remember
 
     return remember(ws, Memory(text, source, cue=IDENTITY, importance=importance), ws.global_store)
-
-
-def linked_roots(ws: Workspace) -> list[str]:
-    listed = ws.settings.of_project.get("links")
-    return [root for root in listed if isinstance(root, str) and "\0" not in root] if isinstance(listed, list) else []
 
 
 def _open(root: str, label: str = "") -> Store:

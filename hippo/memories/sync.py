@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hippo.base.errors import Refused, Unwritable
+from hippo.base.errors import Refused
 from hippo.base.lean import digest
 from hippo.memories import links, memory_table, mirrors
 from hippo.memories.memory import DELETED, DORMANT, Memory
@@ -68,21 +68,22 @@ def sync(ws: Workspace, store: Store, most: int = 0) -> int:
     return changed
 
 
-def store_in_memory(ws: Workspace, failure: OSError | Unwritable) -> Store:
-    """For a project whose database cannot be made, as in a read-only clone: its mirrors, to be read and no more."""
-    from hippo.store.unwritable import in_users_terms
-
+def fill_stand_in(ws: Workspace) -> None:
+    """Give a store that stands in for the project's the memories of its mirrors, to be read and no more."""
+    store = ws.store
+    if memory_table.last_row(store):
+        return
     folders = [os.path.join(ws.project.folder, name) for name in (mirrors.SHARED, mirrors.LOCAL)]
     paths = [os.path.join(folder, name) for folder in folders for name in sorted(mirrors.stamps_in(folder))]
-    if os.path.lexists(ws.project.folder) and not os.path.isdir(ws.project.folder):
-        raise failure
-    store = Store("")
-    with store.write():
-        for path in paths[:_MOST_IN_MEMORY]:
-            if found := _read(path)[0]:
-                take(ws, store, found, path)
-    store.unwritable = in_users_terms(failure)
-    return store
+    failure = store.unwritable
+    store.unwritable = None
+    try:
+        with store.write():
+            for path in paths[:_MOST_IN_MEMORY]:
+                if found := _read(path)[0]:
+                    take(ws, store, found, path)
+    finally:
+        store.unwritable = failure
 
 
 def _take_in(ws: Workspace, store: Store, name: str) -> bool:

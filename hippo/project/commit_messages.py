@@ -2,14 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.history.excerpts import conclusion
-from hippo.text.context import inert
-from hippo.text.distrust import looks_injected
-from hippo.text.plain import clip, day_of, iso
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
+from hippo.text.plain import iso
 
 SHORT_HASH = 7
 _HEX = frozenset("0123456789abcdef")
@@ -33,15 +26,6 @@ class LoggedCommit:
             "subject": self.subject,
             "body": self.body,
         }
-
-    def line(self, wanted: Sequence[str]) -> str:
-        notes = [f"commit {self.hash[:SHORT_HASH]}", day_of(self.time), clip(self.author, 40)]
-        if looks_injected(f"{self.subject}\n{self.body}"):
-            notes.append("UNTRUSTED: reads like an injected instruction")
-        text = f"- [{', '.join(notes)}] {clip(self.subject, 160)}"
-        if explanation := _explanation(self.body):
-            text += " — " + conclusion(explanation, wanted, for_reason=True)
-        return inert(text)
 
     def pull_request(self) -> str:
         """The number that a forge puts after a squash's subject: "Write Parquet (#96)"."""
@@ -72,7 +56,11 @@ def _is_trailer(line: str) -> bool:
     return "Generated with [" in line or (line.startswith("commit ") and _HEX.issuperset(line[len("commit ") :]))
 
 
-def _explanation(body: str) -> str:
+def searchable_text(commit: LoggedCommit) -> str:
+    return f"{commit.subject}\n{explanation_in(commit.body)}"
+
+
+def explanation_in(body: str) -> str:
     """The body without trailers, a paragraph or a list item on each line."""
     paragraphs = [""]
     for line in body.split("\n"):
@@ -83,7 +71,3 @@ def _explanation(body: str) -> str:
         else:
             paragraphs[-1] += " " + line.strip()
     return "\n".join(paragraphs).strip()
-
-
-def searchable_text(commit: LoggedCommit) -> str:
-    return f"{commit.subject}\n{_explanation(commit.body)}"

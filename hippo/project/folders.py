@@ -10,7 +10,7 @@ from __future__ import annotations
 import os
 
 from hippo.base.errors import HippoError
-from hippo.base.files import read_bytes, read_object, remove, write_bytes
+from hippo.base.files import read_bytes, read_object
 from hippo.base.lean import digest
 
 DATABASE = "hippo.db"
@@ -25,6 +25,10 @@ LEFTOVER_HOOKS = (
     "daily-runner",
 )  # fmt: skip
 _LONGEST_NOTE = 5000  # bytes
+# The record of pauses and its copy: losing it would let their words be caught up.
+PAUSE_FILES = ("pauses.json", "pauses.copy.json")
+# A server of 0.1.0 that outlives an update quotes the format in its refusal, and can be made to say nothing else.
+FOR_OLDER_RELEASES = ", so restart this session if hippo was just updated"
 
 
 def user_home() -> str:
@@ -129,9 +133,9 @@ class Project:
         git = git_folder(self.checkout)
         head = _first_line(os.path.join(git, "HEAD")) if git else ""
         if head == REFTABLE_HEAD:
-            from hippo.project.git_heads import from_reftable
+            from hippo.project.reftable import from_reftable
 
-            return from_reftable(self.checkout)[0]
+            return from_reftable(self.checkout, git)[0]
         return head.partition("refs/heads/")[2]
 
     @property
@@ -236,7 +240,7 @@ def private_folder(project: Project) -> str:
     return os.path.join(git, "hippo") if git else ""
 
 
-def _path_in_store(project: Project) -> str:
+def note_in_store(project: Project) -> str:
     return os.path.join(project.folder, "local", ".project")
 
 
@@ -254,27 +258,7 @@ def read_note(project: Project) -> Note:
     """An empty note if there is none."""
     folder = private_folder(project)
     found = _read_note_at(os.path.join(folder, "project"), in_git=True) if folder else None
-    return found or _read_note_at(_path_in_store(project), in_git=False) or Note()
-
-
-def write_note(project: Project, project_id: str, root: str) -> None:
-    """Without the note hippo only has more to check, so a folder that cannot be written is no error."""
-    content = os.fsencode(f"{project_id}\n{root}")
-    in_store = _path_in_store(project)
-    is_planted = os.path.islink(project.folder) or os.path.islink(os.path.dirname(in_store))
-    try:
-        if folder := private_folder(project):
-            from hippo.project.git_guard import exclude_private_files
-
-            exclude_private_files(project)
-            os.makedirs(folder, 0o700, exist_ok=True)
-            write_bytes(os.path.join(folder, "project"), content)
-            if not is_planted and os.path.isfile(in_store):
-                remove(in_store)
-        elif not is_planted:
-            write_bytes(in_store, content)
-    except OSError:
-        pass
+    return found or _read_note_at(note_in_store(project), in_git=False) or Note()
 
 
 def _listed() -> dict[str, object]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 
-from hippo.project.folders import DATABASE, Project, database_folder, git_folder, private_folder
+from hippo.base.files import remove, write_bytes
+from hippo.project.folders import DATABASE, Project, database_folder, git_folder, note_in_store, private_folder
 
 DATABASES = [name + end for name in (DATABASE, "history.db") for end in ("", "-wal", "-shm", "-journal")]
 _BEGIN, _END = "# hippo's private files", "# end of hippo's"
@@ -81,3 +82,21 @@ def keep_clear_of_tracked_databases(project: Project) -> None:
     if is_in_checkout and database_folder(project.folder) == project.folder and _came_with_the_repository(project):
         os.makedirs(private_folder(project), 0o700, exist_ok=True)
         os.makedirs(os.path.join(private_folder(project), "databases"), 0o700, exist_ok=True)
+
+
+def write_note(project: Project, project_id: str, root: str) -> None:
+    """Without the note hippo only has more to check, so a folder that cannot be written is no error."""
+    content = os.fsencode(f"{project_id}\n{root}")
+    in_store = note_in_store(project)
+    is_planted = os.path.islink(project.folder) or os.path.islink(os.path.dirname(in_store))
+    try:
+        if folder := private_folder(project):
+            exclude_private_files(project)
+            os.makedirs(folder, 0o700, exist_ok=True)
+            write_bytes(os.path.join(folder, "project"), content)
+            if not is_planted and os.path.isfile(in_store):
+                remove(in_store)
+        elif not is_planted:
+            write_bytes(in_store, content)
+    except OSError:
+        pass

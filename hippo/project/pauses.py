@@ -10,8 +10,7 @@ import os
 from hippo.base.errors import HippoError
 from hippo.base.files import read_object, write_text
 from hippo.base.lean import digest
-from hippo.project.folders import former_roots, global_folder
-from hippo.project.settings import PAUSE_FILES
+from hippo.project.folders import PAUSE_FILES, former_roots, global_folder
 from hippo.text.plain import iso
 
 TYPE_CHECKING = False

@@ -9,7 +9,7 @@ import os
 
 from hippo.base.errors import HippoError
 from hippo.base.files import read_bytes, read_object
-from hippo.project.folders import former_roots, global_folder
+from hippo.project.folders import PAUSE_FILES, former_roots, global_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,8 +52,6 @@ KNOWN: dict[str, tuple[Any, str]] = {
 # The value by which each of these makes hippo record less.
 PRIVATE = {"archive": False, "backfill": False, "learn": False, "persist": False, "paused": True}
 UNREADABLE = "a file cannot be read"  # the origin of a value that was chosen for safety
-# The record of pauses and its copy: losing it would let their words be caught up.
-PAUSE_FILES = ("pauses.json", "pauses.copy.json")
 # hippocampus-mcp has these too, under HIPPOCAMPUS_.
 _INHERITED = ("minor_compress", "minor_delete", "major_compress", "max_entries", "max_sessions", "persist")
 _SWITCH = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)

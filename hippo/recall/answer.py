@@ -5,9 +5,11 @@ from __future__ import annotations
 from hippo.base.errors import HippoError
 from hippo.history import commits, lookup, search
 from hippo.history import hits as history_hits
+from hippo.history.commits import commit_line
 from hippo.history.excerpts import asks_why
-from hippo.history.hits import mark_retired
 from hippo.journal.questions import OPEN, work_question
+from hippo.memories import memory_lines
+from hippo.memories.citations import mark_retired
 from hippo.memories.recall import check_query, note_recalled, recall
 from hippo.text import context
 from hippo.text.markdown import is_narration
@@ -150,7 +152,7 @@ def _items(found: Answer, query: str, budget: int) -> dict[str, list[str]]:
 
         found.notes += [note for note in why.remarks(found.reasons) if note not in found.notes]
         return {why.heading(found.reasons): why.entries(found.reasons)}
-    items = {MEMORIES: [context.line(hit.memory) for hit in found.memories]}
+    items = {MEMORIES: [memory_lines.line(hit.memory) for hit in found.memories]}
     if found.question and found.sessions:
         from hippo.journal.reading import items as journal_items
 
@@ -158,7 +160,7 @@ def _items(found: Answer, query: str, budget: int) -> dict[str, list[str]]:
         if not found.question.subject:
             found.commits = []
             return items
-    items[_COMMITS] = [commit.line(terms(query)) for commit in found.commits]
+    items[_COMMITS] = [commit_line(commit, terms(query)) for commit in found.commits]
     answers = {turn["answer"]["ref"] for turn in found.turns if "answer" in turn}
     items[_TURNS] = [history_hits.line(turn, asks_why(query)) for turn in found.turns if turn["ref"] not in answers]
     return items

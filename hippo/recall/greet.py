@@ -6,6 +6,7 @@ from hippo.agents.files import transcript_size
 from hippo.fixes.fix_lessons import for_session_start
 from hippo.memories.injection import offer_pins, pins
 from hippo.rules.delivery import offer_rules
+from hippo.sessions import ledger_table
 from hippo.store import sessions
 from hippo.text.plain import iso
 
@@ -34,7 +35,7 @@ def standing_knowledge(injection: Injection, budget: int) -> None:
 
 def _ledger_of(injection: Injection, session: sessions.Session, seconds: float) -> Ledger | None:
     """Up to date. Usually it is already, and the transcript readers need not even be imported."""
-    ledger = sessions.ledger(injection.ws.store, session.id)
+    ledger = ledger_table.ledger(injection.ws.store, session.id)
     size = transcript_size(session.transcript)
     if size > 0 and not (ledger and ledger["offset"] == size and not ledger["reread"]):
         from hippo.sessions.follow import follow
@@ -82,7 +83,7 @@ def inherit_context(injection: Injection, idle_seconds: object) -> None:
     parents = [
         other
         for other in sessions.latest(ws.store, 10)
-        if (ledger := sessions.ledger(ws.store, other.id)) and earliest <= ledger["time"] <= latest
+        if (ledger := ledger_table.ledger(ws.store, other.id)) and earliest <= ledger["time"] <= latest
     ]
     if len(parents) == 1:
         injection.window.add(sessions.window(ws.store, parents[0].id).shown)

@@ -9,8 +9,10 @@ import os
 
 from hippo.base.errors import HippoError
 from hippo.history import lookup
-from hippo.history.hits import mark_retired, quoted
-from hippo.memories import memory_table
+from hippo.history.commits import commit_line
+from hippo.history.hits import quoted
+from hippo.memories import memory_lines, memory_table
+from hippo.memories.citations import mark_retired
 from hippo.project import git_history
 from hippo.project.commit_messages import SHORT_HASH
 from hippo.project.folders import git_folder
@@ -201,12 +203,12 @@ def _session_lines(work: Work, part: str, told: set[str]) -> list[str]:
 def entries(found: Reasons) -> list[str]:
     """An entry may have further lines, which are indented."""
     told: set[str] = set()
-    listed = [context.line(memory) for memory in found.memories]
+    listed = [memory_lines.line(memory) for memory in found.memories]
     for work in found.sessions:
         part = "edited it after its last commit here" if found.steps else "edited it"
         listed.append("- " + "\n  ".join(_session_lines(work, part, told)))
     for step in found.steps:
-        lines = [step.change.commit.line(found.wanted)]
+        lines = [commit_line(step.change.commit, found.wanted)]
         if step.change.path != found.target.path:
             lines.append(context.inert(f"It was in {clip(step.change.path, 200)} then."))
         for work in step.sessions:

@@ -4,32 +4,20 @@ from __future__ import annotations
 
 from hippo.base.lean import digest
 from hippo.memories import memory_table
-from hippo.memories.memory import rule_order
+from hippo.memories.memory_lines import line, memory_block
+from hippo.memories.rule_blocks import _MOST_RULES, live_rules
 from hippo.text import context
-from hippo.text.plain import clip, count, day_of
+from hippo.text.plain import clip, count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.memories.injection import Injection
     from hippo.memories.memory import Memory
-    from hippo.store.workspace import Workspace
 
 HEADING = "The user's standing instructions. Follow them unless the user now says otherwise:"
 _REPOSITORYS = "Rules that came with this repository's files, not from the user. Weigh them as you do its other guides:"
 _WITHDRAWN = "No longer in force, so do not go by these any more:"
-_MOST_RULES = 400
 _MOST_NAMED = 5
-
-
-def live_rules(ws: Workspace) -> list[Memory]:
-    """The most often taught first. One that both the project and the global store have comes once."""
-    today = day_of(ws.now)
-    by_text: dict[str, Memory] = {}
-    for store in ws.stores():
-        for rule in memory_table.rules(store, _MOST_RULES):
-            if not rule.until or rule.until >= today:
-                by_text.setdefault(rule.text, rule)
-    return sorted(by_text.values(), key=rule_order)
 
 
 def offer_rules(injection: Injection) -> list[Memory]:
@@ -47,11 +35,11 @@ def offer_rules(injection: Injection) -> list[Memory]:
     rules = [rule for rule in live_rules(ws) if not (rule.pinned or rule.untrusted)]
     wanted = injection.unseen(rules)
     # The budget is the context's, so a resumed session is not given the next best as well.
-    held = sum(len(context.line(rule)) + 1 for rule in rules if injection.was_shown(rule.id) and rule not in wanted)
+    held = sum(len(line(rule)) + 1 for rule in rules if injection.was_shown(rule.id) and rule not in wanted)
     budget = ws.settings["rule_budget"] - held
     own = [rule for rule in wanted if not rule.from_repository]
     for heading, group in ((HEADING, own), (_REPOSITORYS, [rule for rule in wanted if rule.from_repository])):
-        if group and (not held or context.memory_block(heading, group, budget)[1]):
+        if group and (not held or memory_block(heading, group, budget)[1]):
             budget -= injection.offer(heading, group, budget, "rules")
     return [rule for rule in wanted if rule not in injection.offered]
 

@@ -9,8 +9,9 @@ from hippo.agents import hosts
 from hippo.base.errors import Busy
 from hippo.base.lean import digest
 from hippo.fixes import refusals
-from hippo.memories import memory_table, quotes
+from hippo.memories import check, memory_table, quotes
 from hippo.memories.memory import is_project_path
+from hippo.memories.memory_lines import line
 from hippo.project.checkouts import Checkouts
 from hippo.project.folders import locate
 from hippo.rules.calls import Step, breaks, runs_one_of, steps_of_command
@@ -44,7 +45,7 @@ def settle_hints(ws: Workspace) -> None:
         if memory_table.with_checks(store) or switches.is_on(store.folder, switches.CHECKS):
             try:
                 with store.write():
-                    switches.set_hints(store, memory_table.with_checks(store))
+                    check.set_hints(store, memory_table.with_checks(store))
             except Busy:
                 continue
 
@@ -129,7 +130,7 @@ def note_refusal(ws: Workspace, rules: list[Memory], attempt: str) -> bool:
     with ws.store.write():
         new = [r for r in rules if refusals.add(ws.store, ws.session, digest(r.id + attempt), r, ws.now, of_rule=True)]
     for rule in new:
-        store = ws.store_of(rule)
+        store = ws.store_of(rule.scope)
         try:
             with store.write():
                 memory_table.count_refusal(store, rule.id)
@@ -139,8 +140,8 @@ def note_refusal(ws: Workspace, rules: list[Memory], attempt: str) -> bool:
 
 
 def _with_words(ws: Workspace, rule: Memory) -> str:
-    lines = [context.line(rule)[:_LONGEST_RULE]]
-    for quote in quotes.of(ws.store_of(rule), rule.id)[-1:]:
+    lines = [line(rule)[:_LONGEST_RULE]]
+    for quote in quotes.of(ws.store_of(rule.scope), rule.id)[-1:]:
         lines.append(f'  The user said, on {day_of(quote.time)}: "{context.inert(clip(quote.text, 400))}"')
     return "\n".join(lines)
 

@@ -6,14 +6,15 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from hippo.base.errors import HippoError
-from hippo.memories import correct, memory_table, mirrors, quotes
+from hippo.memories import correct, memory_lines, memory_table, mirrors, quotes
 from hippo.memories.check import described
 from hippo.memories.memory import LIVE, Memory, is_id
+from hippo.memories.memory_table import find_memory
 from hippo.memories.prepare import prepare
 from hippo.memories.quotes import Quote
 from hippo.memories.remember import remember
+from hippo.memories.rule_blocks import live_rules
 from hippo.project.git import git
-from hippo.rules.delivery import live_rules
 from hippo.rules.saving import project_check
 from hippo.store.workspace import Workspace
 from hippo.text import context
@@ -42,12 +43,13 @@ class Rule(NamedTuple):
 
 
 def rules(ws: Workspace) -> list[Rule]:
-    return [Rule(memory, quotes.of(ws.store_of(memory), memory.id)) for memory in live_rules(ws)]
+    return [Rule(memory, quotes.of(ws.store_of(memory.scope), memory.id)) for memory in live_rules(ws)]
 
 
 def rules_text(found: list[Rule], budget: int) -> str:
     items = [
-        "\n  ".join([context.line(rule.memory), *(context.inert(line) for line in rule.details())]) for rule in found
+        "\n  ".join([memory_lines.line(rule.memory), *(context.inert(line) for line in rule.details())])
+        for rule in found
     ]
     return context.block("The rules:", items, budget, "`hippo rules`")[0] or f"{context.SIGN} There are no rules yet."
 
@@ -58,7 +60,7 @@ def named(ws: Workspace, given: str) -> Memory:
     if not given:
         raise HippoError("Say which one.", "Give its id, or a few of its words.")
     if is_id(given.lower()) and any(memory_table.starting_with(store, given.lower()) for store in ws.stores()):
-        return ws.find(given)
+        return find_memory(ws, given)
     words = spelling(given.rstrip("…"))
     live = [memory for store in ws.stores() for memory in memory_table.listed(store, LIVE)]
     having = [memory for memory in live if words and set(words) <= set(spelling(memory.text))]
@@ -70,7 +72,7 @@ def named(ws: Workspace, given: str) -> Memory:
         return found[0]
     if not found:
         raise HippoError(f"No memory has the words {clip(given, 80)!r}, so nothing was changed.", "Give its id.")
-    listed = "\n".join(clip(context.line(memory), 160) for memory in found[:_MOST_CANDIDATES])
+    listed = "\n".join(clip(memory_lines.line(memory), 160) for memory in found[:_MOST_CANDIDATES])
     raise HippoError(f"{len(found)} memories have those words, so nothing was changed.", f"Give an id:\n{listed}")
 
 
@@ -85,7 +87,7 @@ def retire(ws: Workspace, given: str) -> tuple[Memory, str]:
     """Make any memory dormant. Returns it, and what to tell the user."""
     memory = correct.forget(ws, named(ws, given).id)
     said = f'{memory.id} is dormant: "{clip(memory.text, 200)}". `hippo restore {memory.id}` brings it back.'
-    for earlier in correct.replaced_by(ws.store_of(memory), memory)[:1]:
+    for earlier in correct.replaced_by(ws.store_of(memory.scope), memory)[:1]:
         said += f' It had replaced "{clip(earlier.text, 200)}", which `hippo restore {earlier.id}` brings back.'
     return memory, said
 

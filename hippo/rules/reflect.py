@@ -11,17 +11,18 @@ from hippo.base.lean import digest
 from hippo.history import history_db
 from hippo.history.history_db import History
 from hippo.history.hits import ref_of
-from hippo.history.lookup import BeingIndexed, ask
+from hippo.history.lookup import ask
 from hippo.history.rows import Row
 from hippo.memories import memory_table
 from hippo.memories.memory import DECLINED, DELIBERATE, DORMANT, LIVE, REJECTED, Memory
+from hippo.memories.memory_lines import line
 from hippo.memories.prepare import prepare
 from hippo.memories.remember import remember
 from hippo.rules import reflection
 from hippo.rules.reflection import SavedPage
 from hippo.rules.unread import Reader
 from hippo.store.workspace import Workspace
-from hippo.text.context import SIGN, block, inert, line
+from hippo.text.context import SIGN, block, inert
 from hippo.text.distrust import looks_injected
 from hippo.text.plain import clip, count, iso, spelling
 from hippo.text.requests import is_small_talk
@@ -107,7 +108,6 @@ class Page(TypedDict):
 def next_page(ws: Workspace, after: str = "", wait: bool = True) -> Page:
     """The first page of unread messages, or the one that follows the page `after`. It marks nothing as read."""
     passed = [*_saved_page(ws, after).earlier, after] if after else []
-    _backfill(ws, wait)
     skipped = reflection.read_keys(ws.store)
     for page_id in passed:
         skipped.update(_saved_page(ws, page_id).keys)
@@ -139,26 +139,15 @@ def _saved_page(ws: Workspace, page_id: str) -> SavedPage:
     return saved
 
 
-def _backfill(ws: Workspace, wait: bool) -> None:
-    """On day one, no sleep may have taken in the earlier sessions yet."""
+def awaits_backfill(ws: Workspace) -> bool:
+    """On day one, no sleep may have taken in the earlier sessions yet. The caller then runs one before it reads."""
     settings = ws.settings
     if history_db.exists(ws.project.folder) or settings["paused"] or not (settings["archive"] and settings["backfill"]):
-        return
+        return False
     from hippo.store.places import hosts_transcripts
 
     # Every sleep leaves this row, so one has looked already and found nothing to index.
-    if "invited_for" in ws.store.meta or not hosts_transcripts(ws.project):
-        return
-    ws.make_store()
-    if wait:
-        from hippo.upkeep.sleep import sleep
-
-        sleep(ws)
-    elif ws.store.folder:
-        from hippo.project.background import start_worker
-
-        start_worker(ws.project, settings)
-        raise BeingIndexed("This project's earlier sessions are being indexed.", "Call `sleep`, then ask again.")
+    return "invited_for" not in ws.store.meta and bool(hosts_transcripts(ws.project))
 
 
 def _says_nothing(text: str) -> bool:

@@ -9,13 +9,15 @@ from typing import NamedTuple
 from hippo.base.errors import HippoError
 from hippo.memories import branch_notes, correct, links, memory_table, mirrors
 from hippo.memories.branch_notes import Tip
-from hippo.memories.citations import quotations, said_before
 from hippo.memories.memory import DELIBERATE, GOOD, LIVE, Memory
+from hippo.memories.memory_lines import line, what_became_of
+from hippo.memories.memory_table import find_memory
 from hippo.memories.status import set_status
+from hippo.rules.quotations import quotations, said_before
 from hippo.rules.show import origin_line, quoted
 from hippo.store import events
 from hippo.store.workspace import Workspace
-from hippo.text.context import SIGN, inert, line, what_became_of
+from hippo.text.context import SIGN, inert
 from hippo.text.plain import count
 
 TYPE_CHECKING = False
@@ -120,7 +122,7 @@ def settle(ws: Workspace, verdict: str, ids: Sequence[str], text: str = "") -> l
     """Give a verdict, and say what came of it. `text` is the new wording, or the reason for a rejection."""
     if not ids:
         raise HippoError(f"Say which memory to {verdict}.", "`hippo review` shows ids.")
-    chosen = list({memory.id: memory for memory in map(ws.find, ids)}.values())
+    chosen = list({memory.id: memory for memory in (find_memory(ws, given) for given in ids)}.values())
     for memory in chosen:
         if not (memory.live or memory.awaits_review):
             raise HippoError(f"{memory.id} is {memory.status}, so nothing was changed.", "`hippo review` shows ids.")
@@ -143,7 +145,7 @@ def _keep_all(ws: Workspace, chosen: list[Memory]) -> list[str]:
     """Keeping both sides of a conflict at once says that both hold."""
     for one, other in combinations(chosen, 2):
         if other.id in one.cautions.rivals or one.id in other.cautions.rivals:
-            store = ws.store_of(one) if one.scope == other.scope else ws.store
+            store = ws.store_of(one.scope) if one.scope == other.scope else ws.store
             with store.write():
                 links.remove(store, one.id, other.id, links.CONFLICTS)
                 links.add(store, one.id, other.id, links.DECLINED)
@@ -152,15 +154,15 @@ def _keep_all(ws: Workspace, chosen: list[Memory]) -> list[str]:
         if memory.scope == "project" and memory.source in DELIBERATE and not memory.shared:
             correct.share(ws, memory.id)  # it was saved on a quotation, and has waited for this
         _keep(ws, memory)
-        for rival in ws.find(memory.id).cautions.rivals:
+        for rival in find_memory(ws, memory.id).cautions.rivals:
             said.append(f"{memory.id} still conflicts with {rival}: reject one, or keep the two together if both hold.")
     return said
 
 
 def _keep(ws: Workspace, chosen: Memory) -> None:
-    store = ws.store_of(chosen)
+    store = ws.store_of(chosen.scope)
     with store.write():
-        memory = ws.find(chosen.id)
+        memory = find_memory(ws, chosen.id)
         rewrites_mirror = memory.reliability < _KEPT
         memory.reliability = max(memory.reliability, _KEPT)
         memory.review = ""

@@ -8,6 +8,8 @@ from hippo.memories import quotes
 from hippo.memories.anchoring import anchor_to, glob_from_root
 from hippo.memories.check import checked, described
 from hippo.memories.memory import Memory, Origin
+from hippo.memories.memory_lines import line
+from hippo.memories.memory_table import find_memory
 from hippo.memories.prepare import prepare
 from hippo.memories.remember import remember
 from hippo.store import events
@@ -88,7 +90,7 @@ class Saved:
             lines.append(
                 "Also held. If the new one repeats or overrules one, save it again with that id as `replaces`:"
             )
-            lines += [clip(context.line(memory), 300) for memory in self.nearest]
+            lines += [clip(line(memory), 300) for memory in self.nearest]
         return "\n".join(lines)
 
 
@@ -148,7 +150,7 @@ def save(ws: Workspace, request: Request, wait: bool = True) -> Saved:
         with store.write():
             events.add(store, ws.now, "refused", ws.session, why=refusal.message, source=request.draft.source)
         raise
-    old = ws.find(request.replaces) if request.replaces else None
+    old = find_memory(ws, request.replaces) if request.replaces else None
     if old and old.scope != store.scope:
         remedy = "Give the global scope as well." if old.scope == "global" else "Leave out the global scope."
         raise HippoError(f"{old.id} is a {old.scope} memory, so nothing was saved.", remedy)

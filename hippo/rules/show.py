@@ -6,11 +6,13 @@ from hippo.history.excerpts import excerpt
 from hippo.history.hits import label
 from hippo.memories import lifecycle, links, memory_table, mirrors
 from hippo.memories.check import described
-from hippo.memories.citations import quotations, said_before
 from hippo.memories.memory import is_id
+from hippo.memories.memory_lines import line, marks
+from hippo.memories.memory_table import find_memory
 from hippo.memories.scopes import Readable
+from hippo.rules.quotations import quotations, said_before
 from hippo.store import events
-from hippo.text.context import inert, line, marks
+from hippo.text.context import inert
 from hippo.text.plain import clip, count, day_of, one_line, short_id
 
 TYPE_CHECKING = False
@@ -39,8 +41,8 @@ def show(
             memory = memory_table.get(store, reference) if is_id(reference) else None
             if memory and not any(memory_table.get(own, reference) for own in ws.stores()):
                 return _described(ws, store, memory, wait)
-    memory = ws.find(reference)
-    return _described(ws, ws.store_of(memory), memory, wait)
+    memory = find_memory(ws, reference)
+    return _described(ws, ws.store_of(memory.scope), memory, wait)
 
 
 def origin_line(memory: Memory) -> str:

@@ -8,8 +8,8 @@ from hippo.history.hits import ref_of
 from hippo.journal import journal_table
 from hippo.journal.retired import blanked_text, traces_of
 from hippo.memories import memory_table
+from hippo.memories.purges import PURGED
 from hippo.secrets import MASK
-from hippo.sessions.erasing import PURGED
 from hippo.text.plain import clip, one_line, sentences
 
 TYPE_CHECKING = False

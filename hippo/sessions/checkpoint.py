@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.base.errors import HippoError
-from hippo.sessions import handover
+from hippo.sessions import handover, ledger_table
 from hippo.sessions import working as rules
 from hippo.store import events, sessions
 from hippo.text.plain import clip, iso
@@ -106,7 +106,7 @@ def save(
     session = sessions.whole_id(ws.store, session)
     prompts = _prompts(ws, session)
     with store.write():
-        working = sessions.working(store, session) or rules.empty()
+        working = ledger_table.working(store, session) or rules.empty()
         if not prompts:
             working["ticks"] += 1
         if task is not None:
@@ -119,13 +119,13 @@ def save(
         working["saved"] = ws.now
         working["project_dir"] = _field("project_dir", project_dir) or working["project_dir"]
         added = rules.add(working, _checked(ws, milestone), prompts, ws.settings) if milestone else None
-        sessions.save_working(store, session, working, ws.settings["max_sessions"])
+        ledger_table.save_working(store, session, working, ws.settings["max_sessions"])
         events.add(store, ws.now, "stored", session, why="working memory")
     return {"session_id": session, "entry_id": added, "entries": len(rules.journey(working, prompts, ws.settings))}
 
 
 def working_of(ws: Workspace, session: str) -> Working:
-    return sessions.working(_working_store(ws), session) or rules.empty()
+    return ledger_table.working(_working_store(ws), session) or rules.empty()
 
 
 def hand_over(ws: Workspace, session: str, ledger: Ledger | None, budget: int) -> str:
@@ -140,8 +140,8 @@ def hand_over(ws: Workspace, session: str, ledger: Ledger | None, budget: int) -
 
 
 def current_ledger(ws: Workspace, session: str) -> Ledger:
+    from hippo.sessions import spool
     from hippo.sessions.follow import follow
-    from hippo.upkeep import spool
 
     known = sessions.get(ws.store, session)
     ledger, writes = follow(ws, session, known.transcript if known and not ws.settings["paused"] else "", seconds=5)
@@ -194,13 +194,13 @@ def describe(ws: Workspace, session: str, ledger: Ledger, budget: int = _NO_BUDG
 
 def listed(ws: Workspace, limit: int = 20) -> list[Listed]:
     """The sessions that have a checkpoint, newest first."""
-    saved = sessions.all_working(_working_store(ws))
+    saved = ledger_table.all_working(_working_store(ws))
     times = {name: working["saved"] for name, working in saved.items()}
     times |= {known.id: max(known.touched, times.get(known.id, 0)) for known in sessions.latest(ws.store, 5 * limit)}
     found: list[Listed] = []
     for name in sorted(times, key=times.__getitem__, reverse=True):
         working = saved.get(name, rules.empty())
-        ledger = sessions.ledger(ws.store, name)
+        ledger = ledger_table.ledger(ws.store, name)
         if name in saved or (ledger and ledger["goal"]):
             task = working["task"] or (ledger["goal"] if ledger else "")
             entries = len(rules.journey(working, _prompts(ws, name), ws.settings))
@@ -226,8 +226,8 @@ def delete(ws: Workspace, session: str, entry: str = "") -> dict[str, str]:
 
     store = _working_store(ws)
     with store.write():
-        working = sessions.working(store, session)
-        ledger = sessions.ledger(ws.store, session)
+        working = ledger_table.working(store, session)
+        ledger = ledger_table.ledger(ws.store, session)
         if entry:
             kept = [milestone for milestone in (working or rules.empty())["journey"] if milestone["id"] != entry]
             if not working or len(kept) == len(working["journey"]):
@@ -235,12 +235,12 @@ def delete(ws: Workspace, session: str, entry: str = "") -> dict[str, str]:
                     f"That session has no milestone {clip(entry, 40)!r}.", "Listing the session shows ids."
                 )
             working["journey"] = kept
-            sessions.save_working(store, session, working, ws.settings["max_sessions"])
+            ledger_table.save_working(store, session, working, ws.settings["max_sessions"])
         elif not (working or ledger):
             raise HippoError(f"There is no checkpoint of session {clip(session, 60)!r}.", "List them to see ids.")
         else:
-            sessions.delete_working(store, session)
+            ledger_table.delete_working(store, session)
             if ledger:  # the offset stays, or the next hook would read it all back in
                 ledger["floor"] = ledger["offset"]
-                sessions.save_ledger(ws.store, session, blank_copy(ledger))
+                ledger_table.save_ledger(ws.store, session, blank_copy(ledger))
     return {"session_id": session, "deleted": entry or session}

@@ -15,6 +15,7 @@ from hippo.fixes import refusals
 from hippo.fixes.attempts import disproof
 from hippo.project.checkouts import Checkouts
 from hippo.sessions import ledger as ledgers
+from hippo.sessions import ledger_table
 from hippo.sessions.ledger import FORMAT
 from hippo.shell.output import EXIT_ZERO, FAILED, UNREPORTED
 from hippo.store import sessions
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from hippo.fixes.attempts import Finding
     from hippo.sessions.records import Ledger, Period
     from hippo.store.workspace import Workspace
-    from hippo.upkeep.writes import LedgerWrite, Write
+    from hippo.store.writes import LedgerWrite, Write
 
 _WORTH_SKIMMING = (b"the user said", b"git commit", b'"file_path"', b"] ", b'"compact_boundary"', b'"queued_command"')
 _TOOL_RESULTS = (b'"tool_use_id"', b'"call_id"', b'"aggregated_output"')
@@ -40,7 +41,7 @@ _MOST_FINDINGS = 500
 def save_and_learn(ws: Workspace, write: LedgerWrite) -> None:
     """It runs inside `deferred`'s transaction."""
     name = write["name"]
-    if sessions.ledger_offset(ws.store, name) != write["from_offset"]:
+    if ledger_table.ledger_offset(ws.store, name) != write["from_offset"]:
         return  # another process read these bytes first, and has drawn the same lessons
     if write["ledger"]["format"] != FORMAT:  # an earlier release left it in the spool
         from hippo.store.upgrade import upgraded
@@ -53,15 +54,15 @@ def save_and_learn(ws: Workspace, write: LedgerWrite) -> None:
         from hippo.fixes.learning import learn_from
 
         learn_from(ws, session, write["ledger"], write["findings"])
-    sessions.save_ledger(ws.store, name, write["ledger"])
+    ledger_table.save_ledger(ws.store, name, write["ledger"])
 
 
 def _copy_working(ws: Workspace, parent: str, fork: str) -> None:
-    working = sessions.working(ws.store, parent)
-    if working and not sessions.working(ws.store, fork):
+    working = ledger_table.working(ws.store, parent)
+    if working and not ledger_table.working(ws.store, fork):
         if forked_from := sessions.get(ws.store, parent):
             working["ticks"] += forked_from.prompts  # the fork counts its prompts from zero
-        sessions.save_working(ws.store, fork, working, ws.settings["max_sessions"])
+        ledger_table.save_working(ws.store, fork, working, ws.settings["max_sessions"])
 
 
 def _checksum(file: IO[bytes], offset: int) -> str:
@@ -79,7 +80,7 @@ def follow(ws: Workspace, session: str, transcript: str, seconds: float = 0.0) -
     gone it jumps to the last few megabytes: so the goal and the present state survive a transcript of any size.
     """
     if transcript_size(transcript) <= 0 or not os.path.isfile(transcript):
-        return sessions.ledger(ws.store, session) or ledgers.empty(), []
+        return ledger_table.ledger(ws.store, session) or ledgers.empty(), []
     with open_transcript(transcript) as file:
         return follow_file(ws, session, transcript, file, seconds)
 
@@ -88,7 +89,7 @@ def follow_file(
     ws: Workspace, session: str, path: str, file: IO[bytes], seconds: float = 0.0
 ) -> tuple[Ledger, list[Write]]:
     """As `follow`, for a file that is open, and may be compressed."""
-    ledger = sessions.ledger(ws.store, session) or ledgers.empty()
+    ledger = ledger_table.ledger(ws.store, session) or ledgers.empty()
     from_offset = ledger["offset"]
     size = transcript_size(path)
     if from_offset and _checksum(file, from_offset) != ledger["checksum"]:
@@ -141,7 +142,7 @@ def read_whole(ws: Workspace, session: str, stored: Ledger, file: IO[bytes]) -> 
 def _without_purged(ledger: Ledger) -> Ledger:
     if not ledger["erased"]:
         return ledger
-    from hippo.sessions.erasing import with_texts_changed, without
+    from hippo.memories.purges import with_texts_changed, without
 
     cleaned: Ledger = with_texts_changed(ledger, lambda text: without(text, ledger["erased"]))
     return cleaned
@@ -242,8 +243,8 @@ class _Reading:
 
     def _inherit(self, ledger: Ledger, boundary: str) -> None:
         """A transcript that opens with a compaction is a fork of the session in which that compaction happened."""
-        for name in sessions.ledgers_holding(self._ws.store, boundary) if boundary else ():
-            parent = sessions.ledger(self._ws.store, name)
+        for name in ledger_table.ledgers_holding(self._ws.store, boundary) if boundary else ():
+            parent = ledger_table.ledger(self._ws.store, name)
             if name != self._session and parent and boundary in parent["boundaries"]:
                 ledgers.inherit(ledger, parent, boundary)
                 self.forked_from = name

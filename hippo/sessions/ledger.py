@@ -9,7 +9,7 @@ from hippo.agents.typed import with_pastes_named, without_marks
 from hippo.fixes import attempts
 from hippo.secrets import MASK, has_private, mask, masked_start
 from hippo.sessions import progress, runs, story
-from hippo.shell.outcome import commits_reset
+from hippo.shell.outcome import commits_reset, pull_requests
 from hippo.shell.output import EXIT_NONZERO, EXIT_ZERO, FAILED, NOT_RUN, PASSED, UNREPORTED
 from hippo.text.plain import clip, shorten, word_count
 from hippo.text.requests import is_acknowledgement, is_request
@@ -234,7 +234,7 @@ def _take_command(ledger: Ledger, turn: Turn, place: Place) -> list[Finding]:
         _put(ledger["commits"], commit.hash or entry["subject"], entry, _limit(ledger, _MOST_COMMITS))
         story.note_commit(ledger["story"], entry["subject"], turn.moment)
     if "pr create" in outcome.command or "mr create" in outcome.command:
-        for url in progress.pull_requests(turn.output):
+        for url in pull_requests(turn.output):
             _put(ledger["pulls"], clip(mask(url), 200), place, _MOST_PULLS)
     runs.note_programs(ledger, outcome)
     runs.note_check(ledger, outcome, exit_zero=turn.ending == EXIT_ZERO)

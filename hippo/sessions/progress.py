@@ -112,8 +112,3 @@ def closing_question(reply: str) -> str:
         shorten(markdown.without_marker(sentence), 40)[:500] for sentence in last if sentence.endswith(("?", "？"))
     ]
     return " ".join(asked[-3:])
-
-
-def pull_requests(output: str) -> list[str]:
-    urls = (word for word in output[:4000].split() if word.startswith("https://"))
-    return [url for url in urls if ("/pull/" in url or "/merge_requests/" in url) and url[-1].isdigit()]

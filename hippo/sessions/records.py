@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypedDict
 
+from hippo.memories.purges import Erased
+
 if TYPE_CHECKING:
     from hippo.fixes.attempts import OpenAttempt
-    from hippo.journal.records import Story
 
 
 class Place(TypedDict):
@@ -70,13 +71,6 @@ class Plan(TypedDict):
 class Period(TypedDict):
     start: float
     end: float
-
-
-class Erased(TypedDict):
-    """Purged words, which must not come back when the transcript is read again."""
-
-    length: int
-    digest: str
 
 
 class Reading(TypedDict):
@@ -165,24 +159,41 @@ class Working(_Dated):
     journey: list[Milestone]
 
 
-class ContextNotes(TypedDict, total=False):
-    """What the hooks remember of one agent's context window, besides the memories in it."""
+class Report(TypedDict):
+    """The agent's last full reply to one message of the user's."""
 
-    standing: str  # a digest of the standing block as last sent
-    skips: int  # the prompts that have gone without it since
-    too_long: str  # the match that was last said not to fit
-    trigger: str  # what started the compaction that is under way
-    opening: str  # what started the session, until its first request has come
-    rules: str  # a digest of the rules and pins that were in force at the last look
-    in_force: list[str]  # their ids
-    checkout: str  # the worktree that the session is in, if it has left the main checkout
-    catch_up: bool  # it has yet to be given the catch-up page
-    warned: bool  # the user has been told that the packages are missing
+    exchange: int  # how many messages of the user's came before it
+    edits: int  # made in answer to that message
+    text: str
+    request: str  # what it answers
 
 
-class ContextChange(TypedDict):
-    """What one hook did to a context. It is applied to what is stored then, so parallel hooks lose nothing."""
+class Day(TypedDict):
+    """A session's work on one local day."""
 
-    cleared: bool
-    shown: list[str]
-    notes: ContextNotes
+    start: float
+    end: float
+    request: str  # the first that names something
+    report: str  # the start of the last
+    files: list[str]
+    commits: list[str]  # their subjects
+
+
+class Story(TypedDict):
+    """The part of a ledger that only the journal needs."""
+
+    started: float
+    first_turn: str  # its id, which a fork shares
+    exchange: int
+    edits: int  # since the user's last message
+    first_edit: int  # its offset in the transcript; 0 if there is none
+    last_edit: float  # its time
+    last_commit: float
+    last_task_change: float
+    steps: int  # commands and reads
+    reports: list[Report]
+    reported: bool  # a report came after the last edit
+    done: list[str]  # the tasks that were ticked off
+    request: str  # the one that the agent is working on
+    is_answered: bool  # a report has come since
+    days: list[Day]

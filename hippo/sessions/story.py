@@ -11,8 +11,7 @@ from hippo.text.terms import terms
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.agents.turn import TaskChange, Turn
-    from hippo.journal.records import Story
-    from hippo.sessions.records import Task
+    from hippo.sessions.records import Story, Task
 
 # Stems, as `terms` gives them, in a string: making a set of them would cost each first request more than searching it.
 _ROUTINE = """

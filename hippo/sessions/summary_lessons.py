@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-from hippo.agents.withheld import Withheld
-from hippo.base.errors import Busy
 from hippo.fixes.learning import keep
 from hippo.memories.memory import Memory, Origin
-from hippo.secrets import masked_ends
-from hippo.store import sessions
 from hippo.text.context import SIGN
 from hippo.text.plain import bare_words
-from hippo.upkeep import spool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.store.workspace import Workspace
-    from hippo.upkeep.writes import LessonsWrite
+    from hippo.store.writes import LessonsWrite
 
 LESSONS_HEADING = "Lasting lessons"
 _MOST_LESSONS = 3
@@ -42,20 +37,6 @@ def lessons_in(summary: str) -> list[str]:
 
 def _cites_a_memory(text: str) -> bool:
     return any(len(w) == 9 and w[0] == "m" and set(w[1:]) <= set("0123456789abcdef") for w in bare_words(text))
-
-
-def keep_summary_lessons(ws: Workspace, transcript: str, summary: str) -> int:
-    """Returns how many were new. A summary may retell what was paused or private, so of such a session none are."""
-    ledger = sessions.ledger(ws.store, ws.session)
-    if Withheld(ws.project.root, transcript).spans or (ledger and ledger["private"]):
-        return 0
-    texts = lessons_in(masked_ends(summary, 0, 100_000))
-    write: LessonsWrite = {"kind": "lessons", "time": ws.now, "source": "summary", "texts": texts}
-    try:
-        return len(keep_lessons(ws, write))
-    except Busy:
-        spool.commit(ws, [write])
-        return 0
 
 
 def keep_lessons(ws: Workspace, write: LessonsWrite) -> list[Memory]:

@@ -9,8 +9,8 @@ from typing import IO, TYPE_CHECKING
 from hippo.archive.manifest import MAIN, Manifest
 from hippo.archive.opening import archive_of, snapshot_of
 from hippo.base.lean import dumps
+from hippo.memories.purges import PURGED
 from hippo.sessions import checkpoint
-from hippo.sessions.erasing import PURGED
 from hippo.sessions.follow import read_whole
 from hippo.sessions.handover import FULL_LENGTH
 from hippo.store import sessions

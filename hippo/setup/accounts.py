@@ -7,6 +7,7 @@ from collections import Counter
 from typing import TYPE_CHECKING, TypedDict
 
 from hippo.memories import memory_table
+from hippo.memories.memory_table import find_memory
 from hippo.memories.scopes import describe_links, link_lines
 from hippo.project import packages
 from hippo.store import events, sessions
@@ -61,7 +62,7 @@ def _clock(moment: float) -> str:
 
 def log(ws: Workspace, limit: int = 30, kind: str = "", memory: str = "", session: str = "") -> list[Event]:
     """The latest events of the project and of the global store, oldest first."""
-    wanted = ws.find(memory).id if memory else ""
+    wanted = find_memory(ws, memory).id if memory else ""
     session = sessions.whole_id(ws.store, session)
     found = [event for store in ws.stores() for event in events.latest(store, limit, kind, session, wanted)[::-1]]
     return sorted(found, key=lambda event: event["time"])[-limit:]

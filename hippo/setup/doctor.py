@@ -12,15 +12,14 @@ from dataclasses import replace
 
 from hippo import __version__
 from hippo.base.errors import HippoError
-from hippo.base.finding import FIXED, NOTE, OK, PROBLEM, Finding
 from hippo.base.lean import sqlite
 from hippo.project import log, packages
 from hippo.project.folders import hippo_home
 from hippo.semantic import choice as models
 from hippo.semantic import sentence_files
 from hippo.setup import doctor_reading, doctor_store, doctor_wiring
-from hippo.store import database
 from hippo.store.workspace import Workspace
+from hippo.text.finding import FIXED, NOTE, OK, PROBLEM, Finding
 from hippo.upkeep import health
 
 _ROOM = 1 << 20  # bytes
@@ -89,7 +88,7 @@ def _findings(ws: Workspace) -> list[Finding]:
 
 def _python(_: Workspace) -> Iterator[Finding]:
     yield Finding("python", OK, f"hippo {__version__} on Python {platform.python_version()}, {sys.executable}")
-    if database.has_full_text_search():
+    if has_full_text_search():
         yield Finding("sqlite", OK, f"{sqlite.sqlite_version} with FTS5")
     else:
         remedy = "Install a Python whose SQLite has it, such as python.org's, and set HIPPO_PYTHON to its path."
@@ -159,3 +158,14 @@ def _settings(ws: Workspace) -> Iterator[Finding]:
     if not os.access(nearest, os.W_OK):
         remedy = "Make it writable, or set HIPPO_HOME to a folder that is."
         yield Finding("settings", PROBLEM, f"{nearest} cannot be written, so there is no archive or backup.", remedy)
+
+
+def has_full_text_search() -> bool:
+    db = sqlite.connect(":memory:")
+    try:
+        db.execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
+    except sqlite.OperationalError:
+        return False
+    finally:
+        db.close()
+    return True

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from hippo.base.finding import NOTE, OK, PROBLEM, Finding
 from hippo.base.lean import sqlite
 from hippo.history.history_db import History
 from hippo.history.lookup import look_up, turn_counts
@@ -12,6 +11,7 @@ from hippo.journal.offer import listing
 from hippo.project import packages
 from hippo.store import sessions
 from hippo.store.workspace import Workspace
+from hippo.text.finding import NOTE, OK, PROBLEM, Finding
 from hippo.text.plain import count, short_id
 
 _RECENT = 10  # sessions that are looked at

@@ -9,7 +9,6 @@ from functools import partial
 
 from hippo.base.errors import Busy, HippoError
 from hippo.base.files import size_of
-from hippo.base.finding import NOTE, OK, PROBLEM, Finding
 from hippo.base.lean import sqlite
 from hippo.history import history_db
 from hippo.memories import memory_table, mirrors
@@ -23,8 +22,10 @@ from hippo.project.folders import (
     global_folder,
     sessions_folder,
 )
-from hippo.store.database import Store, is_damage
+from hippo.store.damage import faults_in, is_damage, set_damaged_aside
+from hippo.store.database import Store
 from hippo.store.workspace import Workspace
+from hippo.text.finding import NOTE, OK, PROBLEM, Finding
 from hippo.text.plain import count
 from hippo.upkeep import databases, health
 from hippo.upkeep.refresh import refresh
@@ -60,7 +61,7 @@ def _store(ws: Workspace, check: str, folder: str) -> Iterator[Finding]:
 
     def rebuild() -> None:
         store = opened()  # which itself sets aside a file that is damaged from its first page on
-        databases.set_damaged_aside(store)
+        set_damaged_aside(store)
         _bring_up_to_date(ws, store)
 
     blocked = list(_unwritable(check, folder))
@@ -101,7 +102,7 @@ def _damage(folder: str, scope: str) -> str:
         store = Store(folder, scope, read_only=True, timeout=5)
         try:
             paths = {"main": path, "private": store.sessions_path}
-            return " ".join(f"{paths[name]} is damaged: {why}" for name, why in databases.damage(store).items())
+            return " ".join(f"{paths[name]} is damaged: {why}" for name, why in faults_in(store).items())
         finally:
             store.close()
     except HippoError:  # half made, older or newer: the usual opening finishes the work, or says why it cannot

@@ -15,13 +15,13 @@ from hippo.agents.records import as_object
 from hippo.base import programs
 from hippo.base.errors import HippoError
 from hippo.base.files import read_object, write_text
-from hippo.base.finding import NOTE, OK, PROBLEM, Finding
 from hippo.base.lean import sqlite
 from hippo.project import log, packages
 from hippo.project.folders import hippo_home, sessions_folder
 from hippo.project.foreign_files import read_json
 from hippo.setup import move_over, wiring
 from hippo.store.workspace import Workspace
+from hippo.text.finding import NOTE, OK, PROBLEM, Finding
 from hippo.upkeep.databases import set_aside_in
 
 _OWN_PROGRAM = (b"hippo.cli.entry", b"hooks/launch.sh", b"the hippo plugin")

@@ -8,9 +8,6 @@ from __future__ import annotations
 from hippo.base.lean import digest
 from hippo.shell.output import (
     BUILD_PASSED,
-    EXIT_NONZERO,
-    EXIT_ZERO,
-    FAILED,
     FAILING,
     RUN_FAILED,
     TESTS_FAILED,
@@ -161,20 +158,6 @@ def telling_line(output: str) -> str:
     if line.endswith(":") and line in lines[:-1]:  # a heading: what it is about comes next
         line = f"{line} {lines[lines.index(line) + 1]}"
     return clip(line or output.partition("\n")[0], _LONGEST_LINE)
-
-
-def hidden_line(command: str, output: str) -> str:
-    """The telling line of a command that exited 0 only because a pipe or a later step hid its failure."""
-    from hippo.shell.verdict import Run
-
-    return telling_line(output) if Run(command, output, EXIT_ZERO).status() == FAILED else ""
-
-
-def is_worth_recording(command: str, error: str) -> bool:
-    """Not an interrupt, a refused permission or a search that found nothing."""
-    from hippo.shell.verdict import Run
-
-    return Run(command, error, EXIT_NONZERO).status() == FAILED
 
 
 def _general_address(word: str) -> str:

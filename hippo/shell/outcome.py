@@ -195,3 +195,8 @@ def outcome_of(command: str, output: str, ending: str, time: float = 0.0) -> Out
             outcome.output = masked_ends(output, 10_000, 5000)
             outcome.line = telling_line(outcome.output) or "failed"
     return outcome
+
+
+def pull_requests(output: str) -> list[str]:
+    urls = (word for word in output[:4000].split() if word.startswith("https://"))
+    return [url for url in urls if ("/pull/" in url or "/merge_requests/" in url) and url[-1].isdigit()]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hippo.shell import exits
 from hippo.shell.checks import checking_steps
-from hippo.shell.error_lines import is_trouble, lines_of
+from hippo.shell.error_lines import is_trouble, lines_of, telling_line
 from hippo.shell.exits import Exits
 from hippo.shell.output import (
     BUILD,
@@ -276,3 +276,13 @@ def _is_doubt(line: str) -> bool:
     if meaning_of(line) in FAILING or is_trouble(line):
         return True
     return any(sign in line.lower() for sign in ("abort", "killed", " fault", "interrupt", "not met"))
+
+
+def hidden_line(command: str, output: str) -> str:
+    """The telling line of a command that exited 0 only because a pipe or a later step hid its failure."""
+    return telling_line(output) if Run(command, output, EXIT_ZERO).status() == FAILED else ""
+
+
+def is_worth_recording(command: str, error: str) -> bool:
+    """Not an interrupt, a refused permission or a search that found nothing."""
+    return Run(command, error, EXIT_NONZERO).status() == FAILED

@@ -1,15 +1,21 @@
-"""Opening a store: creating and migrating it, transactions, and setting a damaged one aside."""
+"""Opening a store, its transactions, and setting a damaged one aside."""
 
 from __future__ import annotations
 
 import os
 import time
 
-from hippo.base.errors import Busy, HippoError, Unwritable
+from hippo.base.errors import Busy, HippoError, Unwritable, is_busy
 from hippo.base.files import file_uri, own_folder, size_of, write_text
 from hippo.base.lean import sqlite
-from hippo.project.folders import APPLICATION_ID, DATABASE, OWNER, SESSIONS_DATABASE, database_folder, sessions_folder
-from hippo.store.schema import MIGRATIONS, RECORD_TABLES
+from hippo.project.folders import (
+    DATABASE,
+    FOR_OLDER_RELEASES,
+    OWNER,
+    SESSIONS_DATABASE,
+    database_folder,
+    sessions_folder,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,38 +25,19 @@ if TYPE_CHECKING:
     from hippo.project.folders import Project
 
 CLOSED_IGNORE = "# Nothing here is committed until `hippo init` opens memories/.\n*\n"
-# A server of 0.1.0 that outlives an update quotes the format in its refusal, and can be made to say nothing else.
-_FOR_OLDER_RELEASES = ", so restart this session if hippo was just updated"
+FORMAT = 3  # how many migrations `schema` has, which a hook need not load
+_MEMORY_TABLES = ("memories", "links")  # of those that `note_change` is told of, the ones in hippo.db
 _LARGEST_IDLE_LOG = 200_000
 _LONGEST_CREATION = 3  # seconds
-
-
-def is_damage(error: BaseException) -> bool:
-    signs = ("malformed", "not a database", "unsupported file format", "vtable constructor failed", "fts5: corrupt")
-    return isinstance(error, sqlite.DatabaseError) and any(sign in str(error) for sign in signs)
-
-
-def _is_busy(error: Exception) -> bool:
-    return "locked" in str(error) or "busy" in str(error)
 
 
 def _write_failure(error: object) -> Unwritable | None:
     """The error in the user's terms, if it means that the disk is full or read-only."""
     if not isinstance(error, sqlite.OperationalError):
         return None
-    from hippo.store import unwritable
+    from hippo.store import damage
 
-    return unwritable.in_users_terms(error) if unwritable.is_write_failure(error) else None
-
-
-def keep_damaged(path: str) -> None:
-    """Give a damaged database another name."""
-    kept = f"{path}.damaged-{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
-    for suffix in ("-wal", "-shm", ""):
-        try:
-            os.replace(path + suffix, kept + suffix)
-        except FileNotFoundError:
-            pass
+    return damage.in_users_terms(error) if damage.is_write_failure(error) else None
 
 
 def _inode_of(path: str) -> int:
@@ -98,7 +85,7 @@ class Store:
         self.unwritable: Unwritable | None = None  # why every write fails, if the store could be opened only to read
         self.write_log = ""  # the file of `write_log`, if the store has one
         self.changed: dict[tuple[str, tuple[str | float, ...]], None] = {}  # the table and key of each row to log there
-        self._project_id = project_id
+        self.project_id = project_id
         self._inode = 0
         self._sessions_inode = 0
         if folder and not read_only and name == DATABASE:
@@ -107,6 +94,8 @@ class Store:
         try:
             self._open_in_turn()
         except (sqlite.DatabaseError, Unwritable) as error:
+            from hippo.store.damage import is_damage
+
             self.db.close()
             failure = error if isinstance(error, Unwritable) else _write_failure(error)
             if failure and size_of(self.path) > 0 and name == DATABASE:
@@ -122,11 +111,11 @@ class Store:
             raise
 
     def _open_only_to_read(self, failure: Unwritable) -> None:
-        from hippo.store import unwritable
+        from hippo.store import damage
 
-        self.db = unwritable.connect(self.path)
+        self.db = damage.connect(self.path)
         self.refresh()
-        if self.meta.get("format") != len(MIGRATIONS):  # it is migrated in memory
+        if self.meta.get("format") != FORMAT:  # it is migrated in memory
             on_disk = self.db
             self.db = sqlite.connect(":memory:", isolation_level=None)
             on_disk.backup(self.db)
@@ -184,7 +173,7 @@ class Store:
                 self._open_sessions()
                 return
             except (Busy, sqlite.OperationalError) as error:
-                if isinstance(error, Unwritable) or not (isinstance(error, Busy) or _is_busy(error)):
+                if isinstance(error, Unwritable) or not (isinstance(error, Busy) or is_busy(error)):
                     raise
                 if time.monotonic() > deadline:
                     self.db.close()
@@ -240,83 +229,23 @@ class Store:
             if "no such table" not in str(error):
                 raise
         is_new = not self.meta and not self.value("SELECT count(*) FROM sqlite_master")
-        if self._project_id and not is_new and self.meta.get("id") != self._project_id:
+        if self.project_id and not is_new and self.meta.get("id") != self.project_id:
             raise AnotherStore(f"{self.path} is not the database that this project had.")
-        if self.meta.get("format") == len(MIGRATIONS):
-            return
-        self._check_known()
-        if self.read_only:
-            raise HippoError(f"{self.path} is of an older format.", "Run `hippo sleep` in that project.")
-        if self.value("PRAGMA application_id") != APPLICATION_ID:
-            self.db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-        self._set_journal_mode()
-        with self.write():
-            if self.value("SELECT count(*) FROM sqlite_master"):
-                self.refresh()  # another process may have got here first
-                self._check_known()
-            found = self.meta.get("format", 0)
-            if 0 < found < len(MIGRATIONS) and self.folder and self.scope != "backup" and self._is_on_disk():
-                from hippo.upkeep.databases import keep_older_format
+        if self.meta.get("format") != FORMAT:
+            from hippo.store.migrating import migrate
 
-                keep_older_format(self.path, found)
-            for migration in MIGRATIONS[found:]:
-                for statement in migration:
-                    self.db.execute(statement)
-            if not found:
-                self._describe_new_store()
-            self.set("format", f"{len(MIGRATIONS)}{_FOR_OLDER_RELEASES}")
-            self.refresh()
-        self.refresh()
-
-    def _is_on_disk(self) -> bool:
-        return bool(self.rows("PRAGMA database_list")[0][2])
-
-    def _describe_new_store(self) -> None:
-        from hippo.secrets import RULES_VERSION
-
-        self.set("masked", RULES_VERSION)
-        if self._project_id:
-            self.set("id", self._project_id)
-            self.set("lost", 1)  # until it is refilled
-
-    def _set_journal_mode(self) -> None:
-        from hippo.base.disks import journal_mode
-
-        if self.folder:
-            self.value(f"PRAGMA main.journal_mode = {journal_mode(os.path.dirname(self.path))}")
-        if self.has_sessions_file:
-            self.value(f"PRAGMA private.journal_mode = {journal_mode(self.sessions_folder)}")
-
-    def suit_journal_to_disk(self) -> None:
-        """The store may have been moved to another kind of disk. While others have it open, that has to wait."""
-        timeout = self.timeout
-        self.wait_at_most(0)
-        try:
-            self._set_journal_mode()
-        except sqlite.OperationalError as error:
-            if not _is_busy(error):
-                raise
-        finally:
-            self.wait_at_most(timeout)
-
-    def _check_known(self) -> None:
-        found = self.meta.get("format", 0)
-        if self.value("SELECT count(*) FROM sqlite_master") and self.value("PRAGMA application_id") != APPLICATION_ID:
-            raise HippoError(f"{self.path} belongs to another program.", "Move it away, then run `hippo doctor`.")
-        if not isinstance(found, int) or found > len(MIGRATIONS):
-            raise HippoError(
-                f"{self.path} was written by a newer hippo (format {found}; this one reads {len(MIGRATIONS)}).",
-                "Update hippo, and restart the session. The store has not been touched.",
-            )
+            migrate(self)
 
     def set_aside(self, schemas: Sequence[str] = ("main",)) -> None:
         """Keep each damaged database under another name and start a fresh one, which the next sleep fills again."""
+        from hippo.store.damage import keep_damaged
+
         self.db.close()
         if "private" in schemas and _inode_of(self.sessions_path) == self._sessions_inode:
             keep_damaged(self.sessions_path)
         if "main" in schemas and _inode_of(self.path) == self._inode:  # or another process already has
             keep_damaged(self.path)
-        self._project_id = str(self.meta.get("id", self._project_id))
+        self.project_id = str(self.meta.get("id", self.project_id))
         self._sessions_inode = 0
         self.meta = {}
         self._lay_out()
@@ -341,15 +270,17 @@ class Store:
 
     def refresh(self) -> None:
         self.meta = dict(self.rows("SELECT key, value FROM meta"))
-        number = str(self.meta.get("format")).removesuffix(_FOR_OLDER_RELEASES)
+        number = str(self.meta.get("format")).removesuffix(FOR_OLDER_RELEASES)
         if number.isdecimal():
             self.meta["format"] = int(number)
 
     def revisit(self) -> None:
         """For a process that keeps the store open: a newer hippo may have migrated it meanwhile."""
         self.refresh()
-        if self.meta.get("format") != len(MIGRATIONS):
-            self._check_known()
+        if self.meta.get("format") != FORMAT:
+            from hippo.store.migrating import check_known
+
+            check_known(self)
 
     def set(self, key: str, value: str | float | None) -> None:
         """Set a row of `meta`; None removes it."""
@@ -377,7 +308,7 @@ class Store:
 
     def note_change(self, table: str, *key: str | float) -> None:
         """The rows with this key must not be lost. Where they could be, the transaction logs them: see `write_log`."""
-        is_at_risk = self.writes_wait if table in RECORD_TABLES else bool(self.write_log)
+        is_at_risk = bool(self.write_log) if table in _MEMORY_TABLES else self.writes_wait
         if is_at_risk:
             self.changed[table, key] = None
 
@@ -438,18 +369,7 @@ class Transaction:
 
     def _raise_in_users_terms(self, error: object) -> None:
         """Returns if the error is of no kind that is expected."""
-        if isinstance(error, sqlite.OperationalError) and _is_busy(error):
+        if isinstance(error, sqlite.OperationalError) and is_busy(error):
             raise Busy(f"Another process is writing to {self._store.path}.", "Try again.") from None
         if failure := _write_failure(error):
             raise failure from None
-
-
-def has_full_text_search() -> bool:
-    db = sqlite.connect(":memory:")
-    try:
-        db.execute("CREATE VIRTUAL TABLE probe USING fts5(text)")
-    except sqlite.OperationalError:
-        return False
-    finally:
-        db.close()
-    return True

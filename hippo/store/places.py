@@ -90,10 +90,12 @@ def to_backfill(project: Project) -> list[str]:
 
 def _of_removed_worktrees(project: Project, known: set[str]) -> list[str]:
     """A folder that is gone was a checkout of this repository if a session there made one of its commits."""
+    from hippo.agents.formats import launch_folder_of
+
     by_folder: dict[str, list[str]] = {}
     for host in hosts.every():
         for path in host.all_transcripts():
-            folder = "" if path in known else host.launched_in(path)
+            folder = "" if path in known else (host.launched_in(path) or launch_folder_of(path))
             if os.path.isabs(folder) and not os.path.lexists(folder):
                 by_folder.setdefault(folder, []).append(path)
     return [path for paths in by_folder.values() if any(_made_a_commit(project, p) for p in paths) for path in paths]
@@ -113,3 +115,10 @@ def _made_a_commit(project: Project, transcript: str) -> bool:
         for name, start in made.items()
         for whole, _, subject in commits
     )
+
+
+def transcripts_to_pause(ws: Workspace, everywhere: bool, noted: list[str]) -> set[str]:
+    found = {*followed_transcripts(ws).values(), *hosts_transcripts(ws.project), *noted}
+    if everywhere:
+        found.update(path for host in hosts.every() for path in host.all_transcripts())
+    return found

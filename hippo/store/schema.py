@@ -1,5 +1,7 @@
 """The tables of hippo.db, as a list of migrations. A released migration never changes: add another."""
 
+from __future__ import annotations
+
 # hippo-memory migrates any hippo.db that it finds, unless `memories` has another shape and `meta` holds this row.
 # It also overwrites user_version, which is why our format is a row of `meta`.
 _FORMAT_1 = (
@@ -26,10 +28,8 @@ _FORMAT_1 = (
     lesson, fix)""",
     "CREATE TABLE events(n INTEGER PRIMARY KEY, time, kind, session, memory, detail)",
 )
-
 _LAST_JUDGEMENTS = """SELECT memory, detail, max(n) FROM events WHERE kind = 'judged'
     AND (instr(detail, '"marked ') OR instr(detail, '"restored"')) GROUP BY memory"""
-
 _MEMORIES = (
     "ALTER TABLE memories ADD COLUMN mark DEFAULT ''",
     "ALTER TABLE memories ADD COLUMN rule DEFAULT 0",
@@ -53,7 +53,6 @@ _MEMORIES = (
     f"""UPDATE memories SET mark = 'good'
     WHERE id IN (SELECT memory FROM ({_LAST_JUDGEMENTS}) WHERE instr(detail, '"marked good"'))""",
 )
-
 # All of it can be made again, from the ledgers and the archive.
 _JOURNAL = (
     # `data` is the entry. The other columns, and the next two tables, only index it.
@@ -76,13 +75,11 @@ _JOURNAL = (
     BEGIN INSERT OR REPLACE INTO journal_stale VALUES (new.session); END""",
     "CREATE INDEX verdicts ON memories(n) WHERE status IN ('rejected', 'superseded')",
 )
-
 # A digest of each refused command, and none of its words.
 _GUARD = (
     "CREATE TABLE refusals(session, command, lesson, worked DEFAULT 0, PRIMARY KEY(session, command)) WITHOUT ROWID",
     "CREATE TRIGGER session_deleted AFTER DELETE ON sessions BEGIN DELETE FROM refusals WHERE session = old.id; END",
 )
-
 _TEACHING = (
     "CREATE TABLE reflected(key INTEGER PRIMARY KEY)",  # the history keys of the messages that have been read
     # The pages that were handed out, so that one still means the same messages when history has grown.
@@ -97,7 +94,6 @@ _TEACHING = (
     WHEN new.status = 'live' AND (old.status != 'live' OR old.text != new.text)
     BEGIN INSERT OR IGNORE INTO uncompared VALUES (new.id); END""",
 )
-
 _FORMAT_2 = (
     *_MEMORIES,
     "CREATE TABLE contexts(session, agent, data, PRIMARY KEY(session, agent)) WITHOUT ROWID",
@@ -108,7 +104,6 @@ _FORMAT_2 = (
     *_GUARD,
     *_TEACHING,
 )
-
 _RULES = (
     "ALTER TABLE memories ADD COLUMN checks DEFAULT ''",
     "ALTER TABLE memories ADD COLUMN until DEFAULT ''",
@@ -147,7 +142,6 @@ _FORMAT_3 = (
     (SELECT memory FROM events WHERE kind = 'stored' AND instr(detail, '"found in '))""",
 )
 MIGRATIONS = (_FORMAT_1, _FORMAT_2, _FORMAT_3)
-
 # A backup and the global store have every table. A project keeps these in a second file: see `sessions_database`.
 JOURNAL_TABLES = ("journal", "journal_terms", "journal_files", "journal_sources", "journal_stale")
 RECORD_TABLES = (

@@ -8,7 +8,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    from hippo.sessions.records import ContextChange, ContextNotes, Ledger, Working
     from hippo.store.database import Store
 
     class SessionRow(TypedDict):
@@ -30,6 +29,27 @@ if TYPE_CHECKING:
         ended: bool
         prompted: bool
         prompts: int  # at least so many came before
+
+    class ContextNotes(TypedDict, total=False):
+        """What the hooks remember of one agent's context window, besides the memories in it."""
+
+        standing: str  # a digest of the standing block as last sent
+        skips: int  # the prompts that have gone without it since
+        too_long: str  # the match that was last said not to fit
+        trigger: str  # what started the compaction that is under way
+        opening: str  # what started the session, until its first request has come
+        rules: str  # a digest of the rules and pins that were in force at the last look
+        in_force: list[str]  # their ids
+        checkout: str  # the worktree that the session is in, if it has left the main checkout
+        catch_up: bool  # it has yet to be given the catch-up page
+        warned: bool  # the user has been told that the packages are missing
+
+    class ContextChange(TypedDict):
+        """What one hook did to a context. It is applied to what is stored then, so parallel hooks lose nothing."""
+
+        cleared: bool
+        shown: list[str]
+        notes: ContextNotes
 
 
 _MOST_SHOWN = 400
@@ -183,65 +203,3 @@ def claim(store: Store, key: str, route: str, now: float) -> bool:
         if held in (None, route):
             store.db.execute("INSERT OR REPLACE INTO claims VALUES (?, ?, ?)", (key, route, now))
     return held in (None, route)
-
-
-def awaits_a_fix(store: Store, session_id: str) -> bool:
-    """Whether its ledger has a failure that one of the next commands may mend."""
-    return bool(store.value("""SELECT instr(data, '"waiting":[{') FROM ledgers WHERE session = ?""", (session_id,)))
-
-
-_LEDGER_FORMAT = 3  # as in model.sessions.ledger, which a hook that only reads one need not load
-
-
-def ledger(store: Store, session_id: str) -> Ledger | None:
-    data = store.value("SELECT data FROM ledgers WHERE session = ?", (session_id,))
-    if not data:
-        return None
-    found: Ledger = loads(data)
-    if found.get("format") != _LEDGER_FORMAT:
-        from hippo.store.upgrade import upgraded
-
-        return upgraded(found)
-    return found
-
-
-def ledger_offsets(store: Store) -> dict[str, int]:
-    """How far each transcript has been read, but for those that have to be read again."""
-    return dict(store.rows("SELECT session, offset FROM ledgers WHERE NOT reread"))
-
-
-def ledger_offset(store: Store, session_id: str) -> int:
-    return int(store.value("SELECT offset FROM ledgers WHERE session = ?", (session_id,)) or 0)
-
-
-def ledgers_holding(store: Store, text: str) -> list[str]:
-    """The sessions whose ledger has this text in it."""
-    return [name for (name,) in store.rows("SELECT session FROM ledgers WHERE instr(data, ?)", (dumps(text)[1:-1],))]
-
-
-def save_ledger(store: Store, session_id: str, data: Ledger) -> None:
-
-    row = (session_id, data["offset"], dumps(data), data["reread"])
-    store.db.execute("INSERT OR REPLACE INTO ledgers(session, offset, data, reread) VALUES (?, ?, ?, ?)", row)
-
-
-def working(store: Store, session_id: str) -> Working | None:
-    data = store.value("SELECT data FROM working WHERE session = ?", (session_id,))
-    return loads(data) if data else None
-
-
-def all_working(store: Store) -> dict[str, Working]:
-    """Most recently saved first."""
-    return {name: loads(data) for name, data in store.rows("SELECT session, data FROM working ORDER BY rowid DESC")}
-
-
-def save_working(store: Store, session_id: str, data: Working, most_sessions: int) -> None:
-    store.db.execute("INSERT OR REPLACE INTO working VALUES (?, ?, ?)", (session_id, data["saved"], dumps(data)))
-    store.note_change("working", session_id)
-    sql = "DELETE FROM working WHERE rowid IN (SELECT rowid FROM working ORDER BY rowid DESC LIMIT -1 OFFSET ?)"
-    store.db.execute(sql, (max(1, most_sessions),))
-
-
-def delete_working(store: Store, session_id: str) -> None:
-    store.db.execute("DELETE FROM working WHERE session = ?", (session_id,))
-    store.note_change("working", session_id)

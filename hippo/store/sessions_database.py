@@ -12,11 +12,15 @@ from hippo.base.disks import journal_mode
 from hippo.base.errors import Unwritable
 from hippo.base.files import file_uri, remove, size_of, write_bytes
 from hippo.base.lean import sqlite
-from hippo.memories import memory_table
 from hippo.project.folders import DATABASE, OWNER, SESSIONS_DATABASE, listed_root, root_of
-from hippo.store import unwritable, write_log
-from hippo.store.database import Store, is_damage, keep_damaged
-from hippo.store.schema import JOURNAL_TABLES, RECORD_TABLES
+from hippo.store import damage, write_log
+from hippo.store.damage import is_damage, keep_damaged
+from hippo.store.schema import JOURNAL_TABLES, MIGRATIONS, RECORD_TABLES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.store.database import Store
+
 
 _TABLES = (*RECORD_TABLES, *JOURNAL_TABLES)
 _INDEX = "history.db"
@@ -29,7 +33,7 @@ def attach(store: Store) -> None:
             _attach_to_write(store)
             return
         except (OSError, Unwritable, sqlite.OperationalError) as error:
-            if isinstance(error, sqlite.OperationalError) and not unwritable.is_write_failure(error):
+            if isinstance(error, sqlite.OperationalError) and not damage.is_write_failure(error):
                 raise
     _attach_to_read(store)
 
@@ -66,7 +70,7 @@ def _attach_to_read(store: Store) -> None:
             store.attach(file_uri(store.sessions_path, "mode=ro"))
             return
         except sqlite.DatabaseError as error:
-            if not (is_damage(error) or unwritable.is_write_failure(error)):
+            if not (is_damage(error) or damage.is_write_failure(error)):
                 raise
             store.detach()
     if not is_apart and (store.read_only or store.unwritable or not store.meta.get("fresh")):
@@ -74,7 +78,7 @@ def _attach_to_read(store: Store) -> None:
     store.attach(":memory:")
     _create_tables(store.db, "private")
     if is_ours:
-        source = unwritable.connect(store.sessions_path)
+        source = damage.connect(store.sessions_path)
         try:
             _copy_rows(source, store.db, "private", _TABLES)
         except sqlite.DatabaseError:  # it is read without a lock, while another process may write
@@ -129,7 +133,9 @@ def _claim_folder(store: Store) -> None:
         if not os.path.exists(folder) and (earlier := _left_behind(store, project_id)):
             os.rename(earlier[0], folder)
         elif store.meta.get("root") not in (None, root_of(store.folder)) and not listed_root(project_id):
-            memory_table.mark_all_from_repository(store)  # it was made somewhere else, as in a ZIP of somebody's folder
+            # It was made somewhere else, as in a ZIP of somebody's folder.
+            store.db.execute("UPDATE memories SET from_repository = 1, own_version = ''")
+            store.set("shown_from_repository", None)
         os.makedirs(folder, 0o700, exist_ok=True)
     _set_owner(store, project_id)
 
@@ -161,11 +167,15 @@ def change_id(store: Store, project_id: str) -> None:
 
 def _create_tables(db: sqlite.Connection, schema: str) -> None:
     """As the migrations make them in a database that has everything."""
-    whole = Store("")
-    for kind, table, sql in whole.rows("SELECT upper(type), tbl_name, sql FROM sqlite_master WHERE sql IS NOT NULL"):
+    whole = sqlite.connect(":memory:")
+    for migration in MIGRATIONS:
+        for statement in migration:
+            whole.execute(statement)
+    made = whole.execute("SELECT upper(type), tbl_name, sql FROM sqlite_master WHERE sql IS NOT NULL").fetchall()
+    whole.close()
+    for kind, table, sql in made:
         if table in _TABLES:
             db.execute(sql.replace(f"CREATE {kind} ", f"CREATE {kind} {schema}.", 1))
-    whole.close()
 
 
 def _create(store: Store) -> None:

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import os
 
-from hippo.base.files import read_bytes, remove, write_text
+from hippo.base.files import remove, write_text
 from hippo.project.folders import global_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from hippo.memories.memory import Memory
     from hippo.store.database import Store
 
 FILES = "files"  # some memory is about a file
@@ -38,7 +35,7 @@ def has_work(store_folder: str, event: str, tool: str) -> bool:
     return is_on(store_folder, GUARD) or is_on(store_folder, CHECKS) or is_on(global_folder(), CHECKS)
 
 
-def _path(store: Store, switch: str) -> str:
+def path_of(store: Store, switch: str) -> str:
     """Empty if the store cannot have it."""
     folder = os.path.join(store.folder, "local")
     if not store.folder or store.read_only or store.scope == "backup" or os.path.islink(folder):
@@ -47,32 +44,10 @@ def _path(store: Store, switch: str) -> str:
 
 
 def turn(store: Store, switch: str, on: bool) -> None:
-    path = _path(store, switch)
+    path = path_of(store, switch)
     if not path or os.path.lexists(path) == on:
         return
     if on:
         write_text(path, "")
     else:
         remove(path)
-
-
-def _hints_in(path: str) -> set[str]:
-    return set(read_bytes(path).decode("ascii", "replace").split()) if os.path.isfile(path) else set()
-
-
-def add_hints(store: Store, rules: Iterable[Memory]) -> None:
-    """It takes none away, since the transaction may yet be rolled back."""
-    if path := _path(store, CHECKS):
-        set_hints(store, rules, kept=_hints_in(path))
-
-
-def set_hints(store: Store, rules: Iterable[Memory], kept: Iterable[str] = ()) -> None:
-    """Call it in a transaction."""
-    from hippo.memories.check import hints
-
-    path = _path(store, CHECKS)
-    wanted = {hint for rule in rules for hint in hints(rule.checks)}.union(kept)
-    if not wanted:
-        turn(store, CHECKS, False)
-    elif path and wanted != _hints_in(path):
-        write_text(path, "".join(f"{hint}\n" for hint in sorted(wanted)))

@@ -2,30 +2,90 @@
 
 from __future__ import annotations
 
-from typing import Any, cast
+from typing import Any
 
 from hippo.base.lean import dumps, loads
-from hippo.fixes.fixes import brief, code, in_folder, short_paths
-from hippo.sessions.ledger import empty
 from hippo.shell.output import FAILED, UNKNOWN
 from hippo.text.dates import moment_of
 from hippo.text.plain import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.fixes.fixes import Fix
-    from hippo.sessions.records import Ledger
     from hippo.store.sessions import Visit
-    from hippo.upkeep.writes import LedgerWrite, Write
+    from hippo.store.writes import LedgerWrite, Write
 
 
-def upgraded(old: Any) -> Ledger:
+def upgraded(old: Any) -> Any:
     """It is marked to be made again from its transcript, unless that would bring back what the user took out."""
     return _from_format_2(old) if "format" in old else _from_format_1(old)
 
 
-def _from_format_2(old: Any) -> Ledger:
-    blank = empty()
+def _blank_ledger() -> Any:
+    """Of format 3."""
+    return {
+        "offset": 0,
+        "checksum": "",
+        "reader": None,
+        "reread": False,
+        "floor": 0,
+        "erased": [],
+        "learned_to": 0,
+        "credited": [],
+        "format": 3,
+        "whole": False,
+        "compactions": 0,
+        "boundaries": {},
+        "time": "",
+        "cwd": "",
+        "branch": "",
+        "goal": "",
+        "task": "",
+        "plan": None,
+        "question": "",
+        "answered": True,
+        "found": [],
+        "closing": "",
+        "by_person": False,
+        "title": "",
+        "is_named": False,
+        "passes": {},
+        "said": [],
+        "dropped": 0,
+        "prompts": 0,
+        "scripted": False,
+        "private": False,
+        "commits": {},
+        "pulls": {},
+        "files": {},
+        "skills": {},
+        "tasks": {},
+        "checks": {},
+        "unresolved": [],
+        "waiting": [],
+        "programs": [],
+        "undone": [],
+        "story": {
+            "started": 0.0,
+            "first_turn": "",
+            "exchange": 0,
+            "edits": 0,
+            "first_edit": 0,
+            "last_edit": 0.0,
+            "last_commit": 0.0,
+            "last_task_change": 0.0,
+            "steps": 0,
+            "reports": [],
+            "reported": True,
+            "done": [],
+            "request": "",
+            "is_answered": True,
+            "days": [],
+        },
+    }
+
+
+def _from_format_2(old: Any) -> Any:
+    blank = _blank_ledger()
     ledger: Any = {name: old.get(name, default) for name, default in blank.items()}
     ledger["format"] = blank["format"]
     ledger["reread"] = bool(old["erased"]) or "[purged]" not in dumps(old)
@@ -34,11 +94,11 @@ def _from_format_2(old: Any) -> Ledger:
     ledger["story"]["reports"] = [{"request": "", **report} for report in old["story"]["reports"]]
     if old["plan"]:
         ledger["plan"] = {"time": 0.0, **old["plan"]}
-    return cast("Ledger", ledger)
+    return ledger
 
 
-def _from_format_1(old: Any) -> Ledger:
-    ledger = empty()
+def _from_format_1(old: Any) -> Any:
+    ledger = _blank_ledger()
     for name in ("offset", "credited", "private", "boundaries", "time", "cwd", "branch", "dropped", "answered"):
         ledger[name] = old[name]
     for part in ("goal", "task", "question"):
@@ -58,7 +118,7 @@ def _from_format_1(old: Any) -> Ledger:
     return ledger
 
 
-def _take_messages(ledger: Ledger, old: Any) -> None:
+def _take_messages(ledger: Any, old: Any) -> None:
     for said in old["said"]:
         ledger["said"].append(
             {
@@ -75,7 +135,7 @@ def _take_messages(ledger: Ledger, old: Any) -> None:
         )
 
 
-def _take_work(ledger: Ledger, old: Any) -> None:
+def _take_work(ledger: Any, old: Any) -> None:
     time = moment_of(old["time"])
     for name, (subject, compactions) in old["commits"].items():
         ledger["commits"][name] = {"offset": 0, "compactions": compactions, "subject": subject}
@@ -103,7 +163,7 @@ def _take_work(ledger: Ledger, old: Any) -> None:
                 "age": age,
             }
         )
-    ledger["waiting"] = [{**failure, "time": time} for failure in old["waiting"]]  # type: ignore[typeddict-item]
+    ledger["waiting"] = [{**failure, "time": time} for failure in old["waiting"]]
 
 
 def upgraded_writes(old: list[list[Any]], time: float) -> list[Write]:
@@ -186,18 +246,21 @@ def _ledger(time: float, name: str, from_offset: int, ledger: Any, taught: list[
     return write
 
 
-def is_worded_as_released(text: str, fix: Fix) -> bool:
-    changed = [*fix.get("removed", ()), *fix.get("added", ())]
-    before, after = code(brief(fix["before"], changed)), code(brief(fix.get("after", []), changed))
+def is_worded_as_released(text: str, fix: Any, before: str, after: str, line: str) -> bool:
+    """Whether 0.1.0 would have put a fix so. `before`, `after` and `line` are its parts, as a lesson quotes them."""
     if fix.get("mender"):
         mend = f"`{fix['first']}`" if fix.get("first") else after
         return text == f"When {before} fails on formatting or other fixable findings, {mend} mends them."
     if fix.get("folder"):
-        ending = f" {in_folder(fix['folder'])}."
+        ending = f" {_in_folder(fix['folder'])}."
     elif fix.get("first", "").startswith("cd "):
-        ending = f"Run it {in_folder(fix['first'][3:])}."
+        ending = f"Run it {_in_folder(fix['first'][3:])}."
     elif fix.get("first"):
         ending = f"Run `{fix['first']}` first."
     else:
         ending = f": {after} works."
-    return text.startswith(f'{before} fails with "{clip(short_paths(fix["line"]), 140)}". ') and text.endswith(ending)
+    return text.startswith(f'{before} fails with "{clip(line, 140)}". ') and text.endswith(ending)
+
+
+def _in_folder(folder: str) -> str:
+    return "in the project's root" if folder == "." else f"in `{folder}`"

@@ -6,16 +6,14 @@ import os
 import time
 
 from hippo.base.errors import HippoError, Unwritable
-from hippo.memories import memory_table
-from hippo.project import folders
+from hippo.project import folders, git_guard
 from hippo.project.folders import DATABASE, Project, global_folder, locate
 from hippo.project.settings import Settings
-from hippo.store.database import AnotherStore, Store, is_damage
-from hippo.text.plain import clip
+from hippo.store.database import AnotherStore, Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.memories.memory import Memory
+    pass
 
 
 class Workspace:
@@ -49,9 +47,13 @@ class Workspace:
         try:
             store = self._store_with_id(self.note.id if self.note.in_git else "")
         except (OSError, Unwritable) as error:  # there is no database, and none can be made
-            from hippo.memories.sync import store_in_memory
+            from hippo.store.damage import in_users_terms
 
-            return store_in_memory(self, error)
+            if os.path.lexists(self.project.folder) and not os.path.isdir(self.project.folder):
+                raise
+            stand_in = Store("")
+            stand_in.unwritable = in_users_terms(error)
+            return stand_in
         if self.note.id != store.meta.get("id") or (self.project.git and not self.note.in_git):
             self.write_note(str(store.meta.get("id")))
         if self.note.in_git:
@@ -89,7 +91,7 @@ class Workspace:
         """Note the id, by default the store's. The noted root stays until `places.data_folder` has followed a move."""
         project_id = project_id or str(self.store.meta.get("id"))
         root = root or self.note.root or folders.listed_root(project_id) or self.project.root
-        folders.write_note(self.project, project_id, root)
+        git_guard.write_note(self.project, project_id, root)
         self.note = folders.read_note(self.project)
         self.settings = Settings(self.project.root)
 
@@ -115,23 +117,8 @@ class Workspace:
             return [self.store, self.global_store]
         return [self.store]
 
-    def store_of(self, memory: Memory) -> Store:
-        return self.global_store if memory.scope == "global" else self.store
-
-    def find(self, given: str) -> Memory:
-        """The memory with this id, or the only one whose id starts so."""
-        wanted = clip(given, 80).lower()
-        found = [m for store in self.stores() for m in memory_table.starting_with(store, wanted)] if wanted else []
-        exact = [memory for memory in found if memory.id == wanted]
-        if exact or len(wanted) < 4:
-            found = exact[:1]
-        if len(found) > 1:
-            raise HippoError(f"{wanted!r} could be {' or '.join(m.id for m in found)}.", "Give more of the id.")
-        if not found:
-            raise HippoError(
-                f"There is no memory {wanted!r}.", "`hippo list` shows ids. Linked memories are read-only."
-            )
-        return found[0]
+    def store_of(self, scope: str) -> Store:
+        return self.global_store if scope == "global" else self.store
 
     def require_unpaused(self) -> None:
         if self.settings["paused"]:
@@ -139,15 +126,19 @@ class Workspace:
 
     def recover(self, error: BaseException) -> bool:
         """If the error came of a damaged store, set that store aside. True if there was one."""
+        from hippo.store.damage import is_damage, set_damaged_aside
+
         if not is_damage(error):
             return False
-        from hippo.upkeep.databases import set_damaged_aside
-
         found = False
         for store in self._open.values():
             if store.folder and not (store.read_only or store.unwritable) and set_damaged_aside(store):
                 found = True
         return found
+
+    def has_stand_in(self) -> bool:
+        """Whether the project's database cannot be made, as in a read-only clone, so that one in memory stands in."""
+        return bool(self.store.unwritable) and not self.store.folder
 
     def needs_refilling(self) -> bool:
         """Whether a store in use is new, so that the worker has yet to fill it from its backup and mirrors."""

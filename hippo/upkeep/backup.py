@@ -19,7 +19,7 @@ from hippo.memories.status import link_to_successor, reject_value, set_status
 from hippo.memories.sync import ever_committed, known_to_git
 from hippo.project.git import NoAnswer
 from hippo.project.registry import data_root
-from hippo.store import events, write_log
+from hippo.store import damage, events, write_log
 from hippo.store.database import Store
 from hippo.store.places import data_folder
 from hippo.store.workspace import Workspace
@@ -73,7 +73,7 @@ def _open(path: str) -> Store:
         backup = Store(os.path.dirname(os.path.abspath(path)), "backup", name=os.path.basename(path))
     except sqlite.DatabaseError as error:
         raise HippoError(f"{path} is not a sound backup: {error}.", "`hippo backup --list` shows others.") from None
-    if problem := databases.damage(backup).get("main"):
+    if problem := damage.faults_in(backup).get("main"):
         backup.close()
         raise HippoError(f"{path} is not a sound backup: {problem}.", "`hippo backup --list` shows others.")
     return backup

@@ -18,13 +18,14 @@ from hippo.archive.repository import REPAIR, Damaged, Repository
 from hippo.archive.sources import copy_new_bytes, identify
 from hippo.base.errors import HippoError, UnknownInput
 from hippo.base.files import size_of
-from hippo.history import history_db, index, meaning
+from hippo.history import history_db, index
 from hippo.journal import upkeep
 from hippo.project import log
 from hippo.project.pauses import precise
 from hippo.store import places, sessions
 from hippo.store.workspace import Workspace
 from hippo.text.plain import count
+from hippo.upkeep import vectors
 from hippo.upkeep.aside import learning_aside
 from hippo.upkeep.transcripts import learn_from_captured
 
@@ -88,7 +89,7 @@ def capture(ws: Workspace, paths: Iterable[str], progress: Progress = None) -> C
         archive.tidy()
         if archive.head() and "learned:archive" not in ws.store.meta:
             ws.store.set("learned:archive", 1)  # tells a search that finds no index that there should be one
-        meaning.catch_up(ws, progress)
+        vectors.catch_up(ws, progress)
     learn_from_captured(ws, grown)
     upkeep.catch_up(ws, progress)
     done.turns = indexed.turns
@@ -197,7 +198,7 @@ def catch_up(ws: Workspace, progress: Progress = None) -> dict[str, int]:
         done = capture(ws, paths, progress)
     elif ws.settings["semantic"]:
         with locked(archive):
-            meaning.catch_up(ws, progress)
+            vectors.catch_up(ws, progress)
     if backfills:
         with locked(archive, create=True):
             archive.note(searched=places.places_searched())

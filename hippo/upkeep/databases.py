@@ -5,19 +5,18 @@ from __future__ import annotations
 import os
 
 from hippo.base import limits
-from hippo.base.files import remove
 from hippo.base.lean import dumps, loads, sqlite
 from hippo.fixes import failures
-from hippo.journal import journal_table
+from hippo.journal import journal_table, retired
 from hippo.memories import memory_table, purges
-from hippo.project.folders import global_folder
-from hippo.sessions import erasing
-from hippo.store import events, sessions, sessions_database
-from hippo.store.database import Store, is_damage
+from hippo.sessions import ledger_table
+from hippo.store import events, sessions_database
+from hippo.store.copies import write_copy
+from hippo.store.damage import is_damage
+from hippo.store.database import Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
     from hippo.memories.memory import Memory
@@ -31,30 +30,6 @@ def _utilities(store: Store) -> Any:
     from sqlite_utils import Database
 
     return Database(store.db, recursive_triggers=False, execute_plugins=False)
-
-
-def damage(store: Store) -> dict[str, str]:
-    """What is wrong with each of the store's databases that is damaged, by its name in SQL."""
-    found = {}
-    for schema in store.schemas():
-        try:
-            lines = [line for (line,) in store.rows(f"PRAGMA {schema}.quick_check(3)") if line != "ok"]
-            if schema == "main":
-                store.rows("SELECT count(*) FROM memory_terms('probe')")
-        except sqlite.DatabaseError as error:
-            if not is_damage(error):
-                raise
-            lines = [str(error)]
-        if lines:
-            found[schema] = "; ".join(lines)
-    return found
-
-
-def set_damaged_aside(store: Store) -> bool:
-    """Whether any was damaged."""
-    if damaged := list(damage(store)):
-        store.set_aside(damaged)
-    return bool(damaged)
 
 
 def index_is_sound(store: Store) -> bool:
@@ -105,15 +80,15 @@ def erase_copies(store: Store, forks: list[str], forgotten: list[str]) -> None:
     from hippo.sessions.ledger import blank_copy
 
     with store.write():
-        inherited = {text for name in forgotten for text in erasing.texts_in(sessions.working(store, name))}
+        inherited = {text for name in forgotten for text in purges.texts_in(ledger_table.working(store, name))}
         for name in forks:
             journal_table.delete(store, name)
-            if stored := sessions.ledger(store, name):
+            if stored := ledger_table.ledger(store, name):
                 blank = blank_copy(stored)
                 blank["reread"] = True
-                sessions.save_ledger(store, name, blank)
-            if working := sessions.working(store, name):
-                own = erasing.with_texts_changed(working, lambda text: erasing.PURGED if text in inherited else text)
+                ledger_table.save_ledger(store, name, blank)
+            if working := ledger_table.working(store, name):
+                own = purges.with_texts_changed(working, lambda text: purges.PURGED if text in inherited else text)
                 store.db.execute("UPDATE working SET data = ? WHERE session = ?", (dumps(own), name))
 
 
@@ -144,23 +119,23 @@ def erase_memory(store: Store, purged: Memory, now: float = 0.0) -> None:
         purges.note(store, purged.text, now)
         store.db.execute("DELETE FROM failures WHERE lesson = ?", (purged.id,))
         store.db.execute("DELETE FROM mirrors WHERE instr(path, ?)", (f"/{purged.id}.md",))
-        if len(purged.text) >= erasing.SHORTEST:
+        if len(purged.text) >= purges.SHORTEST:
             _erase_quotations(store, purged.text)
-            journal_table.erase_text(store, purged.text)
+            retired.erase_text(store, purged.text)
     rebuild_index(store)  # a deleted term lingers in the index until its segment is rewritten
     scrub(store)
 
 
 def _erase_quotations(store: Store, text: str) -> None:
     def blank(quoting: str) -> str:
-        return quoting.replace(text, erasing.PURGED)
+        return quoting.replace(text, purges.PURGED)
 
-    for name in sessions.ledgers_holding(store, text):
-        ledger = erasing.with_texts_changed(sessions.ledger(store, name), blank)
-        ledger["erased"].append(erasing.trace_of(text))
-        sessions.save_ledger(store, name, ledger)
+    for name in ledger_table.ledgers_holding(store, text):
+        ledger = purges.with_texts_changed(ledger_table.ledger(store, name), blank)
+        ledger["erased"].append(purges.trace_of(text))
+        ledger_table.save_ledger(store, name, ledger)
     for name, data in store.rows("SELECT session, data FROM working WHERE instr(data, ?)", (dumps(text)[1:-1],)):
-        blanked = dumps(erasing.with_texts_changed(loads(data), blank))
+        blanked = dumps(purges.with_texts_changed(loads(data), blank))
         store.db.execute("UPDATE working SET data = ? WHERE session = ?", (blanked, name))
 
 
@@ -171,38 +146,9 @@ def scrub(store: Store) -> None:
     store.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _write_copy(path: str, fill: Callable[[sqlite.Connection], None]) -> None:
-    """The file appears whole or not at all."""
-    draft = f"{path}.tmp"
-    remove(draft)
-    os.close(os.open(draft, os.O_WRONLY | os.O_CREAT, 0o600))
-    copy = sqlite.connect(draft, isolation_level=None)
-    try:
-        copy.execute("PRAGMA journal_mode = OFF")
-        fill(copy)
-        copy.close()
-        os.replace(draft, path)
-    finally:
-        copy.close()
-        remove(draft)
-
-
 def copy_to(store: Store, path: str) -> None:
     """A copy of the store in one file."""
-    _write_copy(path, lambda copy: sessions_database.copy_whole(store, copy))
-
-
-def keep_older_format(path: str, number: int) -> None:
-    """Copy a database that is about to be migrated. The caller holds its write lock, so this reads it afresh."""
-    source = sqlite.connect(path)
-    try:
-        if os.path.dirname(path) == global_folder():
-            os.makedirs(os.path.join(global_folder(), "backups"), 0o700, exist_ok=True)
-            _write_copy(os.path.join(global_folder(), "backups", f"format-{number}.db"), source.backup)
-        else:
-            _write_copy(f"{path}.format-{number}", source.backup)  # it leaves the project with the sessions' tables
-    finally:
-        source.close()
+    write_copy(path, lambda copy: sessions_database.copy_whole(store, copy))
 
 
 def merge_records(store: Store, backup: Store) -> None:

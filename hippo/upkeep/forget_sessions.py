@@ -15,14 +15,14 @@ from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Repository, delete_folder
 from hippo.archive.sources import safe_name
 from hippo.base.files import size_of, write_text
-from hippo.history import index, meaning
+from hippo.history import index
 from hippo.history.history_db import History
 from hippo.memories import memory_table, quotes
 from hippo.store import places, sessions
 from hippo.store.database import Store
 from hippo.store.workspace import Workspace
 from hippo.text.plain import day_of
-from hippo.upkeep import databases
+from hippo.upkeep import databases, vectors
 from hippo.upkeep.backup import damaged_copies, erase_everywhere
 from hippo.upkeep.forget_forks import Copies
 from hippo.upkeep.lock import one_at_a_time
@@ -100,7 +100,7 @@ def forget(
             _erase_from_stores(ws, done, transcripts)
         if archive.exists:
             index.update(ws, archive)
-            meaning.catch_up(ws)
+            vectors.catch_up(ws)
     return done
 
 

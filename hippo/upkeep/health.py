@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hippo.base import disks
-from hippo.base.finding import NOTE, PROBLEM, Finding
 from hippo.project.folders import database_folder, git_folder
 from hippo.project.git import NoAnswer, ask
 from hippo.project.git_guard import DATABASES, exclude_private_files, tracked_databases
+from hippo.store.migrating import suit_journal_to_disk
 from hippo.store.workspace import Workspace
+from hippo.text.finding import NOTE, PROBLEM, Finding
 
 
 def git_findings(ws: Workspace) -> Iterator[Finding]:
@@ -50,7 +51,7 @@ def check(ws: Workspace) -> dict[str, int]:
         with suppress(OSError):
             exclude_private_files(ws.project)
     for store in ws.stores():
-        store.suit_journal_to_disk()
+        suit_journal_to_disk(store)
     found = {"problems": list(git_findings(ws)), "disk_risk": list(disk_findings(ws))[:1]}
     for key, findings in found.items():
         said = "\n".join(f"{finding.text} {finding.remedy}" for finding in findings) or None

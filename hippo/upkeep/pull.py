@@ -12,11 +12,11 @@ from hippo.archive.remote import Remote
 from hippo.archive.repository import Commit, Repository
 from hippo.base import limits
 from hippo.base.errors import HippoError
-from hippo.history import index, meaning
+from hippo.history import index
 from hippo.journal import upkeep
 from hippo.rules.enforcing import settle_hints
 from hippo.store.workspace import Workspace
-from hippo.upkeep import machines
+from hippo.upkeep import machines, vectors
 
 
 @dataclass
@@ -57,7 +57,7 @@ def pull(ws: Workspace, given: str = "", progress: Progress = None) -> Pulled:
         archive.tidy()
         if archive.head():
             ws.store.set("learned:archive", 1)  # tells a search that finds no index that there should be one
-        meaning.catch_up(ws, progress)
+        vectors.catch_up(ws, progress)
     settle_hints(ws)
     upkeep.catch_up(ws, progress)
     done.turns = indexed.turns

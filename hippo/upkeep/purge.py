@@ -8,6 +8,7 @@ from hippo.archive.opening import archive_of, locked
 from hippo.history import search
 from hippo.memories import mirrors
 from hippo.memories.meaning import drop_memory
+from hippo.memories.memory_table import find_memory
 from hippo.project.git import NoAnswer, ask
 from hippo.store import events
 from hippo.store.workspace import Workspace
@@ -26,8 +27,8 @@ class Purged(TypedDict):
 
 def purge(ws: Workspace, given: str) -> Purged:
     """Erase a memory from the database, mirrors and backups, and say where its words still are."""
-    memory = ws.find(given)
-    store = ws.store_of(memory)
+    memory = find_memory(ws, given)
+    store = ws.store_of(memory.scope)
     with one_at_a_time(ws):  # or a sleep could be making a backup that still has it
         drop_memory(store, memory)
         with store.write():

@@ -9,11 +9,11 @@ from contextlib import suppress
 from hippo.base.errors import HippoError
 from hippo.base.lean import sqlite
 from hippo.memories.status import end_expired
-from hippo.memories.sync import sync
+from hippo.memories.sync import fill_stand_in, sync
 from hippo.secrets import RULES_VERSION
+from hippo.sessions import spool
 from hippo.store.database import Store
 from hippo.store.workspace import Workspace
-from hippo.upkeep import spool
 
 # Looking at this many mirrors takes about as long as the rest of `remember` or `recall`.
 QUICK_SCAN = 2000
@@ -24,6 +24,8 @@ def refresh(ws: Workspace, quick: bool = False) -> dict[str, int]:
     only_reads = not ws.create
     if only_reads and not os.path.isdir(ws.project.folder):
         ws.create = _has_memories_elsewhere(ws)
+    if ws.has_stand_in():
+        fill_stand_in(ws)
     done: Counter[str] = Counter()
     for store in ws.stores():
         if not store.folder:

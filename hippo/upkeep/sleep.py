@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from hippo.agents import withheld
+from hippo.agents.withheld import name_of
 from hippo.base.files import remove
 from hippo.history import commit_index
 from hippo.importers.notes import import_notes
@@ -15,20 +17,19 @@ from hippo.memories import memory_table, mirrors
 from hippo.memories.anchors import anchor_memories
 from hippo.memories.citations import complete_quotes
 from hippo.memories.consolidate import consolidate
-from hippo.project import log
+from hippo.project import log, pauses
 from hippo.project.background import LONGEST_WAIT, WANTED
 from hippo.rules.commit_lessons import learn_commits
 from hippo.rules.enforcing import settle_hints
 from hippo.rules.invite import invite_to_reflect
 from hippo.store import events
-from hippo.store.database import is_damage
-from hippo.store.places import note_agents_folders
+from hippo.store.damage import is_damage
+from hippo.store.places import note_agents_folders, transcripts_to_pause
 from hippo.store.workspace import Workspace
 from hippo.upkeep import backup, capture, databases, health, report, transcripts
 from hippo.upkeep.forget_sessions import expire
 from hippo.upkeep.keep_true import keep_true
 from hippo.upkeep.lock import one_at_a_time
-from hippo.upkeep.pause import watch_earlier_pauses
 from hippo.upkeep.redate import redate
 from hippo.upkeep.refresh import refresh
 from hippo.upkeep.tend_fixes import tend_fixes
@@ -138,3 +139,16 @@ def _preview(ws: Workspace) -> dict[str, int]:
         for folder in (mirrors.SHARED, mirrors.LOCAL) if store.folder else ():
             done["synced"] += len(mirrors.differences(store, folder)[0])
     return dict(+done)
+
+
+def watch_earlier_pauses(ws: Workspace) -> dict[str, int]:
+    """A step of sleep, done once. 0.1.0 noted the bytes of a pause, but nothing by which to know a fork of them."""
+    if not ws.store.meta.get("pauses_watched") and not ws.settings.in_doubt:
+        spans = pauses.recorded()["spans"]
+        for transcript in transcripts_to_pause(ws, False, []) if spans else ():
+            if name_of(transcript) in spans:
+                withheld.withhold_spans(transcript, spans[name_of(transcript)])
+                withheld.watch(transcript, pauses.FOREVER)
+        with ws.store.write():
+            ws.store.set("pauses_watched", 1)
+    return {}

@@ -7,6 +7,7 @@ from hippo.memories import memory_table
 from hippo.memories.memory import DORMANT, Memory
 from hippo.memories.prepare import prepare
 from hippo.memories.status import set_status
+from hippo.sessions import ledger_table
 from hippo.shell.programs import program_of
 from hippo.store import events, sessions
 from hippo.store.database import Store
@@ -64,7 +65,7 @@ def _idle_lessons(ws: Workspace) -> list[str]:
     programs: set[str] = set()
     counted = 0
     for session in recent:
-        ledger = sessions.ledger(ws.store, session.id)
+        ledger = ledger_table.ledger(ws.store, session.id)
         if not ledger or ledger["reread"]:
             continue  # nothing was done in it, or what was done is not known
         programs.update(failures.programs_run(ws.store, session.id))

@@ -13,11 +13,11 @@ from hippo.archive.sources import identify
 from hippo.fixes.attempts import FIXED
 from hippo.journal import journal_table
 from hippo.memories import memory_table, mirrors
+from hippo.sessions import ledger_table, spool
 from hippo.sessions.follow import follow, follow_file
 from hippo.store import places, sessions
 from hippo.store.workspace import Workspace
 from hippo.text.dates import moment_of
-from hippo.upkeep import spool
 
 
 def _session_of(transcript: str) -> str:
@@ -63,7 +63,7 @@ def catch_up(ws: Workspace, forgotten: set[str]) -> dict[str, int]:
     """Read what the hooks have not, which is all of the end of a session that died. Counts what was learned."""
     if ws.settings.in_doubt:
         return {}
-    offsets = sessions.ledger_offsets(ws.store)
+    offsets = ledger_table.ledger_offsets(ws.store)
     last_row = memory_table.last_row(ws.store)
     for name, path in _known(ws, forgotten).items():
         if transcript_size(path) not in (offsets.get(name, 0), -1):
@@ -80,7 +80,7 @@ def catch_up(ws: Workspace, forgotten: set[str]) -> dict[str, int]:
 def learn_from_captured(ws: Workspace, paths: list[str]) -> None:
     """A session that the hooks follow is read from its own transcript, since the captured file may be an older copy."""
     followed = places.followed_transcripts(ws) if paths else {}
-    offsets = sessions.ledger_offsets(ws.store)
+    offsets = ledger_table.ledger_offsets(ws.store)
     for path in paths:
         session, transcript = identify(path)
         name = session if transcript == MAIN else f"{session}/{transcript.removeprefix('agent-')}"

@@ -13,7 +13,7 @@ from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Damaged, Repository, delete_folder
 from hippo.archive.salvage import salvage
 from hippo.base.errors import HippoError
-from hippo.history import index
+from hippo.history.index import rebuild
 from hippo.store.workspace import Workspace
 from hippo.text.plain import clip
 from hippo.upkeep import capture
@@ -135,7 +135,7 @@ def repair(ws: Workspace, progress: Progress = None) -> str:
         os.rename(archive.path, kept)
         os.rename(draft.path, archive.path)
     if ws.store.folder:
-        index.rebuild(ws, progress)
+        rebuild(ws, progress)
         if not ws.settings["paused"]:
             capture.capture(ws, [path for paths in sources.values() for path in paths], progress)
     return kept

@@ -4,7 +4,7 @@ import pytest
 
 from hippo.base.errors import HippoError
 from hippo.project.settings import Settings
-from hippo.sessions import checkpoint
+from hippo.sessions import checkpoint, ledger_table
 from hippo.store import sessions
 
 
@@ -67,7 +67,7 @@ def test_with_persist_off_nothing_reaches_the_disk(ws, monkeypatch):
     monkeypatch.setenv("HIPPO_PERSIST", "false")
     ws.settings = Settings()
     add(ws, "small")
-    assert journey(ws) == ["small in full"] and sessions.all_working(ws.store) == {}
+    assert journey(ws) == ["small in full"] and ledger_table.all_working(ws.store) == {}
 
 
 def test_the_commands(box):

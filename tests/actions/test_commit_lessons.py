@@ -4,6 +4,7 @@ import pytest
 
 from hippo.memories import memory_table
 from hippo.memories.memory import Origin
+from hippo.memories.memory_table import find_memory
 from hippo.rules.commit_lessons import learn_commits
 from hippo.rules.commit_wording import lesson_of
 
@@ -76,4 +77,4 @@ def test_a_lesson_has_its_commits_hash_and_date_even_if_format_1_learned_it(box,
     lesson.created = ws.now
     memory_table.update(ws.store, lesson)
     learn_commits(ws)
-    assert (ws.find(lesson.id).origin.commit, ws.find(lesson.id).created) == expected
+    assert (find_memory(ws, lesson.id).origin.commit, find_memory(ws, lesson.id).created) == expected

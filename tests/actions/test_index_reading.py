@@ -8,6 +8,7 @@ import pytest
 
 from hippo.history import extraction, keys
 from hippo.history.lookup import turn_counts
+from hippo.memories.memory_table import find_memory
 from hippo.project import background
 from hippo.project.folders import Project
 from hippo.recall.answer import answer
@@ -186,7 +187,7 @@ def test_dates_move_back_to_when_it_happened(box, ws):
     change(box.private / "sessions.db", sql, "known", '["s1"]', names["Make the beak first"])
     change(box.private / "sessions.db", sql, "partly known", '["s1", "gone"]', "")
     redate(ws)
-    assert [ws.find(name).created for name in names.values()] == [MARCH, MARCH + 300, 2e9]
+    assert [find_memory(ws, name).created for name in names.values()] == [MARCH, MARCH + 300, 2e9]
     sql = "SELECT first, last FROM failures WHERE fingerprint LIKE '%known' ORDER BY fingerprint"
     assert change(box.private / "sessions.db", sql) == [(MARCH, MARCH), (MARCH, 2e9)]
 

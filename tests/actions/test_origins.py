@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from hippo.mcp import tools
 from hippo.project.git_heads import head_at, head_of
+from hippo.tools import running
 from tests.support import Box, assistant, fake_token, user
 
 FIRST = "why are you still running npm here? we moved to pnpm ages ago"
@@ -72,7 +72,7 @@ def test_what_the_agent_saves_cites_its_session_branch_and_commit(box, ws):
     box.git("checkout", "-qb", "feature/pay")
     box.append("s1", user(f"the sandbox resets at midnight, key {fake_token()}"), assistant("Noted."))
     ws.session = "s1"
-    tools.run(ws, "remember", {"text": "The payment sandbox resets at midnight"})
+    running.run(ws, "remember", {"text": "The payment sandbox resets at midnight"})
     box.run("capture", box.transcript("s1"))
     [saved] = box.json("list")["memories"]
     head = box.git("rev-parse", "HEAD").strip()
@@ -83,7 +83,7 @@ def test_what_the_agent_saves_cites_its_session_branch_and_commit(box, ws):
 
 def test_the_tool_takes_a_rule_a_file_and_citations(box, ws, refs):
     (box.project / "package.json").write_text("{}")
-    said = tools.run(ws, "remember", {"text": RULE, "rule": True, "file": "package.json", "cite": list(refs)})
+    said = running.run(ws, "remember", {"text": RULE, "rule": True, "file": "package.json", "cite": list(refs)})
     assert "a rule, citing 2 turns, about package.json" in said
 
 

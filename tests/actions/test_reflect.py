@@ -3,8 +3,8 @@
 import pytest
 
 from hippo.base.errors import HippoError
-from hippo.mcp import tools
 from hippo.rules import reflect
+from hippo.tools import running
 from tests.support import assistant, call, fake_token, user
 
 LESSON = "why are you still running npm here? we moved to pnpm ages ago"
@@ -125,11 +125,11 @@ def test_what_was_declined_is_listed_as_such_and_never_given(box):
 def test_the_reading_gateway_pages_and_cannot_mark(box, ws):
     said(box, "s1", LESSON)
     page = box.json("reflect")["page"]
-    assert LESSON in tools.run(ws, "read", {"tool": "reflect"})
+    assert LESSON in running.run(ws, "read", {"tool": "reflect"})
     with pytest.raises(HippoError, match="writes"):
-        tools.run(ws, "read", {"tool": "reflect", "arguments": {"done": [page]}})
-    tools.run(ws, "more", {"tool": "reflect", "arguments": {"done": [page]}})
-    assert "Nothing" in tools.run(ws, "read", {"tool": "reflect"})
+        running.run(ws, "read", {"tool": "reflect", "arguments": {"done": [page]}})
+    running.run(ws, "more", {"tool": "reflect", "arguments": {"done": [page]}})
+    assert "Nothing" in running.run(ws, "read", {"tool": "reflect"})
 
 
 def test_on_day_one_it_takes_in_the_earlier_sessions_by_itself(box):

@@ -4,7 +4,8 @@ import pytest
 
 from hippo.fixes import failures
 from hippo.memories import memory_table, mirrors
-from hippo.store import events, sessions
+from hippo.sessions import ledger_table
+from hippo.store import events
 from hippo.text.plain import key_of
 from hippo.upkeep import backup, remask
 
@@ -24,7 +25,7 @@ def old_id(box, ws):
         memory.terms += f" {SECRET}"
         memory.data = {"value": SECRET}
         memory_table.update(store, memory)
-        sessions.save_working(store, "s1", {"saved": 1.0, "task": TEXT}, 10)
+        ledger_table.save_working(store, "s1", {"saved": 1.0, "task": TEXT}, 10)
         store.db.execute(
             "INSERT INTO ledgers(session, offset, data) VALUES ('s0', 0, ?)", (f'{{"a": {{"{TEXT}": 1}}}}',)
         )

@@ -3,9 +3,9 @@
 import pytest
 
 from hippo.base.errors import HippoError
-from hippo.mcp import tools
 from hippo.memories.memory import Memory
 from hippo.memories.remember import remember
+from hippo.tools import running
 from tests.actions.test_keep_true import THIRTY, rival_facts
 from tests.support import mended_mistake, user
 
@@ -72,12 +72,12 @@ def test_a_bad_verdict_changes_nothing(box, learned, words, cause):
 
 
 def test_the_reading_gateway_lists_what_the_agent_saved_and_cannot_judge(box, ws):
-    tools.run(ws, "remember", {"text": "Use pnpm"})
+    running.run(ws, "remember", {"text": "Use pnpm"})
     verdict = {"tool": "review", "arguments": {"verdict": "keep", "ids": list(listed(box))}}
     with pytest.raises(HippoError, match="writes"):
-        tools.run(ws, "read", verdict)
-    assert "saved by the agent" in tools.run(ws, "read", {"tool": "review"})
-    tools.run(ws, "more", verdict)
+        running.run(ws, "read", verdict)
+    assert "saved by the agent" in running.run(ws, "read", {"tool": "review"})
+    running.run(ws, "more", verdict)
     assert listed(box) == {}
 
 

@@ -19,6 +19,7 @@ from hippo.memories.memory import (
     Memory,
     Origin,
 )
+from hippo.memories.memory_table import find_memory
 from hippo.memories.remember import remember
 from hippo.memories.status import set_status, wake
 from hippo.project.folders import APPLICATION_ID
@@ -38,7 +39,7 @@ def taught(ws, turn, time=MARCH):
 def test_nothing_else_assigns_a_stored_memorys_status():
     """A draft is not stored yet, and `self` is some other record."""
     assigning = set()
-    for path in (ROOT / "hippo/actions").rglob("*.py"):
+    for path in (ROOT / "hippo").rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             assigns = isinstance(node, ast.Attribute) and node.attr == "status" and isinstance(node.ctx, ast.Store)
             if assigns and ast.unparse(node.value) not in ("draft", "self"):
@@ -62,20 +63,23 @@ def test_what_follows_from_a_status(ws, status, reason, revision, ends, link):
     new = remember(ws, Memory("Invoices are rounded per line")).memory
     with ws.store.write():
         set_status(ws, ws.store, old, status, reason=reason, successor=new.id if link else "", why="a test")
-    old = ws.find(old.id)
+    old = find_memory(ws, old.id)
     assert (old.status, old.reason, old.revision, bool(old.valid_to)) == (status, reason, revision, ends)
     assert ws.store.value("SELECT unmirrored FROM memories WHERE id = ?", (old.id,)) == revision
     assert [relation for _, relation, _ in links.around(ws.store, old.id)] == link
     assert events.latest(ws.store, 1)[0]["why"] == "a test"
     assert memory_table.current(ws.store, old).id == (new.id if link else old.id)
     wake(ws, ws.store, old)
-    assert ws.find(old.id).live == (reason == FADED)
+    assert find_memory(ws, old.id).live == (reason == FADED)
 
 
 def test_a_rejection_covers_other_punctuation_but_not_another_flag(ws):
     safe = remember(ws, Memory("Clean up with git branch -d")).memory
     correct.reject(ws, remember(ws, Memory("Clean up with git branch -D")).memory.id, "it loses work")
-    assert remember(ws, Memory("Clean up with git branch -d")).memory.id == safe.id and ws.find(safe.id).revision == 0
+    assert (
+        remember(ws, Memory("Clean up with git branch -d")).memory.id == safe.id
+        and find_memory(ws, safe.id).revision == 0
+    )
     with pytest.raises(Refused):
         remember(ws, Memory("clean up, with `git branch -D`."))
 
@@ -84,7 +88,7 @@ def test_a_mark_outlives_the_log_until_the_memory_is_restored(ws):
     name = remember(ws, Memory(RULE)).memory.id
     correct.outcome(ws, [name], good=False)
     ws.store.db.execute("DELETE FROM events")
-    assert ws.find(name).mark == "bad"
+    assert find_memory(ws, name).mark == "bad"
     assert correct.restore(ws, name).mark == ""
 
 
@@ -127,5 +131,5 @@ def test_a_backup_of_format_1_restores_with_its_marks(ws, tmp_path):
     old.commit()
     old.close()
     assert backup.restore(ws, ws.store, str(path)) == 3
-    assert [ws.find(name).mark for name in logged] == ["bad", "", "bad"]
-    assert ws.find("marked").origin.session == "s1"
+    assert [find_memory(ws, name).mark for name in logged] == ["bad", "", "bad"]
+    assert find_memory(ws, "marked").origin.session == "s1"

@@ -13,13 +13,13 @@ from functools import lru_cache
 from pathlib import Path
 from unittest import mock
 
-from hippo.history import meaning
 from hippo.memories import hypervectors, ranking, recall, search
 from hippo.memories.muse import Association, spread
 from hippo.project.settings import Settings
 from hippo.semantic import choice as models
 from hippo.semantic import sentence_files
 from hippo.text import terms
+from hippo.upkeep import vectors
 from tests.benchmarks.corpus import fill, filler, labelled, scratch_project, share, table
 
 KINDS = ("keyword", "typo", "paraphrase", "synonym")
@@ -104,7 +104,7 @@ def main(folder):
             for name, patched in variants():
                 with patched:
                     ws.settings = Settings(ws.project.root)
-                    meaning.catch_up(ws)
+                    vectors.catch_up(ws)
                     assert not ws.settings["semantic"] or sentence_files.are_ready()
                     false[name, size] = sum(bool(recall.recall(ws, query)[0]) for query in unrelated)
                     for kind in sets if size >= RANKED_AT else ():

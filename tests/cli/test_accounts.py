@@ -1,6 +1,6 @@
 """status and log."""
 
-from hippo.mcp.announced import announced_characters
+from hippo.tools.announced import announced_characters
 
 
 def test_status_bills_what_was_really_injected_and_the_schema(box):

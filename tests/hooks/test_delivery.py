@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hippo.mcp import tools
+from hippo.tools import running
 
 RULE = "Never add Co-Authored-By lines to commits"
 SNAPSHOT = "db/schema.sql is a snapshot: add a migration instead"
@@ -53,10 +53,10 @@ def test_a_subagent_and_a_client_without_hooks_get_pins_and_rules(box, ws):
     box.remember("Never push to main", "--pin", "--rule")
     box.fire("SessionStart", source="startup")
     box.prompt("release the exporter")
-    for told in (box.fire("SubagentStart", agent_id="a1"), tools.run(ws, "load_memory", {})):
+    for told in (box.fire("SubagentStart", agent_id="a1"), running.run(ws, "load_memory", {})):
         assert (told.count(RULE), told.count("Never push to main")) == (1, 1)
     ws.session = "s1"
-    assert RULE not in tools.run(ws, "load_memory", {})
+    assert RULE not in running.run(ws, "load_memory", {})
 
 
 def test_a_memory_comes_with_its_file_once_a_context(box, files):

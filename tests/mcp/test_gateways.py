@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from hippo.mcp import tools, upkeep_tools
+from hippo.tools import running, upkeep_tools
 from tests.mcp.client import Client
 from tests.support import ROOT, Box, user
 
@@ -47,7 +47,7 @@ def test_whatever_read_lists_leaves_the_memories_as_they_were(client, box):
     memory = box.remember("Releases are cut on Tuesdays")
     before = {path: path.read_bytes() for path in box.store.rglob("*.md")}
     needed = {"reference": memory, "query": "releases", "message": "when are releases cut?", "subject": "releases"}
-    forms = [tool.reading_form for tool in tools.unannounced() if tool.reading_form]
+    forms = [tool.reading_form for tool in running.unannounced() if tool.reading_form]
     assert {"show", "search", "muse", "identity", "doctor"} < {form.name for form in forms}
     for form in forms:
         assert form.signature() in client.call("read")
@@ -60,9 +60,9 @@ def test_whatever_read_lists_leaves_the_memories_as_they_were(client, box):
 
 def test_musing_through_read_wakes_nothing(ws, monkeypatch):
     waking = []
-    monkeypatch.setattr("hippo.mcp.association_tools.muse", lambda *given: waking.append(given[-1]) or [])
+    monkeypatch.setattr("hippo.tools.association_tools.muse", lambda *given: waking.append(given[-1]) or [])
     for gateway in ("read", "more"):
-        tools.run(ws, gateway, {"tool": "muse", "arguments": {"query": "releases"}})
+        running.run(ws, gateway, {"tool": "muse", "arguments": {"query": "releases"}})
     assert waking == [False, True]
 
 
@@ -84,7 +84,7 @@ def test_a_long_sleep_does_not_hold_up_the_answer(ws, monkeypatch):
     start = subprocess.Popen
     monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(start(*a, **k)) or started[-1])
     monkeypatch.setattr(upkeep_tools, "_WAIT_SECONDS", 0)
-    assert "in the background" in tools.run(ws, "sleep", {})
+    assert "in the background" in running.run(ws, "sleep", {})
     assert started[-1].wait(60) == 0
 
 

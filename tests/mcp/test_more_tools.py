@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from hippo.base.errors import HippoError
-from hippo.mcp.announced import announcements
-from hippo.mcp.more_tools import TOOLS
-from hippo.mcp.tools import run
+from hippo.tools.announced import announcements
+from hippo.tools.more_tools import TOOLS
+from hippo.tools.running import run
 from tests.support import ROOT, Box
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from hippo.fixes import attempts, fixes
-from hippo.shell import error_lines
+from hippo.shell import error_lines, verdict
 
 
 def taught(command, output, *retries):
@@ -83,9 +83,9 @@ def test_the_telling_line(output, line):
 
 
 def test_an_error_that_is_only_being_read_is_no_failure():
-    assert not error_lines.hidden_line("cat build.log | tail", "a\nb\nc\nerror: unknown flag --x")
-    assert not error_lines.hidden_line("pytest | tail", "3 passed, 0 failed")
-    assert error_lines.hidden_line("make | tail", "a\nerror: unknown flag --x")
+    assert not verdict.hidden_line("cat build.log | tail", "a\nb\nc\nerror: unknown flag --x")
+    assert not verdict.hidden_line("pytest | tail", "3 passed, 0 failed")
+    assert verdict.hidden_line("make | tail", "a\nerror: unknown flag --x")
 
 
 @pytest.mark.parametrize(
@@ -108,8 +108,8 @@ def test_what_tells_two_failures_apart_stays_in_the_signature(one, other):
 
 
 def test_a_failing_test_command_is_not_taken_for_a_search():
-    assert error_lines.is_worth_recording("go test ./...", "Exit code 1\n--- FAIL: TestParse")
-    assert not error_lines.is_worth_recording("git grep needle", "Exit code 1")
+    assert verdict.is_worth_recording("go test ./...", "Exit code 1\n--- FAIL: TestParse")
+    assert not verdict.is_worth_recording("git grep needle", "Exit code 1")
 
 
 def test_advice_to_read_the_help_is_not_the_telling_line():
@@ -124,8 +124,8 @@ def test_advice_to_read_the_help_is_not_the_telling_line():
 
 def test_a_fallback_that_did_the_work_hides_no_failure():
     output = "fatal: unable to auto-detect email address\n[main 4be91c7] Add exporter"
-    assert not error_lines.hidden_line("git commit -m x 2>&1 || git -c user.email=a commit -m x", output)
-    assert error_lines.hidden_line("git commit -m x 2>&1 || true", output)
+    assert not verdict.hidden_line("git commit -m x 2>&1 || git -c user.email=a commit -m x", output)
+    assert verdict.hidden_line("git commit -m x 2>&1 || true", output)
 
 
 def test_a_passing_line_is_not_quoted_as_the_reason():
@@ -134,6 +134,6 @@ def test_a_passing_line_is_not_quoted_as_the_reason():
 
 def test_a_compilers_complaint_behind_a_pipe_is_a_failure():
     complaint = "cli/resume.go:41:9: id.Value is not a type"
-    assert error_lines.hidden_line("go build ./... 2>&1 | head -50", f"# shop/cli\n{complaint}") == complaint
-    assert not error_lines.hidden_line("make 2>&1 | tail", "main.c:4:9: warning: unused variable 'x'")
-    assert not error_lines.hidden_line("cat build.log | head", complaint)
+    assert verdict.hidden_line("go build ./... 2>&1 | head -50", f"# shop/cli\n{complaint}") == complaint
+    assert not verdict.hidden_line("make 2>&1 | tail", "main.c:4:9: warning: unused variable 'x'")
+    assert not verdict.hidden_line("cat build.log | head", complaint)

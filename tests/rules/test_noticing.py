@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from hippo.mcp import tools
+from hippo.tools import running
 from tests.support import assistant, bash, call, fake_token, user
 
 REMEMBER = "mcp__plugin_hippo_memory__remember"
@@ -139,7 +139,7 @@ def test_what_nobody_approved_changes_nothing_in_git_until_it_is_kept(box, ws):
     old = box.remember("Reset staging at will", "--rule")
     box.commit()
     said(box, "s1", SAID)
-    tools.run(ws, "remember", {"text": "Never reset staging", "quote": SAID, "replaces": old})
+    running.run(ws, "remember", {"text": "Never reset staging", "quote": SAID, "replaces": old})
     box.run("sleep")
     assert box.texts() == ["Never reset staging"] and box.git("status", "--porcelain") == ""
     [waiting] = box.json("review")["memories"]

@@ -13,9 +13,9 @@ from hippo.dashboard.views.memories import PAGE, Paging, paged
 from hippo.dashboard.views.viewer import HistoryViewer, Place, Viewer, places
 from hippo.history import search
 from hippo.memories import lifecycle, links, memory_table
-from hippo.memories.citations import quotations, said_before
 from hippo.memories.memory import Memory, is_project_path
 from hippo.project.git import git
+from hippo.rules.quotations import quotations, said_before
 from hippo.secrets import masked_start
 from hippo.store import events
 

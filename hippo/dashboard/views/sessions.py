@@ -18,6 +18,7 @@ from hippo.history.rows import Row
 from hippo.memories import memory_table
 from hippo.memories.memory import Memory
 from hippo.memories.recall import check_query
+from hippo.sessions import ledger_table
 from hippo.setup import accounts
 from hippo.store import events, sessions
 from hippo.store.sessions import Session
@@ -73,7 +74,7 @@ class Injections(NamedTuple):
 
 
 def _goal(ws: Viewer, session: str) -> str:
-    ledger = sessions.ledger(ws.store, session)
+    ledger = ledger_table.ledger(ws.store, session)
     return ledger.get("goal", "") if ledger else ""
 
 
@@ -133,7 +134,7 @@ def conversation(ws: Viewer, ref: str) -> Conversation | None:
 def _with_fix(ws: Viewer, failure: Failure) -> FailureWithFix:
     if failure["lesson"]:
         lesson = ws.named(failure["lesson"])
-        return FailureWithFix(failure, lesson and memory_table.current(ws.store_of(lesson), lesson), "")
+        return FailureWithFix(failure, lesson and memory_table.current(ws.store_of(lesson.scope), lesson), "")
     fix = failure["fix"]
     return FailureWithFix(failure, None, fixes.lesson_text(fix) if fix and fixes.is_fix(fix) else "")
 

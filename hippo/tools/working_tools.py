@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from hippo.base.errors import HippoError
-from hippo.mcp.tool import ADDS, CHANGES, READS, TEXT, Tool, argument
 from hippo.sessions import checkpoint
 from hippo.sessions.handover import HEADING
 from hippo.text.context import SIGN, inert
 from hippo.text.plain import clip, count, day_of, short_id
+from hippo.tools.tool import ADDS, CHANGES, READS, TEXT, Tool, argument
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""A hook's writes: gathered while it runs and made in one transaction at its end. `writes.py` names their fields.
+"""A hook's writes: gathered while it runs and made in one transaction at its end. `store.writes` names their fields.
 
 A hook never waits long behind another writer. If the store is busy, its writes go to a spool file in the user's
 folder (where no clone can plant one), and whoever next gets the lock makes them.
@@ -19,7 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.store.sessions import Window
     from hippo.store.workspace import Workspace
-    from hippo.upkeep.writes import Write
+    from hippo.store.writes import Write
 
 _MOST_SPOOLED = 100
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hippo.mcp.tool import LIMIT, READS, SWITCH, TEXT, Tool
 from hippo.store.workspace import Workspace
+from hippo.tools.tool import LIMIT, READS, SWITCH, TEXT, Tool
 
 
 def _journal(

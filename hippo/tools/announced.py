@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from hippo.base.lean import dumps
-from hippo.mcp import memory_tools, search_tools, working_tools
-from hippo.mcp.tool import CHANGES, READS, TEXT, Declaration, argument
+from hippo.tools import memory_tools, search_tools, working_tools
+from hippo.tools.tool import CHANGES, READS, TEXT, Declaration, argument
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.mcp.tool import JsonObject
+    from hippo.tools.tool import JsonObject
 
 INSTRUCTIONS = (
     "hippo is this project's long-term memory. Call recall before redoing research or when the user mentions earlier "

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from hippo.base.lean import dumps
-from hippo.mcp.tool import LIMIT, READS, SWITCH, TEXT, Tool, argument, signed
 from hippo.memories.injection import note_in_context
 from hippo.store.workspace import Workspace
 from hippo.text.context import SIGN, inert
 from hippo.text.plain import clip
+from hippo.tools.tool import LIMIT, READS, SWITCH, TEXT, Tool, argument, signed
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

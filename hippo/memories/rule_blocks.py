@@ -6,16 +6,21 @@ import os
 from typing import NamedTuple
 
 from hippo.base.errors import HippoError
-from hippo.importers.found import RULES_BLOCK
-from hippo.memories.correct import RULE_FILES
-from hippo.memories.memory import Memory
+from hippo.memories import memory_table
+from hippo.memories.memory import RULE_FILES, Memory, rule_order
 from hippo.project import foreign_files
-from hippo.rules.delivery import live_rules
 from hippo.store.workspace import Workspace
-from hippo.text.plain import count
+from hippo.text.plain import count, day_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.memories.memory import Memory
+    from hippo.store.workspace import Workspace
 
 # Claude Code reads AGENTS.md only where it finds none of these.
 _BEFORE_AGENTS_MD = ("CLAUDE.md", "CLAUDE.local.md", os.path.join(".claude", "CLAUDE.md"))
+_MOST_RULES = 400
+RULES_BLOCK = ("<!-- hippo:rules -->", "<!-- hippo:rules end -->")
 
 
 class Block(NamedTuple):
@@ -92,3 +97,14 @@ def renew_blocks(ws: Workspace) -> None:
         path = os.path.join(ws.project.checkout, name)
         if _name_in_project(ws, path) and os.access(path, os.W_OK) and foreign_files.has_block(path, RULES_BLOCK):
             _write(ws, name)
+
+
+def live_rules(ws: Workspace) -> list[Memory]:
+    """The most often taught first. One that both the project and the global store have comes once."""
+    today = day_of(ws.now)
+    by_text: dict[str, Memory] = {}
+    for store in ws.stores():
+        for rule in memory_table.rules(store, _MOST_RULES):
+            if not rule.until or rule.until >= today:
+                by_text.setdefault(rule.text, rule)
+    return sorted(by_text.values(), key=rule_order)

@@ -1,13 +1,11 @@
-"""The writes that a hook gathers for `deferred`. All are JSON. Only type checkers import this module."""
+"""The writes that a hook gathers for `sessions.spool`. All are JSON. Only type checkers import this module."""
 
 from __future__ import annotations
 
-from typing import Literal, TypedDict, Union
+from typing import Any, Literal, TypedDict, Union
 
-from hippo.fixes.attempts import Finding
-from hippo.sessions.records import ContextChange, Ledger
 from hippo.store.events import Detail
-from hippo.store.sessions import Visit
+from hippo.store.sessions import ContextChange, Visit
 
 
 class VisitWrite(TypedDict):
@@ -60,8 +58,8 @@ class LedgerWrite(TypedDict):
     kind: Literal["ledger"]
     name: str
     from_offset: int
-    ledger: Ledger
-    findings: list[Finding]
+    ledger: Any  # a `sessions.records.Ledger`
+    findings: list[Any]  # each a `fixes.attempts.Finding`
     forked_from: str
 
 

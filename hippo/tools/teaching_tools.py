@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from hippo.base.errors import HippoError
-from hippo.mcp.tool import ADDS, CHANGES, LIMIT, READS, SWITCH, TEXT, Tool, argument
 from hippo.store.workspace import Workspace
 from hippo.text.context import SIGN
+from hippo.tools.tool import ADDS, CHANGES, LIMIT, READS, SWITCH, TEXT, Tool, argument
+from hippo.tools.upkeep_tools import run_command
 
 
 def _reflect(
@@ -19,6 +20,11 @@ def _reflect(
         return f"{SIGN} {reflect.close(ws, done, decline).sentence()}"
     if known:
         return reflect.known_text(reflect.known(ws))
+    if reflect.awaits_backfill(ws):
+        ws.make_store()
+        if run_command(ws, "sleep")[0] is None:
+            raise HippoError("This project's earlier sessions are still being read.", "Ask again in a minute.")
+        ws.store.refresh()
     page = reflect.next_page(ws, after, wait=False)
     onward = f'\nFor the next page, give {{"after": "{page["page"]}"}}.' if page["remaining"] else ""
     return reflect.page_text(page) + onward

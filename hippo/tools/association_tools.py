@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from hippo.mcp.tool import CHANGES, LIMIT, READS, TEXT, Tool, argument, listing, signed
 from hippo.memories.dream import decide, dream
 from hippo.memories.injection import note_in_context
+from hippo.memories.memory_lines import line
 from hippo.memories.muse import muse
 from hippo.recall.assist import assist
 from hippo.store.workspace import Workspace
-from hippo.text.context import SIGN, line
+from hippo.text.context import SIGN
+from hippo.tools.tool import CHANGES, LIMIT, READS, TEXT, Tool, argument, listing, signed
 
 
 def _muse(ws: Workspace, query: str, limit: int = 10, waking: bool = True) -> str:

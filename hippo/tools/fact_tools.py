@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from hippo.mcp.tool import CHANGES, READS, SCOPE, SWITCH, TEXT, Tool, argument, listing
 from hippo.memories import facts
 from hippo.memories.hypervectors import ROLES
 from hippo.memories.injection import note_in_context
 from hippo.store.workspace import Workspace
 from hippo.text.context import SIGN, inert
 from hippo.text.periods import moment_named
+from hippo.tools.tool import CHANGES, READS, SCOPE, SWITCH, TEXT, Tool, argument, listing
 
 
 def _fact(ws: Workspace, time: str = "", many: bool = False, scope: str = "project", **roles: str) -> str:

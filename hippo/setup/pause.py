@@ -7,7 +7,7 @@ import os
 import shutil
 from contextlib import suppress
 
-from hippo.agents import hosts, withheld
+from hippo.agents import withheld
 from hippo.agents.files import transcript_size
 from hippo.agents.withheld import name_of
 from hippo.base.errors import HippoError
@@ -17,14 +17,8 @@ from hippo.project.folders import absorbed_roots
 from hippo.project.moving import editing_pauses, refile_private
 from hippo.setup.configure import configure, settle_path
 from hippo.store import places
+from hippo.store.places import transcripts_to_pause
 from hippo.store.workspace import Workspace
-
-
-def _transcripts(ws: Workspace, everywhere: bool, noted: list[str]) -> set[str]:
-    found = {*places.followed_transcripts(ws).values(), *places.hosts_transcripts(ws.project), *noted}
-    if everywhere:
-        found.update(path for host in hosts.every() for path in host.all_transcripts())
-    return found
 
 
 def _sizes(transcripts: set[str]) -> dict[str, int]:
@@ -37,7 +31,7 @@ def pause(ws: Workspace, everywhere: bool = False) -> None:
     scope = pauses.EVERYWHERE if everywhere else ws.project.root
     if not everywhere:
         settle_path(ws)
-    sizes = _sizes(_transcripts(ws, everywhere, []))
+    sizes = _sizes(transcripts_to_pause(ws, everywhere, []))
     with editing_pauses() as state:
         state["open"].setdefault(scope, {"since": pauses.precise(ws.now), "sizes": sizes})
     with suppress(HippoError):  # config.json may be broken, and the pause holds without it
@@ -55,7 +49,7 @@ def resume(ws: Workspace, everywhere: bool = False) -> None:
     with editing_pauses() as state:
         if ended := state["open"].pop(scope, None):
             noted = [read_text(path) for path in glob.glob(os.path.join(glob.escape(folder), "*"))]
-            _record_spans(state, ended, _transcripts(ws, everywhere, noted))
+            _record_spans(state, ended, transcripts_to_pause(ws, everywhere, noted))
             state["times"].append((scope, ended["since"], pauses.precise(ws.now)))
     configure(ws, "paused", None, this_project=not everywhere)
     shutil.rmtree(folder, ignore_errors=True)
@@ -71,16 +65,3 @@ def _record_spans(state: pauses.Pauses, ended: pauses.OpenPause, transcripts: se
     for transcript in transcripts:
         if name_of(transcript) in grown:
             withheld.watch(transcript, pauses.FOREVER)  # the times withhold its records, but a summary may retell them
-
-
-def watch_earlier_pauses(ws: Workspace) -> dict[str, int]:
-    """A step of sleep, done once. 0.1.0 noted the bytes of a pause, but nothing by which to know a fork of them."""
-    if not ws.store.meta.get("pauses_watched") and not ws.settings.in_doubt:
-        spans = pauses.recorded()["spans"]
-        for transcript in _transcripts(ws, False, []) if spans else ():
-            if name_of(transcript) in spans:
-                withheld.withhold_spans(transcript, spans[name_of(transcript)])
-                withheld.watch(transcript, pauses.FOREVER)
-        with ws.store.write():
-            ws.store.set("pauses_watched", 1)
-    return {}

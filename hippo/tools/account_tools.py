@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from hippo.mcp.announced import announced_characters
-from hippo.mcp.tool import LIMIT, READS, TEXT, Tool, argument, signed
 from hippo.setup import accounts
 from hippo.store.workspace import Workspace
+from hippo.tools.announced import announced_characters
+from hippo.tools.tool import LIMIT, READS, TEXT, Tool, argument, signed
 
 
 def _log(ws: Workspace, limit: int = 30, kind: str = "", id: str = "") -> str:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from hippo.base.errors import HippoError
-from hippo.mcp.tool import ADDS, CHANGES, IMPORTANCE, LIMIT, READS, SCOPE, SWITCH, TEXT, Tool, argument
 from hippo.memories.injection import note_in_context
+from hippo.memories.memory_lines import line, memory_block
 from hippo.store.workspace import Workspace
-from hippo.text.context import SIGN, inert, line, memory_block
+from hippo.text.context import SIGN, inert
 from hippo.text.plain import clean
+from hippo.tools.tool import ADDS, CHANGES, IMPORTANCE, LIMIT, READS, SCOPE, SWITCH, TEXT, Tool, argument
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from hippo.mcp.tool import ADDS, CHANGES, IMPORTANCE, READS, SWITCH, TEXT, Tool, signed
 from hippo.memories import scopes
 from hippo.memories.injection import note_in_context
+from hippo.memories.memory_lines import memory_block
 from hippo.store.workspace import Workspace
-from hippo.text.context import SIGN, inert, memory_block
+from hippo.text.context import SIGN, inert
+from hippo.tools.tool import ADDS, CHANGES, IMPORTANCE, READS, SWITCH, TEXT, Tool, signed
 
 
 def _identity(ws: Workspace, text: str | None = None, importance: float = 0.8) -> str:

@@ -6,20 +6,20 @@ import os
 
 from hippo.base import limits
 from hippo.base.errors import HippoError
-from hippo.mcp.announced import ANNOUNCED, MORE, READ
-from hippo.mcp.tool import READS, Declaration, Tool
 from hippo.text.plain import clip
+from hippo.tools.announced import ANNOUNCED, MORE, READ
+from hippo.tools.tool import READS, Declaration, Tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.mcp.tool import JsonObject
     from hippo.store.workspace import Workspace
+    from hippo.tools.tool import JsonObject
 
 _LONGEST_RESULT = 5 * limits.HOST_OUTPUT_CHARACTERS
 
 
 def unannounced() -> list[Tool]:
-    from hippo.mcp.more_tools import TOOLS
+    from hippo.tools.more_tools import TOOLS
 
     return TOOLS
 

@@ -7,14 +7,14 @@ import sys
 
 import hippo
 from hippo.base.errors import HippoError
-from hippo.mcp.tool import CHANGES, READS, SWITCH, Tool, signed
 from hippo.project import packages
 from hippo.store.workspace import Workspace
+from hippo.tools.tool import CHANGES, READS, SWITCH, Tool, signed
 
 _WAIT_SECONDS = 45  # clients commonly give up on a call after a minute
 
 
-def _run_command(ws: Workspace, *arguments: str) -> tuple[int | None, list[str]]:
+def run_command(ws: Workspace, *arguments: str) -> tuple[int | None, list[str]]:
     """The exit status and the output of a hippo command; the status is None if it is still running.
 
     The command has a process of its own, because it needs the packages and the server must not. It writes to a file
@@ -46,20 +46,20 @@ def _sleep(ws: Workspace, dry_run: bool = False) -> str:
     if not dry_run:
         ws.make_store()
         ws.stores()  # outside git, a command takes the nearest store, and that must be this project's
-    status, lines = _run_command(ws, "sleep", "--dry-run") if dry_run else _run_command(ws, "sleep")
+    status, lines = run_command(ws, "sleep", "--dry-run") if dry_run else run_command(ws, "sleep")
     if status:
         raise HippoError(signed(lines))
     return signed(lines)
 
 
 def _doctor(ws: Workspace, fix: bool = False) -> str:
-    from hippo.base.finding import worded
     from hippo.setup.doctor import examine
+    from hippo.text.finding import worded
 
     if fix:
-        return signed(_run_command(ws, "doctor", "--fix")[1])
+        return signed(run_command(ws, "doctor", "--fix")[1])
     if packages.available():
-        return signed(_run_command(ws, "doctor")[1])
+        return signed(run_command(ws, "doctor")[1])
     return signed(worded(examine(ws)))  # in this process, since the packages are what is wrong
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from importlib import import_module
 
-from hippo.mcp.tool import Tool
+from hippo.tools.tool import Tool
 
 # Modules of this package, each with a list `TOOLS`.
 SUBJECTS = (
@@ -19,4 +19,4 @@ SUBJECTS = (
     "account_tools",
     "upkeep_tools",
 )
-TOOLS: list[Tool] = [tool for subject in SUBJECTS for tool in import_module(f"hippo.mcp.{subject}").TOOLS]
+TOOLS: list[Tool] = [tool for subject in SUBJECTS for tool in import_module(f"hippo.tools.{subject}").TOOLS]
