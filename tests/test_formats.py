@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from hippo.store import database, schema
+from hippo.store import database, migrating, schema
 from tests.support import ROOT, Box
 
 LIVE = {
@@ -64,9 +64,10 @@ def test_the_backup_and_the_archive_alone_are_enough(old):
 
 def test_a_migration_is_applied_whole_or_not_at_all(old, monkeypatch):
     step = ("CREATE TABLE later(x)", "INSERT INTO later SELECT id FROM memories")
-    monkeypatch.setattr(database, "MIGRATIONS", (*schema.MIGRATIONS, (*step, "not SQL")))
+    monkeypatch.setattr(database, "FORMAT", len(schema.MIGRATIONS) + 1)
+    monkeypatch.setattr(migrating, "MIGRATIONS", (*schema.MIGRATIONS, (*step, "not SQL")))
     assert old.run("list", check=False).returncode == 1
-    monkeypatch.setattr(database, "MIGRATIONS", (*schema.MIGRATIONS, step))
+    monkeypatch.setattr(migrating, "MIGRATIONS", (*schema.MIGRATIONS, step))
     assert is_whole(old.texts())
     store = database.Store(str(old.store))
     assert (store.meta["format"], store.value("SELECT count(*) FROM later")) == (len(schema.MIGRATIONS) + 1, 7)

@@ -72,6 +72,9 @@ class ClaudeCode(Host):
     def folder(self) -> str:
         return os.path.abspath(claude_folder())
 
+    def owns_file(self, transcript: str) -> bool:
+        return transcript.startswith(os.path.join(self.folder(), "projects", ""))
+
     def _in_projects(self, *pattern: str) -> list[str]:
         return [path for folder in self.folders() for path in _files(folder, "projects", *pattern)]
 

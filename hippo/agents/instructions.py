@@ -8,10 +8,6 @@ from hippo.base.errors import HippoError
 from hippo.base.files import read_bytes
 from hippo.text.plain import spelling
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
-
 _LARGEST = 1 << 20
 _MOST_FILES = 200
 

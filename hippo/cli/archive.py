@@ -147,9 +147,11 @@ def index_command(ws: Workspace) -> Report:
     hippo index
     """
     from hippo.history.index import rebuild
+    from hippo.upkeep import vectors
 
     with working():
         done = rebuild(ws, progress)
+        vectors.catch_up(ws, progress)
     failed = report_problems([f"{problem} Run `hippo verify`." for problem in done.problems])
     return Report(
         asdict(done), [f"Indexed {count(done.turns, 'turn')}.", *unsearchable(done.unsearchable, done.unread)], failed

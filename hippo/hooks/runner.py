@@ -8,12 +8,13 @@ from hippo.agents import hosts
 from hippo.base.errors import Busy, HippoError, UnknownInput
 from hippo.base.lean import digest, dumps
 from hippo.hooks.notices import pass_on_news, show_the_repositorys_rules, warn_of_problems
+from hippo.memories import memory_table
 from hippo.memories.injection import Injection
-from hippo.memories.status import end_expired
 from hippo.project.folders import locate
 from hippo.sessions import spool
 from hippo.store import sessions
 from hippo.store.workspace import Workspace
+from hippo.text.plain import day_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -145,6 +146,13 @@ def respond(
             return "", False
 
 
+def _end_expired(ws: Workspace) -> None:
+    if any(memory_table.ended_before(store, day_of(ws.now)) for store in ws.stores()):
+        from hippo.memories.status import end_expired
+
+        end_expired(ws)
+
+
 def _respond(ws: Workspace, event: str, payload: Record, route: str, host: Host, process: str) -> tuple[str, bool]:
     if not ws.session:
         raise HippoError("The hook's input names no session.", "Only an agent should run hooks.")
@@ -168,7 +176,7 @@ def _respond(ws: Workspace, event: str, payload: Record, route: str, host: Host,
 
         fill_stand_in(ws)
     if event in ("SessionStart", "UserPromptSubmit", "UserPromptExpansion"):
-        end_expired(ws)
+        _end_expired(ws)
     ws.work_in(_name(payload, "cwd", 4096))
     call = Call(ws, host, event, payload)
     call.session.host = process or call.session.host

@@ -6,7 +6,10 @@ from hippo.base import limits
 from hippo.base.errors import Busy
 from hippo.base.lean import digest
 from hippo.memories import memory_lines, memory_table
+from hippo.memories.memory import Memory, rule_order
 from hippo.store import sessions
+from hippo.store.workspace import Workspace
+from hippo.text.plain import day_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,8 +23,8 @@ if TYPE_CHECKING:
     from hippo.store.workspace import Workspace
     from hippo.store.writes import Write
 
-
 _MARK_DIGITS = 4
+MOST_RULES = 400
 
 
 class Injection:
@@ -167,3 +170,14 @@ def for_prompt(injection: Injection, matches: list[Memory], budget: int) -> None
     if chosen or (matches and injection.window.notes.get("too_long") != matches[0].id):
         injection.offer(heading, matches, budget, "matches the prompt")
         injection.window.note({"too_long": "" if chosen else matches[0].id})
+
+
+def live_rules(ws: Workspace) -> list[Memory]:
+    """The most often taught first. One that both the project and the global store have comes once."""
+    today = day_of(ws.now)
+    by_text: dict[str, Memory] = {}
+    for store in ws.stores():
+        for rule in memory_table.rules(store, MOST_RULES):
+            if not rule.until or rule.until >= today:
+                by_text.setdefault(rule.text, rule)
+    return sorted(by_text.values(), key=rule_order)

@@ -66,9 +66,7 @@ def similar_memories(store: Store, query: str, limit: int) -> dict[int, float]:
     newest = sorted(n for n, name in names.items() if name not in kept)[-_MOST_ON_THE_SPOT:]
     kept |= _vectors_of(model, {names[n]: texts[n] for n in newest})
     rows = [n for n, name in names.items() if name in kept]
-    from hippo.semantic import static_model
-
-    cosines = dict(zip(rows, static_model.cosines(model.embed([query]), b"".join(kept[names[n]] for n in rows))))
+    cosines = dict(zip(rows, model.cosines(model.embed([query]), b"".join(kept[names[n]] for n in rows))))
     usual = _usual_cosine(list(cosines.values()))
     nearest = sorted(cosines, key=lambda n: -cosines[n])[:limit]
     return {n: cosines[n] - usual for n in nearest}

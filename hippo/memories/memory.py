@@ -364,3 +364,8 @@ def _date(moment: float) -> str | None:
 
 
 FIELDS = tuple(Memory.__annotations__)
+
+
+def has_verdict(memory: Memory) -> bool:
+    """Is its status one that a mirror carries to other clones?"""
+    return memory.retired and not (memory.status == DORMANT and memory.reason in UNJUDGED)

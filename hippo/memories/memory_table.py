@@ -7,7 +7,7 @@ import time
 
 from hippo.base.errors import HippoError
 from hippo.base.lean import dumps, loads
-from hippo.memories import cautions, check
+from hippo.memories import cautions
 from hippo.memories.memory import BAD, EDITABLE, FIELDS, GOOD, Anchor, Memory, Origin
 from hippo.store import switches
 from hippo.text.plain import clip, key_of, same_text, same_value
@@ -318,7 +318,9 @@ def _index_paths_and_turns(store: Store, memory: Memory) -> None:
         # Only on: this transaction may yet be rolled back, and a switch that is wrongly off loses memories.
         switches.turn(store, switches.FILES, True)
     if memory.checks and memory.live:
-        check.add_hints(store, [memory])
+        from hippo.memories.check import add_hints
+
+        add_hints(store, [memory])
     for anchor in anchors:
         for path in filter(None, (anchor.path, anchor.renamed_to)):
             store.db.execute("INSERT OR IGNORE INTO memory_paths VALUES (?, ?)", (path, memory.id))

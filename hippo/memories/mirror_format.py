@@ -16,10 +16,10 @@ from hippo.memories.memory import (
     REJECTED,
     SOURCES,
     STATUSES,
-    UNJUDGED,
     Anchor,
     Memory,
     Origin,
+    has_verdict,
     is_project_path,
 )
 from hippo.text.plain import iso
@@ -149,11 +149,6 @@ class Mirrored(Memory):
 
     format = 1  # 0.1.0 writes no format, and drops `rule`, `files` and the origin when it rewrites a mirror
     edit = ""  # the body of a rejected mirror, if it is no longer the text that was rejected
-
-
-def has_verdict(memory: Memory) -> bool:
-    """Is its status one that a mirror carries to other clones?"""
-    return memory.retired and not (memory.status == DORMANT and memory.reason in UNJUDGED)
 
 
 def render(memory: Memory) -> str:

@@ -6,11 +6,11 @@ import os
 from typing import NamedTuple
 
 from hippo.base.errors import HippoError
-from hippo.memories import memory_table
-from hippo.memories.memory import RULE_FILES, Memory, rule_order
+from hippo.memories.injection import live_rules
+from hippo.memories.memory import RULE_FILES, Memory
 from hippo.project import foreign_files
 from hippo.store.workspace import Workspace
-from hippo.text.plain import count, day_of
+from hippo.text.plain import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 # Claude Code reads AGENTS.md only where it finds none of these.
 _BEFORE_AGENTS_MD = ("CLAUDE.md", "CLAUDE.local.md", os.path.join(".claude", "CLAUDE.md"))
-_MOST_RULES = 400
 RULES_BLOCK = ("<!-- hippo:rules -->", "<!-- hippo:rules end -->")
 
 
@@ -97,14 +96,3 @@ def renew_blocks(ws: Workspace) -> None:
         path = os.path.join(ws.project.checkout, name)
         if _name_in_project(ws, path) and os.access(path, os.W_OK) and foreign_files.has_block(path, RULES_BLOCK):
             _write(ws, name)
-
-
-def live_rules(ws: Workspace) -> list[Memory]:
-    """The most often taught first. One that both the project and the global store have comes once."""
-    today = day_of(ws.now)
-    by_text: dict[str, Memory] = {}
-    for store in ws.stores():
-        for rule in memory_table.rules(store, _MOST_RULES):
-            if not rule.until or rule.until >= today:
-                by_text.setdefault(rule.text, rule)
-    return sorted(by_text.values(), key=rule_order)

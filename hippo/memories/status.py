@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from hippo.base.errors import Busy
 from hippo.memories import links, memory_table
-from hippo.memories.memory import DORMANT, ENDED, LIVE, MERGED, REJECTED, SUPERSEDED, Memory
-from hippo.memories.mirror_format import has_verdict
+from hippo.memories.memory import DORMANT, ENDED, LIVE, MERGED, REJECTED, SUPERSEDED, Memory, has_verdict
 from hippo.store import events
 from hippo.text.plain import day_of
 

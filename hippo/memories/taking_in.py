@@ -5,8 +5,8 @@ from __future__ import annotations
 from hippo.base.errors import Refused
 from hippo.base.lean import digest
 from hippo.memories import memory_table, mirrors
-from hippo.memories.memory import DELETED, DORMANT, LIVE, REJECTED, UNREVIEWED, Memory
-from hippo.memories.mirror_format import FORMAT, Mirrored, has_verdict
+from hippo.memories.memory import DELETED, DORMANT, LIVE, REJECTED, UNREVIEWED, Memory, has_verdict
+from hippo.memories.mirror_format import FORMAT, Mirrored
 from hippo.memories.status import link_to_successor, reject_value, set_status
 from hippo.store import events
 from hippo.store.database import Store

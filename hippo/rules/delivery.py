@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from hippo.base.lean import digest
 from hippo.memories import memory_table
+from hippo.memories.injection import MOST_RULES, live_rules
 from hippo.memories.memory_lines import line, memory_block
-from hippo.memories.rule_blocks import _MOST_RULES, live_rules
 from hippo.text import context
 from hippo.text.plain import clip, count
 
@@ -30,7 +30,7 @@ def offer_rules(injection: Injection) -> list[Memory]:
         return []
     in_force = [name for name, _ in versions]
     _withdraw(injection, [name for name in window.notes.get("in_force", ()) if name not in in_force])
-    window.note({"rules": stamp, "in_force": in_force[:_MOST_RULES]})
+    window.note({"rules": stamp, "in_force": in_force[:MOST_RULES]})
 
     rules = [rule for rule in live_rules(ws) if not (rule.pinned or rule.untrusted)]
     wanted = injection.unseen(rules)

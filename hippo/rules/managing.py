@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from hippo.base.errors import HippoError
 from hippo.memories import correct, memory_lines, memory_table, mirrors, quotes
 from hippo.memories.check import described
+from hippo.memories.injection import live_rules
 from hippo.memories.memory import LIVE, Memory, is_id
 from hippo.memories.memory_table import find_memory
 from hippo.memories.prepare import prepare
 from hippo.memories.quotes import Quote
 from hippo.memories.remember import remember
-from hippo.memories.rule_blocks import live_rules
 from hippo.project.git import git
 from hippo.rules.saving import project_check
 from hippo.store.workspace import Workspace

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy
 
-from hippo.semantic import sentence_files
+from hippo.semantic import sentence_files, static_model
 from hippo.semantic.static_model import packed, token_ids, tokenizer_at
 
 NAME = "all-MiniLM-L6-v2"
@@ -86,3 +86,8 @@ def _vectors(texts: Sequence[str]) -> Any:
 def embed(texts: Sequence[str]) -> bytes:
     """384 signed bytes a text: the direction of the mean of its tokens, each read in its context."""
     return b"".join(packed(_vectors(texts[at : at + _BATCH])) for at in range(0, len(texts), _BATCH))
+
+
+def cosines(query: bytes, vectors: bytes) -> list[float]:
+    """Both models pack their vectors alike."""
+    return static_model.cosines(query, vectors)

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypedDict
 
-from hippo.memories.purges import Erased
-
 if TYPE_CHECKING:
     from hippo.fixes.attempts import OpenAttempt
+    from hippo.memories.purges import Erased
 
 
 class Place(TypedDict):

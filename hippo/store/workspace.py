@@ -6,14 +6,10 @@ import os
 import time
 
 from hippo.base.errors import HippoError, Unwritable
-from hippo.project import folders, git_guard
+from hippo.project import folders
 from hippo.project.folders import DATABASE, Project, global_folder, locate
 from hippo.project.settings import Settings
 from hippo.store.database import AnotherStore, Store
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    pass
 
 
 class Workspace:
@@ -89,9 +85,11 @@ class Workspace:
 
     def write_note(self, project_id: str = "", root: str = "") -> None:
         """Note the id, by default the store's. The noted root stays until `places.data_folder` has followed a move."""
+        from hippo.project.git_guard import write_note
+
         project_id = project_id or str(self.store.meta.get("id"))
         root = root or self.note.root or folders.listed_root(project_id) or self.project.root
-        git_guard.write_note(self.project, project_id, root)
+        write_note(self.project, project_id, root)
         self.note = folders.read_note(self.project)
         self.settings = Settings(self.project.root)
 

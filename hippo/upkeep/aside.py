@@ -15,7 +15,7 @@ from hippo.store.workspace import Workspace
 from hippo.upkeep.transcripts import learn_from_captured
 
 _WORTH_A_PROCESS = 8_000_000  # bytes
-_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from hippo.actions.learning.aside import serve; serve()"
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from hippo.upkeep.aside import serve; serve()"
 
 
 @contextmanager

@@ -12,8 +12,7 @@ from hippo.base.files import remove, size_of
 from hippo.base.lean import sqlite
 from hippo.importers import import_export
 from hippo.memories import memory_table, mirrors
-from hippo.memories.memory import REJECTED, Memory
-from hippo.memories.mirror_format import has_verdict
+from hippo.memories.memory import REJECTED, Memory, has_verdict
 from hippo.memories.remember import rejection_of
 from hippo.memories.status import link_to_successor, reject_value, set_status
 from hippo.memories.sync import ever_committed, known_to_git

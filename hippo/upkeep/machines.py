@@ -15,8 +15,7 @@ from hippo.importers import jsonl
 from hippo.importers.found import Link
 from hippo.importers.import_export import all_links
 from hippo.memories import links, memory_table, mirrors, quotes
-from hippo.memories.memory import DORMANT, EDITABLE, LIVE, REJECTED, UNREVIEWED, Memory, is_id
-from hippo.memories.mirror_format import has_verdict
+from hippo.memories.memory import DORMANT, EDITABLE, LIVE, REJECTED, UNREVIEWED, Memory, has_verdict, is_id
 from hippo.memories.prepare import prepare
 from hippo.memories.quotes import LONGEST_QUOTE, Quote
 from hippo.memories.remember import rejection_of

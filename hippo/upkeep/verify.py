@@ -16,7 +16,7 @@ from hippo.base.errors import HippoError
 from hippo.history.index import rebuild
 from hippo.store.workspace import Workspace
 from hippo.text.plain import clip
-from hippo.upkeep import capture
+from hippo.upkeep import capture, vectors
 
 _FROM_SOURCE = "`hippo verify --repair` copies it again from {}."
 _NO_SOURCE = (
@@ -136,6 +136,7 @@ def repair(ws: Workspace, progress: Progress = None) -> str:
         os.rename(draft.path, archive.path)
     if ws.store.folder:
         rebuild(ws, progress)
+        vectors.catch_up(ws, progress)
         if not ws.settings["paused"]:
             capture.capture(ws, [path for paths in sources.values() for path in paths], progress)
     return kept

@@ -44,7 +44,7 @@ def test_nothing_else_assigns_a_stored_memorys_status():
             assigns = isinstance(node, ast.Attribute) and node.attr == "status" and isinstance(node.ctx, ast.Store)
             if assigns and ast.unparse(node.value) not in ("draft", "self"):
                 assigning.add(path.name)
-    assert assigning == {"status.py"}
+    assert assigning == {"status.py", "outcome.py"}  # the second is a command's status
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Rebuild hippo/words/word_counts.txt from gzipped Claude Code transcripts, a folder for each project.
+"""Rebuild hippo/text/word_counts.txt from gzipped Claude Code transcripts, a folder for each project.
 
 python -m tests.benchmarks.word_counts DATA_FOLDER
 """
@@ -52,7 +52,7 @@ def main(folder):
         if term.isalpha() and len(term) < 16:
             by_rarity[min(UNSEEN - 0.1, round(rarity, 1))].append(term)
     lines = [f"{rarity:.1f} {' '.join(sorted(by_rarity[rarity]))} \n" for rarity in sorted(by_rarity)]
-    Path("hippo/words/word_counts.txt").write_text("".join(lines), encoding="utf-8")
+    Path("hippo/text/word_counts.txt").write_text("".join(lines), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,11 @@
 
 import shutil
 
+import pytest
+
 from tests.host.mock_api import say
+
+pytestmark = pytest.mark.slow
 
 
 def test_claude_code_resumes_a_reopened_session_across_a_pause(host, plugin):

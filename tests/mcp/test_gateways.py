@@ -102,7 +102,7 @@ def test_upkeep_loads_no_package_into_the_server(box):
 import sys
 sys.path.insert(0, {str(ROOT)!r})
 from hippo.mcp.calls import Calls
-from hippo.runtime import packages
+from hippo.project import packages
 calls = Calls()
 assert not calls.call("sleep", None)[1] and not calls.call("doctor", None)[1]
 print(sorted(sys.modules.keys() & packages.GROUPS[packages.CORE].keys()))

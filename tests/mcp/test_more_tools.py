@@ -61,7 +61,7 @@ def test_they_need_no_package(box, monkeypatch):
     script = f"""
 import sys
 sys.path.insert(0, {str(ROOT)!r})
-from hippo.actions.workspace import Workspace
+from hippo.store.workspace import Workspace
 from hippo.mcp.tools import run
 from hippo.project import locate
 ws = Workspace(locate("."))
