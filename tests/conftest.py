@@ -6,7 +6,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from hippo.project.folders import locate
+from hippo.project import locate
 from hippo.store.workspace import Workspace
 
 pytest.register_assert_rewrite("tests.support", "tests.faults")

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 from hippo.agents.claude import claude_slug
 from hippo.cli.boundary import run_command
-from hippo.project.folders import sessions_folder
+from hippo.project import sessions_folder
 
 ROOT = Path(__file__).resolve().parent.parent
 HOOKS = json.loads((ROOT / "hooks/hooks.json").read_text())["hooks"]

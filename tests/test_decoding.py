@@ -6,9 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hippo.base import files
+from hippo.base import HippoError, files
 from hippo.base.decoding import decode
-from hippo.base.errors import HippoError
 from hippo.memories.sync import sync
 from hippo.project import foreign_files
 

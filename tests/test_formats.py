@@ -5,7 +5,8 @@ import subprocess
 
 import pytest
 
-from hippo.store import database, migrating, schema
+from hippo import store as database
+from hippo.store import migrating, schema
 from tests.support import ROOT, Box
 
 LIVE = {

@@ -7,13 +7,11 @@ from hypothesis import strategies as st
 
 from hippo.agents.claude_reader import ClaudeReader
 from hippo.agents.records import records
-from hippo.base import lean
-from hippo.base.errors import HippoError
+from hippo.base import HippoError, lean
 from hippo.hooks import runner
 from hippo.mcp import protocol
 from hippo.mcp.calls import Calls
-from hippo.memories import mirror_format
-from hippo.memories.memory import Memory
+from hippo.memories import Memory, mirror_format
 from hippo.memories.prepare import prepare
 from hippo.sessions import handover, ledger, working
 from hippo.tools import announced, running

@@ -7,7 +7,7 @@ import sqlite3
 import pytest
 
 from hippo.base import files
-from hippo.project.folders import locate
+from hippo.project import locate
 from tests.support import Box
 
 

@@ -13,7 +13,7 @@ import pytest
 from packaging.requirements import Requirement
 
 from hippo import __version__
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.project import installer, packages
 from tests.host.release import INDEX_ENV, copy_of_plugin
 from tests.support import HOOKS, ROOT, Box

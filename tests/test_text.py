@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hippo.text.plain import same_text, shorten, value_of
+from hippo.text import same_text, shorten, value_of
 from hippo.text.terms import stem, terms
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hippo.text.plain import key_of, same_value, sentences, shorten
+from hippo.text import key_of, same_value, sentences, shorten
 
 
 def test_sentences_end_without_a_space():

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from hippo.agents.hosts import Host
-from hippo.project.folders import locate, user_home
+from hippo.agents import Host
+from hippo.project import locate, user_home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.agents.reader import CallReader, ReaderState
     from hippo.agents.records import Record
-    from hippo.project.folders import Project
+    from hippo.project import Project
 
 _LONGEST_SLUG = 200
 
@@ -67,13 +67,12 @@ class ClaudeCode(Host):
 
     def owns_file(self, transcript: str) -> bool:
         name = os.path.basename(transcript)
-        return name.startswith("agent-") or (len(name) == 42 and name.count("-") == 4)  # an id, then .jsonl
+        if name.startswith("agent-") or (len(name) == 42 and name.count("-") == 4):  # an id, then .jsonl
+            return True
+        return transcript.startswith(os.path.join(self.folder(), "projects", ""))
 
     def folder(self) -> str:
         return os.path.abspath(claude_folder())
-
-    def owns_file(self, transcript: str) -> bool:
-        return transcript.startswith(os.path.join(self.folder(), "projects", ""))
 
     def _in_projects(self, *pattern: str) -> list[str]:
         return [path for folder in self.folders() for path in _files(folder, "projects", *pattern)]

@@ -8,15 +8,15 @@ from __future__ import annotations
 import os
 import time
 
-from hippo.agents.hosts import Branching, Host
+from hippo.agents import Branching, Host
 from hippo.agents.records import as_object, as_string, records
-from hippo.project.folders import locate, user_home
+from hippo.project import locate, user_home
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.agents.reader import CallReader, ReaderState
     from hippo.agents.records import Record
-    from hippo.project.folders import Project
+    from hippo.project import Project
     from hippo.text.finding import Finding
 
 _NAME_BEFORE_THREAD = len("rollout-2026-01-01T00-00-00-")

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from hippo.agents.records import as_object
 from hippo.base.files import read_object
 from hippo.project import packages
+from hippo.text import count
 from hippo.text.finding import NOTE, OK, PROBLEM, Finding
-from hippo.text.plain import count
 
 if TYPE_CHECKING:
     from hippo.agents.records import Record

@@ -6,7 +6,7 @@ import io
 import os
 import sys
 
-from hippo.agents import hosts
+from hippo import agents
 from hippo.base.files import size_of
 
 TYPE_CHECKING = False
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def files_of(transcript: str) -> list[str]:
-    return [*hosts.of_transcript(transcript).earlier_files(transcript), transcript] if transcript else [""]
+    return [*agents.of_transcript(transcript).earlier_files(transcript), transcript] if transcript else [""]
 
 
 def transcript_size(transcript: str) -> int:

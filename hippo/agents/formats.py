@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hippo.agents import hosts
+from hippo import agents
 from hippo.agents.files import open_transcript, transcript_size
 from hippo.agents.records import records, whole_lines
 from hippo.agents.turn import REWIND
@@ -40,8 +40,8 @@ def bulk_parser() -> Callable[[bytes], list[Record]]:
 
 def _as_utf8(line: bytes) -> bytes:
     """A whole line that an editor saved in another encoding. Any other line is returned as it is."""
+    from hippo.base import HippoError
     from hippo.base.decoding import decode
-    from hippo.base.errors import HippoError
 
     if not line.rstrip().endswith(b"}"):  # it was cut, perhaps inside a character
         return line
@@ -53,13 +53,13 @@ def _as_utf8(line: bytes) -> bytes:
 
 def format_of(record: Record) -> str:
     """The format that this record gives away; empty if it could be anybody's."""
-    host = hosts.of_record(record)
+    host = agents.of_record(record)
     return host.name if host else ""
 
 
 def _headers_in(first: Iterable[Record]) -> Iterator[tuple[str, str]]:
     for record in first:
-        yield (hosts.of_record(record) or hosts.usual()).header(record)
+        yield (agents.of_record(record) or agents.usual()).header(record)
 
 
 def session_in(first: Iterable[Record]) -> str:
@@ -87,7 +87,7 @@ class AnyReader:
     def __init__(self, state: AnyState | None = None, parse: Callable[[bytes], list[Record]] | None = None) -> None:
         self.unread = 0
         self.format = state["format"] if state else ""
-        self._reader = hosts.named(self.format).reader(state["reader"]) if state else None
+        self._reader = agents.named(self.format).reader(state["reader"]) if state else None
         self._parse = parse or bulk_parser()
 
     def state(self) -> AnyState | None:
@@ -102,7 +102,7 @@ class AnyReader:
         for record in parsed:
             if not self._reader and (name := format_of(record)):
                 self.format = name
-                self._reader = hosts.named(name).reader(None)
+                self._reader = agents.named(name).reader(None)
             if self._reader:
                 found += self._reader.turns(record, start)
         return found

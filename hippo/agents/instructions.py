@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import read_bytes
-from hippo.text.plain import spelling
+from hippo.text import spelling
 
 _LARGEST = 1 << 20
 _MOST_FILES = 200

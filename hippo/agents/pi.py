@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.agents.hosts import Host
+from hippo.agents import Host
 from hippo.agents.records import as_object, as_string
 
 TYPE_CHECKING = False

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from hippo.shell.outcome import Outcome, outcome_of
 from hippo.shell.output import EXIT_NONZERO, EXIT_ZERO, REFUSED, STOPPED
-from hippo.text.dates import moment_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,6 +77,8 @@ class Turn:
     @property
     def moment(self) -> float:
         """Its time in seconds since the epoch; 0 if the record has none."""
+        from hippo.text.dates import moment_of  # the failure hook needs no date
+
         return moment_of(self.time)
 
     @property

@@ -10,12 +10,12 @@ from __future__ import annotations
 import os
 import time
 
-from hippo.agents import hosts
+from hippo import agents
 from hippo.agents.files import files_of, open_transcript, transcript_size
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import read_object, remove, size_of, write_text
 from hippo.base.lean import digest, dumps, loads
-from hippo.project.folders import global_folder
+from hippo.project import global_folder
 from hippo.project.pauses import FOREVER, precise, recorded, scopes_of, was_seen_in_pause
 
 TYPE_CHECKING = False
@@ -167,7 +167,7 @@ def keep_off_the_record(transcript: str) -> None:
             pass
 
 
-def _had_withheld_words(root: str, state: Pauses, parent: hosts.Branching) -> bool:
+def _had_withheld_words(root: str, state: Pauses, parent: agents.Branching) -> bool:
     """Whether a session had any by the time of the branching."""
     if is_off_the_record(f"{parent.session}.jsonl") or (parent.transcript and is_off_the_record(parent.transcript)):
         return True
@@ -193,7 +193,7 @@ class Withheld:
                     self.spans.append((before, FOREVER))
         if is_off_the_record(transcript):
             self.spans.append((0, FOREVER))
-        branching = hosts.of_transcript(transcript).branching(transcript)
+        branching = agents.of_transcript(transcript).branching(transcript)
         if branching and _had_withheld_words(root, state, branching):
             self.spans.append((0, FOREVER if branching.repeats_records else 0))
         copied = withheld_ids(transcript)
@@ -232,6 +232,6 @@ def may_repeat_earlier_words(line: bytes) -> bool:
     """Summaries, titles and request dumps retell the session, its paused part too. Only new conversation passes."""
     try:
         record = loads(line.decode("utf-8", "replace"))
-        return not any(host.is_new_conversation(record) for host in hosts.every())
+        return not any(host.is_new_conversation(record) for host in agents.every())
     except (ValueError, AttributeError):
         return True

@@ -12,7 +12,7 @@ import orjson
 from hippo.archive.reading import as_utf8, is_utf16
 from hippo.base import limits
 from hippo.secrets import findings
-from hippo.text.plain import clean
+from hippo.text import clean
 
 _OVERLAP = 4_096  # of the pieces of an enormous line
 _BATCH = 16_000  # characters: each rule runs over a whole batch if one of its hints is there

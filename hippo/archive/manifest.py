@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from hippo.archive.repository import REPAIR, Damaged, Objects
-from hippo.base.errors import HippoError
-from hippo.text.plain import clip
+from hippo.base import HippoError
+from hippo.text import clip
 
 FORMAT = 1
 MAIN = "main"  # the transcript of the session itself; the others are its subagents'

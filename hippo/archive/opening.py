@@ -9,7 +9,7 @@ from typing import Optional
 
 from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Repository
-from hippo.base.errors import Busy
+from hippo.base import Busy
 from hippo.base.files import read_object
 from hippo.project import registry
 from hippo.store.places import data_folder

@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 
 from hippo.archive.repository import Repository
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.lean import digest
 from hippo.project.git import ask
 from hippo.secrets import mask
-from hippo.text.plain import clip
+from hippo.text import clip
 
 BRANCHES = "refs/heads/hippo/"
 

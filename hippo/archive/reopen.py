@@ -6,18 +6,18 @@ import os
 import shlex
 from dataclasses import dataclass, field
 
-from hippo.agents import hosts
+from hippo import agents
 from hippo.agents.files import open_transcript
 from hippo.agents.records import records
 from hippo.archive.manifest import MAIN, WITHHELD, Manifest, session_named, session_of
 from hippo.archive.opening import archive_of, forgotten_in, snapshot_of
 from hippo.archive.reading import Snapshot
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import write_bytes
 from hippo.base.lean import dumps
-from hippo.project.folders import locate
+from hippo.project import locate
 from hippo.store.workspace import Workspace
-from hippo.text.plain import count
+from hippo.text import count
 
 _FIRST_LINES = 200
 
@@ -65,10 +65,10 @@ def _has_it(path: str, manifest: Manifest, content: bytes) -> bool:
     return all(own[s.start : s.end] == content[s.start : s.end] for s in manifest.generations[-1] if not s.gap)
 
 
-def _agent_and_folder(ws: Workspace, content: bytes) -> tuple[hosts.Host, str]:
+def _agent_and_folder(ws: Workspace, content: bytes) -> tuple[agents.Host, str]:
     """The session's launch folder if this project has it, and otherwise this checkout."""
     first = [record for line in content.split(b"\n", _FIRST_LINES)[:_FIRST_LINES] for record in records(line)]
-    host = next(filter(None, map(hosts.of_record, first)), None)
+    host = next(filter(None, map(agents.of_record, first)), None)
     if not host or not host.resume_command(""):
         raise HippoError(
             "Only sessions of Claude Code and Codex can be reopened.", "`hippo recall --session` reads it."

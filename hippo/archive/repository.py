@@ -17,12 +17,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any
 
-from hippo.base import programs
-from hippo.base.errors import HippoError
+from hippo.base import HippoError, programs
 from hippo.base.files import read_object, remove, write_text
 from hippo.project.git import REDIRECTING
 from hippo.secrets import mask
-from hippo.text.plain import clip
+from hippo.text import clip
 
 MAIN = "refs/heads/main"
 REPAIR = "Run `hippo verify`."

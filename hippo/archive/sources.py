@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from hashlib import sha256
 from typing import IO
 
-from hippo.agents import hosts
+from hippo import agents
 from hippo.agents.files import open_transcript
 from hippo.agents.formats import session_in
 from hippo.agents.records import records
@@ -30,7 +30,7 @@ def safe_name(name: str) -> str:
 
 def identify(path: str) -> tuple[str, str]:
     """(session, transcript). The file's name decides; one that holds no id leaves it to the first records."""
-    if known := hosts.of_transcript(path).identify(path):
+    if known := agents.of_transcript(path).identify(path):
         session, subagent = known
         return safe_name(session), safe_name(f"agent-{subagent}") if subagent else MAIN
     *folders, name = os.path.abspath(path).split(os.sep)

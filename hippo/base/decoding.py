@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import plain_lines, read_bytes
 
 # Given every encoding to choose from, the library guesses wrong for short texts.

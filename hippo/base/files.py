@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.lean import loads_bytes
 
 TYPE_CHECKING = False

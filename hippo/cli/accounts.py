@@ -10,7 +10,7 @@ from hippo.fixes import failures, refusals
 from hippo.memories import memory_table
 from hippo.setup import accounts
 from hippo.store.workspace import Workspace
-from hippo.text.plain import clean, clip, count, day_of, iso
+from hippo.text import clean, clip, count, day_of, iso
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report, note, progress
 from hippo.store.workspace import Workspace
-from hippo.text.plain import clean, count, size_in_words
+from hippo.text import clean, count, size_in_words
 
 if TYPE_CHECKING:
     from hippo.upkeep.capture import Captured

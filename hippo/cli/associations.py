@@ -10,8 +10,8 @@ from hippo.memories import facts
 from hippo.memories.hypervectors import ROLES
 from hippo.memories.memory_table import find_memory
 from hippo.store.workspace import Workspace
+from hippo.text import clean
 from hippo.text.periods import moment_named
-from hippo.text.plain import clean
 
 
 @command("muse", quick=True)

@@ -6,9 +6,8 @@ import io
 import os
 import sys
 
-from hippo.base.errors import explain
-from hippo.project import packages
-from hippo.project.folders import LEFTOVER_HOOKS
+from hippo.base import explain
+from hippo.project import LEFTOVER_HOOKS, packages
 
 
 def _say(text: str) -> None:

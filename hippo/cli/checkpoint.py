@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report
 from hippo.sessions import checkpoint
 from hippo.store.workspace import Workspace
-from hippo.text.plain import clip, count
+from hippo.text import clip, count
 
 if TYPE_CHECKING:
     from hippo.sessions.records import NewMilestone

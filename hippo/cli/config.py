@@ -6,7 +6,7 @@ import gc
 
 import click
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report, styled, wrapped
 from hippo.project import settings

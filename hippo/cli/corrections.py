@@ -8,14 +8,14 @@ from dataclasses import asdict
 
 import click
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report, memory_entry, note, styled, text_argument
 from hippo.memories import correct, mirrors
 from hippo.project.git import git
 from hippo.store.workspace import Workspace
+from hippo.text import count
 from hippo.text.periods import moment_named
-from hippo.text.plain import count
 
 
 @command("outcome")

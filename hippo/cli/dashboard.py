@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import note
 from hippo.project import packages

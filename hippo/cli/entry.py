@@ -11,11 +11,11 @@ def main() -> None:
     if first != "mcp":
         gc.disable()  # importing makes many objects and no garbage; a command or the worker turns it back on
     if first == "--hook" and len(args) == 2:
-        from hippo.hooks.process import run
+        from hippo.hooks import run
 
         run(args[1], route="settings")
     elif first == "--agent" and len(args) == 2:
-        from hippo.hooks.process import run
+        from hippo.hooks import run
 
         run("", agent=args[1])
     elif first == "--worker" and len(args) == 2:

@@ -16,8 +16,8 @@ from hippo.journal import notes, questions
 from hippo.journal.offer import listing
 from hippo.journal.reading import listed
 from hippo.store.workspace import Workspace
+from hippo.text import count, short_id
 from hippo.text.periods import moment_named
-from hippo.text.plain import count, short_id
 
 if TYPE_CHECKING:
     from hippo.journal.records import Entry

@@ -9,9 +9,8 @@ import click
 from hippo.cli.common import check_options, command
 from hippo.cli.reports import Report, memory_entry, styled, text_argument
 from hippo.history.rows import is_reference
-from hippo.memories import memory_table
+from hippo.memories import KINDS, STATUSES, memory_table, rule_order
 from hippo.memories.check import PARTS
-from hippo.memories.memory import KINDS, STATUSES, rule_order
 from hippo.store.workspace import Workspace
 
 

@@ -10,7 +10,7 @@ from hippo.cli.archive import report_problems, unsearchable, working
 from hippo.cli.common import command
 from hippo.cli.reports import Report, note, progress
 from hippo.store.workspace import Workspace
-from hippo.text.plain import count
+from hippo.text import count
 
 
 @command("push")

@@ -9,12 +9,12 @@ import gc
 import os
 import sys
 
-from hippo.agents import hosts
-from hippo.base.errors import HippoError
+from hippo import agents
+from hippo.base import HippoError
 from hippo.memories.memory_lines import marks
-from hippo.project.folders import locate
+from hippo.project import locate
 from hippo.store.workspace import Workspace
-from hippo.text.plain import clean, day_of
+from hippo.text import clean, day_of
 from hippo.upkeep.refresh import refresh
 
 TYPE_CHECKING = False
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping
     from typing import IO, Any
 
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
 
 
 class Report:
@@ -46,7 +46,7 @@ def run(work: Callable[[Workspace], Report | None], as_json: bool, writes: bool,
     if not gc.isenabled():
         gc.freeze()  # the modules stay for good, so no collection, not even the last, need look at them
         gc.enable()
-    ws = Workspace(locate(os.getcwd()), hosts.session_in_shell(), create=writes)
+    ws = Workspace(locate(os.getcwd()), agents.session_in_shell(), create=writes)
     try:
         try:
             report = attempt()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report, memory_entry, text_argument
 from hippo.memories import scopes

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import click
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.cli.archive import working
 from hippo.cli.common import command
 from hippo.cli.reports import Report, note, progress
 from hippo.store.workspace import Workspace
-from hippo.text.plain import count
+from hippo.text import count
 
 
 @command("semantic")

@@ -9,15 +9,15 @@ import click
 from hippo.base import programs
 from hippo.cli.common import command
 from hippo.cli.reports import Report, note, styled, wrapped
-from hippo.project.folders import Project
+from hippo.project import Project
 from hippo.setup import daily, init, invocation, wiring
 from hippo.setup.demo import play
 from hippo.setup.doctor import examine
 from hippo.setup.init import Step, attempt
 from hippo.store.places import hosts_transcripts
 from hippo.store.workspace import Workspace
+from hippo.text import clean, count
 from hippo.text.finding import FIXED, NOTE, OK, PROBLEM, worded
-from hippo.text.plain import clean, count
 
 _COLOURS = {"done": "green", "failed": "red"}
 _AGENT = click.argument("agent", type=click.Choice(["claude-code"]), default="claude-code")

@@ -6,11 +6,10 @@ from itertools import takewhile
 
 import click
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report, text_argument
-from hippo.memories import memory_table
-from hippo.memories.memory import is_id
+from hippo.memories import is_id, memory_table
 from hippo.memories.memory_table import find_memory
 from hippo.store.workspace import Workspace
 

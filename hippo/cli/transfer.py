@@ -9,21 +9,21 @@ from collections.abc import Iterator, Sequence
 
 import click
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import write_text
 from hippo.cli.common import command
 from hippo.cli.reports import Report, wrapped
 from hippo.importers import detect
 from hippo.importers.hippocampus import default_path as hippocampus_path
 from hippo.importers.import_export import Imported, export, take_in, target
-from hippo.memories.memory import Memory
+from hippo.memories import Memory
 from hippo.memories.memory_lines import marks
 from hippo.memories.prepare import prepare
-from hippo.project.folders import hippo_home
+from hippo.project import hippo_home
 from hippo.setup import move_over
-from hippo.store.database import Store
+from hippo.store import Store
 from hippo.store.workspace import Workspace
-from hippo.text.plain import clean, clip, count
+from hippo.text import clean, clip, count
 from hippo.upkeep.refresh import refresh
 
 _SHOWN = 10

@@ -6,12 +6,12 @@ import os
 
 import click
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.cli.common import command
 from hippo.cli.reports import Report, memory_entry, progress
 from hippo.memories import memory_table, mirrors
 from hippo.store.workspace import Workspace
-from hippo.text.plain import count, size_in_words
+from hippo.text import count, size_in_words
 from hippo.upkeep import backup
 from hippo.upkeep.report import learned_lines, phrases
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from datetime import date
 from urllib.parse import parse_qsl, urlencode
 
-from hippo.base.errors import HippoError
-from hippo.text.plain import clean, clip
+from hippo.base import HippoError
+from hippo.text import clean, clip
 
 LONGEST = 2_000
 

@@ -11,7 +11,7 @@ from unicodedata import east_asian_width
 from hippo.dashboard.layout import Spring, arrange, sunflower
 from hippo.dashboard.views.map import Link, Topic
 from hippo.dashboard.wording import plain
-from hippo.memories.memory import KINDS, Memory
+from hippo.memories import KINDS, Memory
 
 _WIDENING = 2.0  # a label is wider than it is high, so the discs that keep labels apart are drawn out sideways
 _MOST_HEADINGS = 3

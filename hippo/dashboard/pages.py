@@ -12,10 +12,10 @@ from hippo.dashboard.views.viewer import Viewer
 from hippo.dashboard.wording import long_day, short_day
 from hippo.history.ranking import POLICIES
 from hippo.journal.offer import OPEN_LABELS
+from hippo.memories import KINDS, SOURCES, STATUSES
 from hippo.memories.lifecycle import PROTECTED_IMPORTANCE
-from hippo.memories.memory import KINDS, SOURCES, STATUSES
 from hippo.rules.review import review
-from hippo.text.plain import count
+from hippo.text import count
 from hippo.text.terms import terms
 from hippo.tools.announced import announced_characters
 

@@ -11,10 +11,10 @@ from collections.abc import Callable
 
 import uvicorn
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.dashboard import site
 from hippo.dashboard.gate import ADDRESS, Gate
-from hippo.project.folders import Project
+from hippo.project import Project
 
 
 def _listen(port: int) -> socket.socket:

@@ -14,14 +14,13 @@ from datasette import Response, hookimpl
 from datasette.app import Datasette
 from datasette.plugins import pm
 
-from hippo.base.errors import HippoError, explain
+from hippo.base import HippoError, explain
 from hippo.dashboard import wording
 from hippo.dashboard.address import Address, Missing
 from hippo.dashboard.gate import App
 from hippo.dashboard.pages import PAGES, Values
 from hippo.dashboard.views.viewer import Viewer, places
-from hippo.project import log
-from hippo.project.folders import Project
+from hippo.project import Project, log
 
 _HERE = Path(__file__).parent
 # Named here because on Windows the registry decides what `mimetypes` says, and a browser refuses a wrong type.

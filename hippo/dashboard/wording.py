@@ -13,9 +13,9 @@ from markupsafe import Markup, escape
 
 from hippo.history.excerpts import excerpt
 from hippo.memories.memory_lines import marks
+from hippo.text import clean, clip, count, short_id, shorten
 from hippo.text.dates import parse_moment
 from hippo.text.distrust import looks_injected
-from hippo.text.plain import clean, clip, count, short_id, shorten
 from hippo.text.terms import terms
 
 # No HTML, images or `_`, which is more often part of a name than emphasis.

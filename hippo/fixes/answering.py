@@ -12,13 +12,18 @@ from hippo.text import context
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.fixes.fixes import Fix
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
     from hippo.store.workspace import Workspace
 
 
 def answer(ws: Workspace, tool: str, command: str, line: str, output: str) -> tuple[str, str]:
     """The reply and its lesson's id; the reply is empty if no fix is known. All that is given is masked."""
     lessons = fix_lessons.lessons_for(ws, command)
+    seen_once = failures.with_unconfirmed_fix(ws.store, fix_lessons.programs_of(command))
+    if not (lessons or seen_once):
+        return "", ""
+    from hippo.fixes import fixes
+
     formatting = fixes.is_about_formatting(output)
     is_barred = False
     for lesson in sorted(lessons, key=lambda m: (bool(m.review), m.bad - m.good, -m.n)):
@@ -30,11 +35,11 @@ def answer(ws: Workspace, tool: str, command: str, line: str, output: str) -> tu
             is_barred = True
         elif reply := _reply(lesson, current, step, line):
             return reply, current.id
-    return ("" if is_barred else _seen_once(ws, command, line, formatting)), ""
+    return ("" if is_barred else _seen_once(seen_once, command, line, formatting)), ""
 
 
 def _reply(lesson: Memory, current: Memory, step: list[str], line: str) -> str:
-    from hippo.fixes import harm, mending
+    from hippo.fixes import fixes, harm, mending
     from hippo.fixes.fixes import report_text
 
     fix = lesson.data["fix"]
@@ -70,9 +75,11 @@ def _advice(fix: Fix, step: list[str], line: str) -> str:
     return f"{point[:-1]}: `{command}`" if fix.get("trap") else f"{point} Here: `{command}`"
 
 
-def _seen_once(ws: Workspace, command: str, line: str, formatting: bool) -> str:
+def _seen_once(entries: list[failures.Failure], command: str, line: str, formatting: bool) -> str:
     """A change that worked one time, with nothing to show that it was the cause."""
-    for entry in failures.with_unconfirmed_fix(ws.store, fixes.programs(command)):
+    from hippo.fixes import fixes
+
+    for entry in entries:
         fix = entry["fix"]
         step = fixes.step_for(fix, command, line, formatting) if fix and fixes.is_fix(fix) else []
         if not (fix and step):

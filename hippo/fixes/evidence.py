@@ -14,7 +14,7 @@ from hippo.shell.programs import (
     program_word,
     words_of,
 )
-from hippo.text.plain import sentences
+from hippo.text import sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

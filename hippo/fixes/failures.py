@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 from hippo.base.lean import dumps, loads
+from hippo.shell import error_lines
+from hippo.store import events
+from hippo.text import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, TypedDict
 
     from hippo.fixes.fixes import Fix
-    from hippo.store.database import Store
+    from hippo.store import Store
+    from hippo.store.workspace import Workspace
+    from hippo.store.writes import FailureWrite
 
     class Failure(TypedDict):
         fingerprint: str
@@ -100,3 +105,27 @@ def forget_session(store: Store, session: str) -> None:
         failure["count"] = max(len(others), failure["count"] - 1)
         failure["sessions"] = others
         save(store, failure)
+
+
+def entry_for(ws: Workspace, tool: str, command: str, line: str, time: float) -> Failure:
+    key = error_lines.fingerprint(tool, command, line)
+    return get(ws.store, key) or new(key, tool, clip(command, 500), line, time)
+
+
+def log_failure(ws: Workspace, failure: FailureWrite) -> None:
+    """Count a failure, at the time when it happened."""
+    entry = entry_for(ws, failure["tool"], failure["command"], failure["line"], failure["time"])
+    if failure["time"] >= entry["last"]:
+        entry["last"] = failure["time"]
+        entry["command"] = clip(failure["command"], 500)
+        entry["line"] = failure["line"]
+    entry["first"] = min(entry["first"], failure["time"])
+    entry["count"] += 1
+    entry["sessions"] = list(dict.fromkeys([*entry["sessions"], failure["session"]]))
+    why = "no fix is known"
+    if failure["lesson"] is not None:
+        why = "answered"
+        entry["answered"] += 1
+        entry["lesson"] = failure["lesson"] or entry["lesson"]
+    save(ws.store, entry)
+    events.add(ws.store, failure["time"], "failed", failure["session"], fingerprint=entry["fingerprint"], why=why)

@@ -2,26 +2,33 @@
 
 from __future__ import annotations
 
-from hippo.memories import memory_table
-from hippo.memories.memory import GOOD
+from hippo.memories import GOOD, memory_table
+from hippo.shell import parsing
+from hippo.shell.parsing import all_steps
+from hippo.shell.programs import (
+    program_of,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
     from hippo.store.workspace import Workspace
 
 CUE = "fix:"
 IDLE = "idle lessons"  # the store's note of those whose program is no longer run
 AWAITS_REVIEW = "hippo cannot tell whether this change is safe"
+_MOST_STEPS = 12
 
 
 def lessons_for(ws: Workspace, command: str) -> list[Memory]:
     """The lessons, of any status, that carry a fix for one of this command's programs or for the shell."""
-    from hippo.fixes import fixes
+    cues = [CUE + program for program in programs_of(command)]
+    found = [memory for store in ws.stores() for cue in cues for memory in memory_table.by_cue(store, cue)]
+    if not found:
+        return []
+    from hippo.fixes.fixes import is_fix
 
-    programs = fixes.programs(command)
-    found = (m for store in ws.stores() for program in programs for m in memory_table.by_cue(store, CUE + program))
-    return [memory for memory in found if fixes.is_fix(memory.data.get("fix"))]
+    return [memory for memory in found if is_fix(memory.data.get("fix"))]
 
 
 def is_as_learned(lesson: Memory) -> bool:
@@ -67,3 +74,8 @@ def for_session_start(ws: Workspace) -> list[Memory]:
     wanted = [lesson for lesson in confirmed(ws) if lesson.id not in idle and not lesson.data["fix"].get("first")]
     current = (memory_table.current(ws.store, lesson) for lesson in wanted)
     return [memory for memory in current if memory.live and not memory.marked_bad]
+
+
+def programs_of(command: str) -> list[str]:
+    """What a fix for this command may be filed under: its programs, and the shells."""
+    return list(dict.fromkeys([*map(program_of, all_steps(command)[:_MOST_STEPS]), *parsing.TRAPPING_SHELLS]))

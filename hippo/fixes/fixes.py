@@ -13,7 +13,7 @@ from hippo.base.lean import digest, dumps
 from hippo.fixes import traps
 from hippo.fixes.traps import BRACKETS, TRAPS
 from hippo.shell.error_lines import signature
-from hippo.shell.parsing import piped_steps, working_steps
+from hippo.shell.parsing import all_steps
 from hippo.shell.programs import (
     bare,
     head_of,
@@ -26,7 +26,7 @@ from hippo.shell.programs import (
     values_of,
     words_of,
 )
-from hippo.text.plain import bare_words, clip
+from hippo.text import bare_words, clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +38,6 @@ _SHORT_STEP = 40  # characters
 _FORMATTING = frozenset(
     "format formatter formatted formatting reformat reformatted fmt gofmt prettier --fix --write".split()
 )
-_MOST_STEPS = 12
 
 
 def short_paths(text: str) -> str:
@@ -180,15 +179,6 @@ def identity(fix: Fix) -> str:
     removed = [word for word in fix.get("removed", ()) if not is_particular(word)]
     added = [word for word in fix.get("added", ()) if is_flag(word) or not (is_particular(word) or names(said, word))]
     return digest(dumps([fix["program"], removed, added, fix.get("first", "")]))
-
-
-def all_steps(command: str) -> list[list[str]]:
-    return working_steps(command) + piped_steps(command)
-
-
-def programs(command: str) -> list[str]:
-    """What a fix for this command may be filed under: its programs, and the shells."""
-    return list(dict.fromkeys([*map(program_of, all_steps(command)[:_MOST_STEPS]), *traps.SHELLS]))
 
 
 def renamed(fix: Fix, line: str) -> dict[str, str]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from hippo.fixes import fixes, harm, mending, traps
-from hippo.shell import output
+from hippo.fixes import harm, mending, traps
+from hippo.shell import output, parsing
 from hippo.shell.parsing import steps
 from hippo.shell.programs import (
     head_of,
@@ -48,7 +48,7 @@ def doomed_step(fix: Fix, command: str, powershell: bool, is_in_place: bool) -> 
     if any(step.joiner == "||" or step.words[0] in ("if", "setopt", "noglob") for step in steps(command)):
         return []  # it is ready for a failure
     is_prepared = False
-    for step in fixes.all_steps(command):
+    for step in parsing.all_steps(command):
         if fix.get("trap"):
             if traps.caught(fix["trap"], step):
                 return step
@@ -90,4 +90,4 @@ def mended_command(fix: Fix, command: str, step: list[str]) -> str:
     if not mended or f" {command} ".count(written) != 1:
         return mended
     whole = mending.as_text([command.replace(written, mended)], _LONGEST_REASON)
-    return whole if whole and "<<" not in whole and not any(map(harm.is_harmful, fixes.all_steps(whole))) else mended
+    return whole if whole and "<<" not in whole and not any(map(harm.is_harmful, parsing.all_steps(whole))) else mended

@@ -6,13 +6,13 @@ import os
 
 from hippo.fixes import fix_lessons, refusals
 from hippo.memories import memory_lines, memory_table
-from hippo.project.folders import hippo_home
+from hippo.project import hippo_home
 from hippo.store import events, switches
 from hippo.text import context
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
     from hippo.store.workspace import Workspace
 
 _SUGGESTION = (

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from hippo.fixes import failures, refusals
+from hippo.fixes.failures import entry_for, log_failure
 from hippo.fixes.fix_lessons import AWAITS_REVIEW, CUE, lessons_for, may_be_suggested
-from hippo.memories import memory_table
-from hippo.memories.memory import BAD, Memory, Origin
+from hippo.memories import BAD, Memory, Origin, memory_table
 from hippo.shell import error_lines
 from hippo.store import events, sessions
-from hippo.text.plain import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
     from hippo.fixes.failures import Failure
     from hippo.fixes.fixes import Fix
     from hippo.store.workspace import Workspace
-    from hippo.store.writes import FailureWrite
 
     class Learning(TypedDict):
         """What learning needs of a session's ledger."""
@@ -35,30 +33,6 @@ def keep(ws: Workspace, drafts: list[Memory]) -> list[Memory]:
     from hippo.memories.remember import STORED, remember_all
 
     return [written.memory for written in remember_all(ws, drafts) if written.outcome == STORED]
-
-
-def _entry(ws: Workspace, tool: str, command: str, line: str, time: float) -> Failure:
-    key = error_lines.fingerprint(tool, command, line)
-    return failures.get(ws.store, key) or failures.new(key, tool, clip(command, 500), line, time)
-
-
-def log_failure(ws: Workspace, failure: FailureWrite) -> None:
-    """Count a failure, at the time when it happened."""
-    entry = _entry(ws, failure["tool"], failure["command"], failure["line"], failure["time"])
-    if failure["time"] >= entry["last"]:
-        entry["last"] = failure["time"]
-        entry["command"] = clip(failure["command"], 500)
-        entry["line"] = failure["line"]
-    entry["first"] = min(entry["first"], failure["time"])
-    entry["count"] += 1
-    entry["sessions"] = list(dict.fromkeys([*entry["sessions"], failure["session"]]))
-    why = "no fix is known"
-    if failure["lesson"] is not None:
-        why = "answered"
-        entry["answered"] += 1
-        entry["lesson"] = failure["lesson"] or entry["lesson"]
-    failures.save(ws.store, entry)
-    events.add(ws.store, failure["time"], "failed", failure["session"], fingerprint=entry["fingerprint"], why=why)
 
 
 def learn_from(ws: Workspace, session: str, ledger: Learning, findings: list[Finding]) -> None:
@@ -100,7 +74,7 @@ def learn_from(ws: Workspace, session: str, ledger: Learning, findings: list[Fin
 
 def _portable(ws: Workspace, ledger: Learning, value: Any) -> Any:
     """A lesson may be shared, so it names no folder of this machine."""
-    from hippo.project.folders import user_home
+    from hippo.project import user_home
 
     if isinstance(value, list):
         return [_portable(ws, ledger, item) for item in value]
@@ -124,7 +98,7 @@ def _fixed(ws: Workspace, session: str, ledger: Learning, finding: Finding, fix:
 
     failure = finding["failure"]
     turn = finding["turn"]
-    entry = _entry(ws, "Bash", failure["command"], failure["line"], failure["time"])
+    entry = entry_for(ws, "Bash", failure["command"], failure["line"], failure["time"])
     entry["count"] = entry["count"] or 1
     entry["sessions"] = entry["sessions"] or [session]
     turns = (entry["fix"] or {}).get("turns", [])
@@ -226,7 +200,7 @@ def _failed_again(ws: Workspace, session: str, ledger: Learning, finding: Findin
     for lesson in lessons_for(ws, failure["command"]):
         if mending.was_tried(lesson.data["fix"], failure, finding["retry"]):
             _credit(ws, session, ledger, lesson, good=False)
-    entry = _entry(ws, "Bash", failure["command"], failure["line"], failure["time"])
+    entry = entry_for(ws, "Bash", failure["command"], failure["line"], failure["time"])
     if entry["fix"] and not entry["lesson"] and mending.was_tried(entry["fix"], failure, finding["retry"]):
         entry["fix"] = None
         failures.save(ws.store, entry)

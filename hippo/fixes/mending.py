@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from hippo.fixes import fixes, harm, traps
 from hippo.secrets import MASK
+from hippo.shell import parsing
 from hippo.shell.parsing import working_steps
 from hippo.shell.programs import is_flag, is_short_flags, unquoted
 
@@ -108,4 +109,4 @@ def was_tried(fix: Fix, failure: OpenAttempt, retry: str) -> bool:
     if fix.get("first"):
         commands = (*failure["since"], retry)
         return step in working_steps(retry) and any(fix["first"] in command for command in commands)
-    return (mended(fix, step, failure["line"]) or fix["after"]) in fixes.all_steps(retry)
+    return (mended(fix, step, failure["line"]) or fix["after"]) in parsing.all_steps(retry)

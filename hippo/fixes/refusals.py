@@ -6,8 +6,8 @@ from hippo.base.lean import digest
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.memories.memory import Memory
-    from hippo.store.database import Store
+    from hippo.memories import Memory
+    from hippo.store import Store
 
 
 def key_of(command: str) -> str:

@@ -10,7 +10,6 @@ PARENTHESES = "parentheses"
 URL = "url"
 PATTERN = "pattern"  # one that is meant for the program
 VARIABLE = "variable"
-
 # trap: (the shell, the lesson)
 TRAPS = {
     BRACKETS: ("zsh", "zsh expands brackets, so quote such paths."),
@@ -19,7 +18,6 @@ TRAPS = {
     PARENTHESES: ("sh", "The shell reads parentheses as syntax, so quote such paths."),
     VARIABLE: ("pwsh", "PowerShell takes no `NAME=value` before a command, so set `$env:NAME` first."),
 }
-SHELLS = ("zsh", "sh", "pwsh")
 _TAKING_A_PATTERN = ("-name", "-iname", "-path", "-g", "--glob", "--include", "--exclude")
 
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from hippo.history import ranking
 from hippo.history.excerpts import conclusion
 from hippo.project.commit_messages import SHORT_HASH, LoggedCommit, explanation_in, searchable_text
+from hippo.text import clip, day_of
 from hippo.text.context import inert
 from hippo.text.distrust import looks_injected
 from hippo.text.languages import Wording
-from hippo.text.plain import clip, day_of
 from hippo.text.terms import terms
 
 TYPE_CHECKING = False

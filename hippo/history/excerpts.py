@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from hippo.text import markdown
+from hippo.text import bare_words, clean, has_phrase, markdown, sentences
 from hippo.text.markdown import announces
-from hippo.text.plain import bare_words, clean, has_phrase, sentences
 from hippo.text.terms import terms
 
 TYPE_CHECKING = False

@@ -23,8 +23,8 @@ from hippo.project.checkouts import Checkouts
 from hippo.secrets import mask
 from hippo.shell import outcome
 from hippo.shell.output import EXIT_ZERO
+from hippo.text import clean
 from hippo.text.markdown import is_narration
-from hippo.text.plain import clean
 
 _FILE_VERBS = {kinds.EDIT: "edited", kinds.READ: "read"}
 _BATCH_BYTES = 1_000_000

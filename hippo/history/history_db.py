@@ -8,7 +8,7 @@ from hippo.agents.turn import USERS_WORDS
 from hippo.base.files import remove, size_of
 from hippo.base.lean import sqlite
 from hippo.history.rows import ASSISTANT, TRANSCRIPT_SHIFT, USER, Row, rows_of
-from hippo.project.folders import global_folder, sessions_folder
+from hippo.project import global_folder, sessions_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ import os
 from hippo.agents.typed import without_marks
 from hippo.history.excerpts import CONCLUSION_LENGTH, conclusion, excerpt
 from hippo.history.rows import KEY_DIGITS, REF_DIGITS, ROLES, Row, role_of
+from hippo.text import day_of, iso, one_line
 from hippo.text.context import inert
 from hippo.text.distrust import looks_injected
-from hippo.text.plain import day_of, iso, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

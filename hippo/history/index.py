@@ -12,7 +12,7 @@ from hippo.archive.manifest import Manifest, end_of, session_of
 from hippo.archive.opening import Meter, Progress, archive_of, beside, forgotten_in, locked, snapshot_of
 from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Repository
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.lean import digest
 from hippo.history import history_db, indexing, references
 from hippo.history.extraction import Batch, Job, Place, extract, extract_aside

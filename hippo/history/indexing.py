@@ -7,14 +7,19 @@ import os
 import sqlite3
 from collections import Counter
 from dataclasses import dataclass
+from math import log2
 from typing import Any, NamedTuple
 
 from hippo.base.disks import journal_mode
 from hippo.history import commits
 from hippo.history.history_db import FORMAT, History, discard, path_in
 from hippo.history.passages import Passage
-from hippo.history.rows import MOST_TURNS, REPEATED, number, rows_of
+from hippo.history.rows import MOST_TURNS, REPEATED, SCATTER, TRAIT_BITS, TRANSCRIPT_SHIFT, rows_of
 from hippo.text.terms import terms
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 _SCHEMA = f"""
 BEGIN;
@@ -190,3 +195,9 @@ class Writer:
     def merge(self) -> None:
         """After a bulk load: one segment answers a term with one lookup."""
         self._run("INSERT INTO turn_terms(turn_terms) VALUES ('optimize')")
+
+
+def number(transcript: int, place: int, role: int, length: int) -> int:
+    # Each transcript counts from another place, or their numbers would agree in the low bits and collide in a dict.
+    place += transcript * 40_503 % SCATTER
+    return transcript << TRANSCRIPT_SHIFT | place << TRAIT_BITS | role << 4 | min(15, round(1.5 * log2(length or 1)))

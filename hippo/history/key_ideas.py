@@ -10,9 +10,8 @@ from typing import NamedTuple
 
 from hippo.shell.outcome import Commit
 from hippo.shell.output import FAILED, NOT_RUN
-from hippo.text import markdown
+from hippo.text import clip, count, markdown, one_line, sentences, shorten
 from hippo.text.markdown import announces
-from hippo.text.plain import clip, count, one_line, sentences, shorten
 from hippo.text.terms import terms
 
 _IDEAS = 7

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.lean import sqlite
 from hippo.history import history_db
 from hippo.history.history_db import History
-from hippo.project.folders import Project
+from hippo.project import Project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

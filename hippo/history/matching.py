@@ -5,9 +5,9 @@ from __future__ import annotations
 from hippo.history import ranking, vocabulary
 from hippo.history.ranking import Word
 from hippo.history.rows import REPEATED, TRANSCRIPT_SHIFT
+from hippo.text import bare_words, is_unspaced
 from hippo.text.languages import Wording, other_forms
 from hippo.text.periods import periods_in
-from hippo.text.plain import bare_words, is_unspaced
 from hippo.text.spelling import intended_term, may_be_misspelt
 from hippo.text.terms import terms
 

@@ -6,8 +6,6 @@ back row numbers alone, so thousands of matches are scored, grouped and set besi
 
 from __future__ import annotations
 
-from math import log2
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -18,17 +16,11 @@ USER, ASSISTANT, TOOL, NARRATION = range(4)  # the last is the agent saying what
 TRAIT_BITS = 6
 PLACE_BITS = 24
 TRANSCRIPT_SHIFT = TRAIT_BITS + PLACE_BITS
-_SCATTER = 1 << 16
-MOST_TURNS = (1 << PLACE_BITS) - _SCATTER  # of one transcript
+SCATTER = 1 << 16
+MOST_TURNS = (1 << PLACE_BITS) - SCATTER  # of one transcript
 TRAITS = (1 << TRAIT_BITS) - 1
 KEY_DIGITS = 15  # of a turn's key, in hexadecimal: a digest of its record's id and its text
 REPEATED = "²"  # a term with this after it is indexed for a turn that has the term more than once
-
-
-def number(transcript: int, place: int, role: int, length: int) -> int:
-    # Each transcript counts from another place, or their numbers would agree in the low bits and collide in a dict.
-    place += transcript * 40_503 % _SCATTER
-    return transcript << TRANSCRIPT_SHIFT | place << TRAIT_BITS | role << 4 | min(15, round(1.5 * log2(length or 1)))
 
 
 def role_of(row: int) -> int:

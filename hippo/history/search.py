@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hippo.agents.turn import COMMAND
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.history import exchanges, ranking
 from hippo.history.excerpts import asks_why
 from hippo.history.hits import hit_of, label
@@ -14,8 +14,8 @@ from hippo.history.matching import Matches, period_alone
 from hippo.history.rows import KEY_DIGITS, REF_DIGITS, ROLES, TRANSCRIPT_SHIFT, role_of
 from hippo.project.checkouts import Checkouts
 from hippo.shell.output import FAILED
+from hippo.text import clip
 from hippo.text.context import inert
-from hippo.text.plain import clip
 from hippo.text.terms import terms
 
 TYPE_CHECKING = False

@@ -5,7 +5,7 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.history.history_db import History
-    from hippo.store.database import Store
+    from hippo.store import Store
 
 _MOST = 500
 

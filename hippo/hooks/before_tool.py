@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import Busy
+from hippo.base import Busy
 from hippo.base.lean import dumps
 from hippo.fixes import refusals
 from hippo.hooks.commands import command_of, learn_from_this_session

@@ -11,7 +11,7 @@ from hippo.recall.explanations import explain
 from hippo.secrets import mask, masked_start
 from hippo.shell.outcome import outcome_of
 from hippo.shell.output import EXIT_NONZERO, FAILED
-from hippo.text.plain import clip
+from hippo.text import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

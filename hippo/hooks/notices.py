@@ -7,8 +7,8 @@ import os
 from hippo.base.lean import digest, dumps, loads
 from hippo.memories import memory_table
 from hippo.memories.injection import mark_of
-from hippo.project.folders import runtime_folder
-from hippo.text.plain import clip, count
+from hippo.project import runtime_folder
+from hippo.text import clip, count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ Any other call gets no answer, and so is left to the host. The user's own ask an
 
 from __future__ import annotations
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.memories.memory_table import find_memory
-from hippo.text.plain import clip
+from hippo.text import clip
 from hippo.tools import running
 from hippo.tools.tool import READS
 

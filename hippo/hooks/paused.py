@@ -6,7 +6,7 @@ import os
 
 from hippo.agents import withheld
 from hippo.agents.withheld import is_off_the_record, keep_off_the_record
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import size_of
 from hippo.base.lean import dumps
 from hippo.project import pauses

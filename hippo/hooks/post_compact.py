@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import Busy
+from hippo.base import Busy
 from hippo.sessions import ledger_table, spool
 from hippo.sessions.handover import tally
-from hippo.text.plain import count
+from hippo.text import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

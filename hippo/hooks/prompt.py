@@ -5,9 +5,9 @@ from __future__ import annotations
 from hippo.agents.typed import typed
 from hippo.hooks.notices import pass_on_invitation, warn_of_missing_packages
 from hippo.memories.injection import for_prompt, matches_for
-from hippo.rules.delivery import offer_rules
+from hippo.rules import offer_rules
 from hippo.store import switches
-from hippo.text.plain import day_of
+from hippo.text import day_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

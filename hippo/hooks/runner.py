@@ -4,24 +4,24 @@ from __future__ import annotations
 
 import os
 
-from hippo.agents import hosts
-from hippo.base.errors import Busy, HippoError, UnknownInput
+from hippo import agents
+from hippo.base import Busy, HippoError, UnknownInput
 from hippo.base.lean import digest, dumps
 from hippo.hooks.notices import pass_on_news, show_the_repositorys_rules, warn_of_problems
 from hippo.memories import memory_table
 from hippo.memories.injection import Injection
-from hippo.project.folders import locate
+from hippo.project import locate
 from hippo.sessions import spool
 from hippo.store import sessions
 from hippo.store.workspace import Workspace
-from hippo.text.plain import day_of
+from hippo.text import day_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.agents.hosts import Host
+    from hippo.agents import Host
     from hippo.agents.instructions import Instructions
     from hippo.agents.records import Record
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
     from hippo.store.writes import Write
 
 # event: the module of this package whose `handle` takes it
@@ -126,7 +126,7 @@ def session_of(payload: Record) -> str:
 
 
 def workspace_for(payload: Record, agent: Host | None = None) -> Workspace:
-    start = (agent or hosts.usual()).launch_folder() or _name(payload, "cwd", 4096) or os.getcwd()
+    start = (agent or agents.usual()).launch_folder() or _name(payload, "cwd", 4096) or os.getcwd()
     return Workspace(locate(start, launched_here=True), session_of(payload), timeout=TIMEOUT)
 
 
@@ -135,7 +135,7 @@ def respond(
 ) -> tuple[str, bool]:
     """What to print, and whether the worker is wanted. `host` is the id of the agent's process. Never raises."""
     try:
-        return _respond(ws, event, payload, route, agent or hosts.usual(), host)
+        return _respond(ws, event, payload, route, agent or agents.usual(), host)
     except Exception as error:
         from hippo.project import log
 

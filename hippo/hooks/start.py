@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from hippo import recall
 from hippo.hooks.notices import pass_on_invitation, report_sleep, warn_of_missing_packages
-from hippo.recall import greet
-from hippo.rules.delivery import left_out_notice, offer_rules
+from hippo.rules import left_out_notice, offer_rules
 from hippo.text.context import SIGN
 
 TYPE_CHECKING = False
@@ -22,11 +22,11 @@ def handle(call: Call) -> None:
     source = call.field("source")
     if call.agent:
         call.window.clear()
-        greet.brief_subagent(call)
+        recall.brief_subagent(call)
         return
     if source == "compact":
         call.window.clear()
-        greet.restore(call)
+        recall.restore(call)
         return
     call.wants_worker = True
     if ws.settings["guard"]:  # it may have been turned on from another project, or by a variable
@@ -34,7 +34,7 @@ def handle(call: Call) -> None:
 
         set_switch(ws)
     if source == "fork":
-        greet.inherit_context(call, call.payload.get("seconds_since_last_response"))
+        recall.inherit_context(call, call.payload.get("seconds_since_last_response"))
     elif source != "resume" or not call.window.begun:
         call.window.clear()
     if source in ("startup", "clear"):
@@ -44,7 +44,7 @@ def handle(call: Call) -> None:
     if source in ("startup", "clear") and ws.settings["remind"] and call.host.is_attended(call.payload):
         call.window.note({"catch_up": True})
         call.say(WHEN_TO_SAVE, "when to save")
-    greet.standing_knowledge(call, 2000)
+    recall.standing_knowledge(call, 2000)
     report_sleep(call)
     if ws.project.foreign_store and source == "startup":
         call.notices.append("hippo: there is a hippo-memory store here. `hippo import --move-over` brings it over.")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.recall.greet import brief_subagent
+from hippo.recall import brief_subagent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,13 +6,12 @@ import glob
 import os
 import re
 
-from hippo.base import limits
+from hippo.base import HippoError, limits
 from hippo.base.decoding import decode, read_saved
-from hippo.base.errors import HippoError
 from hippo.base.lean import loads
 from hippo.importers import hippo_memory, hippocampus, jsonl, markdown
 from hippo.importers.found import Found
-from hippo.project.folders import DATABASE
+from hippo.project import DATABASE
 
 _FORMATS = "hippo imports JSON Lines, Markdown, text, and stores of hippo-memory and hippocampus-mcp."
 STANDARD_INPUT = "-"

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hippo.memories.memory import Memory
+from hippo.memories import Memory
 
 OWN_BLOCK = ("<!-- hippo:begin -->", "<!-- hippo:finish -->")
 HIPPO_MEMORY_BLOCK = ("<!-- hippo:start -->", "<!-- hippo:end -->")

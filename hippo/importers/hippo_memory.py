@@ -9,15 +9,13 @@ import sqlite3
 import tempfile
 from typing import Any
 
-from hippo.base import limits
+from hippo.base import HippoError, limits
 from hippo.base.decoding import read_saved
-from hippo.base.errors import HippoError
 from hippo.base.files import size_of
 from hippo.base.lean import digest, loads
 from hippo.importers.found import Found
-from hippo.memories import mirror_format
-from hippo.memories.memory import DORMANT, DOUBTFUL, FORGOTTEN, REJECTED, SUPERSEDED, Memory, is_id
-from hippo.project.folders import APPLICATION_ID, DATABASE
+from hippo.memories import DORMANT, DOUBTFUL, FORGOTTEN, REJECTED, SUPERSEDED, Memory, is_id, mirror_format
+from hippo.project import APPLICATION_ID, DATABASE
 from hippo.text.dates import parse_moment
 
 FORMAT = "hippo-memory"

@@ -6,11 +6,11 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.importers.found import Found
-from hippo.memories.memory import DORMANT, FADED, Memory
-from hippo.project.folders import locate, user_home
-from hippo.text.plain import count
+from hippo.memories import DORMANT, FADED, Memory
+from hippo.project import locate, user_home
+from hippo.text import count
 
 FORMAT = "hippocampus-mcp"
 

@@ -9,22 +9,21 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from hippo.base.errors import Refused
+from hippo.base import Refused
 from hippo.importers import jsonl
 from hippo.importers.found import Found, Link
 from hippo.importers.rewording import reword, stored_as
-from hippo.memories import links, memory_table, mirrors
-from hippo.memories.memory import LIVE, REJECTED, SUPERSEDED, Memory, is_id, is_project_path
+from hippo.memories import LIVE, REJECTED, SUPERSEDED, Memory, is_id, is_project_path, links, memory_table, mirrors
 from hippo.memories.mirror_format import LEGACY_KEY
 from hippo.memories.prepare import prepare
 from hippo.memories.remember import FOLDED, STORED, rejection_of, remember_all
 from hippo.memories.status import reject_value, set_status
 from hippo.project.checkouts import Checkouts
 from hippo.secrets import mask
-from hippo.store.database import Store
+from hippo.store import Store
 from hippo.store.sessions_database import copy_whole
 from hippo.store.workspace import Workspace
-from hippo.text.plain import one_line
+from hippo.text import one_line
 
 _RELATIONS = (links.RELATED, links.SUPERSEDES, links.SUMMARISES, links.CONFLICTS, links.BRIDGE)
 _WHOLE_SINCE = "imports:whole-since"  # Markdown that was imported before this time was cut as 0.1.0 cut it

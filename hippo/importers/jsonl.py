@@ -7,10 +7,10 @@ from datetime import datetime, timezone
 from json import JSONDecodeError
 from typing import Any
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.lean import loads
 from hippo.importers.found import Found, Link
-from hippo.memories.memory import DORMANT, FORGOTTEN, REJECTED, SOURCES, STATUSES, Anchor, Memory, Origin, is_id
+from hippo.memories import DORMANT, FORGOTTEN, REJECTED, SOURCES, STATUSES, Anchor, Memory, Origin, is_id
 from hippo.memories.mirror_format import LEGACY_KEY
 from hippo.text.dates import parse_moment
 

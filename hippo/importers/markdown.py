@@ -13,10 +13,10 @@ from hippo.importers.blocks import HEADING, PARAGRAPH, Block, blocks, joined
 from hippo.importers.found import Found
 from hippo.importers.pieces import LONGEST_NOTE, cut, warns
 from hippo.importers.sections import ABOUT_MISTAKES, Entries, Section, outline, title_of
-from hippo.memories.memory import Anchor, Memory, is_project_path
+from hippo.memories import Anchor, Memory, is_project_path
 from hippo.memories.mirror_format import front_matter
 from hippo.secrets import MASK, hide_private
-from hippo.text.plain import clean
+from hippo.text import clean
 
 FORMAT = "Markdown or text"
 _LONGEST_ENTRY = (

@@ -8,24 +8,22 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from hippo.agents import hosts
+from hippo import agents
 from hippo.agents.claude import claude_slug
 from hippo.agents.withheld import Withheld
-from hippo.base import limits
+from hippo.base import HippoError, Refused, limits
 from hippo.base.decoding import read_saved
-from hippo.base.errors import HippoError, Refused
 from hippo.base.files import read_object
 from hippo.base.lean import digest, dumps, loads
 from hippo.importers.import_export import retired_twin, target
 from hippo.importers.rewording import reword
-from hippo.memories import memory_table, mirrors
-from hippo.memories.memory import DORMANT, FADED, LIVE, SUPERSEDED, Memory
+from hippo.memories import DORMANT, FADED, LIVE, SUPERSEDED, Memory, memory_table, mirrors
 from hippo.memories.prepare import prepare
 from hippo.memories.remember import STORED, remember_all
 from hippo.memories.status import set_status
 from hippo.project.git import git
 from hippo.secrets import hide_private
-from hippo.store.database import Store
+from hippo.store import Store
 from hippo.store.workspace import Workspace
 from hippo.text.context import SIGN
 from hippo.text.terms import terms
@@ -121,7 +119,7 @@ def _note_files(root: str) -> dict[str, os.stat_result]:
     """Under each of the user's accounts. A settings file that git tracks may be a stranger's, and names no folder."""
     slug = claude_slug(root)
     default = slug if len(slug) <= 200 else slug[:200] + "-*"  # a longer one is cut and given a hash
-    homes = hosts.usual().folders()
+    homes = agents.usual().folders()
     chosen = [_chosen_folder(os.path.join(home, "settings.json")) for home in homes]
     local = _chosen_folder(os.path.join(root, ".claude", "settings.local.json"))
     if local and not git(root, "ls-files", ".claude/settings.local.json"):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hippo.importers.blocks import BULLET, CODE, PARAGRAPH, ROW, STEP, Block, joined
 from hippo.importers.sections import label_of, title_of
-from hippo.text.plain import bare_words, is_negated, sentences
+from hippo.text import bare_words, is_negated, sentences
 
 LONGEST_NOTE = 1200  # what belongs together stays one memory up to this size, which a prompt's budget can still take
 _LONGEST_PARAGRAPH = 6000

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import Refused
-from hippo.memories import memory_table
-from hippo.memories.memory import SUPERSEDED, Memory
+from hippo.base import Refused
+from hippo.memories import SUPERSEDED, Memory, memory_table
 from hippo.memories.prepare import prepare
 from hippo.memories.remember import rejection_of
 from hippo.memories.status import set_status
-from hippo.store import events
-from hippo.store.database import Store
+from hippo.store import Store, events
 from hippo.store.workspace import Workspace
 
 

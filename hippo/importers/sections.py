@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from hippo.importers.blocks import HEADING, PARAGRAPH, Block
+from hippo.text import shorten
 from hippo.text.markdown import without_bold
-from hippo.text.plain import shorten
 
 _LONGEST_TITLE = 1200
 _BOLD_LABEL = re.compile(r"\W{0,3}?(?:\*\*|__)([^*_:：\n]{1,60})(?:[:：]\s?(?:\*\*|__)|(?:\*\*|__)\s?[:：])")

@@ -12,7 +12,7 @@ from hippo.agents.formats import AnyReader
 from hippo.archive.manifest import MAIN, Manifest, end_of, session_of
 from hippo.archive.opening import Progress, archive_of, forgotten_in, locked, snapshot_of
 from hippo.archive.reading import Snapshot
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.lean import digest
 from hippo.journal import journal_table
 from hippo.journal.entries import keep, made_from

@@ -6,7 +6,7 @@ import os
 
 from hippo.journal import journal_table, likeness
 from hippo.journal.going_back import goes_on, own_subject
-from hippo.project.folders import USUAL_TRUNKS, git_folder
+from hippo.project import USUAL_TRUNKS, git_folder
 from hippo.store import sessions
 
 TYPE_CHECKING = False

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hippo.journal.loose_ends import passed_since
 from hippo.sessions.story import subject_of
-from hippo.text.plain import bare_words, short_id
+from hippo.text import bare_words, short_id
 from hippo.text.terms import terms
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from hippo.journal.records import Entry
     from hippo.sessions.records import Ledger
-    from hippo.store.database import Store
+    from hippo.store import Store
 
 _AT_ONCE = 20  # entries in a transaction, which is as long as a hook will wait
 

@@ -7,9 +7,9 @@ from hippo.journal.goals import goal_of
 from hippo.journal.loose_ends import left_open
 from hippo.sessions.ledger import text_of
 from hippo.sessions.story import subject_of
+from hippo.text import sentences, shorten
 from hippo.text.dates import moment_of
 from hippo.text.distrust import looks_injected
-from hippo.text.plain import sentences, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hippo.sessions.ledger import text_of
 from hippo.sessions.story import names_a_place, subject_of
-from hippo.text.plain import sentences, shorten
+from hippo.text import sentences, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.sessions.story import names_a_place, subject_of
-from hippo.text.plain import bare_words, has_phrase, without_accents
+from hippo.text import bare_words, has_phrase, without_accents
 from hippo.text.terms import STOP_WORDS
 
 _READ = 200  # characters; one who goes back says so at once

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
     from hippo.journal.records import Entry
     from hippo.memories.purges import Erased
-    from hippo.store.database import Store
+    from hippo.store import Store
 
 _PURGED = "purged:words"  # a row of `meta`
 _LATEST_OF_A_TERM = 50  # entries; a term that more have says little

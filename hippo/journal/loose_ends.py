@@ -7,7 +7,7 @@ from hippo.sessions.ledger import text_of
 from hippo.shell.checks import runs_again
 from hippo.shell.output import FAILED, is_misuse
 from hippo.shell.parsing import working_steps
-from hippo.text.plain import clip, shorten
+from hippo.text import clip, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ import time
 from hippo.journal import questions
 from hippo.journal.offer import commit_names, listing, open_line
 from hippo.journal.prose import gist
+from hippo.text import clip, day_of, iso, short_id
 from hippo.text.context import inert
-from hippo.text.plain import clip, day_of, iso, short_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

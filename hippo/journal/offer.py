@@ -11,8 +11,8 @@ from hippo.journal.retired import as_it_stands
 from hippo.memories.purges import PURGED
 from hippo.sessions import ledger_table
 from hippo.store import sessions
+from hippo.text import clip, day_of, short_id, shorten
 from hippo.text.context import SIGN, fit, inert
-from hippo.text.plain import clip, day_of, short_id, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

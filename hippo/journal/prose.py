@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from hippo.sessions.story import subject_of
-from hippo.text import markdown
+from hippo.text import bare_words, markdown, sentences, shorten, word_count
 from hippo.text.context import SIGN
 from hippo.text.distrust import looks_injected
 from hippo.text.markdown import announces
-from hippo.text.plain import bare_words, sentences, shorten, word_count
 
 # A sentence of only these words and routine ones says that there is a report, and not what it is.
 _FILLER = frozenset(

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from hippo.sessions.story import is_routine
+from hippo.text import bare_words, has_phrase
 from hippo.text.periods import DAY, periods_in
-from hippo.text.plain import bare_words, has_phrase
 from hippo.text.terms import terms
 
 OPEN, PULL_REQUESTS, FILES, COMMITS, WHEN, WORK = "open", "pull requests", "files", "commits", "when", "work"

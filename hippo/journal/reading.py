@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.history.lookup import first_indexing
 from hippo.journal import journal_table, likeness, notes, questions
 from hippo.journal.upkeep import before_reading
 from hippo.project.checkouts import Checkouts
-from hippo.text import context
+from hippo.text import clip, context
 from hippo.text.periods import moment_named
-from hippo.text.plain import clip
 from hippo.text.terms import terms
 
 TYPE_CHECKING = False

@@ -7,14 +7,14 @@ from hippo.journal import journal_table
 from hippo.journal.journal_table import _PURGED, latest, purged_words, save
 from hippo.memories.purges import PURGED, SHORTEST, with_texts_changed
 from hippo.sessions.story import is_routine
-from hippo.text.plain import bare_words, is_negated, sentences
+from hippo.text import bare_words, is_negated, sentences
 from hippo.text.terms import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.journal.records import Entry
     from hippo.memories.purges import Erased
-    from hippo.store.database import Store
+    from hippo.store import Store
     from hippo.store.workspace import Workspace
 
 _WORDS = 8  # of each sentence; an entry may hold only its start

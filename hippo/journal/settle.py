@@ -13,7 +13,7 @@ from hippo.journal.retired import without_purged
 from hippo.project.git import NoAnswer, ask
 from hippo.secrets import mask
 from hippo.store.workspace import Workspace
-from hippo.text.plain import clip, count
+from hippo.text import clip, count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.agents.files import transcript_size
-from hippo.base.errors import Busy
+from hippo.base import Busy
 from hippo.journal.entries import from_ledgers
 from hippo.journal.settle import settle
 from hippo.sessions import ledger_table

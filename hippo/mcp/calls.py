@@ -5,17 +5,16 @@ from __future__ import annotations
 import os
 import sys
 
-from hippo.agents import hosts
-from hippo.base.errors import HippoError, explain
+from hippo import agents
+from hippo.base import HippoError, explain
 from hippo.base.lean import loads
 from hippo.memories.status import end_expired
-from hippo.project import log, packages
+from hippo.project import git_folder, is_in_plugin_cache, locate, log, packages, user_home
 from hippo.project.background import start_worker
-from hippo.project.folders import git_folder, is_in_plugin_cache, locate, user_home
 from hippo.project.settings import Settings
 from hippo.store import sessions, switches
 from hippo.store.workspace import Workspace
-from hippo.text.plain import clip
+from hippo.text import clip
 from hippo.tools import running
 
 TYPE_CHECKING = False
@@ -32,7 +31,7 @@ class Calls:
 
     def __init__(self, folder: str = "") -> None:
         """`folder` is in the project to serve. By default it is the one that the client started the server in."""
-        named = folder or hosts.usual().launch_folder()
+        named = folder or agents.usual().launch_folder()
         self._folder = named or os.getcwd()
         self._is_named = bool(named)
         self.started_as_plugin = bool(os.environ.get("CLAUDE_PLUGIN_ROOT")) or is_in_plugin_cache(self._folder)
@@ -64,14 +63,14 @@ class Calls:
             known = sessions.get(ws.store, self._caller)
             self._unhooked = not (known and known.transcript)
             return self._caller
-        processes = (process for process in (str(os.getppid()), hosts.usual().process_id()) if process)
+        processes = (process for process in (str(os.getppid()), agents.usual().process_id()) if process)
         hooked = next((found for process in processes if (found := sessions.of_host(ws.store, process))), None)
         self._unhooked = not hooked
-        return hooked.id if hooked else hosts.session_in_shell() or self._own_session
+        return hooked.id if hooked else agents.session_in_shell() or self._own_session
 
     def _follow_caller(self, meta: JsonObject) -> None:
         """An agent that starts the server outside the project says with each call whose it is."""
-        callers = (host.caller(meta) for host in hosts.every()) if meta else ()
+        callers = (host.caller(meta) for host in agents.every()) if meta else ()
         self._caller, folder = next((caller for caller in callers if caller[0]), ("", ""))
         if folder and folder != self._folder and not self._is_named and os.path.isdir(folder):
             self._serve(folder)
@@ -154,7 +153,7 @@ class Calls:
             log.record(event, self._ws.project.root if self._ws else "", error)
             return ""
         ws.session = runner.session_of(payload)
-        event, payload = hosts.usual().event(event, payload)
+        event, payload = agents.usual().event(event, payload)
         output, wants_worker = runner.respond(ws, event, payload, "resident", str(os.getppid()))
         if wants_worker:
             _reap()

@@ -4,23 +4,21 @@ from __future__ import annotations
 
 import os
 
-from hippo.base import limits
-from hippo.base.errors import HippoError
-from hippo.memories import memory_table
+from hippo.base import HippoError, limits
+from hippo.memories import Anchor, is_project_path, memory_table, possible_paths
 from hippo.memories.globs import is_glob
-from hippo.memories.memory import Anchor, is_project_path, possible_paths
+from hippo.project import git_folder
 from hippo.project.checkouts import Checkouts
-from hippo.project.folders import git_folder
 from hippo.store import switches
-from hippo.text.plain import clip
+from hippo.text import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from hippo.memories.memory import Memory
-    from hippo.project.folders import Project
-    from hippo.store.database import Store
+    from hippo.memories import Memory
+    from hippo.project import Project
+    from hippo.store import Store
 
 
 class PathEndings:

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from hippo.base import limits
-from hippo.memories import memory_table
+from hippo.memories import Anchor, Memory, is_project_path, memory_table, possible_paths
 from hippo.memories.anchoring import PathEndings, ProjectFiles, anchors_of, is_named_by, settle_switch
-from hippo.memories.memory import Anchor, Memory, is_project_path, possible_paths
 from hippo.project.git import git
 from hippo.project.git_heads import head_of
 from hippo.store.workspace import Workspace

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from hippo.memories import memory_table
-from hippo.memories.memory import UNREVIEWED, Memory
-from hippo.store.database import Store
+from hippo.memories import UNREVIEWED, Memory, memory_table
+from hippo.store import Store
 
 
 class Merge(NamedTuple):

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 
 from hippo.base.lean import dumps
-from hippo.memories.memory import NO_BRANCH, Cautions
-from hippo.project.folders import USUAL_TRUNKS
+from hippo.memories import NO_BRANCH, Cautions
+from hippo.project import USUAL_TRUNKS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.memories.memory import Memory
-    from hippo.project.folders import Project
-    from hippo.store.database import Store
+    from hippo.memories import Memory
+    from hippo.project import Project
+    from hippo.store import Store
 
 _IDS_A_QUERY = 400  # SQLite takes 999 parameters before 3.32
 

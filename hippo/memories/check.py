@@ -8,18 +8,18 @@ from __future__ import annotations
 
 import os
 
-from hippo.base.errors import Refused
+from hippo.base import Refused
 from hippo.base.files import read_bytes, write_text
 from hippo.memories import globs
 from hippo.store.switches import CHECKS, path_of, turn
-from hippo.text.plain import clip, one_line
+from hippo.text import clip, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from hippo.memories.memory import Memory
-    from hippo.store.database import Store
+    from hippo.memories import Memory
+    from hippo.store import Store
 
     Check = dict[str, list[str]]
 

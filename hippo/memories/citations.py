@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from hippo.agents.turn import USERS_WORDS
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.history.hits import hit_of, ref_of
 from hippo.history.lookup import ask
 from hippo.history.rows import KEY_DIGITS, Row, is_reference
-from hippo.memories import memory_table, quotes
-from hippo.memories.memory import MOST_CITATIONS, REJECTED, SUPERSEDED, Origin
-from hippo.text.plain import clip, key_of, sentences
+from hippo.memories import MOST_CITATIONS, REJECTED, SUPERSEDED, Origin, memory_table, quotes
+from hippo.text import clip, key_of, sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,7 +17,7 @@ if TYPE_CHECKING:
     from hippo.history.history_db import History
     from hippo.history.hits import TurnHit
     from hippo.history.rows import Row
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
     from hippo.memories.quotes import Quote
     from hippo.store.workspace import Workspace
 

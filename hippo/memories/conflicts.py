@@ -11,7 +11,7 @@ from hippo.memories import hypervectors, links, memory_table
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
     from hippo.store.workspace import Workspace
 
 _VALUES = 20  # of one subject and predicate; more would only repeat the same finding

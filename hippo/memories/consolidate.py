@@ -6,16 +6,15 @@ from itertools import islice
 from typing import NamedTuple
 
 from hippo.base import limits
-from hippo.memories import lifecycle, memory_table, mirrors
+from hippo.memories import DELIBERATE, DORMANT, LIVE, MERGED, Memory, lifecycle, memory_table, mirrors
 from hippo.memories.fade import evict, fade
 from hippo.memories.likeness import contains
-from hippo.memories.memory import DELIBERATE, DORMANT, LIVE, MERGED, Memory
 from hippo.memories.neighbours import Neighbours, link
 from hippo.memories.prepare import prepare
 from hippo.memories.status import set_status
 from hippo.memories.sync import known_to_git
 from hippo.project.git import NoAnswer
-from hippo.store.database import Store
+from hippo.store import Store
 from hippo.store.workspace import Workspace
 
 _BATCH = 250

@@ -2,24 +2,36 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import HippoError
-from hippo.memories import links, memory_table, mirrors, quotes
+from hippo.base import HippoError
+from hippo.memories import (
+    DORMANT,
+    FORGOTTEN,
+    LEARNED,
+    LIVE,
+    REJECTED,
+    RULE_FILES,
+    SUPERSEDED,
+    Memory,
+    links,
+    memory_table,
+    mirrors,
+    quotes,
+)
 from hippo.memories.conflicts import link_conflicts
-from hippo.memories.memory import DORMANT, FORGOTTEN, LEARNED, LIVE, REJECTED, RULE_FILES, SUPERSEDED, Memory
 from hippo.memories.memory_table import find_memory
 from hippo.memories.mirror_format import LEGACY_KEY
 from hippo.memories.remember import rejection_of, remember
 from hippo.memories.status import begin_superseding, reject_value, set_status
 from hippo.secrets import masked_start
 from hippo.store import events
-from hippo.text.plain import clip, day_of, same_text
+from hippo.text import clip, day_of, same_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
     from hippo.memories.remember import Written
-    from hippo.store.database import Store
+    from hippo.store import Store
     from hippo.store.workspace import Workspace
 
 

@@ -5,12 +5,10 @@ from __future__ import annotations
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from hippo.base.errors import HippoError
-from hippo.memories import hypervectors, links, memory_table
-from hippo.memories.memory import Memory
+from hippo.base import HippoError
+from hippo.memories import Memory, hypervectors, links, memory_table
 from hippo.memories.memory_table import find_memory
-from hippo.store import events
-from hippo.store.database import Store
+from hippo.store import Store, events
 from hippo.store.workspace import Workspace
 
 _MOST_ALIKE = 0.45  # above this two memories say the same; below it, the more alike the more promising

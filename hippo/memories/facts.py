@@ -4,22 +4,21 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from hippo.base.errors import HippoError
-from hippo.memories import hypervectors, links, memory_table, mirrors
+from hippo.base import HippoError
+from hippo.memories import REJECTED, SUPERSEDED, Memory, hypervectors, links, memory_table, mirrors
 from hippo.memories.conflicts import link_conflicts
 from hippo.memories.hypervectors import CUE, ROLES, Fact
-from hippo.memories.memory import REJECTED, SUPERSEDED, Memory
 from hippo.memories.memory_lines import marks
 from hippo.memories.memory_table import find_memory
 from hippo.memories.remember import FOLDED, Written, remember
 from hippo.memories.scopes import Readable
 from hippo.memories.status import begin_superseding, set_status, wake
 from hippo.secrets import findings, mask
-from hippo.store.database import Store
+from hippo.store import Store
 from hippo.store.workspace import Workspace
+from hippo.text import day_of, one_line
 from hippo.text.context import inert
 from hippo.text.dates import parse_moment
-from hippo.text.plain import day_of, one_line
 
 LONGEST_VALUE = 500
 UNKNOWN = "No fact answers that."

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from hippo.memories import lifecycle, memory_table
-from hippo.memories.memory import DORMANT, EVICTED, FADED, LIVE, Memory
+from hippo.memories import DORMANT, EVICTED, FADED, LIVE, Memory, lifecycle, memory_table
 from hippo.memories.status import set_status
-from hippo.store.database import Store
+from hippo.store import Store
 from hippo.store.workspace import Workspace
 
 _BATCH = 250

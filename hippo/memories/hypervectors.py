@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from hashlib import shake_128
 
-from hippo.memories.memory import Memory
-from hippo.text.plain import day_of, same_text, value_of
+from hippo.memories import Memory
+from hippo.text import day_of, same_text, value_of
 from hippo.text.terms import stem
 
 BITS = 10_000

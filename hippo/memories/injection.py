@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from hippo.base import limits
-from hippo.base.errors import Busy
+from hippo.base import Busy, limits
 from hippo.base.lean import digest
-from hippo.memories import memory_lines, memory_table
-from hippo.memories.memory import Memory, rule_order
+from hippo.memories import Memory, memory_lines, memory_table, rule_order
 from hippo.store import sessions
 from hippo.store.workspace import Workspace
-from hippo.text.plain import day_of
+from hippo.text import day_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +15,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
     from hippo.store.events import Detail
     from hippo.store.sessions import Session, Window
     from hippo.store.workspace import Workspace

@@ -2,18 +2,11 @@
 
 from __future__ import annotations
 
-from hippo.memories.memory import KINDS, Memory
+from hippo.memories import KINDS, Memory
 
-DETAIL, SUMMARY, GONE = "detail", "summary", "gone"
 PROTECTED_IMPORTANCE = 0.8
 _WEAK, _RETENTION_IF_WEAK = 0.25, 0.4
 _VERY_WEAK, _RETENTION_IF_VERY_WEAK = 0.02, 0.55
-
-
-def stage(age: float, summary_at: float, gone_at: float = float("inf")) -> str:
-    if age >= gone_at:
-        return GONE
-    return SUMMARY if age >= summary_at else DETAIL
 
 
 def half_life(memory: Memory, setting: int) -> float:

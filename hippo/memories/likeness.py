@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from math import log2
 
 from hippo.memories import hypervectors
-from hippo.text.plain import differ_in_case, is_negated, sentences, spelling
+from hippo.text import differ_in_case, is_negated, sentences, spelling
 from hippo.text.terms import terms
 
 _FILLER = frozenset(("a", "an", "the", "please", "just", "simply", "really", "also", "basically", "actually"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.store.database import Store
+    from hippo.store import Store
 
 RELATED, SUPERSEDES, SUMMARISES, CONFLICTS, BRIDGE = "related", "supersedes", "summarises", "conflicts", "bridge"
 DECLINED = "declined"  # a bridge or a conflict that a person rejected, kept so that it is not proposed again

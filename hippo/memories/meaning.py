@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-    from hippo.memories.memory import Memory
-    from hippo.store.database import Store
+    from hippo.memories import Memory
+    from hippo.store import Store
 
 _BATCH = 200
 _UNRELATED = 0.1  # the median cosine of a query with English memories is under this

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+from hippo.text import clip, day_of
 from hippo.text.context import block, inert
-from hippo.text.plain import clip, day_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from hippo.memories.memory import Anchor, Memory
+    from hippo.memories import Anchor, Memory
 
 _MOST_NAMED = 3  # rivals or files, in one memory's marks
 

@@ -5,19 +5,18 @@ from __future__ import annotations
 import os
 import time
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.lean import dumps, loads
-from hippo.memories import cautions
-from hippo.memories.memory import BAD, EDITABLE, FIELDS, GOOD, Anchor, Memory, Origin
+from hippo.memories import BAD, EDITABLE, FIELDS, GOOD, Anchor, Memory, Origin, cautions
 from hippo.store import switches
-from hippo.text.plain import clip, key_of, same_text, same_value
+from hippo.text import clip, key_of, same_text, same_value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Sequence
     from typing import Any
 
-    from hippo.store.database import Store
+    from hippo.store import Store
     from hippo.store.workspace import Workspace
 
 _SELECT = f"SELECT {', '.join(FIELDS)} FROM memories"
@@ -129,6 +128,11 @@ def by_cue(store: Store, cue: str) -> list[Memory]:
 
 def by_cue_prefix(store: Store, prefix: str) -> list[Memory]:
     return select(store, "WHERE cue > '' AND cue >= ? AND cue < ? ORDER BY n", (prefix, prefix + "\U0010ffff"))
+
+
+def any_confirmed_lesson(store: Store) -> bool:
+    """Whether a learned fix has worked more often than it has failed."""
+    return bool(store.value("SELECT 1 FROM memories WHERE cue > '' AND cue >= 'fix:' AND cue < 'fix;' AND good > bad"))
 
 
 def current(store: Store, memory: Memory) -> Memory:

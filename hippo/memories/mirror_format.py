@@ -5,11 +5,9 @@ A teammate may be on an older release, which passes over a new field but refuses
 
 from __future__ import annotations
 
-from hippo.base import limits
-from hippo.base.errors import HippoError
+from hippo.base import HippoError, limits
 from hippo.base.lean import dumps, loads
-from hippo.memories.check import PARTS
-from hippo.memories.memory import (
+from hippo.memories import (
     DORMANT,
     KINDS,
     LIVE,
@@ -22,7 +20,8 @@ from hippo.memories.memory import (
     has_verdict,
     is_project_path,
 )
-from hippo.text.plain import iso
+from hippo.memories.check import PARTS
+from hippo.text import iso
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import os
 
-from hippo.base import limits
-from hippo.base.errors import HippoError
+from hippo.base import HippoError, limits
 from hippo.base.files import own_folder, read_bytes, read_text, remove, write_text
-from hippo.memories import memory_table, mirror_format
-from hippo.memories.memory import Memory, is_id
+from hippo.memories import Memory, is_id, memory_table, mirror_format
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.store.database import Store
+    from hippo.store import Store
 
 SHARED, LOCAL = "memories", "local"
 AWAY = "away"  # the stamp of a mirror that another branch has and this one lacks

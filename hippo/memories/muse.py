@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from hippo.memories import links, memory_table
-from hippo.memories.memory import Memory
+from hippo.memories import Memory, links, memory_table
 from hippo.memories.recall import search
 from hippo.memories.status import wake
-from hippo.store.database import Store
+from hippo.store import Store
 from hippo.store.workspace import Workspace
 
 HOPS = 3

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 
-from hippo.memories import links, memory_table
-from hippo.memories.memory import Memory
-from hippo.store.database import Store
+from hippo.memories import Memory, links, memory_table
+from hippo.store import Store
 from hippo.text.terms import rarity
 
 RELATED_FROM = 0.2  # the likeness from which two memories are linked

@@ -2,26 +2,15 @@
 
 from __future__ import annotations
 
-from hippo.base import limits
-from hippo.base.errors import Refused
+from hippo.base import Refused, limits
 from hippo.base.lean import dumps
+from hippo.memories import KINDS, LONGEST_PATH, MOST_CITATIONS, REJECTED, Anchor, Memory, Origin, is_id, is_project_path
 from hippo.memories.check import checked
-from hippo.memories.memory import (
-    KINDS,
-    LONGEST_PATH,
-    MOST_CITATIONS,
-    REJECTED,
-    Anchor,
-    Memory,
-    Origin,
-    is_id,
-    is_project_path,
-)
 from hippo.memories.mirror_format import LEGACY_KEY
 from hippo.project.git_heads import is_hash
 from hippo.secrets import MASK, mask, mask_data, masked_start
+from hippo.text import key_of, one_line
 from hippo.text.distrust import looks_injected
-from hippo.text.plain import key_of, one_line
 from hippo.text.terms import terms
 
 _DEEPEST_DATA = 8

@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, TypedDict
 
-    from hippo.memories.memory import Memory
-    from hippo.store.database import Store
+    from hippo.memories import Memory
+    from hippo.store import Store
 
     class Erased(TypedDict):
         """Purged words, which must not come back when the transcript is read again."""

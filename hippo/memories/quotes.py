@@ -5,13 +5,13 @@ from __future__ import annotations
 from hippo.agents.turn import ANSWER
 from hippo.agents.typed import GAP, own_words
 from hippo.base.lean import loads
-from hippo.text.plain import is_negated, is_unspaced, one_line, word_count
+from hippo.text import is_negated, is_unspaced, one_line, word_count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from hippo.store.database import Store
+    from hippo.store import Store
 
 LONGEST_QUOTE = 2_000
 _SAME_SIGN = {"’": "'", "‘": "'", "“": '"', "”": '"', "\n": " "}

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from hippo.memories import lifecycle
-from hippo.text.plain import is_hangul, is_katakana, is_unspaced
+from hippo.text import is_hangul, is_katakana, is_unspaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
 
     class Reasons(TypedDict, total=False):
         """Why a memory was recalled. The last three are there only when they played a part."""

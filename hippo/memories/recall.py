@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from hippo.base import limits
-from hippo.base.errors import Busy, HippoError
+from hippo.base import Busy, HippoError, limits
 from hippo.history import vocabulary
 from hippo.memories import links, memory_table, ranking
 from hippo.memories.scopes import Readable
 from hippo.memories.search import Lookup
 from hippo.store import events
+from hippo.text import bare_words
 from hippo.text.languages import Wording, other_forms
-from hippo.text.plain import bare_words
 from hippo.text.spelling import intended_term, may_be_misspelt
 from hippo.text.terms import terms
 
@@ -18,9 +17,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
     from hippo.memories.ranking import Hit, Query
-    from hippo.store.database import Store
+    from hippo.store import Store
     from hippo.store.workspace import Workspace
 
 _TERMS = 48

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from hippo.base import limits
-from hippo.base.errors import HippoError, Refused
-from hippo.memories import memory_table, mirrors, purges
+from hippo.base import HippoError, Refused, limits
+from hippo.memories import DELIBERATE, DORMANT, LIVE, REJECTED, SUPERSEDED, Memory, is_id, memory_table, mirrors, purges
 from hippo.memories.anchoring import ProjectFiles, anchors_of
-from hippo.memories.memory import DELIBERATE, DORMANT, LIVE, REJECTED, SUPERSEDED, Memory, is_id
 from hippo.memories.mirror_format import LEGACY_KEY
 from hippo.memories.prepare import prepare
 from hippo.memories.status import reject_value, set_status, wake
 from hippo.project.git_heads import head_at, head_of
 from hippo.secrets import MASK, mask
 from hippo.store import events
-from hippo.text.plain import clip, count, one_line
+from hippo.text import clip, count, one_line
 from hippo.text.terms import terms
 
 TYPE_CHECKING = False
@@ -21,7 +19,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Any
 
-    from hippo.store.database import Store
+    from hippo.store import Store
     from hippo.store.workspace import Workspace
 
     Near = list[tuple[Memory, float]]  # a draft's nearest memories, each with its likeness

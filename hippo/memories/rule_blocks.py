@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 from typing import NamedTuple
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
+from hippo.memories import RULE_FILES, Memory
 from hippo.memories.injection import live_rules
-from hippo.memories.memory import RULE_FILES, Memory
 from hippo.project import foreign_files
 from hippo.store.workspace import Workspace
-from hippo.text.plain import count
+from hippo.text import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
     from hippo.store.workspace import Workspace
 
 # Claude Code reads AGENTS.md only where it finds none of these.

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import os
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import read_object, write_text
 from hippo.base.lean import dumps, sqlite
 from hippo.history.lookup import linked_roots
-from hippo.memories import memory_table
-from hippo.memories.memory import Memory
-from hippo.project.folders import DATABASE, Project, database_folder, locate, read_note
+from hippo.memories import Memory, memory_table
+from hippo.project import DATABASE, Project, database_folder, locate, read_note
 from hippo.project.settings import config_path
-from hippo.store.database import Store
-from hippo.text.plain import count
+from hippo.store import Store
+from hippo.text import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from hippo.text.terms import rarity, terms
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.memories.ranking import Hit
-    from hippo.store.database import Store
+    from hippo.store import Store
     from hippo.store.workspace import Workspace
 
 # What a prompt may cost, however long it is and however large the store.

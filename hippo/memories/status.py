@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import Busy
-from hippo.memories import links, memory_table
-from hippo.memories.memory import DORMANT, ENDED, LIVE, MERGED, REJECTED, SUPERSEDED, Memory, has_verdict
+from hippo.base import Busy
+from hippo.memories import DORMANT, ENDED, LIVE, MERGED, REJECTED, SUPERSEDED, Memory, has_verdict, links, memory_table
 from hippo.store import events
-from hippo.text.plain import day_of
+from hippo.text import day_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.store.database import Store
+    from hippo.store import Store
     from hippo.store.workspace import Workspace
 
 

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import os
 
-from hippo.base.errors import Refused
+from hippo.base import Refused
 from hippo.base.lean import digest
-from hippo.memories import links, memory_table, mirrors
-from hippo.memories.memory import DELETED, DORMANT, Memory
+from hippo.memories import DELETED, DORMANT, Memory, links, memory_table, mirrors
 from hippo.memories.mirror_format import Mirrored
 from hippo.memories.status import set_status
 from hippo.memories.taking_in import take
 from hippo.project.git import ask
-from hippo.store import events
-from hippo.store.database import Store
+from hippo.store import Store, events
 from hippo.store.workspace import Workspace
-from hippo.text.plain import clip
+from hippo.text import clip
 
 _BATCH = 250
 _MOST_IN_MEMORY = 2000  # each hook has to read them all

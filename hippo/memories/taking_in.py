@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import Refused
+from hippo.base import Refused
 from hippo.base.lean import digest
-from hippo.memories import memory_table, mirrors
-from hippo.memories.memory import DELETED, DORMANT, LIVE, REJECTED, UNREVIEWED, Memory, has_verdict
+from hippo.memories import DELETED, DORMANT, LIVE, REJECTED, UNREVIEWED, Memory, has_verdict, memory_table, mirrors
 from hippo.memories.mirror_format import FORMAT, Mirrored
 from hippo.memories.status import link_to_successor, reject_value, set_status
-from hippo.store import events
-from hippo.store.database import Store
+from hippo.store import Store, events
 from hippo.store.workspace import Workspace
-from hippo.text.plain import same_value
+from hippo.text import same_value
 
 _WORDS = ("text", "summary", "cue", "data", "key", "terms", "untrusted")
 _STANDING = ("kind", "tags", "importance", "pinned", "checks", "until")

@@ -10,7 +10,7 @@ from hippo.base.files import remove
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.project.folders import Project
+    from hippo.project import Project
     from hippo.project.settings import Settings
 
 WANTED = "worker.wanted"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from hippo.project.folders import USUAL_TRUNKS
+from hippo.project import USUAL_TRUNKS
 from hippo.project.git import ask
 from hippo.project.git_heads import is_hash
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hippo.project.folders import Project
+from hippo.project import Project
 
 
 def _parts(path: str) -> list[str]:

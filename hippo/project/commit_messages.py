@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.text.plain import iso
+from hippo.text import iso
 
 SHORT_HASH = 7
 _HEX = frozenset("0123456789abcdef")

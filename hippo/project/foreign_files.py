@@ -10,11 +10,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
+from hippo.base import HippoError
 from hippo.base.decoding import encoding_of
-from hippo.base.errors import HippoError
 from hippo.base.files import parse_object, read_object, remove, write_bytes
-from hippo.project import registry
-from hippo.project.folders import global_folder
+from hippo.project import global_folder, registry
 
 RECORD = "installed.json"  # {"created": [settings files that we made], "guides": [files with our block]}
 # Each way in which ASCII marks can be spelled. Latin-1 stands for every encoding that keeps ASCII as it is.

@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 import subprocess
 
-from hippo.base import programs
-from hippo.base.errors import HippoError
+from hippo.base import HippoError, programs
 
 # Set inside git's own hooks, where they would point every call at the wrong repository.
 REDIRECTING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")

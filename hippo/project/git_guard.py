@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hippo.base.files import remove, write_bytes
-from hippo.project.folders import DATABASE, Project, database_folder, git_folder, note_in_store, private_folder
+from hippo.project import DATABASE, Project, database_folder, git_folder, note_in_store, private_folder
 
 DATABASES = [name + end for name in (DATABASE, "history.db") for end in ("", "-wal", "-shm", "-journal")]
 _BEGIN, _END = "# hippo's private files", "# end of hippo's"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.project.folders import REFTABLE_HEAD, git_folder
+from hippo.project import REFTABLE_HEAD, git_folder
 from hippo.project.reftable import from_reftable, lines_in, shared_folder
 
 

@@ -7,7 +7,7 @@ import os
 from hippo.project.commit_messages import LoggedCommit
 from hippo.project.git import NoAnswer, ask
 from hippo.secrets import mask, masked_start
-from hippo.text.plain import clean
+from hippo.text import clean
 
 _LONGEST_MESSAGE = 20_000
 _PLAIN = ("--no-show-signature", "--encoding=UTF-8", "--no-color", "--no-textconv", "--no-ext-diff", "--no-notes")

@@ -10,12 +10,11 @@ import tempfile
 import time
 from collections.abc import Iterator
 
-from hippo.base import programs
-from hippo.base.errors import HippoError
+from hippo.base import HippoError, programs
 from hippo.base.lean import sqlite
-from hippo.project.folders import runtime_folder
+from hippo.project import runtime_folder
 from hippo.secrets import mask
-from hippo.text.plain import clip
+from hippo.text import clip
 
 
 def install(target: str, wanted: dict[str, str], seconds: float) -> None:

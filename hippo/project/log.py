@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from hippo.base import limits
-from hippo.base.errors import HippoError, UnknownInput
+from hippo.base import HippoError, UnknownInput, limits
 from hippo.base.files import read_bytes, size_of
 from hippo.base.lean import dumps, loads
-from hippo.project.folders import runtime_folder
+from hippo.project import runtime_folder
 from hippo.secrets import mask
 
 TYPE_CHECKING = False

@@ -10,8 +10,7 @@ from typing import cast
 
 from hippo.base.files import remove, write_text
 from hippo.base.lean import dumps
-from hippo.project import pauses, registry, settings
-from hippo.project.folders import global_folder, spool_folder
+from hippo.project import global_folder, pauses, registry, settings, spool_folder
 
 
 @contextmanager

@@ -10,10 +10,10 @@ import os
 import sys
 import time
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import read_text, remove, write_text
 from hippo.base.lean import digest
-from hippo.project.folders import runtime_folder
+from hippo.project import runtime_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

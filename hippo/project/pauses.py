@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import os
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import read_object, write_text
 from hippo.base.lean import digest
-from hippo.project.folders import PAUSE_FILES, former_roots, global_folder
-from hippo.text.plain import iso
+from hippo.project import PAUSE_FILES, former_roots, global_folder
+from hippo.text import iso
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,8 +9,7 @@ from contextlib import closing
 
 from hippo.base.files import file_uri
 from hippo.base.lean import digest, sqlite
-from hippo.project import folders, moving, registry
-from hippo.project.folders import DATABASE, Project
+from hippo.project import DATABASE, Project, is_project_id, moving, read_note, registry, without_path
 from hippo.project.registry import Owner
 
 _MOST_NEIGHBOURS = 500
@@ -18,7 +17,7 @@ _MOST_NEIGHBOURS = 500
 
 def register(project: Project, store_id: str) -> str:
     """The project's id. It is its store's, unless that store is a copy, or was made anew after it was lost."""
-    if not folders.is_project_id(store_id):
+    if not is_project_id(store_id):
         store_id = os.urandom(8).hex()
     owner = registry.owner_of(store_id)
     if registry.is_listed(project.root, store_id):
@@ -41,7 +40,7 @@ def _described(project: Project, owner: Owner) -> Owner:
     described = owner.copy()
     described["root"] = project.root
     described["inode"] = os.stat(project.root).st_ino
-    described["in_git"] = folders.read_note(project).in_git
+    described["in_git"] = read_note(project).in_git
     described["origin"] = _origin(project)
     return described
 
@@ -60,7 +59,7 @@ def id_at(root: str) -> str:
     if not (os.path.isabs(root) and os.path.isdir(root)):
         return ""
     project = Project(root)
-    if noted := folders.read_note(project).id:
+    if noted := read_note(project).id:
         return noted
     path = os.path.join(project.folder, DATABASE)
     if not os.path.isfile(path):
@@ -92,7 +91,7 @@ def _recognise(project: Project, store_id: str, listed: dict[str, str]) -> str:
         renamed_to = _renamed_to(root, occupant)
         if not (former or renamed_to) and _continues(project, occupant):
             return occupant
-        new_root = renamed_to or folders.without_path(occupant)
+        new_root = renamed_to or without_path(occupant)
         # If it cannot be found, this may be the same work in a new folder, so its private choices hold here too.
         moving.refile(root, new_root, leave_private=not renamed_to)
         registry.set_owner(occupant, {**registry.owner_of(occupant), "root": new_root})

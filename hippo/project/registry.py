@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypedDict
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import read_object, remove, write_text
-from hippo.project.folders import global_folder, hippo_home, is_project_id
+from hippo.project import global_folder, hippo_home, is_project_id
 
 PROJECTS = "projects.json"
 _OWNER = "project.json"

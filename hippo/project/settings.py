@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import os
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import read_bytes, read_object
-from hippo.project.folders import PAUSE_FILES, former_roots, global_folder
+from hippo.project import PAUSE_FILES, former_roots, global_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

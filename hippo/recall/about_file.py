@@ -4,19 +4,18 @@ from __future__ import annotations
 
 import os
 
-from hippo.base.errors import Busy
-from hippo.memories import globs, memory_table
-from hippo.memories.memory import DELIBERATE, is_project_path
+from hippo.base import Busy
+from hippo.memories import DELIBERATE, globs, is_project_path, memory_table
 from hippo.project.checkouts import Checkouts
 from hippo.store import sessions
+from hippo.text import clip
 from hippo.text.context import inert
-from hippo.text.plain import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from hippo.memories import Memory
     from hippo.memories.injection import Injection
-    from hippo.memories.memory import Memory
-    from hippo.store.database import Store
+    from hippo.store import Store
 
 _MOST = 40  # read for one path; far more than fit
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.history import commits, lookup, search
 from hippo.history import hits as history_hits
 from hippo.history.commits import commit_line

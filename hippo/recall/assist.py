@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
+from hippo.memories import Memory
 from hippo.memories.likeness import near_identical
-from hippo.memories.memory import Memory
 from hippo.memories.memory_lines import line
 from hippo.memories.muse import muse
 from hippo.memories.neighbours import Neighbours
@@ -13,7 +13,7 @@ from hippo.memories.recall import check_query, recall
 from hippo.memories.search import offers
 from hippo.secrets import masked_start
 from hippo.store.workspace import Workspace
-from hippo.text.plain import bare_words, has_phrase, sentences
+from hippo.text import bare_words, has_phrase, sentences
 from hippo.text.requests import is_small_talk
 from hippo.text.terms import terms
 

@@ -7,8 +7,8 @@ import os
 from hippo.memories.injection import Injection, for_prompt
 from hippo.memories.recall import recall
 from hippo.project.git import git
-from hippo.recall import greet
-from hippo.rules.delivery import offer_rules
+from hippo.recall import brief_subagent, standing_knowledge
+from hippo.rules import offer_rules
 from hippo.store import sessions
 from hippo.store.sessions import Window
 from hippo.store.workspace import Workspace
@@ -32,7 +32,7 @@ def brief(ws: Workspace, queries: list[str], budget: int) -> Injection:
     matches = {hit.memory.id: hit.memory for hit in sorted(hits, key=lambda hit: -hit.score) if not hit.memory.pinned}
     for_prompt(injection, list(matches.values()), budget)
     offer_rules(injection)
-    greet.standing_knowledge(injection, budget)
+    standing_knowledge(injection, budget)
     return injection
 
 
@@ -41,5 +41,5 @@ def standing(ws: Workspace) -> str:
     session = sessions.get(ws.store, ws.session)
     window = sessions.window(ws.store, ws.session) if session and session.transcript else Window()
     injection = Injection(ws, sessions.new("", ws.now), window, "context")
-    greet.brief_subagent(injection)
+    brief_subagent(injection)
     return injection.text

@@ -8,10 +8,10 @@ from hippo.sessions.story import is_routine
 from hippo.shell.error_lines import signature
 from hippo.shell.output import FAILED, PASSED
 from hippo.shell.parsing import working_steps
+from hippo.text import bare_words, clip, day_of, short_id, shorten
 from hippo.text.context import SIGN, inert
 from hippo.text.distrust import looks_injected
 from hippo.text.markdown import announces
-from hippo.text.plain import bare_words, clip, day_of, short_id, shorten
 from hippo.text.terms import terms
 
 TYPE_CHECKING = False

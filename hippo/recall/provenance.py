@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
     from hippo.history.history_db import History
     from hippo.history.rows import Row
-    from hippo.memories.memory import Memory
-    from hippo.store.database import Store
+    from hippo.memories import Memory
+    from hippo.store import Store
 
 _MOST = 400  # names in one query, and turns from one
 

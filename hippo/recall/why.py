@@ -7,28 +7,26 @@ from __future__ import annotations
 
 import os
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.history import lookup
 from hippo.history.commits import commit_line
 from hippo.history.hits import quoted
 from hippo.memories import memory_lines, memory_table
 from hippo.memories.citations import mark_retired
-from hippo.project import git_history
+from hippo.project import git_folder, git_history
 from hippo.project.commit_messages import SHORT_HASH
-from hippo.project.folders import git_folder
 from hippo.project.git import NoAnswer
 from hippo.project.git_history import Change
 from hippo.recall import provenance, why_sessions
 from hippo.recall.why_sessions import Finder
 from hippo.recall.why_target import target_of
-from hippo.text import context
-from hippo.text.plain import clip, short_id
+from hippo.text import clip, context, short_id
 from hippo.text.terms import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.history.history_db import History
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
     from hippo.recall.why_sessions import Work
     from hippo.recall.why_target import Target
     from hippo.store.workspace import Workspace

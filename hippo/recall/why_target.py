@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.project import git_history
 from hippo.project.checkouts import Checkouts
-from hippo.text.plain import clip, count
+from hippo.text import clip, count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.project.folders import Project
+    from hippo.project import Project
 
 _MOST_LINES = 500
 _LARGEST_FILE = 20_000_000  # bytes, for a question about a line

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hippo.memories import globs
 from hippo.shell.runs import runs_in, words_of
-from hippo.text.plain import is_unspaced, one_line
+from hippo.text import is_unspaced, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

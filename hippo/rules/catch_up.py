@@ -11,9 +11,9 @@ from hippo.journal.choice import is_running
 from hippo.memories import quotes
 from hippo.rules.unread import Reader
 from hippo.store import sessions
+from hippo.text import day_of, one_line, spelling
 from hippo.text.context import SIGN, inert
 from hippo.text.distrust import looks_injected
-from hippo.text.plain import day_of, one_line, spelling
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -7,15 +7,14 @@ from typing import NamedTuple
 from hippo.agents.withheld import Withheld
 from hippo.base.lean import dumps, loads
 from hippo.importers.import_export import target
-from hippo.memories import memory_table, mirrors
-from hippo.memories.memory import DORMANT, FORGOTTEN, SUPERSEDED, Memory, Origin
+from hippo.memories import DORMANT, FORGOTTEN, SUPERSEDED, Memory, Origin, memory_table, mirrors
 from hippo.memories.remember import STORED, remember_all
 from hippo.memories.status import set_status
-from hippo.project.folders import git_folder
+from hippo.project import git_folder
 from hippo.project.git import git
 from hippo.rules.commit_wording import lesson_of, reverted_by
 from hippo.secrets import mask
-from hippo.store.database import Store
+from hippo.store import Store
 from hippo.store.workspace import Workspace
 
 _SEEN = "learned:commits"  # {the start of a hash: the id of the memory made of it, or ""}

@@ -9,8 +9,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from hippo.text import markdown
-from hippo.text.plain import sentences
+from hippo.text import markdown, sentences
 from hippo.text.terms import terms
 
 _MOST_CHARACTERS = 450  # of the body

@@ -5,25 +5,23 @@ from __future__ import annotations
 import os
 import time
 
-from hippo.agents import hosts
-from hippo.base.errors import Busy
+from hippo import agents
+from hippo.base import Busy
 from hippo.base.lean import digest
 from hippo.fixes import refusals
-from hippo.memories import check, memory_table, quotes
-from hippo.memories.memory import is_project_path
+from hippo.memories import check, is_project_path, memory_table, quotes
 from hippo.memories.memory_lines import line
+from hippo.project import locate
 from hippo.project.checkouts import Checkouts
-from hippo.project.folders import locate
 from hippo.rules.calls import Step, breaks, runs_one_of, steps_of_command
 from hippo.shell.runs import UNKNOWN_BRANCH
 from hippo.store import switches
-from hippo.text import context
-from hippo.text.plain import clip, day_of
+from hippo.text import clip, context, day_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.agents.turn import Turn
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
     from hippo.store.workspace import Workspace
 
 _TAILS = (256 << 10, 8 << 20)  # bytes of a transcript to look at: a little, and if that does not tell, more
@@ -89,7 +87,7 @@ class Now:
         from hippo.agents.files import transcript_size
         from hippo.agents.formats import latest_turns
 
-        helpers = hosts.of_transcript(self._transcript).subagent_transcripts(self._transcript)
+        helpers = agents.of_transcript(self._transcript).subagent_transcripts(self._transcript)
         transcripts = list(dict.fromkeys(filter(os.path.isfile, [self._transcript, self._own, *helpers])))
         for most_bytes in _TAILS:
             tails = {path: latest_turns(self._ws.project.root, path, most_bytes) for path in transcripts}

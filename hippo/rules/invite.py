@@ -6,7 +6,7 @@ from hippo.history import history_db
 from hippo.history.lookup import ask
 from hippo.rules import reflection
 from hippo.store.workspace import Workspace
-from hippo.text.plain import count
+from hippo.text import count
 
 _FIRST_SESSIONS = 10  # in a project that had none to backfill
 _NEW_SESSIONS = 20

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from hippo.base.errors import HippoError
-from hippo.memories import correct, memory_lines, memory_table, mirrors, quotes
+from hippo.base import HippoError
+from hippo.memories import LIVE, Memory, correct, is_id, memory_lines, memory_table, mirrors, quotes
 from hippo.memories.check import described
 from hippo.memories.injection import live_rules
-from hippo.memories.memory import LIVE, Memory, is_id
 from hippo.memories.memory_table import find_memory
 from hippo.memories.prepare import prepare
 from hippo.memories.quotes import Quote
@@ -17,8 +16,7 @@ from hippo.memories.remember import remember
 from hippo.project.git import git
 from hippo.rules.saving import project_check
 from hippo.store.workspace import Workspace
-from hippo.text import context
-from hippo.text.plain import clip, count, day_of, iso, same_text, spelling
+from hippo.text import clip, context, count, day_of, iso, same_text, spelling
 
 _MOST_CANDIDATES = 5
 

@@ -6,9 +6,8 @@ from hippo.agents.turn import USERS_WORDS
 from hippo.history.hits import hit_of
 from hippo.history.lookup import BeingIndexed, ask
 from hippo.history.rows import Row
-from hippo.memories import quotes
+from hippo.memories import DELIBERATE, quotes
 from hippo.memories.citations import _MOST_TURNS, _ROUNDING, hit_of_quote, turns_cited
-from hippo.memories.memory import DELIBERATE
 from hippo.sessions import ledger_table
 
 TYPE_CHECKING = False
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
     from hippo.history.history_db import History
     from hippo.history.hits import TurnHit
     from hippo.history.rows import Row
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
     from hippo.store.workspace import Workspace
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hippo.agents.formats import latest_turns
 from hippo.agents.turn import USERS_WORDS
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.history import keys
 from hippo.history.hits import ref_of
 from hippo.history.lookup import look_up
@@ -12,7 +12,7 @@ from hippo.history.rows import TRANSCRIPT_SHIFT, USER, role_of
 from hippo.memories.quotes import LONGEST_QUOTE, Quote, clause_around, is_fair, typed_part
 from hippo.secrets import mask
 from hippo.store import sessions
-from hippo.text.plain import clip
+from hippo.text import clip
 from hippo.text.terms import terms
 
 TYPE_CHECKING = False

@@ -6,15 +6,14 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypedDict
 
 from hippo.agents.turn import REFUSAL
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.lean import digest
 from hippo.history import history_db
 from hippo.history.history_db import History
 from hippo.history.hits import ref_of
 from hippo.history.lookup import ask
 from hippo.history.rows import Row
-from hippo.memories import memory_table
-from hippo.memories.memory import DECLINED, DELIBERATE, DORMANT, LIVE, REJECTED, Memory
+from hippo.memories import DECLINED, DELIBERATE, DORMANT, LIVE, REJECTED, Memory, memory_table
 from hippo.memories.memory_lines import line
 from hippo.memories.prepare import prepare
 from hippo.memories.remember import remember
@@ -22,9 +21,9 @@ from hippo.rules import reflection
 from hippo.rules.reflection import SavedPage
 from hippo.rules.unread import Reader
 from hippo.store.workspace import Workspace
+from hippo.text import clip, count, iso, spelling
 from hippo.text.context import SIGN, block, inert
 from hippo.text.distrust import looks_injected
-from hippo.text.plain import clip, count, iso, spelling
 from hippo.text.requests import is_small_talk
 
 _BUDGET = 12_000  # characters, for each of the two lists

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hippo.base.lean import dumps, loads
 from hippo.history.history_db import History
 from hippo.history.rows import Row
-from hippo.store.database import Store
+from hippo.store import Store
 
 _MOST_PAGES = 2_000
 

@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from hippo.base.errors import HippoError
-from hippo.memories import branch_notes, correct, links, memory_table, mirrors
+from hippo.base import HippoError
+from hippo.memories import DELIBERATE, GOOD, LIVE, Memory, branch_notes, correct, links, memory_table, mirrors
 from hippo.memories.branch_notes import Tip
-from hippo.memories.memory import DELIBERATE, GOOD, LIVE, Memory
 from hippo.memories.memory_lines import line, what_became_of
 from hippo.memories.memory_table import find_memory
 from hippo.memories.status import set_status
@@ -17,8 +16,8 @@ from hippo.rules.quotations import quotations, said_before
 from hippo.rules.show import origin_line, quoted
 from hippo.store import events
 from hippo.store.workspace import Workspace
+from hippo.text import count
 from hippo.text.context import SIGN, inert
-from hippo.text.plain import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from hippo.base import limits
-from hippo.base.errors import HippoError, Refused
-from hippo.memories import quotes
+from hippo.base import HippoError, Refused, limits
+from hippo.memories import Memory, Origin, quotes
 from hippo.memories.anchoring import anchor_to, glob_from_root
 from hippo.memories.check import checked, described
-from hippo.memories.memory import Memory, Origin
 from hippo.memories.memory_lines import line
 from hippo.memories.memory_table import find_memory
 from hippo.memories.prepare import prepare
 from hippo.memories.remember import remember
 from hippo.store import events
-from hippo.text import context
-from hippo.text.plain import clip, day_of, same_text
+from hippo.text import clip, context, day_of, same_text
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

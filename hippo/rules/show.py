@@ -4,24 +4,23 @@ from __future__ import annotations
 
 from hippo.history.excerpts import excerpt
 from hippo.history.hits import label
-from hippo.memories import lifecycle, links, memory_table, mirrors
+from hippo.memories import is_id, lifecycle, links, memory_table, mirrors
 from hippo.memories.check import described
-from hippo.memories.memory import is_id
 from hippo.memories.memory_lines import line, marks
 from hippo.memories.memory_table import find_memory
 from hippo.memories.scopes import Readable
 from hippo.rules.quotations import quotations, said_before
 from hippo.store import events
+from hippo.text import clip, count, day_of, one_line, short_id
 from hippo.text.context import inert
-from hippo.text.plain import clip, count, day_of, one_line, short_id
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from hippo.history.hits import TurnHit
-    from hippo.memories.memory import Anchor, Memory
-    from hippo.store.database import Store
+    from hippo.memories import Anchor, Memory
+    from hippo.store import Store
     from hippo.store.workspace import Workspace
 
 _QUOTED_WHOLE = 600  # characters; of a longer message only the part that the memory is about is printed

@@ -11,16 +11,15 @@ from hippo.agents.records import as_object, as_string, blocks_in, records, whole
 from hippo.agents.turn import EDIT
 from hippo.history.lookup import look_up
 from hippo.history.rows import TRANSCRIPT_SHIFT, Row
-from hippo.memories import globs
-from hippo.memories.memory import is_project_path
+from hippo.memories import globs, is_project_path
 from hippo.project.checkouts import Checkouts
 from hippo.rules.calls import EDIT_TOOLS, Step, breaks, runs_one_of, steps_of_command, steps_of_edit
 from hippo.shell.output import PASSED, UNKNOWN
 from hippo.shell.runs import runs_in, words_of
 from hippo.store import sessions
 from hippo.store.workspace import Workspace
+from hippo.text import clip, count, day_of
 from hippo.text.context import inert
-from hippo.text.plain import clip, count, day_of
 
 _MOST_EXAMPLES = 3
 

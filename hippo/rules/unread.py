@@ -10,7 +10,7 @@ from hippo.journal.retired import blanked_text, traces_of
 from hippo.memories import memory_table
 from hippo.memories.purges import PURGED
 from hippo.secrets import MASK
-from hippo.text.plain import clip, one_line, sentences
+from hippo.text import clip, one_line, sentences
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

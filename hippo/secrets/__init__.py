@@ -5,7 +5,7 @@ Hooks load this module, so it is small. The rules, and `re`, are imported only f
 
 from __future__ import annotations
 
-from hippo.text.plain import clean
+from hippo.text import clean
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

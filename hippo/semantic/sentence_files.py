@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import read_text, remove, write_text
-from hippo.project.folders import runtime_folder
+from hippo.project import runtime_folder
 from hippo.project.packages import raise_recent_failure
-from hippo.text.plain import clip, one_line
+from hippo.text import clip, one_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy
 
-from hippo.base.errors import HippoError
-from hippo.text.plain import clean, one_line
+from hippo.base import HippoError
+from hippo.text import clean, one_line
 
 NAME = "wordllama l2_supercat 256"
 _WEIGHTS = "weights/l2_supercat_256.safetensors"

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.sessions import handover, ledger_table
 from hippo.sessions import working as rules
+from hippo.sessions.working import hand_over, prompts_in, working_of, working_store
 from hippo.store import events, sessions
-from hippo.text.plain import clip, iso
+from hippo.text import clip, iso
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    from hippo.sessions.records import AgedMilestone, Ledger, Milestone, NewMilestone, Working
-    from hippo.store.database import Store
+    from hippo.sessions.records import AgedMilestone, Ledger, Milestone, NewMilestone
     from hippo.store.workspace import Workspace
 
     class Saved(TypedDict):
@@ -48,21 +48,6 @@ LONGEST_FIELD = 2000
 _NO_BUDGET = 1 << 30
 _MOST_CLEARS = 20
 _LONGEST_CLEAR = 120  # seconds from the end of a session to the start of the next
-_in_memory: dict[str, Store] = {}
-
-
-def _working_store(ws: Workspace) -> Store:
-    """Where working memory is kept: with `persist` off, only in this process."""
-    if ws.settings["persist"]:
-        return ws.store
-    from hippo.store.database import Store
-
-    return _in_memory.get(ws.project.root) or _in_memory.setdefault(ws.project.root, Store(""))
-
-
-def _prompts(ws: Workspace, session: str) -> int:
-    known = sessions.get(ws.store, session)
-    return known.prompts if known else 0
 
 
 def _field(name: str, text: str) -> str:
@@ -74,7 +59,7 @@ def _field(name: str, text: str) -> str:
 
 
 def _checked(ws: Workspace, given: NewMilestone) -> Milestone:
-    from hippo.text.plain import one_line, shorten
+    from hippo.text import one_line, shorten
 
     detail = _field("detail", given.get("detail", ""))
     summary = one_line(_field("summary", given.get("summary", "")))
@@ -102,9 +87,9 @@ def save(
     ws.require_unpaused()
     if task is None and next_step is None and not milestone:
         raise HippoError("There is nothing to save.", "Give a task, a next step or a milestone.")
-    store = _working_store(ws)
+    store = working_store(ws)
     session = sessions.whole_id(ws.store, session)
-    prompts = _prompts(ws, session)
+    prompts = prompts_in(ws, session)
     with store.write():
         working = ledger_table.working(store, session) or rules.empty()
         if not prompts:
@@ -122,21 +107,6 @@ def save(
         ledger_table.save_working(store, session, working, ws.settings["max_sessions"])
         events.add(store, ws.now, "stored", session, why="working memory")
     return {"session_id": session, "entry_id": added, "entries": len(rules.journey(working, prompts, ws.settings))}
-
-
-def working_of(ws: Workspace, session: str) -> Working:
-    return ledger_table.working(_working_store(ws), session) or rules.empty()
-
-
-def hand_over(ws: Workspace, session: str, ledger: Ledger | None, budget: int) -> str:
-    if not ledger:
-        from hippo.sessions.ledger import empty
-
-        ledger = empty()
-    working = rules.without_undone(working_of(ws, session), ledger["undone"])
-    prompts = _prompts(ws, session)
-    journey = rules.journey(working, prompts, ws.settings)
-    return handover.render(ledger, working, journey, budget, stale=prompts - working["set_at"] > 2)
 
 
 def current_ledger(ws: Workspace, session: str) -> Ledger:
@@ -182,7 +152,7 @@ def describe(ws: Workspace, session: str, ledger: Ledger, budget: int = _NO_BUDG
         "session_id": session,
         "current_task": working["task"] or ledger["task"],
         "next_step": working["next_step"] or handover.task_in_progress(ledger),
-        "journey": rules.journey(working, _prompts(ws, session), ws.settings),
+        "journey": rules.journey(working, prompts_in(ws, session), ws.settings),
         "goal": ledger["goal"],
         "branch": ledger["branch"],
         "said": [entry["long"] or entry["short"] for entry in ledger["said"]],
@@ -194,7 +164,7 @@ def describe(ws: Workspace, session: str, ledger: Ledger, budget: int = _NO_BUDG
 
 def listed(ws: Workspace, limit: int = 20) -> list[Listed]:
     """The sessions that have a checkpoint, newest first."""
-    saved = ledger_table.all_working(_working_store(ws))
+    saved = ledger_table.all_working(working_store(ws))
     times = {name: working["saved"] for name, working in saved.items()}
     times |= {known.id: max(known.touched, times.get(known.id, 0)) for known in sessions.latest(ws.store, 5 * limit)}
     found: list[Listed] = []
@@ -203,7 +173,7 @@ def listed(ws: Workspace, limit: int = 20) -> list[Listed]:
         ledger = ledger_table.ledger(ws.store, name)
         if name in saved or (ledger and ledger["goal"]):
             task = working["task"] or (ledger["goal"] if ledger else "")
-            entries = len(rules.journey(working, _prompts(ws, name), ws.settings))
+            entries = len(rules.journey(working, prompts_in(ws, name), ws.settings))
             found.append({"session_id": name, "updated": iso(times[name]), "current_task": task, "entries": entries})
     return found[:limit]
 
@@ -224,7 +194,7 @@ def delete(ws: Workspace, session: str, entry: str = "") -> dict[str, str]:
     """Delete one milestone, or the session's whole checkpoint. The archive keeps the transcript."""
     from hippo.sessions.ledger import blank_copy
 
-    store = _working_store(ws)
+    store = working_store(ws)
     with store.write():
         working = ledger_table.working(store, session)
         ledger = ledger_table.ledger(ws.store, session)

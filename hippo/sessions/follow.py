@@ -15,7 +15,7 @@ from hippo.fixes import refusals
 from hippo.fixes.attempts import disproof
 from hippo.project.checkouts import Checkouts
 from hippo.sessions import ledger as ledgers
-from hippo.sessions import ledger_table
+from hippo.sessions import ledger_table, progress
 from hippo.sessions.ledger import FORMAT
 from hippo.shell.output import EXIT_ZERO, FAILED, UNREPORTED
 from hippo.store import sessions
@@ -110,7 +110,7 @@ def follow_file(
         from hippo.memories.purges import to_erase
 
         ledger["erased"] += to_erase(ws.store, ledger["said"][0]["time"])
-    ledger = _without_purged(ledger)
+    ledger = _finished(ledger)
     ledger["checksum"] = _checksum(file, ledger["offset"])
     ledger["learned_to"] = ledger["offset"]
     ledger["reread"] = ledger["reread"] or reading.skimmed
@@ -136,6 +136,12 @@ def read_whole(ws: Workspace, session: str, stored: Ledger, file: IO[bytes]) -> 
     reading.read_on(ledger)
     if reading.undone:
         ledger = reading.without_undone(ledger)
+    return _finished(ledger)
+
+
+def _finished(ledger: Ledger) -> Ledger:
+    """With what is worked out once a reading, and not for each turn."""
+    ledger["finding"] = progress.finding(ledger["found"][-1]) if ledger["found"] else ""
     return _without_purged(ledger)
 
 

@@ -8,9 +8,8 @@ from __future__ import annotations
 
 import time
 
-from hippo.sessions.progress import finding
+from hippo.text import shorten
 from hippo.text.context import SIGN, inert
-from hippo.text.plain import shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -144,7 +143,7 @@ def _plan(ledger: Ledger) -> list[_Item]:
 
 
 def _findings(ledger: Ledger) -> list[_Item]:
-    text = finding(ledger["found"][-1]) if ledger["found"] else ""
+    text = ledger["finding"]
     if not text:
         return []
     return [

@@ -11,7 +11,7 @@ from hippo.secrets import MASK, has_private, mask, masked_start
 from hippo.sessions import progress, runs, story
 from hippo.shell.outcome import commits_reset, pull_requests
 from hippo.shell.output import EXIT_NONZERO, EXIT_ZERO, FAILED, NOT_RUN, PASSED, UNREPORTED
-from hippo.text.plain import clip, shorten, word_count
+from hippo.text import clip, shorten, word_count
 from hippo.text.requests import is_acknowledgement, is_request
 
 TYPE_CHECKING = False
@@ -47,6 +47,7 @@ def empty() -> Ledger:
         "credited": [],
         "format": FORMAT, "whole": False, "compactions": 0, "boundaries": {}, "time": "", "cwd": "", "branch": "",
         "goal": "", "task": "", "plan": None, "question": "", "answered": True, "found": [], "closing": "",
+        "finding": "",
         "by_person": False, "title": "", "is_named": False, "passes": {},
         "said": [], "dropped": 0, "prompts": 0, "scripted": False, "private": False,
         "commits": {}, "pulls": {}, "files": {}, "skills": {}, "tasks": {}, "checks": {}, "unresolved": [],

@@ -7,7 +7,7 @@ from hippo.base.lean import dumps, loads
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.sessions.records import Ledger, Working
-    from hippo.store.database import Store
+    from hippo.store import Store
 
 
 def awaits_a_fix(store: Store, session_id: str) -> bool:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from hippo.text import markdown
+from hippo.text import markdown, sentences, shorten, word_count
 from hippo.text.markdown import announces, is_narration
-from hippo.text.plain import sentences, shorten, word_count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -98,6 +98,7 @@ class Ledger(Reading):
     plan: Plan | None
     question: str  # what the agent last asked
     found: list[str]  # the start of the agent's latest reply that says something
+    finding: str  # what that reply reports, on one line
     closing: str  # the last sentence of its latest reply
     answered: bool  # the agent spoke last
     said: list[Said]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from hippo.shell.output import FAILED, NOT_RUN, PASSED, UNKNOWN, is_misuse
 from hippo.shell.parsing import commands_in, parse, working_steps
 from hippo.shell.programs import program_of, reads_only
-from hippo.text.plain import clip
+from hippo.text import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

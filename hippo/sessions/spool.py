@@ -9,10 +9,10 @@ from __future__ import annotations
 import os
 import time
 
-from hippo.base.errors import Busy, HippoError, Unwritable
+from hippo.base import Busy, HippoError, Unwritable
 from hippo.base.files import remove, write_text
 from hippo.base.lean import dumps, loads
-from hippo.project.folders import spool_folder
+from hippo.project import spool_folder
 from hippo.store import events, sessions
 
 TYPE_CHECKING = False
@@ -48,7 +48,7 @@ def _make(ws: Workspace, write: Write) -> None:
 
         quotes.mark_shown(store, write["digests"])
     elif write["kind"] == "failure":
-        from hippo.fixes.learning import log_failure
+        from hippo.fixes.failures import log_failure
 
         log_failure(ws, write)
     elif write["kind"] == "ledger":

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from hippo.secrets import masked_start
-from hippo.text import markdown
+from hippo.text import day_of, markdown, shorten
 from hippo.text.markdown import announces, is_narration
-from hippo.text.plain import day_of, shorten
 from hippo.text.terms import terms
 
 TYPE_CHECKING = False

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from hippo.fixes.learning import keep
-from hippo.memories.memory import Memory, Origin
+from hippo.memories import Memory, Origin
+from hippo.text import bare_words
 from hippo.text.context import SIGN
-from hippo.text.plain import bare_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from hippo.memories.lifecycle import DETAIL, GONE, stage
+from hippo.sessions import handover, ledger_table
+from hippo.store import Store, sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.project.settings import Settings
-    from hippo.sessions.records import AgedMilestone, Milestone, Period, Working
+    from hippo.sessions.records import AgedMilestone, Ledger, Milestone, Period, Working
+    from hippo.store.workspace import Workspace
 
 MAJOR, MINOR = "major", "minor"
+DETAIL, SUMMARY, GONE = "detail", "summary", "gone"
+_in_memory: dict[str, Store] = {}
 
 
 def empty() -> Working:
@@ -64,3 +68,36 @@ def without_undone(working: Working, undone: list[Period]) -> Working:
     if not stands(working.get("time", 0.0)):
         left["task"] = left["next_step"] = ""
     return left
+
+
+def stage(age: float, summary_at: float, gone_at: float = float("inf")) -> str:
+    if age >= gone_at:
+        return GONE
+    return SUMMARY if age >= summary_at else DETAIL
+
+
+def working_store(ws: Workspace) -> Store:
+    """Where working memory is kept: with `persist` off, only in this process."""
+    if ws.settings["persist"]:
+        return ws.store
+    return _in_memory.get(ws.project.root) or _in_memory.setdefault(ws.project.root, Store(""))
+
+
+def prompts_in(ws: Workspace, session: str) -> int:
+    known = sessions.get(ws.store, session)
+    return known.prompts if known else 0
+
+
+def working_of(ws: Workspace, session: str) -> Working:
+    return ledger_table.working(working_store(ws), session) or empty()
+
+
+def hand_over(ws: Workspace, session: str, ledger: Ledger | None, budget: int) -> str:
+    if not ledger:
+        from hippo.sessions import ledger as ledgers
+
+        ledger = ledgers.empty()
+    working = without_undone(working_of(ws, session), ledger["undone"])
+    prompts = prompts_in(ws, session)
+    milestones = journey(working, prompts, ws.settings)
+    return handover.render(ledger, working, milestones, budget, stale=prompts - working["set_at"] > 2)

@@ -10,10 +10,9 @@ from hippo.memories import memory_table
 from hippo.memories.memory_table import find_memory
 from hippo.memories.scopes import describe_links, link_lines
 from hippo.project import packages
-from hippo.store import events, sessions
-from hippo.store.database import Store
+from hippo.store import Store, events, sessions
 from hippo.store.workspace import Workspace
-from hippo.text.plain import clip, count, iso, size_in_words
+from hippo.text import clip, count, iso, size_in_words
 
 if TYPE_CHECKING:
     from hippo.memories.scopes import LinkedProject

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.fixes import guard
 from hippo.project import registry, settings
 from hippo.store.places import project_id

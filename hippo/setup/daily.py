@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from hippo.base.errors import HippoError
-from hippo.project import log, registry
-from hippo.project.folders import Project
+from hippo.base import HippoError
+from hippo.project import Project, log, registry
 from hippo.secrets import mask
 from hippo.setup.init import Step
 from hippo.store.workspace import Workspace

@@ -13,9 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from hippo.agents.claude import claude_slug
-from hippo.base import programs
-from hippo.base.errors import HippoError
-from hippo.text.plain import iso
+from hippo.base import HippoError, programs
+from hippo.text import iso
 
 _MAIN = str(Path(__file__).resolve().parents[1] / "__main__.py")
 _BRANCH = "parquet-export"

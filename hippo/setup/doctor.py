@@ -11,10 +11,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from hippo import __version__
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.lean import sqlite
-from hippo.project import log, packages
-from hippo.project.folders import hippo_home
+from hippo.project import hippo_home, log, packages
 from hippo.semantic import choice as models
 from hippo.semantic import sentence_files
 from hippo.setup import doctor_reading, doctor_store, doctor_wiring

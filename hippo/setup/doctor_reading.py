@@ -11,8 +11,8 @@ from hippo.journal.offer import listing
 from hippo.project import packages
 from hippo.store import sessions
 from hippo.store.workspace import Workspace
+from hippo.text import count, short_id
 from hippo.text.finding import NOTE, OK, PROBLEM, Finding
-from hippo.text.plain import count, short_id
 
 _RECENT = 10  # sessions that are looked at
 _IN_A_ROW = 3  # one session may have ended before its prompt was written; this many have not

@@ -11,16 +11,16 @@ from functools import partial
 
 from hippo.archive.opening import archive_of, locked, snapshot_of
 from hippo.archive.scanning import DAMAGE, findings_by_session
-from hippo.base.errors import Busy, HippoError
+from hippo.base import Busy, HippoError
 from hippo.base.files import write_text
 from hippo.base.lean import sqlite
 from hippo.memories import mirror_format, mirrors
 from hippo.project.git import NoAnswer, ask
 from hippo.secrets import PRIVATE, findings
-from hippo.store.database import Store
+from hippo.store import Store
 from hippo.store.workspace import Workspace
+from hippo.text import count, short_id
 from hippo.text.finding import NOTE, PROBLEM, Finding
-from hippo.text.plain import count, short_id
 from hippo.upkeep import remask
 from hippo.upkeep.backup import backups
 

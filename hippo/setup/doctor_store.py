@@ -7,26 +7,26 @@ import stat
 from collections.abc import Iterator
 from functools import partial
 
-from hippo.base.errors import Busy, HippoError
+from hippo.base import Busy, HippoError
 from hippo.base.files import size_of
 from hippo.base.lean import sqlite
 from hippo.history import history_db
 from hippo.memories import memory_table, mirrors
 from hippo.memories.sync import sync
-from hippo.project import packages
-from hippo.project.folders import (
+from hippo.project import (
     DATABASE,
     SESSIONS_DATABASE,
     absorbed_roots,
     database_folder,
     global_folder,
+    packages,
     sessions_folder,
 )
+from hippo.store import Store
 from hippo.store.damage import faults_in, is_damage, set_damaged_aside
-from hippo.store.database import Store
 from hippo.store.workspace import Workspace
+from hippo.text import count
 from hippo.text.finding import NOTE, OK, PROBLEM, Finding
-from hippo.text.plain import count
 from hippo.upkeep import databases, health
 from hippo.upkeep.refresh import refresh
 

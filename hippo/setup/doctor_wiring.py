@@ -9,15 +9,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from hippo.agents import hosts
+from hippo import agents as hosts
 from hippo.agents.claude import claude_folder
 from hippo.agents.records import as_object
-from hippo.base import programs
-from hippo.base.errors import HippoError
+from hippo.base import HippoError, programs
 from hippo.base.files import read_object, write_text
 from hippo.base.lean import sqlite
-from hippo.project import log, packages
-from hippo.project.folders import hippo_home, sessions_folder
+from hippo.project import hippo_home, log, packages, sessions_folder
 from hippo.project.foreign_files import read_json
 from hippo.setup import move_over, wiring
 from hippo.store.workspace import Workspace

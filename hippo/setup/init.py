@@ -6,16 +6,15 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import read_bytes, write_text
 from hippo.importers.found import OWN_BLOCK
 from hippo.memories.mirrors import keep_formatters_out
-from hippo.project import foreign_files, registry
-from hippo.project.folders import Project, git_folder, global_folder, locate
+from hippo.project import Project, foreign_files, git_folder, global_folder, locate, registry
 from hippo.project.git import git
 from hippo.project.git_guard import exclude_private_files
 from hippo.setup import invocation, schedule, wiring
-from hippo.store.database import CLOSED_IGNORE
+from hippo.store import CLOSED_IGNORE
 from hippo.store.places import data_folder
 from hippo.store.workspace import Workspace
 from hippo.upkeep.refresh import refresh

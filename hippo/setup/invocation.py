@@ -10,7 +10,7 @@ import sys
 import hippo
 from hippo.base import programs
 from hippo.base.files import remove, write_text
-from hippo.project.folders import hippo_home, is_in_plugin_cache
+from hippo.project import hippo_home, is_in_plugin_cache
 from hippo.project.packages import installed_as_package
 
 _PACKAGE = os.path.dirname(os.path.abspath(hippo.__file__))

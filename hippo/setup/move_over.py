@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 
 from hippo.agents.claude import claude_folder
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.importers.found import HIPPO_MEMORY_BLOCK
-from hippo.project import foreign_files
-from hippo.project.folders import Project, holds_foreign_store
+from hippo.project import Project, foreign_files, holds_foreign_store
 from hippo.setup import wiring
 from hippo.setup.init import Step, attempt, guides
-from hippo.text.plain import count
+from hippo.text import count
 
 KEPT = "hippo-memory"  # the original's folder inside ours, which git ignores
 _OURS_IN_HOME = ("runtime", "data", "bin", "spool", "sessions", "home-project")

@@ -10,10 +10,9 @@ from contextlib import suppress
 from hippo.agents import withheld
 from hippo.agents.files import transcript_size
 from hippo.agents.withheld import name_of
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import read_text
-from hippo.project import pauses
-from hippo.project.folders import absorbed_roots
+from hippo.project import absorbed_roots, pauses
 from hippo.project.moving import editing_pauses, refile_private
 from hippo.setup.configure import configure, settle_path
 from hippo.store import places

@@ -8,12 +8,11 @@ import shlex
 import subprocess
 import sys
 
-from hippo.base import programs
-from hippo.base.errors import HippoError
+from hippo.base import HippoError, programs
 from hippo.base.files import remove, write_text
-from hippo.project.folders import user_home
+from hippo.project import user_home
 from hippo.setup import invocation
-from hippo.text.plain import clip
+from hippo.text import clip
 
 HOUR, MINUTE = 6, 15
 _NAME = "hippo.daily"

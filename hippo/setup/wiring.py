@@ -10,9 +10,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from hippo.agents.claude import claude_folder
-from hippo.base import programs
-from hippo.base.errors import HippoError
-from hippo.project.folders import LEFTOVER_HOOKS, Project, user_home
+from hippo.base import HippoError, programs
+from hippo.project import LEFTOVER_HOOKS, Project, user_home
 from hippo.project.foreign_files import editing_json, read_json
 from hippo.setup import invocation
 from hippo.store.switches import GATED

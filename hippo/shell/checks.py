@@ -5,7 +5,7 @@ from __future__ import annotations
 from hippo.shell.output import BUILD, TEST
 from hippo.shell.parsing import Stage, commands_in, parse, steps, working_steps
 from hippo.shell.programs import check_kind, from_the_checker, name_of
-from hippo.text.plain import clip, one_line
+from hippo.text import clip, one_line
 
 _SELECTING = ("--ignore", "--deselect", "--exclude", "--skip", "--filter", "--grep", "--lf", "-run", "-k", "-m", "-t")
 

@@ -20,7 +20,7 @@ from hippo.shell.output import (
     without_label,
 )
 from hippo.shell.parsing import working_steps
-from hippo.text.plain import clean, clip, one_line
+from hippo.text import clean, clip, one_line
 
 _TROUBLE = (
     "error", "fatal", "exception", "panic:", "fail", "cannot ", "can't ", "could not", "couldn't", "unable to",

@@ -19,7 +19,7 @@ from hippo.shell.output import (
     UNREPORTED,  # fmt: skip
 )
 from hippo.shell.parsing import steps
-from hippo.text.plain import clip
+from hippo.text import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -18,6 +18,7 @@ _CLOSERS = {"(": ")", "{": "}", "if": "fi", "for": "done", "while": "done", "unt
 _INNER_KEYWORDS = ("then", "else", "elif", "do")
 _SHELLS = ("sh", "bash", "zsh", "dash", "pwsh", "powershell", "powershell.exe")
 _DEEPEST = 20
+TRAPPING_SHELLS = ("zsh", "sh", "pwsh")
 
 
 class Step:
@@ -304,3 +305,7 @@ def commands_of(pipelines: list[Pipeline]) -> list[Stage]:
 
 def commands_in(chains: list[Chain]) -> list[Stage]:
     return [stage for chain in chains for stage in commands_of(chain.pipelines)]
+
+
+def all_steps(command: str) -> list[list[str]]:
+    return working_steps(command) + piped_steps(command)

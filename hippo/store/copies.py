@@ -6,7 +6,7 @@ import os
 
 from hippo.base.files import remove
 from hippo.base.lean import sqlite
-from hippo.project.folders import global_folder
+from hippo.project import global_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import time
 
-from hippo.base.errors import Unwritable, explain
+from hippo.base import Unwritable, explain
 from hippo.base.files import file_uri, size_of
 from hippo.base.lean import sqlite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.store.database import Store
+    from hippo.store import Store
 
 
 _SIGNS = ("readonly", "disk is full", "disk I/O error", "unable to open")

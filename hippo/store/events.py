@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Unpack
 
-    from hippo.store.database import Store
+    from hippo.store import Store
 
     class Detail(TypedDict, total=False):
         why: str  # a phrase for the log

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 
+from hippo.base import HippoError, is_busy
 from hippo.base.disks import journal_mode
-from hippo.base.errors import HippoError, is_busy
 from hippo.base.lean import sqlite
-from hippo.project.folders import APPLICATION_ID, FOR_OLDER_RELEASES
+from hippo.project import APPLICATION_ID, FOR_OLDER_RELEASES
 from hippo.store.copies import keep_older_format
 from hippo.store.schema import MIGRATIONS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.store.database import Store
+    from hippo.store import Store
 
 
 def migrate(store: Store) -> None:

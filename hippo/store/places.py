@@ -6,15 +6,13 @@ import os
 import re
 from contextlib import suppress
 
-from hippo.agents import hosts
+from hippo import agents
 from hippo.agents.files import open_transcript
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.lean import digest
-from hippo.project import moving, recognition, registry
-from hippo.project.folders import Project
+from hippo.project import Project, moving, recognition, registry
 from hippo.project.git import git
-from hippo.store import sessions, sessions_database
-from hippo.store.database import Store
+from hippo.store import Store, sessions, sessions_database
 from hippo.store.workspace import Workspace
 
 # How git announces a commit, inside JSON: its hash, and the plain start of its subject.
@@ -55,11 +53,11 @@ def may_backfill(ws: Workspace) -> bool:
 
 def hosts_transcripts(project: Project) -> list[str]:
     """The main transcripts that the agents hold for the project, its subfolders and its worktrees."""
-    return [path for host in hosts.every() for path in host.transcripts_of(project)]
+    return [path for host in agents.every() for path in host.transcripts_of(project)]
 
 
 def subagent_transcripts(transcript: str) -> list[str]:
-    return hosts.of_transcript(transcript).subagent_transcripts(transcript)
+    return agents.of_transcript(transcript).subagent_transcripts(transcript)
 
 
 def followed_transcripts(ws: Workspace) -> dict[str, str]:
@@ -69,17 +67,17 @@ def followed_transcripts(ws: Workspace) -> dict[str, str]:
 
 def note_agents_folders() -> dict[str, int]:
     """A step of sleep. A user with two accounts has two folders, and a process knows only of its own."""
-    known = hosts.used_folders()
-    for host in hosts.every():
+    known = agents.used_folders()
+    for host in agents.every():
         if os.path.isdir(host.folder()) and host.folder() not in known.get(host.name, []):
-            with suppress(HippoError), registry.editing(hosts.FOLDERS) as listed:
+            with suppress(HippoError), registry.editing(agents.FOLDERS) as listed:
                 listed[host.name] = [*known.get(host.name, []), host.folder()]
     return {}
 
 
 def places_searched() -> str:
     """Stands for the folders in which a backfill looks. When there is another, it looks again."""
-    return digest(repr([sorted(host.folders()) for host in hosts.every()]))
+    return digest(repr([sorted(host.folders()) for host in agents.every()]))
 
 
 def to_backfill(project: Project) -> list[str]:
@@ -93,7 +91,7 @@ def _of_removed_worktrees(project: Project, known: set[str]) -> list[str]:
     from hippo.agents.formats import launch_folder_of
 
     by_folder: dict[str, list[str]] = {}
-    for host in hosts.every():
+    for host in agents.every():
         for path in host.all_transcripts():
             folder = "" if path in known else (host.launched_in(path) or launch_folder_of(path))
             if os.path.isabs(folder) and not os.path.lexists(folder):
@@ -120,5 +118,5 @@ def _made_a_commit(project: Project, transcript: str) -> bool:
 def transcripts_to_pause(ws: Workspace, everywhere: bool, noted: list[str]) -> set[str]:
     found = {*followed_transcripts(ws).values(), *hosts_transcripts(ws.project), *noted}
     if everywhere:
-        found.update(path for host in hosts.every() for path in host.all_transcripts())
+        found.update(path for host in agents.every() for path in host.all_transcripts())
     return found

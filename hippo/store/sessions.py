@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import TypedDict
 
-    from hippo.store.database import Store
+    from hippo.store import Store
 
     class SessionRow(TypedDict):
         id: str

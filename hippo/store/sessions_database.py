@@ -8,18 +8,18 @@ from __future__ import annotations
 
 import os
 
+from hippo.base import Unwritable
 from hippo.base.disks import journal_mode
-from hippo.base.errors import Unwritable
 from hippo.base.files import file_uri, remove, size_of, write_bytes
 from hippo.base.lean import sqlite
-from hippo.project.folders import DATABASE, OWNER, SESSIONS_DATABASE, listed_root, root_of
+from hippo.project import DATABASE, OWNER, SESSIONS_DATABASE, listed_root, root_of
 from hippo.store import damage, write_log
 from hippo.store.damage import is_damage, keep_damaged
 from hippo.store.schema import JOURNAL_TABLES, MIGRATIONS, RECORD_TABLES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.store.database import Store
+    from hippo.store import Store
 
 
 _TABLES = (*RECORD_TABLES, *JOURNAL_TABLES)

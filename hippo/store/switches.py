@@ -5,11 +5,11 @@ from __future__ import annotations
 import os
 
 from hippo.base.files import remove, write_text
-from hippo.project.folders import global_folder
+from hippo.project import global_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.store.database import Store
+    from hippo.store import Store
 
 FILES = "files"  # some memory is about a file
 GUARD = "guard"  # the guard has a command to refuse

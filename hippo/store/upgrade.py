@@ -6,8 +6,8 @@ from typing import Any
 
 from hippo.base.lean import dumps, loads
 from hippo.shell.output import FAILED, UNKNOWN
+from hippo.text import clip
 from hippo.text.dates import moment_of
-from hippo.text.plain import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,6 +44,7 @@ def _blank_ledger() -> Any:
         "question": "",
         "answered": True,
         "found": [],
+        "finding": "",
         "closing": "",
         "by_person": False,
         "title": "",

@@ -5,11 +5,10 @@ from __future__ import annotations
 import os
 import time
 
-from hippo.base.errors import HippoError, Unwritable
-from hippo.project import folders
-from hippo.project.folders import DATABASE, Project, global_folder, locate
+from hippo.base import HippoError, Unwritable
+from hippo.project import DATABASE, Project, global_folder, listed_root, locate, private_folder, read_note
 from hippo.project.settings import Settings
-from hippo.store.database import AnotherStore, Store
+from hippo.store import AnotherStore, Store
 
 
 class Workspace:
@@ -21,7 +20,7 @@ class Workspace:
         self.create = create
         self.timeout = timeout  # seconds to wait for another writer
         self.settings = Settings(project.root)
-        self.note = folders.read_note(project)
+        self.note = read_note(project)
         self._global_folder = global_folder()
         self._open: dict[str, Store] = {}
 
@@ -53,7 +52,7 @@ class Workspace:
         if self.note.id != store.meta.get("id") or (self.project.git and not self.note.in_git):
             self.write_note(str(store.meta.get("id")))
         if self.note.in_git:
-            store.write_log = os.path.join(folders.private_folder(self.project), "writes.jsonl")
+            store.write_log = os.path.join(private_folder(self.project), "writes.jsonl")
         return store
 
     def _store_with_id(self, project_id: str) -> Store:
@@ -88,9 +87,9 @@ class Workspace:
         from hippo.project.git_guard import write_note
 
         project_id = project_id or str(self.store.meta.get("id"))
-        root = root or self.note.root or folders.listed_root(project_id) or self.project.root
+        root = root or self.note.root or listed_root(project_id) or self.project.root
         write_note(self.project, project_id, root)
-        self.note = folders.read_note(self.project)
+        self.note = read_note(self.project)
         self.settings = Settings(self.project.root)
 
     @property

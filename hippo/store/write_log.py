@@ -19,7 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from hippo.store.database import Store
+    from hippo.store import Store
 
 # How the rows of each logged table are found.
 _KEYS = {

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.text.plain import count
+from hippo.text import count
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 
 
 def parse_moment(given: str, end_of_day: bool = False) -> float:

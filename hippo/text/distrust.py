@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.text.plain import bare_words, has_phrase, is_negated
+from hippo.text import bare_words, has_phrase, is_negated
 
 _MARKUP = (
     "<system>", "</system>", "<system-", "</system-", "<system_", "</system_", "<|im_start|>", "<|system|>",

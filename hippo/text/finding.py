@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from hippo.text.plain import clean, count, one_line
+from hippo.text import clean, count, one_line
 
 OK, NOTE, FIXED, PROBLEM = "ok", "note", "fixed", "problem"
 

@@ -5,7 +5,7 @@ The index keeps every term. It is the query that is read more closely, since onl
 
 from __future__ import annotations
 
-from hippo.text.plain import bare_words, is_hangul, is_hiragana, is_unspaced, script_runs, without_accents
+from hippo.text import bare_words, is_hangul, is_hiragana, is_unspaced, script_runs, without_accents
 from hippo.text.terms import STOP_WORDS, UNSEEN, rarity, terms
 
 TYPE_CHECKING = False

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import time
 
+from hippo.text import bare_words
 from hippo.text.dates import parse_moment
-from hippo.text.plain import bare_words
 
 DAY = 86_400.0
 _MONTH_NAMES = "january february march april may june july august september october november december".split()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.text.plain import bare_words, is_hiragana, is_unspaced, script_runs, without_accents
+from hippo.text import bare_words, is_hiragana, is_unspaced, script_runs, without_accents
 from hippo.text.terms import UNSEEN, rarity, stem
 
 ENGLISH = frozenset(

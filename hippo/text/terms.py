@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import os
 
-from hippo.text.plain import is_unspaced, script_runs, without_accents
+from hippo.text import is_unspaced, script_runs, without_accents
 
 _DERIVED = (
     (

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.memories.injection import note_in_context
 from hippo.memories.memory_lines import line, memory_block
 from hippo.store.workspace import Workspace
+from hippo.text import clean
 from hippo.text.context import SIGN, inert
-from hippo.text.plain import clean
 from hippo.tools.tool import ADDS, CHANGES, IMPORTANCE, LIMIT, READS, SCOPE, SWITCH, TEXT, Tool, argument
 
 TYPE_CHECKING = False

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 
-from hippo.base import limits
-from hippo.base.errors import HippoError
-from hippo.text.plain import clip
+from hippo.base import HippoError, limits
+from hippo.text import clip
 from hippo.tools.announced import ANNOUNCED, MORE, READ
 from hippo.tools.tool import READS, Declaration, Tool
 

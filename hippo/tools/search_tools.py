@@ -5,8 +5,8 @@ from __future__ import annotations
 from hippo.base.lean import dumps
 from hippo.memories.injection import note_in_context
 from hippo.store.workspace import Workspace
+from hippo.text import clip
 from hippo.text.context import SIGN, inert
-from hippo.text.plain import clip
 from hippo.tools.tool import LIMIT, READS, SWITCH, TEXT, Tool, argument, signed
 
 TYPE_CHECKING = False

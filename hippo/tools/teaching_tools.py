@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.store.workspace import Workspace
 from hippo.text.context import SIGN
 from hippo.tools.tool import ADDS, CHANGES, LIMIT, READS, SWITCH, TEXT, Tool, argument

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
+from hippo.text import clip
 from hippo.text.context import SIGN, block, inert
-from hippo.text.plain import clip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

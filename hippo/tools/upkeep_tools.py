@@ -6,7 +6,7 @@ import os
 import sys
 
 import hippo
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.project import packages
 from hippo.store.workspace import Workspace
 from hippo.tools.tool import CHANGES, READS, SWITCH, Tool, signed

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.sessions import checkpoint
 from hippo.sessions.handover import HEADING
+from hippo.text import clip, count, day_of, short_id
 from hippo.text.context import SIGN, inert
-from hippo.text.plain import clip, count, day_of, short_id
 from hippo.tools.tool import ADDS, CHANGES, READS, TEXT, Tool, argument
 
 TYPE_CHECKING = False

@@ -7,22 +7,20 @@ import os
 from collections.abc import Callable
 from contextlib import closing, suppress
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import remove, size_of
 from hippo.base.lean import sqlite
 from hippo.importers import import_export
-from hippo.memories import memory_table, mirrors
-from hippo.memories.memory import REJECTED, Memory, has_verdict
+from hippo.memories import REJECTED, Memory, has_verdict, memory_table, mirrors
 from hippo.memories.remember import rejection_of
 from hippo.memories.status import link_to_successor, reject_value, set_status
 from hippo.memories.sync import ever_committed, known_to_git
 from hippo.project.git import NoAnswer
 from hippo.project.registry import data_root
-from hippo.store import damage, events, write_log
-from hippo.store.database import Store
+from hippo.store import Store, damage, events, write_log
 from hippo.store.places import data_folder
 from hippo.store.workspace import Workspace
-from hippo.text.plain import day_of
+from hippo.text import day_of
 from hippo.upkeep import databases, remask
 from hippo.upkeep.databases import set_aside_in
 

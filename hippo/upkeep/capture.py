@@ -9,14 +9,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from hippo.agents import hosts
+from hippo import agents
 from hippo.agents.files import open_transcript
 from hippo.agents.withheld import Withheld
 from hippo.archive.manifest import Manifest
 from hippo.archive.opening import Meter, Progress, archive_of, beside, forgotten_in, locked, snapshot_of
 from hippo.archive.repository import REPAIR, Damaged, Repository
 from hippo.archive.sources import copy_new_bytes, identify
-from hippo.base.errors import HippoError, UnknownInput
+from hippo.base import HippoError, UnknownInput
 from hippo.base.files import size_of
 from hippo.history import history_db, index
 from hippo.journal import upkeep
@@ -24,7 +24,7 @@ from hippo.project import log
 from hippo.project.pauses import precise
 from hippo.store import places, sessions
 from hippo.store.workspace import Workspace
-from hippo.text.plain import count
+from hippo.text import count
 from hippo.upkeep import vectors
 from hippo.upkeep.aside import learning_aside
 from hippo.upkeep.transcripts import learn_from_captured
@@ -65,7 +65,7 @@ def _with_news(archive: Repository, paths: Iterable[str]) -> list[str]:
     """The transcripts, and those of their subagents, that have been written to since they were last captured."""
     paths = list(paths)
     grown = set(changed(archive, paths))
-    parents = [path for path in paths if path in grown or hosts.of_transcript(path).finds_subagents_quickly]
+    parents = [path for path in paths if path in grown or agents.of_transcript(path).finds_subagents_quickly]
     return changed(archive, with_subagents(parents))
 
 

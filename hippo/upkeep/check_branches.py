@@ -5,11 +5,10 @@ from __future__ import annotations
 import time
 
 from hippo.base.lean import digest
-from hippo.memories import branch_notes
+from hippo.memories import NO_BRANCH, Memory, branch_notes
 from hippo.memories.branch_notes import Merge, Tip
-from hippo.memories.memory import NO_BRANCH, Memory
+from hippo.project import Project
 from hippo.project.branches import Branches
-from hippo.project.folders import Project
 from hippo.store.workspace import Workspace
 
 _RECENT_BRANCHES = 5  # prepared besides those that are checked out, since the user may switch to one before a sleep

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from hippo.base.lean import digest
-from hippo.memories import branch_notes, memory_table
+from hippo.memories import Memory, branch_notes, memory_table
 from hippo.memories.globs import is_glob
-from hippo.memories.memory import Memory
-from hippo.project.folders import git_folder
+from hippo.project import git_folder
 from hippo.project.moves import Move, Moves
 from hippo.store import events
 from hippo.store.workspace import Workspace

@@ -10,16 +10,15 @@ from hippo.fixes import failures
 from hippo.journal import journal_table, retired
 from hippo.memories import memory_table, purges
 from hippo.sessions import ledger_table
-from hippo.store import events, sessions_database
+from hippo.store import Store, events, sessions_database
 from hippo.store.copies import write_copy
 from hippo.store.damage import is_damage
-from hippo.store.database import Store
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
 
 
 def _utilities(store: Store) -> Any:

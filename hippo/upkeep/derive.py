@@ -11,7 +11,7 @@ from hippo.archive.manifest import MAIN, Manifest, end_of, session_of
 from hippo.archive.opening import Meter, Progress, archive_of, locked, snapshot_of
 from hippo.archive.reading import Snapshot
 from hippo.archive.repository import REPAIR, Damaged
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.history.extraction import Job, Place, extract
 from hippo.history.hits import ref_of
 from hippo.history.key_ideas import Said, key_ideas, timeline
@@ -23,7 +23,7 @@ from hippo.journal.archived import ledgers_of, manifest_paths
 from hippo.journal.entry import entry_of
 from hippo.journal.records import Entry
 from hippo.store.workspace import Workspace
-from hippo.text.plain import clip, iso, one_line
+from hippo.text import clip, iso, one_line
 from hippo.text.terms import rarity
 
 _GRAPH = "derived/decisions"

@@ -7,7 +7,8 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from hippo.agents import hosts, withheld
+from hippo import agents
+from hippo.agents import withheld
 from hippo.agents.withheld import keep_off_the_record
 from hippo.archive.manifest import session_named, session_of
 from hippo.archive.opening import FORGOTTEN, archive_of, beside, forgotten_in, locked, snapshot_of
@@ -18,10 +19,9 @@ from hippo.base.files import size_of, write_text
 from hippo.history import index
 from hippo.history.history_db import History
 from hippo.memories import memory_table, quotes
-from hippo.store import places, sessions
-from hippo.store.database import Store
+from hippo.store import Store, places, sessions
 from hippo.store.workspace import Workspace
-from hippo.text.plain import day_of
+from hippo.text import day_of
 from hippo.upkeep import databases, vectors
 from hippo.upkeep.backup import damaged_copies, erase_everywhere
 from hippo.upkeep.forget_forks import Copies
@@ -107,7 +107,7 @@ def forget(
 def _repeating(transcripts: dict[str, str], forgotten: set[str]) -> list[str]:
     found = []
     for name, path in transcripts.items():
-        branching = hosts.of_transcript(path).branching(path)
+        branching = agents.of_transcript(path).branching(path)
         if branching and branching.repeats_records and branching.session in forgotten and name not in forgotten:
             found.append(name)
     return found

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hippo.base import disks
-from hippo.project.folders import database_folder, git_folder
+from hippo.project import database_folder, git_folder
 from hippo.project.git import NoAnswer, ask
 from hippo.project.git_guard import DATABASES, exclude_private_files, tracked_databases
 from hippo.store.migrating import suit_journal_to_disk

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 from filelock import FileLock, Timeout
 
-from hippo.base.errors import Busy
-from hippo.project.folders import global_folder
+from hippo.base import Busy
+from hippo.project import global_folder
 from hippo.store.workspace import Workspace
 
 

@@ -9,13 +9,25 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import Any
 
-from hippo.base.errors import HippoError, Refused
+from hippo.base import HippoError, Refused
 from hippo.base.lean import digest, dumps, loads
 from hippo.importers import jsonl
 from hippo.importers.found import Link
 from hippo.importers.import_export import all_links
-from hippo.memories import links, memory_table, mirrors, quotes
-from hippo.memories.memory import DORMANT, EDITABLE, LIVE, REJECTED, UNREVIEWED, Memory, has_verdict, is_id
+from hippo.memories import (
+    DORMANT,
+    EDITABLE,
+    LIVE,
+    REJECTED,
+    UNREVIEWED,
+    Memory,
+    has_verdict,
+    is_id,
+    links,
+    memory_table,
+    mirrors,
+    quotes,
+)
 from hippo.memories.prepare import prepare
 from hippo.memories.quotes import LONGEST_QUOTE, Quote
 from hippo.memories.remember import rejection_of
@@ -23,8 +35,7 @@ from hippo.memories.status import link_to_successor, reject_value, set_status
 from hippo.memories.taking_in import break_ring
 from hippo.rules import reflection
 from hippo.secrets import mask
-from hippo.store import events
-from hippo.store.database import Store
+from hippo.store import Store, events
 from hippo.store.workspace import Workspace
 
 PROJECT, GLOBAL, READ = "store/project.jsonl", "store/global.jsonl", "store/read.json"

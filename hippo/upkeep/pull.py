@@ -10,8 +10,7 @@ from hippo.archive.opening import Meter, Progress, archive_of, forgotten_in, loc
 from hippo.archive.reading import Snapshot
 from hippo.archive.remote import Remote
 from hippo.archive.repository import Commit, Repository
-from hippo.base import limits
-from hippo.base.errors import HippoError
+from hippo.base import HippoError, limits
 from hippo.history import index
 from hippo.journal import upkeep
 from hippo.rules.enforcing import settle_hints

@@ -20,9 +20,9 @@ from hippo.archive.reading import Snapshot
 from hippo.archive.remote import Remote, own_branch
 from hippo.archive.repository import ATTRIBUTES, Repository
 from hippo.archive.scanning import DAMAGE, files_of, findings_by_session
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.store.workspace import Workspace
-from hippo.text.plain import count
+from hippo.text import count
 from hippo.upkeep import machines
 
 

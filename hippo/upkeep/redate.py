@@ -11,12 +11,11 @@ from hippo.history import history_db
 from hippo.history import index as indexing
 from hippo.history.history_db import History
 from hippo.history.rows import MOST_TURNS, Row
-from hippo.memories import memory_table
-from hippo.memories.memory import Memory
+from hippo.memories import Memory, memory_table
 from hippo.shell.output import FAILED
-from hippo.store.database import Store
+from hippo.store import Store
 from hippo.store.workspace import Workspace
-from hippo.text.plain import one_line
+from hippo.text import one_line
 from hippo.text.terms import terms
 
 _DONE = "learned:dates"

@@ -6,13 +6,13 @@ import os
 from collections import Counter
 from contextlib import suppress
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.lean import sqlite
 from hippo.memories.status import end_expired
 from hippo.memories.sync import fill_stand_in, sync
 from hippo.secrets import RULES_VERSION
 from hippo.sessions import spool
-from hippo.store.database import Store
+from hippo.store import Store
 from hippo.store.workspace import Workspace
 
 # Looking at this many mirrors takes about as long as the rest of `remember` or `recall`.

@@ -6,13 +6,12 @@ import copy
 import os
 
 from hippo.base.lean import dumps, loads
-from hippo.memories import memory_table, mirrors
-from hippo.memories.memory import Memory
+from hippo.memories import Memory, memory_table, mirrors
 from hippo.memories.mirror_format import LEGACY_KEY
 from hippo.project.git import NoAnswer, ask
 from hippo.secrets import MASK, RULES_VERSION, mask, mask_data, secrets_in
-from hippo.store.database import Store
-from hippo.text.plain import key_of
+from hippo.store import Store
+from hippo.text import key_of
 from hippo.text.terms import terms
 from hippo.upkeep import databases
 
@@ -20,7 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from hippo.store.database import Store
+    from hippo.store import Store
 
 # (table, the column that finds a row, a column of text, whether that is JSON)
 _TEXTS = (

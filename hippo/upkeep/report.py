@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from hippo.base.lean import dumps, loads
-from hippo.text.plain import clip, count, shorten
+from hippo.text import clip, count, shorten
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from hippo.memories.memory import Memory
+    from hippo.memories import Memory
 
 # what was done: (verb, singular, plural). Archiving happens every time, so it is not reported.
 _REPORTED = {

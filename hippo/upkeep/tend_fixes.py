@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from hippo.fixes import failures, fix_lessons, fixes, guard, harm
-from hippo.memories import memory_table
-from hippo.memories.memory import DORMANT, Memory
+from hippo.memories import DORMANT, Memory, memory_table
 from hippo.memories.prepare import prepare
 from hippo.memories.status import set_status
 from hippo.sessions import ledger_table
 from hippo.shell.programs import program_of
-from hippo.store import events, sessions
-from hippo.store.database import Store
+from hippo.store import Store, events, sessions
 from hippo.store.workspace import Workspace
 
 HARMFUL_FIX = "harmful fix"

@@ -6,7 +6,7 @@ import os
 from collections import Counter
 from contextlib import suppress
 
-from hippo.agents import hosts
+from hippo import agents
 from hippo.agents.files import is_packed, open_transcript, transcript_size
 from hippo.archive.manifest import MAIN
 from hippo.archive.sources import identify
@@ -21,13 +21,13 @@ from hippo.text.dates import moment_of
 
 
 def _session_of(transcript: str) -> str:
-    if hosts.of_transcript(transcript) is hosts.usual():
+    if agents.of_transcript(transcript) is agents.usual():
         return os.path.basename(transcript).removesuffix(".jsonl")
     return identify(transcript)[0]
 
 
 def _subagent_of(transcript: str) -> str:
-    known = hosts.of_transcript(transcript).identify(transcript)
+    known = agents.of_transcript(transcript).identify(transcript)
     return known[1] if known else os.path.basename(transcript).removesuffix(".jsonl").removeprefix("agent-")
 
 

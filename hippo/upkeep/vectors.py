@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.lean import sqlite
 from hippo.history import history_db
 from hippo.history.history_db import History

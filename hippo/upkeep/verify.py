@@ -12,10 +12,10 @@ from hippo.archive.opening import Meter, Progress, archive_of, forgotten_in, loc
 from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Damaged, Repository, delete_folder
 from hippo.archive.salvage import salvage
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.history.index import rebuild
 from hippo.store.workspace import Workspace
-from hippo.text.plain import clip
+from hippo.text import clip
 from hippo.upkeep import capture, vectors
 
 _FROM_SOURCE = "`hippo verify --repair` copies it again from {}."

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 
 from hippo.agents.formats import launch_folder_of
 from hippo.archive.opening import Progress, archive_of
-from hippo.base.errors import HippoError
-from hippo.project import pauses, registry
-from hippo.project.folders import Project, git_folder, locate
+from hippo.base import HippoError
+from hippo.project import Project, git_folder, locate, pauses, registry
 from hippo.project.settings import Settings
 from hippo.store.workspace import Workspace
-from hippo.text.plain import count
+from hippo.text import count
 from hippo.upkeep.capture import Captured, capture, changed
 
 _launch_folders: dict[str, str] = {}  # by transcript

@@ -7,11 +7,10 @@ import os
 import sys
 import time
 
-from hippo.base.errors import Busy
+from hippo.base import Busy
 from hippo.memories.sync import sync
-from hippo.project import log, packages
+from hippo.project import Project, log, packages
 from hippo.project.background import WANTED
-from hippo.project.folders import Project
 from hippo.store.workspace import Workspace
 
 _REST = 3.0  # seconds from the start of one sleep to the next

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.project.settings import Settings
 from hippo.sessions import checkpoint, ledger_table
 from hippo.store import sessions

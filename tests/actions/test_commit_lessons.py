@@ -2,8 +2,7 @@
 
 import pytest
 
-from hippo.memories import memory_table
-from hippo.memories.memory import Origin
+from hippo.memories import Origin, memory_table
 from hippo.memories.memory_table import find_memory
 from hippo.rules.commit_lessons import learn_commits
 from hippo.rules.commit_wording import lesson_of

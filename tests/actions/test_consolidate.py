@@ -2,9 +2,8 @@
 
 import pytest
 
-from hippo.memories import correct, links, memory_table
+from hippo.memories import Memory, correct, links, memory_table
 from hippo.memories.consolidate import consolidate
-from hippo.memories.memory import Memory
 from hippo.memories.remember import remember
 
 NOTHING = {"merged": 0, "faded": 0, "evicted": 0}

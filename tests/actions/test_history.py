@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.history import hits, matching, search
 from hippo.text.dates import parse_moment
 from tests.archive.support import other_machine, recalled, take

@@ -9,8 +9,7 @@ import pytest
 from hippo.history import extraction, keys
 from hippo.history.lookup import turn_counts
 from hippo.memories.memory_table import find_memory
-from hippo.project import background
-from hippo.project.folders import Project
+from hippo.project import Project, background
 from hippo.recall.answer import answer
 from hippo.store.workspace import Workspace
 from hippo.text.markdown import announces, is_narration

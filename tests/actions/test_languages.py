@@ -3,7 +3,7 @@
 import pytest
 
 from hippo.history import search
-from hippo.memories.memory import Memory
+from hippo.memories import Memory
 from hippo.memories.recall import recall
 from hippo.memories.remember import remember
 from hippo.memories.search import offers, weigh

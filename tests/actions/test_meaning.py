@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.history import search, vectors
 from hippo.history.history_db import History
 from hippo.memories import meaning

@@ -2,8 +2,7 @@
 
 import pytest
 
-from hippo.memories import memory_table, mirror_format, mirrors
-from hippo.memories.memory import KINDS, SOURCES, STATUSES, Anchor, Memory, Origin
+from hippo.memories import KINDS, SOURCES, STATUSES, Anchor, Memory, Origin, memory_table, mirror_format, mirrors
 from hippo.memories.remember import remember
 from tests.support import Box, fake_token
 

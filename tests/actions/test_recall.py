@@ -2,9 +2,8 @@
 
 import pytest
 
-from hippo.base.errors import HippoError
-from hippo.memories import correct, meaning, memory_table
-from hippo.memories.memory import Memory
+from hippo.base import HippoError
+from hippo.memories import Memory, correct, meaning, memory_table
 from hippo.memories.recall import recall
 from hippo.memories.remember import remember, remember_all
 from hippo.memories.search import offers, weigh

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.rules import reflect
 from hippo.tools import running
 from tests.support import assistant, call, fake_token, user

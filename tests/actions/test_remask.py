@@ -6,7 +6,7 @@ from hippo.fixes import failures
 from hippo.memories import memory_table, mirrors
 from hippo.sessions import ledger_table
 from hippo.store import events
-from hippo.text.plain import key_of
+from hippo.text import key_of
 from hippo.upkeep import backup, remask
 
 SECRET = "zq7" + "k4m9x2" * 3

@@ -2,9 +2,8 @@
 
 import pytest
 
-from hippo.base.errors import Refused
-from hippo.memories import correct, links, memory_table
-from hippo.memories.memory import Memory
+from hippo.base import Refused
+from hippo.memories import Memory, correct, links, memory_table
 from hippo.memories.remember import remember, remember_all
 from hippo.store import events
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from hippo.base.errors import HippoError
-from hippo.memories.memory import Memory
+from hippo.base import HippoError
+from hippo.memories import Memory
 from hippo.memories.remember import remember
 from hippo.tools import running
 from tests.actions.test_keep_true import THIRTY, rival_facts

@@ -5,9 +5,8 @@ import sqlite3
 
 import pytest
 
-from hippo.base.errors import Refused
-from hippo.memories import correct, links, memory_table
-from hippo.memories.memory import (
+from hippo.base import Refused
+from hippo.memories import (
     DELETED,
     DORMANT,
     FADED,
@@ -18,11 +17,14 @@ from hippo.memories.memory import (
     Anchor,
     Memory,
     Origin,
+    correct,
+    links,
+    memory_table,
 )
 from hippo.memories.memory_table import find_memory
 from hippo.memories.remember import remember
 from hippo.memories.status import set_status, wake
-from hippo.project.folders import APPLICATION_ID
+from hippo.project import APPLICATION_ID
 from hippo.store import events, schema
 from hippo.upkeep import backup
 from tests.support import ROOT

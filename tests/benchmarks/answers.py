@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from hippo.project.folders import locate
+from hippo.project import locate
 from hippo.recall.answer import answer
 from hippo.store.workspace import Workspace
 from tests.benchmarks.boxes import scratch_box

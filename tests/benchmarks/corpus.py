@@ -10,12 +10,12 @@ from pathlib import Path
 from unittest import mock
 
 from hippo.agents.claude_reader import ClaudeReader
+from hippo.memories import Memory
 from hippo.memories.consolidate import consolidate
-from hippo.memories.memory import Memory
 from hippo.memories.remember import remember_all
-from hippo.project.folders import locate
+from hippo.project import locate
 from hippo.store.workspace import Workspace
-from hippo.text.plain import sentences
+from hippo.text import sentences
 
 
 def projects(folder):

@@ -18,8 +18,7 @@ import time
 import urllib.request
 from pathlib import Path
 
-from hippo.memories import memory_table
-from hippo.memories.memory import Memory
+from hippo.memories import Memory, memory_table
 from hippo.memories.remember import remember_all
 from tests.benchmarks.corpus import projects, real_sentences, scratch_project, table, turns_of
 from tests.benchmarks.replay import HIPPO, fire

@@ -11,7 +11,7 @@ import sys
 from collections import Counter
 
 from hippo.fixes import guard
-from hippo.project.folders import locate
+from hippo.project import locate
 from hippo.shell.outcome import outcome_of
 from hippo.shell.output import EXIT_NONZERO, EXIT_ZERO, FAILED
 from hippo.store.workspace import Workspace

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from hippo.journal import journal_table
 from hippo.journal.entries import keep
-from hippo.project.folders import locate
+from hippo.project import locate
 from hippo.store.workspace import Workspace
 from tests.benchmarks.boxes import cli_command, hook_command, scratch_box
 from tests.benchmarks.corpus import table

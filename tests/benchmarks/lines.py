@@ -12,7 +12,7 @@ import sys
 from itertools import count
 
 from hippo.hooks.runner import respond, workspace_for
-from hippo.text.plain import clip
+from hippo.text import clip
 from tests.benchmarks.boxes import scratch_box, session_in
 from tests.benchmarks.corpus import projects
 from tests.benchmarks.records import SHELLS, blocks, prompts

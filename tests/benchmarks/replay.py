@@ -18,7 +18,7 @@ from hippo.hooks.runner import respond
 from hippo.memories import memory_table
 from hippo.store import events
 from hippo.store.workspace import Workspace
-from hippo.text.plain import clip
+from hippo.text import clip
 from hippo.upkeep.sleep import sleep
 from tests.benchmarks.corpus import projects, scratch_project, table, turns_of
 

@@ -9,7 +9,7 @@ from contextlib import closing
 
 import pytest
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.project import log
 from tests.support import ROOT
 

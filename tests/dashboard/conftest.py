@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from hippo.project.folders import locate
+from hippo.project import locate
 from tests.support import ROOT, assistant, bash, user
 
 MARKUP = "<script>alert(1)</script> \"><img src=x onerror=alert(2)> '><b id=leak> {{ 7*7 }} `<i>x</i>`"

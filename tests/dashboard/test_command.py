@@ -12,7 +12,7 @@ import urllib.request
 import click
 import pytest
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.cli import dashboard
 from hippo.project import packages
 

@@ -6,8 +6,8 @@ from itertools import combinations
 import pytest
 
 from hippo.dashboard.layout import arrange
+from hippo.memories import Memory
 from hippo.memories.consolidate import consolidate
-from hippo.memories.memory import Memory
 from hippo.memories.remember import remember_all
 
 

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from hippo.memories.memory import Memory
+from hippo.memories import Memory
 from hippo.memories.remember import remember_all
 from tests.support import Box
 

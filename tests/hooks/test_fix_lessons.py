@@ -1,7 +1,7 @@
 """Which fixes reach a session's start: not the doubtful, not the harmful ones of 0.1.0, and not the idle."""
 
 from hippo.fixes.learning import keep
-from hippo.memories.memory import Memory
+from hippo.memories import Memory
 from hippo.store import sessions
 from hippo.upkeep.tend_fixes import IDLE_AFTER
 from tests.hooks.test_guard import STAT, teach

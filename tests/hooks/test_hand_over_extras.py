@@ -2,7 +2,7 @@
 
 import pytest
 
-from hippo.project.folders import locate
+from hippo.project import locate
 from hippo.store.workspace import Workspace
 from hippo.tools import running
 from tests.support import assistant, bash, call, edit, fake_token, user

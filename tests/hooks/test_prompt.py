@@ -3,7 +3,7 @@
 import json
 import time
 
-from hippo.text.plain import iso
+from hippo.text import iso
 from tests.support import ROOT, assistant, user
 
 VPN = "The staging deploy script needs the corporate VPN and a fresh kerberos ticket"

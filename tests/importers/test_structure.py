@@ -7,7 +7,7 @@ import pytest
 from hippo.base.lean import digest
 from hippo.importers import markdown
 from hippo.importers.notes import import_notes
-from hippo.memories.memory import Memory
+from hippo.memories import Memory
 from hippo.memories.remember import remember
 
 GUIDE = "## Interdit\n\n### Base de production\n\n- Lancer les migrations à la main\n"

@@ -2,7 +2,7 @@
 
 import time
 
-from hippo.text.plain import iso
+from hippo.text import iso
 from tests.support import assistant, bash, call, edit, user
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.tools.announced import announcements
 from hippo.tools.more_tools import TOOLS
 from hippo.tools.running import run

@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hippo.memories import hypervectors, lifecycle, likeness
+from hippo.memories import Memory, hypervectors, lifecycle, likeness
 from hippo.memories.likeness import contains, near_identical, restates
-from hippo.memories.memory import Memory
 from hippo.text.distrust import looks_injected
 from hippo.text.terms import UNSEEN, rarity
 

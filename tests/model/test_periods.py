@@ -2,8 +2,8 @@ import time
 
 import pytest
 
+from hippo.text import day_of
 from hippo.text.periods import periods_in
-from hippo.text.plain import day_of
 
 NOW = time.mktime((2026, 3, 11, 15, 0, 0, 0, 0, -1))  # a Wednesday
 

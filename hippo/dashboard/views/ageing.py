@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from hippo.dashboard.views import survey
 from hippo.dashboard.views.viewer import Viewer
-from hippo.memories import lifecycle, memory_table
-from hippo.memories.memory import Memory
-from hippo.text.plain import day_of
+from hippo.memories import Memory, lifecycle, memory_table
+from hippo.text import day_of
 
 _HORIZON = 16  # half-lives; a memory that has not faded by then never will
 _MOST_BARS, _FEWEST_BARS = 92, 21

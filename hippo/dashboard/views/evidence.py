@@ -6,14 +6,13 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from hippo.agents.turn import REPLY
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.lean import sqlite
 from hippo.dashboard.views.ageing import Card
 from hippo.dashboard.views.memories import PAGE, Paging, paged
 from hippo.dashboard.views.viewer import HistoryViewer, Place, Viewer, places
 from hippo.history import search
-from hippo.memories import lifecycle, links, memory_table
-from hippo.memories.memory import Memory, is_project_path
+from hippo.memories import Memory, is_project_path, lifecycle, links, memory_table
 from hippo.project.git import git
 from hippo.rules.quotations import quotations, said_before
 from hippo.secrets import masked_start

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from hippo.dashboard.views.memories import Paging, paged
 from hippo.dashboard.views.viewer import Viewer
 from hippo.journal import journal_table
-from hippo.text.plain import day_of
+from hippo.text import day_of
 
 if TYPE_CHECKING:
     from hippo.journal.records import Entry

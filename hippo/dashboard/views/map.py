@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from hippo.dashboard.views import survey
 from hippo.dashboard.views.viewer import Viewer
-from hippo.memories import memory_table
-from hippo.memories.memory import Memory
+from hippo.memories import Memory, memory_table
 from hippo.text.terms import rarity, terms
 
 MOST_SINGLE = 60

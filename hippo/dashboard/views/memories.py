@@ -13,10 +13,9 @@ from typing import NamedTuple, TypeVar
 from hippo.dashboard.views import survey
 from hippo.dashboard.views.ageing import Card, cards, curve_of
 from hippo.dashboard.views.viewer import Viewer
-from hippo.memories import lifecycle, memory_table, recall
-from hippo.memories.memory import LIVE, Memory
+from hippo.memories import LIVE, Memory, lifecycle, memory_table, recall
 from hippo.memories.muse import muse
-from hippo.text.plain import day_of
+from hippo.text import day_of
 
 T = TypeVar("T")
 ANY = "all"

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.dashboard.views.memories import Paging, paged
 from hippo.dashboard.views.viewer import HistoryViewer, UnreadableIndex, Viewer
 from hippo.fixes import failures, fixes
@@ -15,8 +15,7 @@ from hippo.history import search as history
 from hippo.history.hits import hit_of
 from hippo.history.lookup import ask
 from hippo.history.rows import Row
-from hippo.memories import memory_table
-from hippo.memories.memory import Memory
+from hippo.memories import Memory, memory_table
 from hippo.memories.recall import check_query
 from hippo.sessions import ledger_table
 from hippo.setup import accounts

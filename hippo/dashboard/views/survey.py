@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from hippo.memories import FIELDS, Memory
 from hippo.memories.links import DECLINED
-from hippo.memories.memory import FIELDS, Memory
-from hippo.store.database import Store
+from hippo.store import Store
 
 _NOT_IN_OUTLINE = ("text", "summary", "terms", "data", "key", "origin", "anchors", "unknown_fields")
 

@@ -6,15 +6,13 @@ import os
 from collections import Counter
 from typing import NamedTuple
 
-from hippo.base.errors import HippoError
+from hippo.base import HippoError
 from hippo.base.files import size_of
 from hippo.base.lean import digest, sqlite
 from hippo.dashboard.views import survey
-from hippo.memories import memory_table
-from hippo.memories.memory import Memory
-from hippo.project import registry
-from hippo.project.folders import DATABASE, Project, database_folder, global_folder
-from hippo.store.database import Store
+from hippo.memories import Memory, memory_table
+from hippo.project import DATABASE, Project, database_folder, global_folder, registry
+from hippo.store import Store
 from hippo.store.workspace import Workspace
 
 GLOBAL = "global"
