@@ -65,6 +65,17 @@ def test_no_modules_import_each_other_in_a_circle():
     assert len(list(TopologicalSorter(graph).static_order())) == len(SOURCES)
 
 
+def test_no_module_hides_a_name_of_its_folders_own_file():
+    """Importing `folder.name` would replace a function `name` in the folder's __init__.py."""
+    defined = {
+        f"{module}.{node.name}"
+        for module in SOURCES
+        for node in tree_of(module).body
+        if isinstance(node, ast.FunctionDef)
+    }
+    assert len(defined) > 1000 and defined.intersection(SOURCES) == set()
+
+
 def test_only_a_surface_prints_and_no_surface_holds_sql():
     faults = []
     for module, path in SOURCES.items():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.fixes import failures, fix_lessons, fixes
+from hippo.fixes import failures, fix_lessons
 from hippo.memories import memory_lines, memory_table
 from hippo.shell import error_lines
 from hippo.shell.parsing import working_steps
@@ -62,7 +62,7 @@ def _reply(lesson: Memory, current: Memory, step: list[str], line: str) -> str:
 
 def _advice(fix: Fix, step: list[str], line: str) -> str:
     """The general point, and the present command mended."""
-    from hippo.fixes import mending
+    from hippo.fixes import fixes, mending
     from hippo.fixes.fixes import advice_text
 
     point = advice_text(fix)

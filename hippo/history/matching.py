@@ -7,8 +7,8 @@ from hippo.history.ranking import Word
 from hippo.history.rows import REPEATED, TRANSCRIPT_SHIFT
 from hippo.text import bare_words, is_unspaced
 from hippo.text.languages import Wording, other_forms
+from hippo.text.misspelling import intended_term, may_be_misspelt
 from hippo.text.periods import periods_in
-from hippo.text.spelling import intended_term, may_be_misspelt
 from hippo.text.terms import terms
 
 TYPE_CHECKING = False

@@ -6,8 +6,8 @@ from hippo.agents.turn import ending_of_error
 from hippo.agents.typed import is_own_command
 from hippo.fixes.answering import answer, written_lessons
 from hippo.hooks.commands import command_of, learn_from_this_session
+from hippo.journal.explanations import explain
 from hippo.memories import memory_table
-from hippo.recall.explanations import explain
 from hippo.secrets import mask, masked_start
 from hippo.shell.outcome import outcome_of
 from hippo.shell.output import EXIT_NONZERO, FAILED
@@ -62,7 +62,7 @@ def _answer(call: Call, tool: str, outcome: Outcome) -> str | None:
 
 def answer_pasted_error(call: Call, pasted: list[str]) -> None:
     """What the failure hook would say, for the lines of a prompt that may be an error of a command."""
-    from hippo.recall.explanations import earlier_command
+    from hippo.journal.explanations import earlier_command
 
     for line in map(mask, pasted):
         if command := earlier_command(call.ws, line):

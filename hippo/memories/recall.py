@@ -10,7 +10,7 @@ from hippo.memories.search import Lookup
 from hippo.store import events
 from hippo.text import bare_words
 from hippo.text.languages import Wording, other_forms
-from hippo.text.spelling import intended_term, may_be_misspelt
+from hippo.text.misspelling import intended_term, may_be_misspelt
 from hippo.text.terms import terms
 
 TYPE_CHECKING = False

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import time
 
-from hippo.base import HippoError
 from hippo.base.lean import digest
 
 _CONTROLS = dict.fromkeys(

@@ -197,7 +197,7 @@ def test_searching_needs_only_the_standard_library(box):
     take(box, "s1", user("kubernetes"))
     program = (
         f"import sys; sys.path.append({str(ROOT)!r})\n"
-        "from hippo.project import folders as project; from hippo.store import workspace\n"
+        "from hippo import project; from hippo.store import workspace\n"
         "from hippo.history import search as history\n"
         "ws = workspace.Workspace(project.locate('.')); hit = history.search(ws, 'kuberentes')[0]\n"
         "print(history.around(ws, hit['ref'])[0]['text'], len(history.search(ws, 'kubernetes', all_projects=True)))"

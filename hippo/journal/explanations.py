@@ -21,7 +21,7 @@ _REACH = 80  # turns after a failure, within which it is explained and mended
 def earlier_command(ws: Workspace, line: str) -> str:
     """The command that last failed with this error; empty if none did."""
     from hippo.history.lookup import look_up
-    from hippo.recall.explained import command_of
+    from hippo.journal.explained import command_of
 
     rows = look_up(ws, lambda index: index.failing_so(signature(line), 1))
     return command_of(rows[0]) if rows else ""
@@ -46,8 +46,8 @@ def explain(injection: Injection, command: str, line: str) -> None:
 
 
 def _say_the_best(injection: Injection, stretches: list[tuple[Row, list[Row]]], command: str, line: str) -> None:
+    from hippo.journal.explained import explanation_in, worded
     from hippo.journal.retired import what_stands
-    from hippo.recall.explained import explanation_in, worded
 
     for failure, after in stretches:
         found = explanation_in(failure, after, command, line)
