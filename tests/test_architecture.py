@@ -10,7 +10,8 @@ import hippo
 from tests.support import ROOT
 
 ORDER = [
-    "base", "text", "secrets", "project", "shell", "agents", "store", "semantic", "archive", "history", "memories",
+    "base", "text", "secrets", "project", "shell", "agents", "store",
+"checks", "semantic", "archive", "history", "memories",
     "importers", "fixes", "sessions", "journal", "rules", "recall", "upkeep", "setup", "tools", "hooks", "mcp",
     "dashboard", "cli",
 ]  # fmt: skip

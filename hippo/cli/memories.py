@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
+from hippo.checks.check import PARTS
 from hippo.cli.common import check_options, command
 from hippo.cli.reports import Report, memory_entry, styled, text_argument
 from hippo.history.rows import is_reference
 from hippo.memories import KINDS, STATUSES, memory_table, rule_order
-from hippo.memories.check import PARTS
 from hippo.store.workspace import Workspace
 
 

@@ -28,7 +28,7 @@ from hippo.text.markdown import is_narration
 
 _FILE_VERBS = {kinds.EDIT: "edited", kinds.READ: "read"}
 _BATCH_BYTES = 1_000_000
-_HELPER = "import sys; sys.path[:] = sys.argv[1:]; from hippo.archive.extraction import serve; serve()"
+_HELPER = "import sys; sys.path[:] = sys.argv[1:]; from hippo.history.extraction import serve; serve()"
 
 
 class Place(NamedTuple):

@@ -18,7 +18,7 @@ def _files_of(call: Call) -> list[object]:
     given = call.tool_input
     tool = call.field("tool_name")
     if tool == "apply_patch":
-        from hippo.rules.calls import steps_of_edit
+        from hippo.checks.calls import steps_of_edit
 
         return [step.path for step in steps_of_edit(tool, given)]
     if tool == "Bash" and isinstance(given.get("command"), str):

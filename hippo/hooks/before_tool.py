@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from hippo.base import Busy
 from hippo.base.lean import dumps
+from hippo.checks.calls import EDIT_TOOLS, steps_of_command, steps_of_edit
 from hippo.fixes import refusals
 from hippo.hooks.commands import command_of, learn_from_this_session
 from hippo.rules import enforcing
-from hippo.rules.calls import EDIT_TOOLS, steps_of_command, steps_of_edit
 from hippo.shell.parsing import LONGEST_COMMAND
 from hippo.store import switches
 

@@ -63,7 +63,7 @@ def _allow_if_quoted(call: Call, given: JsonObject) -> None:
     if old:
         said += f' in place of "{clip(old.text, 120)}"'
     if draft.checks:
-        from hippo.memories.check import described
+        from hippo.checks.check import described
 
         said += f", which refuses {clip(described(draft.checks), 200)}"
     opening = " ".join(draft.text.split()[:_WORDS_TO_UNDO])

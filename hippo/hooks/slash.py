@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.base import HippoError
-from hippo.memories.check import PARTS
+from hippo.checks.check import PARTS
 from hippo.memories.memory_table import find_memory
 from hippo.text.context import SIGN, inert
 

@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from hippo.memories.check import Check
+    from hippo.checks.check import Check
 
 LONGEST_PATH = 1000
 _SEPARATORS = str.maketrans(dict.fromkeys("`\"'“”‘’«»<>{}|,;=*!?", " "))

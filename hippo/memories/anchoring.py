@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 from hippo.base import HippoError, limits
+from hippo.checks.globs import is_glob
 from hippo.memories import Anchor, is_project_path, memory_table, possible_paths
-from hippo.memories.globs import is_glob
 from hippo.project import git_folder
 from hippo.project.checkouts import Checkouts
 from hippo.store import switches

@@ -322,9 +322,9 @@ def _index_paths_and_turns(store: Store, memory: Memory) -> None:
         # Only on: this transaction may yet be rolled back, and a switch that is wrongly off loses memories.
         switches.turn(store, switches.FILES, True)
     if memory.checks and memory.live:
-        from hippo.memories.check import add_hints
+        from hippo.checks.check import add_hints
 
-        add_hints(store, [memory])
+        add_hints(store, [memory.checks])
     for anchor in anchors:
         for path in filter(None, (anchor.path, anchor.renamed_to)):
             store.db.execute("INSERT OR IGNORE INTO memory_paths VALUES (?, ?)", (path, memory.id))

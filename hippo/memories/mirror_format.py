@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from hippo.base import HippoError, limits
 from hippo.base.lean import dumps, loads
+from hippo.checks.check import PARTS
 from hippo.memories import (
     DORMANT,
     KINDS,
@@ -20,7 +21,6 @@ from hippo.memories import (
     has_verdict,
     is_project_path,
 )
-from hippo.memories.check import PARTS
 from hippo.text import iso
 
 TYPE_CHECKING = False

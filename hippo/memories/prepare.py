@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from hippo.base import Refused, limits
 from hippo.base.lean import dumps
+from hippo.checks.check import checked
 from hippo.memories import KINDS, LONGEST_PATH, MOST_CITATIONS, REJECTED, Anchor, Memory, Origin, is_id, is_project_path
-from hippo.memories.check import checked
 from hippo.memories.mirror_format import LEGACY_KEY
 from hippo.project.git_heads import is_hash
 from hippo.secrets import MASK, mask, mask_data, masked_start

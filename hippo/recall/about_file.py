@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from hippo.base import Busy
-from hippo.memories import DELIBERATE, globs, is_project_path, memory_table
+from hippo.checks import globs
+from hippo.memories import DELIBERATE, is_project_path, memory_table
 from hippo.project.checkouts import Checkouts
 from hippo.store import sessions
 from hippo.text import clip

@@ -8,12 +8,13 @@ import time
 from hippo import agents
 from hippo.base import Busy
 from hippo.base.lean import digest
+from hippo.checks import check
+from hippo.checks.calls import Step, breaks, runs_one_of, steps_of_command
 from hippo.fixes import refusals
-from hippo.memories import check, is_project_path, memory_table, quotes
+from hippo.memories import is_project_path, memory_table, quotes
 from hippo.memories.memory_lines import line
 from hippo.project import locate
 from hippo.project.checkouts import Checkouts
-from hippo.rules.calls import Step, breaks, runs_one_of, steps_of_command
 from hippo.shell.runs import UNKNOWN_BRANCH
 from hippo.store import switches
 from hippo.text import clip, context, day_of
@@ -43,7 +44,7 @@ def settle_hints(ws: Workspace) -> None:
         if memory_table.with_checks(store) or switches.is_on(store.folder, switches.CHECKS):
             try:
                 with store.write():
-                    check.set_hints(store, memory_table.with_checks(store))
+                    check.set_hints(store, [rule.checks for rule in memory_table.with_checks(store)])
             except Busy:
                 continue
 

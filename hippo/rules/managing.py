@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from hippo.base import HippoError
+from hippo.checks.check import described
 from hippo.memories import LIVE, Memory, correct, is_id, memory_lines, memory_table, mirrors, quotes
-from hippo.memories.check import described
 from hippo.memories.injection import live_rules
 from hippo.memories.memory_table import find_memory
 from hippo.memories.prepare import prepare

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from hippo.base import HippoError, Refused, limits
+from hippo.checks.check import checked, described
 from hippo.memories import Memory, Origin, quotes
 from hippo.memories.anchoring import anchor_to, glob_from_root
-from hippo.memories.check import checked, described
 from hippo.memories.memory_lines import line
 from hippo.memories.memory_table import find_memory
 from hippo.memories.prepare import prepare

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from hippo.checks.check import described
 from hippo.history.excerpts import excerpt
 from hippo.history.hits import label
 from hippo.memories import is_id, lifecycle, links, memory_table, mirrors
-from hippo.memories.check import described
 from hippo.memories.memory_lines import line, marks
 from hippo.memories.memory_table import find_memory
 from hippo.memories.scopes import Readable

@@ -9,11 +9,12 @@ from typing import NamedTuple
 from hippo.agents.files import open_transcript
 from hippo.agents.records import as_object, as_string, blocks_in, records, whole_lines
 from hippo.agents.turn import EDIT
+from hippo.checks import globs
+from hippo.checks.calls import EDIT_TOOLS, Step, breaks, runs_one_of, steps_of_command, steps_of_edit
 from hippo.history.lookup import look_up
 from hippo.history.rows import TRANSCRIPT_SHIFT, Row
-from hippo.memories import globs, is_project_path
+from hippo.memories import is_project_path
 from hippo.project.checkouts import Checkouts
-from hippo.rules.calls import EDIT_TOOLS, Step, breaks, runs_one_of, steps_of_command, steps_of_edit
 from hippo.shell.output import PASSED, UNKNOWN
 from hippo.shell.runs import runs_in, words_of
 from hippo.store import sessions

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from hippo.base.lean import digest
+from hippo.checks.globs import is_glob
 from hippo.memories import Memory, branch_notes, memory_table
-from hippo.memories.globs import is_glob
 from hippo.project import git_folder
 from hippo.project.moves import Move, Moves
 from hippo.store import events

@@ -59,7 +59,7 @@ def test_a_rebuild_from_the_archive_alone_equals_the_index_kept_line_by_line(box
     if helper == "working":
         monkeypatch.setattr(extraction, "_batches", None)
     elif helper == "dying":  # after its third batch
-        early = "import hippo.archive.extraction as e, itertools; e._BATCH_BYTES = 0; real = e.extract; "
+        early = "import hippo.history.extraction as e, itertools; e._BATCH_BYTES = 0; real = e.extract; "
         early += "e.extract = lambda *given: itertools.islice(real(*given), 3); serve()"
         monkeypatch.setattr(extraction, "_HELPER", extraction._HELPER.removesuffix("serve()") + early)
     box.run("index")

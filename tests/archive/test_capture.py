@@ -151,7 +151,7 @@ _KILLED = """
 import os, signal, sys
 from hippo.archive import repository, sources
 from hippo.cli.boundary import run_command
-from hippo.store import indexing
+from hippo.history import indexing
 sources.SEGMENT_BYTES = 300
 owner = next(c for c in (repository.Commit, repository.Repository, indexing.Writer) if hasattr(c, sys.argv[1]))
 real = getattr(owner, sys.argv[1])

@@ -62,7 +62,7 @@ def test_they_need_no_package(box, monkeypatch):
 import sys
 sys.path.insert(0, {str(ROOT)!r})
 from hippo.store.workspace import Workspace
-from hippo.mcp.tools import run
+from hippo.tools.running import run
 from hippo.project import locate
 ws = Workspace(locate("."))
 calls = dict(muse=dict(query="quokka"), dream={{}}, log={{}}, status={{}}, link=dict(path="../billing"))

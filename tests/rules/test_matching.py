@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hippo.memories import globs
-from hippo.memories.check import hints
-from hippo.rules.calls import occurrences, steps_of_command, steps_of_edit
+from hippo.checks import globs
+from hippo.checks.calls import occurrences, steps_of_command, steps_of_edit
+from hippo.checks.check import hints
 from hippo.shell.runs import runs_in, words_of
 
 

@@ -10,7 +10,7 @@ import os
 
 from hippo.base import Refused
 from hippo.base.files import read_bytes, write_text
-from hippo.memories import globs
+from hippo.checks import globs
 from hippo.store.switches import CHECKS, path_of, turn
 from hippo.text import clip, one_line
 
@@ -18,7 +18,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from hippo.memories import Memory
     from hippo.store import Store
 
     Check = dict[str, list[str]]
@@ -140,16 +139,16 @@ def _hints_in(path: str) -> set[str]:
     return set(read_bytes(path).decode("ascii", "replace").split()) if os.path.isfile(path) else set()
 
 
-def add_hints(store: Store, rules: Iterable[Memory]) -> None:
+def add_hints(store: Store, checks: Iterable[Check]) -> None:
     """It takes none away, since the transaction may yet be rolled back."""
     if path := path_of(store, CHECKS):
-        set_hints(store, rules, kept=_hints_in(path))
+        set_hints(store, checks, kept=_hints_in(path))
 
 
-def set_hints(store: Store, rules: Iterable[Memory], kept: Iterable[str] = ()) -> None:
+def set_hints(store: Store, checks: Iterable[Check], kept: Iterable[str] = ()) -> None:
     """Call it in a transaction."""
     path = path_of(store, CHECKS)
-    wanted = {hint for rule in rules for hint in hints(rule.checks)}.union(kept)
+    wanted = {hint for check in checks for hint in hints(check)}.union(kept)
     if not wanted:
         turn(store, CHECKS, False)
     elif path and wanted != _hints_in(path):

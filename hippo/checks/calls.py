@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from hippo.memories import globs
+from hippo.checks import globs
 from hippo.shell.runs import runs_in, words_of
 from hippo.text import is_unspaced, one_line
 
@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Protocol
 
-    from hippo.memories.check import Check
+    from hippo.checks.check import Check
     from hippo.shell.runs import Run
 
     class Situation(Protocol):
@@ -138,6 +138,8 @@ def breaks(check: Check, steps: list[Step], situation: Situation) -> bool:
         if "on_branch" in check and not _is_on(situation.branch(step), check["on_branch"]):
             continue
         if "unless_ran" in check:
+            if step.folder and not situation.relative("file", step.folder):
+                continue  # it runs outside the project, as in a scratch repository, so these edits are not its
             commands = [words_of(words) for words in check["unless_ran"]]
             if runs_one_of(commands, steps[:at]) or situation.has_passed(commands):
                 continue

@@ -1,0 +1,1 @@
+"""A rule's check: its parts, and whether a tool call breaks it."""
