@@ -18,7 +18,7 @@ from hippo.store.workspace import Workspace
 @click.argument("text", nargs=-1, required=True)
 @click.option("--error", is_flag=True, help="It is a lesson from a mistake, and fades half as fast.")
 @click.option("--pin", is_flag=True, help="Keep it in every context.")
-@click.option("--rule", is_flag=True, help="Give it to every session and subagent at its start.")
+@click.option("--rule", is_flag=True, default=None, help="Give it to every session and subagent at its start.")
 @click.option("--file", "files", multiple=True, metavar="PATH", help="Give it with this file or glob; may be repeated.")
 @click.option("--quote", metavar="WORDS", help="The sentence or clause in which the user said so. It is checked.")
 @click.option("--cite", "refs", multiple=True, metavar="REF", help="A turn of history that says so; may be repeated.")

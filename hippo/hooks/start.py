@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 WHEN_TO_SAVE = (
     f"{SIGN} When the user teaches you something that will hold beyond this task, save it at once with hippo's "
-    "`remember`, with their exact words as `quote`. If a command or an edit could break it, add a check."
+    "`remember`, with their exact words as `quote`. If they forbade or required a command or an edit, add a check."
 )
 
 

@@ -132,7 +132,7 @@ def supersede(
     return find_memory(ws, old.id), find_memory(ws, new.id)
 
 
-def replace(ws: Workspace, given: str, draft: Memory, approved: bool = True) -> Written:
+def replace(ws: Workspace, given: str, draft: Memory, approved: bool = True, stays_a_rule: bool = True) -> Written:
     """Save a draft in place of a memory, whose pin, tags, files and scope it takes over.
 
     Unless somebody has `approved`, nothing changes that git could see, until the new one is kept or shared.
@@ -144,7 +144,7 @@ def replace(ws: Workspace, given: str, draft: Memory, approved: bool = True) -> 
         if same_text(old.text, masked_start(draft.text, len(old.text) + 100)):
             raise HippoError(f"That is what {old.id} already says.", "Give the corrected text.")
         draft.pinned = draft.pinned or old.pinned
-        draft.rule = draft.rule or old.rule
+        draft.rule = draft.rule or (old.rule and stays_a_rule)
         draft.tags = draft.tags or old.tags
         draft.importance = max(draft.importance, old.importance)
         draft.taught = max(draft.taught, old.taught)

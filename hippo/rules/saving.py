@@ -6,10 +6,12 @@ from hippo.base import HippoError, Refused, limits
 from hippo.checks.check import checked, described
 from hippo.memories import Memory, Origin, quotes
 from hippo.memories.anchoring import anchor_to, glob_from_root
+from hippo.memories.injection import live_rules
 from hippo.memories.memory_lines import line
 from hippo.memories.memory_table import find_memory
 from hippo.memories.prepare import prepare
 from hippo.memories.remember import remember
+from hippo.rules import HEADING
 from hippo.store import events
 from hippo.text import clip, context, day_of, same_text
 
@@ -37,7 +39,7 @@ class Request:
         *,
         error: bool = False,
         pin: bool = False,
-        rule: bool = False,
+        rule: bool | None = None,
         everywhere: bool = False,
         tags: Sequence[str] = (),
         importance: float | None = None,
@@ -48,7 +50,9 @@ class Request:
         until: str | None = None,
         check: Mapping[str, object] | None = None,
     ) -> None:
-        self.draft = Memory(text, source, kind="lesson" if error else "note", pinned=pin, rule=rule, tags=tuple(tags))
+        self.draft = Memory(text, source, kind="lesson" if error else "note", pinned=pin, tags=tuple(tags))
+        self.draft.rule = bool(rule)
+        self.ends_a_rule = rule is False  # otherwise what replaces a rule is one too
         if importance is not None:
             self.draft.importance = importance
         self.everywhere = everywhere
@@ -67,6 +71,7 @@ class Saved:
         self.replaced: Memory | None = None
         self.nearest: list[Memory] = []
         self.trial: Trial | None = None
+        self.rules_left_out = 0  # those that no longer fit into a session's start
 
     def public(self) -> dict[str, Any]:
         data = self.written.public()
@@ -83,6 +88,11 @@ class Saved:
             lines.append(f"It replaces {self.replaced.id}{', whose check goes with it' if lost_check else ''}.")
         if self.trial:
             lines += [f"It now refuses {context.inert(described(self.memory.checks))}.", *self.trial.sentences()]
+        if self.rules_left_out:
+            lines.append(
+                f"The rules no longer fit into a session's start: {self.rules_left_out} will be left out. "
+                "Tell the user, who can retire some with /hippo:rules."
+            )
         if self.nearest:
             lines.append(
                 "Also held. If the new one repeats or overrules one, save it again with that id as `replaces`:"
@@ -156,7 +166,7 @@ def save(ws: Workspace, request: Request, wait: bool = True) -> Saved:
     if old:
         from hippo.memories.correct import replace
 
-        saved = Saved(replace(ws, old.id, request.draft, approved=not quote))
+        saved = Saved(replace(ws, old.id, request.draft, approved=not quote, stays_a_rule=not request.ends_a_rule))
         saved.replaced = old
     else:
         saved = Saved(remember(ws, request.draft, store))
@@ -164,6 +174,9 @@ def save(ws: Workspace, request: Request, wait: bool = True) -> Saved:
         with store.write():
             quotes.add(store, saved.memory.id, quote)
     saved.nearest = _nearest(ws, saved.memory)
+    if saved.memory.rule:
+        lines = [line(rule) for rule in live_rules(ws) if not (rule.pinned or rule.untrusted)]
+        saved.rules_left_out = len(lines) - len(context.block(HEADING, lines, ws.settings["rule_budget"], "")[1])
     if request.draft.checks:
         from hippo.rules.trial import try_on_the_past
 

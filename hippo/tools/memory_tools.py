@@ -24,7 +24,7 @@ def request_of(
     scope: str = "project",
     tags: tuple[str, ...] = (),
     importance: float | None = None,
-    rule: bool = False,
+    rule: bool | None = None,
     file: str = "",
     cite: tuple[str, ...] = (),
     quote: str | None = None,

@@ -17,6 +17,13 @@ def edit_verdict(box, path, new="b", old="a"):
     return box.decision("Edit", {"file_path": str(box.project / path), "old_string": old, "new_string": new}).verdict
 
 
+def test_a_step_that_must_come_first_is_not_asked_of_a_scratch_repository(box, tmp_path):
+    box.remember("Lint first", "--on-command", "git commit", "--unless-ran", "make lint")
+    box.append("s1", edit(str(box.project / "a.py")))
+    assert verdict(box, f"cd {tmp_path}/elsewhere && git commit -m probe") == ""
+    assert verdict(box, "cd src && git commit -m real") == "deny"
+
+
 def test_the_refusal_has_the_rule_and_the_users_words_and_insisting_asks_the_user(box):
     box.run("capture", box.append("s0", user("why npm? we moved to pnpm in March")))
     rule = box.remember(*PNPM, "--quote", "we moved to pnpm in March")

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from tests.mcp.client import Client
 from tests.support import ROOT, Box, user
 
 RULE = "Use pnpm, not npm"
@@ -161,3 +162,21 @@ def test_a_rule_that_a_pattern_made_waits_in_review_unless_it_was_kept(home, mon
     db.close()
     assert ("60 seconds" in old.fire("SessionStart", "new", source="startup")) == is_given
     assert ("a pattern took it" in old.run("review").stdout) != is_given
+
+
+def test_a_save_says_when_the_rules_no_longer_fit(box):
+    box.run("config", "rule_budget", "230")
+    assert "no longer fit" not in box.run("remember", "Use pnpm for every install here", "--rule").stdout
+    said = box.run("remember", f"Keep {'each and every ' * 5}migration reversible", "--rule").stdout
+    assert "1 will be left out" in said
+
+
+def test_what_replaces_a_rule_is_one_unless_the_agent_says_no(box):
+    old = box.remember("Publish with bun", "--rule")
+    kept = box.json("remember", "Publish with npm", "--replaces", old)
+    client = Client(cwd=box.project)
+    client.request(
+        "tools/call", name="remember", arguments={"text": "npm is slow", "replaces": kept["id"], "rule": False}
+    )
+    client.process.communicate()
+    assert kept["rule"] and box.texts() == ["npm is slow"] and box.json("rules")["rules"] == []
