@@ -25,6 +25,8 @@ from hippo.text.periods import moment_named
 def outcome_command(ws: Workspace, ids: tuple[str, ...], good: bool, bad: bool) -> Report:
     """Say whether memories helped; with no ids, those of the last recall.
 
+    It changes only their rank and trust. To be rid of one, use `forget`, or `reject` if it is wrong.
+
     \b
     hippo outcome --bad m3f9a1c2e
     """
@@ -55,6 +57,8 @@ def supersede_command(ws: Workspace, id: str, text: tuple[str, ...]) -> Report:
 def reject_command(ws: Workspace, id: str, reason: str, undo: bool) -> Report:
     """Retire a wrong memory, and bar its value from coming back.
 
+    For one that is only no longer needed, use `forget`.
+
     \b
     hippo reject m3f9a1c2e --reason "sleep(5) only hides the race"
     """
@@ -71,6 +75,8 @@ def reject_command(ws: Workspace, id: str, reason: str, undo: bool) -> Report:
 @click.option("--yes", is_flag=True, help="With --before: do not ask, and take a day that has not come yet.")
 def forget_command(ws: Workspace, id: str | None, purge: bool, session: str, before: str, yes: bool) -> Report:
     """Make a memory dormant, or erase a memory or sessions for good.
+
+    For one that is wrong and must not come back, use `reject`. For one that only misled once, `outcome --bad`.
 
     \b
     hippo forget m3f9a1c2e
@@ -155,6 +161,8 @@ def conflicts_command(ws: Workspace) -> Report:
 @click.option("--off", is_flag=True, help="Unpin it.")
 def pin_command(ws: Workspace, id: str, off: bool) -> Report:
     """Keep a memory in every context.
+
+    It is for a fact to keep in view. For how to work, use `remember --rule`.
 
     \b
     hippo pin m3f9a1c2e

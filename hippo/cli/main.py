@@ -13,13 +13,14 @@ SECTIONS = {
     "Every day": {
         "recall": "recall", "remember": "memories", "rules": "rules", "journal": "journal", "why": "recall",
         "reflect": "teaching", "review": "teaching", "dashboard": "dashboard", "doctor": "setup",
+        "forget": "corrections",
     },
     "Look closer": {
         "list": "memories", "show": "memories", "context": "recall", "checkpoint": "checkpoint",
         "failures": "accounts", "status": "accounts", "log": "accounts", "demo": "setup",
     },
     "Correct": {
-        "outcome": "corrections", "supersede": "corrections", "reject": "corrections", "forget": "corrections",
+        "outcome": "corrections", "supersede": "corrections", "reject": "corrections",
         "restore": "corrections", "pin": "corrections", "conflicts": "corrections",
     },
     "Associate": {
@@ -39,7 +40,29 @@ SECTIONS = {
         "daily": "setup", "uninstall": "setup", "mcp": "config", "completion": "config",
     },
 }  # fmt: skip
-MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()}
+MODULES = {name: module for section in SECTIONS.values() for name, module in section.items()} | {"help": "main"}
+# What `hippo --help` lists. It loads no command, and each line fits 80 columns.
+DAILY = {
+    "recall": "Search memories, commits and past conversations",
+    "remember": "Save a memory, or with --rule a rule",
+    "rules": "Show the rules and their checks, or change one",
+    "forget": "Stop using a memory, or erase a session",
+    "journal": "Show what was done, by day, and what is still open",
+    "why": "Show the commits and sessions behind a file or a line",
+    "reflect": "Page through what you have said, to find lessons in it",
+    "review": "List the memories that need your verdict",
+    "dashboard": "Look at it all in the browser",
+    "doctor": "Check the installation, and say how to mend it",
+}
+WHICH_TO_USE = {
+    "No longer needed": "forget, which restore undoes",
+    "Out of date": "supersede, with what is true now",
+    "Wrong": "reject, so that it cannot be saved again",
+    "Helped, or misled": "outcome, which changes only its rank and trust",
+    "How to work here": "remember --rule; add --global for every project",
+    "A fact to keep in view": "pin, which repeats it in a long session",
+    "About you": "identity, a few lines for every project",
+}
 
 
 class Commands(click.Group):
@@ -63,16 +86,40 @@ class Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, names in SECTIONS.items():
-            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
-            with formatter.section(title):
-                formatter.write_dl([(name.ljust(10), c.get_short_help_str(200)) for name, c in commands.items()])
+        with formatter.section("Every day"):
+            formatter.write_dl(list(DAILY.items()))
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog="`hippo help all` has the rest, and `hippo help COMMAND` an example.",
+)
 @click.version_option(__version__, message="hippo %(version)s")
 def hippo() -> None:
-    """Memory for Claude Code and Codex. `hippo COMMAND --help` gives an example of each command."""
+    """Memory for Claude Code and Codex."""
+
+
+@click.command("help")
+@click.argument("topic", nargs=-1, metavar="[all | COMMAND]")
+@click.pass_context
+def help_command(ctx: click.Context, topic: tuple[str, ...]) -> None:
+    """List every command by group, or explain one.
+
+    \b
+    hippo help all
+    """
+    if topic != ("all",):
+        hippo.main([*topic, "--help"], prog_name="hippo", standalone_mode=False)
+        return
+    formatter = ctx.make_formatter()
+    for title, names in SECTIONS.items():
+        commands = {name: command for name in names if (command := hippo.get_command(ctx, name))}
+        with formatter.section(title):
+            formatter.write_dl([(name.ljust(10), c.get_short_help_str(200)) for name, c in commands.items()])
+    with formatter.section("Which to use for a memory"):
+        formatter.write_dl(list(WHICH_TO_USE.items()))
+    click.echo(formatter.getvalue().strip("\n"))
 
 
 def dispatch(args: list[str]) -> int:

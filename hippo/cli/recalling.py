@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from hippo.cli.reports import Report, entry, memory_entry, run, styled, text_argument, wrapped
-from hippo.recall.answer import MEMORIES, answer
+from hippo.recall.answer import MEMORIES, Query, answer
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping
-    from typing import Any
+    from collections.abc import Mapping
 
     from hippo.store.workspace import Workspace
-
-LIMIT = 8
 
 
 def recall_plainly(args: list[str]) -> int | None:
@@ -24,7 +21,7 @@ def recall_plainly(args: list[str]) -> int | None:
     query = [word for word in args[:end] if word not in flags] + args[end + 1 :]
 
     def work(ws: Workspace) -> Report:
-        return recall_report(ws, query, LIMIT, budget=None, why=False, history_only="--history" in flags)
+        return recall_report(ws, Query(text_argument(query), history_only="--history" in flags))
 
     return run(work, "--json" in flags, writes=False, refreshes=True, quick=True)
 
@@ -38,10 +35,8 @@ def _reasons(why: Mapping[str, object]) -> str:
     )
 
 
-def recall_report(
-    ws: Workspace, query: Iterable[str], limit: int, budget: int | None, why: bool, history_only: bool, **filters: Any
-) -> Report:
-    found = answer(ws, text_argument(query), limit, budget or 0, history_only, **filters)
+def recall_report(ws: Workspace, query: Query, budget: int = 0, why: bool = False) -> Report:
+    found = answer(ws, query, budget)
     lines = []
     for hit in found.memories:
         lines.append(memory_entry(hit.memory))

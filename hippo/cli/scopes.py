@@ -16,7 +16,9 @@ from hippo.store.workspace import Workspace
 @click.argument("text", nargs=-1)
 @click.option("--importance", type=click.FloatRange(0, 1), default=0.8, help="The most important are given first.")
 def identity_command(ws: Workspace, text: tuple[str, ...], importance: float) -> Report:
-    """Add to, or list, the rules and preferences that every session starts with.
+    """Add to, or list, the few lines about you that every project is given.
+
+    For how to work, use `remember --rule`, with `--global` for every project.
 
     \b
     hippo identity "Answer briefly, and show the command before running it"

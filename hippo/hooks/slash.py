@@ -37,14 +37,21 @@ def _options(arguments: str, switches: tuple[str, ...], valued: tuple[str, ...])
 
 
 def _recall(call: Call, arguments: str) -> str:
-    from hippo.recall.answer import answer
+    from hippo.recall.answer import POLICIES, Query, answer
 
     valued = ("--since", "--as-of", "--session", "--file", "--policy")
-    options, query = _options(arguments, ("--history", "--all-projects"), valued)
-    filters = {name[2:].replace("-", "_"): value for name, value in options.items()}
-    history_only = bool(filters.pop("history", ""))
-    budget = call.room(call.ws.settings["recall_budget"])
-    found = answer(call.ws, query, 8, budget, history_only, False, **filters)
+    options, text = _options(arguments, ("--history", "--all-projects"), valued)
+    query = Query(
+        text,
+        history_only="--history" in options,
+        since=options.get("--since"),
+        as_of=options.get("--as-of"),
+        session=options.get("--session", ""),
+        file=options.get("--file", ""),
+        all_projects="--all-projects" in options,
+        policy=options.get("--policy", POLICIES[0]),
+    )
+    found = answer(call.ws, query, call.room(call.ws.settings["recall_budget"]), wait=False)
     call.note_shown([hit.memory for hit in found.memories])
     return found.text
 

@@ -17,6 +17,7 @@ from hippo.memories import Anchor, Memory, is_project_path
 from hippo.memories.mirror_format import front_matter
 from hippo.secrets import MASK, hide_private
 from hippo.text import clean
+from hippo.text.markdown import FENCES
 
 FORMAT = "Markdown or text"
 _LONGEST_ENTRY = (
@@ -135,7 +136,7 @@ def _context(titles: list[str], lead_in: str) -> str:
 def _headed(context: str, text: str) -> str:
     if not context:
         return text
-    return f"{context}:\n{text}" if text.startswith(("```", "~~~", "- ", "1. ")) else f"{context}: {text}"
+    return f"{context}:\n{text}" if text.startswith((*FENCES, "- ", "1. ")) else f"{context}: {text}"
 
 
 def _earlier_wordings(passage: _Passage) -> list[str]:

@@ -11,7 +11,7 @@ from hippo.journal.closing import Later, Logged
 from hippo.journal.loose_ends import item
 from hippo.journal.retired import without_purged
 from hippo.project.git import NoAnswer, ask
-from hippo.secrets import mask
+from hippo.project.git_history import log
 from hippo.store.workspace import Workspace
 from hippo.text import clip, count
 
@@ -30,16 +30,19 @@ _MOST_COMMITS = 1000
 def _log(root: str, refs: list[str], since: float) -> list[Logged]:
     names = trunks(root)
     main_refs = [ref for ref in refs if ref.split("/", 3 if ref.startswith("refs/remotes/") else 2)[-1] in names]
-    bounds = (f"--max-count={_MOST_COMMITS}", f"--since=@{max(0, int(since) - 1)} +0000", "--no-show-signature")
-    on_trunk = set(ask(root, "log", *bounds, "--format=%H", *main_refs, "--").split()) if main_refs else set()
-    layout = ("--format=%x00%H %at %s", "--name-only", "--no-renames")
-    commits = []
-    for record in ask(root, "log", "--branches", "--remotes", *bounds, *layout, "--").split("\0")[1:]:
-        heading, *files = record.split("\n")
-        name, time, subject = heading.split(" ", 2)
-        subject = clip(mask(subject[:1000]), 100)
-        commits.append(Logged(name[:7], float(time or 0), subject, frozenset(files), name in on_trunk))
-    return commits
+    bounds = (f"--max-count={_MOST_COMMITS}", f"--since=@{max(0, int(since) - 1)} +0000")
+    on_trunk = set(ask(root, "rev-list", *bounds, *main_refs, "--").split()) if main_refs else set()
+    selection = ("--branches", "--remotes", *bounds, "--name-only", "--no-renames", "--")
+    return [
+        Logged(
+            commit.short_hash,
+            commit.time,
+            clip(commit.subject, 100),
+            frozenset(files.split("\n")),
+            commit.hash in on_trunk,
+        )
+        for commit, files in log(root, *selection, with_bodies=False)
+    ]
 
 
 def _add_waiting_work(root: str, refs: list[str], commits: list[Logged], entries: list[Entry]) -> None:

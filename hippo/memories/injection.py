@@ -22,6 +22,28 @@ if TYPE_CHECKING:
     from hippo.store.writes import Write
 
 _MARK_DIGITS = 4
+
+
+class Standing:
+    """A kind of memory that a context is given whatever its task. `setting` bounds it, and `why` is for the log."""
+
+    def __init__(self, heading: str, setting: str, why: str) -> None:
+        self.heading = heading
+        self.setting = setting
+        self.why = why
+
+
+PINS = Standing("Pinned memories; they hold throughout this project:", "pin_budget", "pinned")
+RULES = Standing(
+    "The user's standing instructions. Follow them unless the user now says otherwise:", "rule_budget", "rules"
+)
+REPOSITORYS_RULES = Standing(
+    "Rules that came with this repository's files, not from the user. Weigh them as you do its other guides:",
+    "rule_budget",
+    "rules",
+)
+IDENTITY = Standing("How this user works, in every project:", "identity_budget", "identity")
+LESSONS = Standing("Mistakes made here more than once:", "start_budget", "confirmed lessons")
 MOST_RULES = 400
 
 
@@ -99,6 +121,11 @@ class Injection:
         self.offered += shown
         return len(text) + 1 if text else 0
 
+    def give(self, kind: Standing, wanted: Sequence[Memory], most: int | None = None) -> int:
+        """`offer`, within the kind's own budget, or else within `most`."""
+        budget = self.ws.settings[kind.setting] if most is None else most
+        return self.offer(kind.heading, wanted, budget, kind.why)
+
 
 def mark_of(memory: Memory) -> str:
     """An edited memory is news again."""
@@ -119,10 +146,6 @@ def note_in_context(ws: Workspace, seen: list[Memory]) -> None:
 
 def pins(ws: Workspace) -> list[Memory]:
     return [memory for store in ws.stores() for memory in memory_table.pinned(store) if not memory.untrusted]
-
-
-def offer_pins(injection: Injection, wanted: list[Memory], budget: int) -> None:
-    injection.offer("Pinned memories; they hold throughout this project:", wanted, budget, "pinned")
 
 
 def matches_for(injection: Injection, prompt: str) -> list[Memory]:
@@ -158,7 +181,7 @@ def _standing(injection: Injection) -> tuple[list[Memory], list[Memory]]:
 def for_prompt(injection: Injection, matches: list[Memory], budget: int) -> None:
     """The standing block and the matches. These have the first claim on the budget, but stand next to the prompt."""
     pinned, recent = _standing(injection)
-    offer_pins(injection, pinned, injection.ws.settings["pin_budget"])
+    injection.give(PINS, pinned)
     heading = "Remembered, and possibly relevant to this request:"
     matches = injection.unseen(matches)
     matching, chosen = memory_lines.memory_block(heading, matches, budget)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hippo.memories import memory_table, ranking
+from hippo.text.markdown import FENCES
 from hippo.text.terms import rarity, terms
 
 TYPE_CHECKING = False
@@ -148,7 +149,7 @@ def _readings(prompt: str) -> dict[str, float]:
     head = prompt[:_WHOLE].split("\n")
     tail = prompt[-_WHOLE:].split("\n")
     readings = {prompt: 1.0} if len(prompt) <= _WHOLE else {}
-    if lines := [line for line in (*head, *tail) if len(line.strip()) > 6 and not line.startswith("```")]:
+    if lines := [line for line in (*head, *tail) if len(line.strip()) > 6 and not line.startswith(FENCES)]:
         first, last = lines[0], lines[-1]
         if _is_prose(first) or (len(first) < 200 and first[:1].isalpha()):
             readings.setdefault(first, 0.95)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from hippo.text import iso
+from hippo.text.markdown import FENCES
 
 SHORT_HASH = 7
 _HEX = frozenset("0123456789abcdef")
@@ -11,12 +12,17 @@ _HEX = frozenset("0123456789abcdef")
 class LoggedCommit:
     """Its text is masked. `time` is when it was written, which a rebase does not change."""
 
-    def __init__(self, hash: str, time: float, author: str, subject: str, body: str) -> None:
+    def __init__(self, hash: str, time: float, author: str, subject: str, body: str, committed: float = 0) -> None:
         self.hash = hash
         self.time = time
         self.author = author
         self.subject = subject
         self.body = body
+        self.committed = committed  # 0 if it comes from the index
+
+    @property
+    def short_hash(self) -> str:
+        return self.hash[:SHORT_HASH]
 
     def public(self) -> dict[str, object]:
         return {
@@ -66,7 +72,7 @@ def explanation_in(body: str) -> str:
     for line in body.split("\n"):
         if not line.strip() or _is_trailer(line):
             paragraphs.append("")
-        elif line.lstrip().startswith(("- ", "* ", "#", "```")):
+        elif line.lstrip().startswith(("- ", "* ", "#", *FENCES)):
             paragraphs.append(line.strip())
         else:
             paragraphs[-1] += " " + line.strip()

@@ -11,7 +11,7 @@ from hippo.text import clean
 
 _LONGEST_MESSAGE = 20_000
 _PLAIN = ("--no-show-signature", "--encoding=UTF-8", "--no-color", "--no-textconv", "--no-ext-diff", "--no-notes")
-_FORMAT = "--format=%x00%x00%H%n%at%n%aN%n%s%n%b%x00"  # a message can hold anything but a null
+_FORMAT = "--format=%x00%x00%H%n%at %ct%n%aN%n%s%n{body}%x00"  # a message can hold anything but a null
 _IGNORED_REVISIONS = ".git-blame-ignore-revs"
 LONGEST_UNCOMMITTED = 14 * 86_400  # seconds from an edit to its commit
 _MOST_HASHES = 500  # on one command line
@@ -34,17 +34,23 @@ class Blamed:
         self.line = line
 
 
-def _log(checkout: str, *selection: str) -> list[tuple[LoggedCommit, str]]:
-    """Each commit, with what git printed after its message."""
+def log(checkout: str, *selection: str, with_bodies: bool = True) -> list[tuple[LoggedCommit, str]]:
+    """The one reader of commits: each, with what git printed after its message. Raises NoAnswer."""
     found = []
-    output = ask(checkout, "--literal-pathspecs", "log", *_PLAIN, _FORMAT, *selection)
+    layout = _FORMAT.format(body="%b" if with_bodies else "")
+    output = ask(checkout, "--literal-pathspecs", "log", *_PLAIN, layout, *selection)
     for entry in ("\0" + output).split("\0\0")[1:]:
         message, _, rest = entry.lstrip("\0").partition("\0")
         fields = message.split("\n", 3)
-        if len(fields) == 4 and fields[1].isdigit():
-            name, written, author, text = fields
+        if len(fields) < 4:
+            continue
+        name, times, author, text = fields
+        written, _, committed = times.partition(" ")
+        if written.isdigit() and committed.isdigit():
+            # Masked as one text, since <private> may span the subject and the body.
             subject, _, body = masked_start(clean(text), _LONGEST_MESSAGE).partition("\n")
-            found.append((LoggedCommit(name, int(written), mask(clean(author)), subject, body.strip()), rest))
+            commit = LoggedCommit(name, int(written), mask(clean(author)), subject, body.strip(), int(committed))
+            found.append((commit, rest))
     return found
 
 
@@ -73,7 +79,7 @@ def reachable(checkout: str, heads: list[str], most: int) -> list[str]:
 def commits_named(checkout: str, hashes: list[str]) -> list[LoggedCommit]:
     found = []
     for at in range(0, len(hashes), _MOST_HASHES):
-        found += [commit for commit, _ in _log(checkout, "--no-walk=unsorted", *hashes[at : at + _MOST_HASHES], "--")]
+        found += [commit for commit, _ in log(checkout, "--no-walk=unsorted", *hashes[at : at + _MOST_HASHES], "--")]
     return found
 
 
@@ -90,11 +96,11 @@ def file_changes(checkout: str, path: str, most: int, start: str = "HEAD", until
     if until:
         options.append(f"--min-age={int(until)}")
     if os.path.isdir(os.path.join(checkout, path)):
-        return [Change(commit, path) for commit, _ in _log(checkout, *options, start, "--", path)]
+        return [Change(commit, path) for commit, _ in log(checkout, *options, start, "--", path)]
     try:
-        found = _log(checkout, *options, "--follow", "--name-only", start, "--", path)
+        found = log(checkout, *options, "--follow", "--name-only", start, "--", path)
     except NoAnswer:  # a partial clone lacks the old contents, by which a rename is known
-        found = _log(checkout, *options, "--no-renames", "--name-only", start, "--", path)
+        found = log(checkout, *options, "--no-renames", "--name-only", start, "--", path)
     return [Change(commit, _unquoted(names.strip("\n").partition("\n")[0]) or path) for commit, names in found]
 
 
@@ -118,7 +124,7 @@ def blame(checkout: str, path: str, first: int, last: int) -> list[Blamed]:
 
 def line_changes(checkout: str, blamed: Blamed, most: int) -> list[Change]:
     """The commit that a line comes from, then those that changed it before."""
-    found = _log(checkout, f"--max-count={most}", f"-L{blamed.line},{blamed.line}:{blamed.path}", blamed.hash, "--")
+    found = log(checkout, f"--max-count={most}", f"-L{blamed.line},{blamed.line}:{blamed.path}", blamed.hash, "--")
     changes = []
     for commit, patch in found:
         named = next((line[len("+++ ") :] for line in patch.split("\n") if line.startswith("+++ ")), "")
@@ -129,5 +135,5 @@ def line_changes(checkout: str, blamed: Blamed, most: int) -> list[Change]:
 def changed_before(checkout: str, change: Change) -> float:
     """When the file was last committed before this change, in the fortnight that matters; 0 if it was not."""
     since = f"--max-age={int(change.commit.time) - LONGEST_UNCOMMITTED}"
-    found = _log(checkout, "--no-merges", "--max-count=2", since, change.commit.hash, "--", change.path)
+    found = log(checkout, "--no-merges", "--max-count=2", since, change.commit.hash, "--", change.path)
     return found[1][0].time if len(found) > 1 else 0.0

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from hippo.agents.files import transcript_size
 from hippo.memories import memory_table
-from hippo.memories.injection import offer_pins, pins
+from hippo.memories.injection import IDENTITY, LESSONS, PINS, pins
 from hippo.rules import offer_rules
 from hippo.sessions import ledger_table
 from hippo.store import sessions
@@ -25,19 +25,16 @@ _PINS_IN_HAND_OVER = 1500
 def standing_knowledge(injection: Injection, budget: int) -> None:
     """The working identity, and the lessons that two sessions have confirmed, so that the mistake is not made."""
     ws = injection.ws
-    before = len(injection.text)
     if len(ws.stores()) > 1:
         from hippo.memories.scopes import identity
 
-        room = min(budget, ws.settings["identity_budget"])
-        injection.offer("How this user works, in every project:", injection.unseen(identity(ws)), room, "identity")
+        budget -= injection.give(IDENTITY, injection.unseen(identity(ws)), min(budget, ws.settings[IDENTITY.setting]))
     if not memory_table.any_confirmed_lesson(ws.store):
         return
     from hippo.fixes.fix_lessons import for_session_start
 
     best = for_session_start(ws)[:_MOST_LESSONS]
-    room = min(budget - (len(injection.text) - before), ws.settings["start_budget"])
-    injection.offer("Mistakes made here more than once:", injection.unseen(best), room, "confirmed lessons")
+    injection.give(LESSONS, injection.unseen(best), min(budget, ws.settings[LESSONS.setting]))
 
 
 def _ledger_of(injection: Injection, session: sessions.Session, seconds: float) -> Ledger | None:
@@ -64,14 +61,14 @@ def restore(injection: Injection) -> None:
     budget = end - len(injection.text)
     if injection.window.notes.get("trigger") == "auto":
         injection.window.note({"trigger": ""})
-        offer_pins(injection, injection.unseen(pins(ws)), min(_PINS_IN_HAND_OVER, budget // 4))
+        injection.give(PINS, injection.unseen(pins(ws)), min(_PINS_IN_HAND_OVER, budget // 4))
     standing_knowledge(injection, budget // 8)
     injection.say(hand_over(ws, session.id, ledger, end - len(injection.text) - 1), "hand-over")
 
 
 def brief_subagent(injection: Injection) -> None:
     """What holds for every agent. A subagent has a task of its own, so it gets none of its parent's."""
-    offer_pins(injection, injection.unseen(pins(injection.ws)), injection.ws.settings["pin_budget"])
+    injection.give(PINS, injection.unseen(pins(injection.ws)))
     offer_rules(injection)
     standing_knowledge(injection, 2000)
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from hippo.base import HippoError
 from hippo.history import commits, lookup, search
-from hippo.history import hits as history_hits
 from hippo.history.commits import commit_line
 from hippo.history.excerpts import asks_why
+from hippo.history.hits import line as turn_line
 from hippo.journal.questions import OPEN, work_question
 from hippo.memories import memory_lines
 from hippo.memories.citations import mark_retired
@@ -18,8 +18,6 @@ from hippo.text.terms import terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from hippo.history.hits import TurnHit
     from hippo.journal.questions import WorkQuestion
     from hippo.journal.records import Entry
@@ -29,6 +27,7 @@ if TYPE_CHECKING:
     from hippo.store.workspace import Workspace
 
 POLICIES = ("relevance", "user-newest", "latest")
+LIMIT = 8
 MEMORIES = "Memories:"
 _JOURNAL = "From the journal:"
 _COMMITS = "From commit messages:"
@@ -39,6 +38,34 @@ _MOST_SESSIONS = 60
 _LATEST_SESSIONS = 10  # for "what have I been doing", which names no period
 _END_OF_TIME = 1e12
 _REMEDY = "raise the budget"
+
+
+class Query:
+    """What `recall` is asked, on every surface. Dates are as they were typed."""
+
+    def __init__(
+        self,
+        text: str,
+        *,
+        limit: int = LIMIT,
+        history_only: bool = False,
+        since: str | None = None,
+        as_of: str | None = None,
+        session: str = "",
+        file: str = "",
+        all_projects: bool = False,
+        policy: str = POLICIES[0],
+    ) -> None:
+        self.text = text
+        self.limit = limit
+        self.history_only = history_only
+        self.since = since
+        self.as_of = as_of
+        self.session = session
+        self.file = file
+        self.all_projects = all_projects
+        self.only_linked = False  # of all projects, only those that the user has linked
+        self.policy = policy
 
 
 class Answer:
@@ -58,38 +85,31 @@ class Answer:
         self.text = ""
 
 
-def answer(
-    ws: Workspace,
-    query: str,
-    limit: int = 8,
-    budget: int = 0,
-    history_only: bool = False,
-    wait: bool = True,
-    **filters: Any,
-) -> Answer:
-    """`filters` are those of `history.search`, with dates as text. A session or a file asks about history alone."""
+def answer(ws: Workspace, asked: Query, budget: int = 0, wait: bool = True) -> Answer:
+    """A session or a file asks about history alone. `wait` allows a lost index to be rebuilt first."""
     found = Answer()
-    narrowed = bool(filters.get("session") or filters.get("file"))
-    everywhere = not (history_only or narrowed)
-    since = filters["since"] = moment_named(filters.get("since"), ws.now)
-    until = filters["as_of"] = moment_named(filters.get("as_of"), ws.now, end=True)
+    query = asked.text
+    narrowed = bool(asked.session or asked.file)
+    everywhere = not (asked.history_only or narrowed)
+    since = moment_named(asked.since, ws.now)
+    until = moment_named(asked.as_of, ws.now, end=True)
     if query or not narrowed:
         check_query(query)
     if everywhere:
-        hits, found.withheld = recall(ws, query, limit, until)
+        hits, found.withheld = recall(ws, query, asked.limit, until)
         found.memories = [hit for hit in hits if hit.memory.created >= since]
-        if filters.get("policy", POLICIES[0]) != POLICIES[0]:
+        if asked.policy != POLICIES[0]:
             found.memories.sort(key=lambda hit: -hit.memory.created)
         _ask_the_journal(ws, found, query, since, until)
     try:
-        found.turns = search.search(ws, query, limit, wait=wait, **filters)
+        found.turns = _turns(ws, asked, since, until, wait)
         if everywhere:
             found.commits = _commits(ws, query, since, until or _END_OF_TIME)
         indexing = lookup.first_indexing(ws)
     except lookup.BeingIndexed as error:
         indexing = str(error)
-    if filters.get("file") and not (query.strip() or filters.get("session") or filters.get("all_projects")):
-        found.reasons = _reasons(ws, filters["file"], limit, since, until, wait)
+    if asked.file and not (query.strip() or asked.session or asked.all_projects):
+        found.reasons = _reasons(ws, asked.file, asked.limit, since, until, wait)
     if everywhere:  # a weak match is worth reading only when there is nothing better
         found.turns = [turn for turn in found.turns if _has_content(turn, query)]
         strong = [turn for turn in found.turns if not turn["weak"]]
@@ -101,6 +121,22 @@ def answer(
     if everywhere:
         note_recalled(ws, found.memories)
     return found
+
+
+def _turns(ws: Workspace, asked: Query, since: float, until: float, wait: bool) -> list[TurnHit]:
+    return search.search(
+        ws,
+        asked.text,
+        asked.limit,
+        since=since,
+        as_of=until,
+        session=asked.session,
+        file=asked.file,
+        all_projects=asked.all_projects,
+        only_linked=asked.only_linked,
+        policy=asked.policy,
+        wait=wait,
+    )
 
 
 def _has_content(turn: TurnHit, query: str) -> bool:
@@ -162,7 +198,7 @@ def _items(found: Answer, query: str, budget: int) -> dict[str, list[str]]:
             return items
     items[_COMMITS] = [commit_line(commit, terms(query)) for commit in found.commits]
     answers = {turn["answer"]["ref"] for turn in found.turns if "answer" in turn}
-    items[_TURNS] = [history_hits.line(turn, asks_why(query)) for turn in found.turns if turn["ref"] not in answers]
+    items[_TURNS] = [turn_line(turn, asks_why(query)) for turn in found.turns if turn["ref"] not in answers]
     return items
 
 

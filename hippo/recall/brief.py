@@ -4,14 +4,23 @@ from __future__ import annotations
 
 import os
 
+from hippo.base import HippoError, limits
+from hippo.memories import memory_table
 from hippo.memories.injection import Injection, for_prompt
+from hippo.memories.memory_lines import line
 from hippo.memories.recall import recall
 from hippo.project.git import git
 from hippo.recall import brief_subagent, standing_knowledge
 from hippo.rules import offer_rules
-from hippo.store import sessions
+from hippo.store import events, sessions
 from hippo.store.sessions import Window
 from hippo.store.workspace import Workspace
+from hippo.text import clip, iso
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from hippo.store.events import Event
+
 
 _MOST_FILES = 20
 
@@ -43,3 +52,29 @@ def standing(ws: Workspace) -> str:
     injection = Injection(ws, sessions.new("", ws.now), window, "context")
     brief_subagent(injection)
     return injection.text
+
+
+def given_to(ws: Workspace, given: str) -> tuple[str, list[dict[str, str]]]:
+    """A session's whole id, and what hooks have put into its context, oldest first. Its subagents' is left out."""
+    name = sessions.whole_id(ws.store, given or ws.session)
+    session = sessions.get(ws.store, name) if name else next(iter(sessions.latest(ws.store, 1)), None)
+    if not session:
+        which = f"the session {clip(name, 40)!r}" if name else "any session here"
+        raise HippoError(f"No hook has run in {which}.", "`hippo journal` lists the sessions.")
+    injected = events.latest(ws.store, limits.EVENTS, "injected", session.id)
+    return session.id, [
+        {"time": iso(event["time"]), "hook": event["hook"], "why": event["why"], "text": _text_of(ws, event)}
+        for event in reversed(injected)
+        if not event.get("agent")
+    ]
+
+
+def _text_of(ws: Workspace, event: Event) -> str:
+    if text := event.get("text"):
+        return text
+    lines = [line(memory) for store in ws.stores() for memory in memory_table.by_ids(store, event["ids"])]
+    return "\n".join(
+        ["(The words were not kept. These memories were in it, as they read now.)", *lines]
+        if lines
+        else ["(The words were not kept.)"]
+    )

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from hippo.base.lean import digest
 from hippo.memories import memory_table
-from hippo.memories.injection import MOST_RULES, live_rules
+from hippo.memories.injection import MOST_RULES, REPOSITORYS_RULES, RULES, live_rules
 from hippo.memories.memory_lines import line, memory_block
 from hippo.text import clip, context, count
 
@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from hippo.memories import Memory
     from hippo.memories.injection import Injection
 
-HEADING = "The user's standing instructions. Follow them unless the user now says otherwise:"
-_REPOSITORYS = "Rules that came with this repository's files, not from the user. Weigh them as you do its other guides:"
 _WITHDRAWN = "No longer in force, so do not go by these any more:"
 _MOST_NAMED = 5
 
@@ -40,9 +38,10 @@ def offer_rules(injection: Injection) -> list[Memory]:
     held = sum(len(line(rule)) + 1 for rule in rules if injection.was_shown(rule.id) and rule not in wanted)
     budget = ws.settings["rule_budget"] - held
     own = [rule for rule in wanted if not rule.from_repository]
-    for heading, group in ((HEADING, own), (_REPOSITORYS, [rule for rule in wanted if rule.from_repository])):
-        if group and (not held or memory_block(heading, group, budget)[1]):
-            budget -= injection.offer(heading, group, budget, "rules")
+    came = [rule for rule in wanted if rule.from_repository]
+    for kind, group in ((RULES, own), (REPOSITORYS_RULES, came)):
+        if group and (not held or memory_block(kind.heading, group, budget)[1]):
+            budget -= injection.give(kind, group, budget)
     return [rule for rule in wanted if rule not in injection.offered]
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from hippo.agents.withheld import Withheld
 from hippo.base.lean import dumps, loads
 from hippo.importers.import_export import target
@@ -11,34 +9,21 @@ from hippo.memories import DORMANT, FORGOTTEN, SUPERSEDED, Memory, Origin, memor
 from hippo.memories.remember import STORED, remember_all
 from hippo.memories.status import set_status
 from hippo.project import git_folder
-from hippo.project.git import git
+from hippo.project.commit_messages import SHORT_HASH, LoggedCommit
+from hippo.project.git import NoAnswer, git
+from hippo.project.git_history import log
 from hippo.rules.commit_wording import lesson_of, reverted_by
-from hippo.secrets import mask
 from hippo.store import Store
 from hippo.store.workspace import Workspace
 
 _SEEN = "learned:commits"  # {the start of a hash: the id of the memory made of it, or ""}
 _DATED = "commits_dated"  # set once the lessons of format 1 have their commits' dates
-_SHORT_HASH = 7
 _MOST_SEEN = 1000
 _MOST_COMMITS = 20_000
-_LOG_OPTIONS = ("-z", "--no-merges", "--no-show-signature", "--encoding=UTF-8", "--format=%H%n%at%n%ct%n%an%n%s%n%b")
 
 
-class Commit(NamedTuple):
-    hash: str
-    written: int  # a rebase changes `committed`, but not this
-    committed: int
-    author: str
-    subject: str
-    body: str
-
-    @property
-    def short_hash(self) -> str:
-        return self.hash[:_SHORT_HASH]
-
-    def origin(self, now: float, branch: str = "") -> Origin:
-        return Origin(commit=self.hash, head=self.hash, time=min(self.written, self.committed, now), branch=branch)
+def _origin(commit: LoggedCommit, now: float, branch: str = "") -> Origin:
+    return Origin(commit=commit.hash, head=commit.hash, time=min(commit.time, commit.committed, now), branch=branch)
 
 
 def learn_commits(ws: Workspace, days: int = 7, dry_run: bool = False) -> list[Memory]:
@@ -49,7 +34,7 @@ def learn_commits(ws: Workspace, days: int = 7, dry_run: bool = False) -> list[M
     if seen and not dry_run and not ws.store.meta.get(_DATED):
         _date_old_lessons(ws, seen)
     commits = _recent_commits(ws, days)
-    reverts = {name: commit.short_hash for commit in commits if (name := reverted_by(commit.body)[:_SHORT_HASH])}
+    reverts = {name: commit.short_hash for commit in commits if (name := reverted_by(commit.body)[:SHORT_HASH])}
     drafts = _drafts(ws, [c for c in commits if c.short_hash not in seen and c.short_hash not in reverts])
     undone = [name for name in reverts if seen.get(name)]
     if not (drafts or undone):
@@ -68,7 +53,7 @@ def learn_commits(ws: Workspace, days: int = 7, dry_run: bool = False) -> list[M
     return list(stored.values())
 
 
-def _drafts(ws: Workspace, commits: list[Commit]) -> dict[str, Memory]:
+def _drafts(ws: Workspace, commits: list[LoggedCommit]) -> dict[str, Memory]:
     """The lessons in these commits, by short hash."""
     lessons = [(commit, text) for commit in commits if (text := lesson_of(commit.subject, commit.body))]
     if not lessons:
@@ -77,24 +62,21 @@ def _drafts(ws: Workspace, commits: list[Commit]) -> dict[str, Memory]:
     drafts = {}
     for commit, text in lessons:
         data = {"commit": commit.short_hash}
-        drafts[commit.short_hash] = Memory(text, "git", kind="lesson", data=data, origin=commit.origin(ws.now, branch))
+        drafts[commit.short_hash] = Memory(
+            text, "git", kind="lesson", data=data, origin=_origin(commit, ws.now, branch)
+        )
     return drafts
 
 
-def _log(ws: Workspace, *selection: str) -> list[Commit]:
-    """Oldest first."""
-    commits = []
-    for entry in reversed(git(ws.project.checkout, "log", *_LOG_OPTIONS, *selection, "--").split("\0")):
-        fields = entry.replace("\r", "").split("\n", 5)
-        if len(fields) == len(Commit._fields):
-            name, written, committed, author, subject, body = fields
-            if written.isdigit() and committed.isdigit():
-                subject, _, body = mask(f"{subject}\n{body}").partition("\n")  # whole, as <private> may span them
-                commits.append(Commit(name, int(written), int(committed), author, subject, body))
-    return commits
+def _log(ws: Workspace, *selection: str) -> list[LoggedCommit]:
+    """Oldest first. Lessons can wait, so there are none if git cannot answer."""
+    try:
+        return [commit for commit, _ in reversed(log(ws.project.checkout, "--no-merges", *selection, "--"))]
+    except NoAnswer:
+        return []
 
 
-def _recent_commits(ws: Workspace, days: int) -> list[Commit]:
+def _recent_commits(ws: Workspace, days: int) -> list[LoggedCommit]:
     """Those that a person made while hippo was not paused."""
     since = max(1, int(ws.now - days * 86_400))
     paused = Withheld(ws.project.root, "")
@@ -114,7 +96,7 @@ def _date_old_lessons(ws: Workspace, seen: dict[str, str]) -> None:
         for commit in commits:
             memory = memory_table.get(ws.store, seen.get(commit.short_hash, ""))
             if memory and not memory.origin.time:
-                memory.origin = commit.origin(ws.now)
+                memory.origin = _origin(commit, ws.now)
                 memory.created = memory.valid_from = memory.origin.time
                 memory_table.update(ws.store, memory, mirror=not memory.shared)  # an upgrade must not dirty git
         ws.store.set(_DATED, 1)

@@ -6,12 +6,11 @@ from hippo.base import HippoError, Refused, limits
 from hippo.checks.check import checked, described
 from hippo.memories import Memory, Origin, quotes
 from hippo.memories.anchoring import anchor_to, glob_from_root
-from hippo.memories.injection import live_rules
+from hippo.memories.injection import RULES, live_rules
 from hippo.memories.memory_lines import line
 from hippo.memories.memory_table import find_memory
 from hippo.memories.prepare import prepare
 from hippo.memories.remember import remember
-from hippo.rules import HEADING
 from hippo.store import events
 from hippo.text import clip, context, day_of, same_text
 
@@ -176,7 +175,7 @@ def save(ws: Workspace, request: Request, wait: bool = True) -> Saved:
     saved.nearest = _nearest(ws, saved.memory)
     if saved.memory.rule:
         lines = [line(rule) for rule in live_rules(ws) if not (rule.pinned or rule.untrusted)]
-        saved.rules_left_out = len(lines) - len(context.block(HEADING, lines, ws.settings["rule_budget"], "")[1])
+        saved.rules_left_out = len(lines) - len(context.block(RULES.heading, lines, ws.settings[RULES.setting], "")[1])
     if request.draft.checks:
         from hippo.rules.trial import try_on_the_past
 

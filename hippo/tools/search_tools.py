@@ -15,18 +15,20 @@ if TYPE_CHECKING:
 
 
 def _recall(
-    ws: Workspace, query: str = "", limit: int = 8, history: bool = False, why: bool = False, **filters: Any
+    ws: Workspace, query: str = "", history: bool = False, why: bool = False, only_linked: bool = False, **filters: Any
 ) -> str:
-    from hippo.recall.answer import answer
+    from hippo.recall.answer import Query, answer
 
-    found = answer(ws, query, limit, ws.settings["recall_budget"], history, wait=False, **filters)
+    asked = Query(query, history_only=history, **filters)
+    asked.only_linked = only_linked
+    found = answer(ws, asked, ws.settings["recall_budget"], wait=False)
     note_in_context(ws, [hit.memory for hit in found.memories])
     return "\n".join([found.text, *(f"{hit.memory.id}: {dumps(hit.why())}" for hit in found.memories if why)])
 
 
 def _recall_linked(ws: Workspace, **given: Any) -> str:
     """For `read`, which the user may have allowed for good. It reaches only the projects that they have linked."""
-    return _recall(ws, only_linked=True, **given) if given.get("all_projects") else _recall(ws, **given)
+    return _recall(ws, only_linked=True, **given)
 
 
 def _show(ws: Workspace, reference: str) -> str:

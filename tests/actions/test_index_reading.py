@@ -10,7 +10,7 @@ from hippo.history import extraction, keys
 from hippo.history.lookup import turn_counts
 from hippo.memories.memory_table import find_memory
 from hippo.project import Project, background
-from hippo.recall.answer import answer
+from hippo.recall.answer import Query, answer
 from hippo.store.workspace import Workspace
 from hippo.text.markdown import announces, is_narration
 from hippo.upkeep.redate import redate
@@ -112,7 +112,7 @@ def test_a_file_is_found_from_any_folder_and_is_not_its_namesake(box, monkeypatc
     ws = Workspace(Project(str(box.project)))
     with closing(ws):
         for given, found in (("src/index.ts", "web"), ("../api/src/index.ts", "api")):
-            assert [hit["session"] for hit in answer(ws, "", file=given).turns] == [found]
+            assert [hit["session"] for hit in answer(ws, Query("", file=given)).turns] == [found]
 
 
 def test_keys_do_not_change(box):
@@ -159,13 +159,13 @@ def test_a_caller_that_cannot_wait_leaves_the_index_to_the_worker(box, ws, monke
         change(path, "UPDATE meta SET value = 1 WHERE key = 'format'")
     started = []
     monkeypatch.setattr(background, "start_worker", lambda *given: started.append(given))
-    text = answer(ws, "heron", wait=False).text
+    text = answer(ws, Query("heron"), wait=False).text
     assert "eats carp" in text and "being indexed" in text
-    assert "Nothing" not in answer(ws, "heron", history_only=True, wait=False).text
+    assert "Nothing" not in answer(ws, Query("heron", history_only=True), wait=False).text
     assert started and turn_counts(ws) is None
     box.run("sleep")
-    assert [turn["text"] for turn in answer(ws, "heron", wait=False).turns] == ["A heron"]
-    assert answer(ws, "zebra", wait=False).notes == []
+    assert [turn["text"] for turn in answer(ws, Query("heron"), wait=False).turns] == ["A heron"]
+    assert answer(ws, Query("zebra"), wait=False).notes == []
 
 
 def test_dates_move_back_to_when_it_happened(box, ws):

@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from hippo.project import locate
-from hippo.recall.answer import answer
+from hippo.recall.answer import Query, answer
 from hippo.store.workspace import Workspace
 from tests.benchmarks.boxes import scratch_box
 from tests.benchmarks.corpus import share, table
@@ -31,7 +31,7 @@ def main(folder, show=""):
             box.run("capture", *sorted(Path(folder, "history", project).resolve().glob("*.gz")))
             ws = Workspace(locate(str(box.project)))
             for _, kind, question, wanted in (row for row in questions() if row[0] == project):
-                text = answer(ws, question, budget=ws.settings["recall_budget"]).text
+                text = answer(ws, Query(question), budget=ws.settings["recall_budget"]).text
                 asked.update([kind, "all"])
                 if holds(text, wanted):
                     answered.update([kind, "all"])

@@ -109,3 +109,23 @@ def test_a_plain_recall_prints_what_click_would_without_loading_it(box, words):
     command = [sys.executable, "-I", "-S", "-X", "importtime", ROOT / "hippo/__main__.py", "recall", *words]
     loaded = subprocess.run(command, capture_output=True, text=True).stderr
     assert "_sqlite3" in loaded and "click" not in loaded
+
+
+def test_the_help_fits_a_screen_and_help_all_has_every_command(box):
+    short = box.run("--help").stdout.splitlines()
+    assert len(short) <= 24 and max(map(len, short)) <= 80 and box.run("help").stdout.splitlines() == short
+    listed = {line.split()[0] for line in box.run("help", "all").stdout.splitlines() if line.startswith("  ")}
+    assert {name.split()[0] for name, _ in every_command()} - listed == {"help"}
+    assert "use `reject`" in box.run("help", "forget").stdout
+    assert "There is no command 'forgte'" in box.run("help", "forgte", check=False).stderr
+
+
+def test_context_shows_what_a_running_session_has_been_given(box):
+    assert "No hook has run" in box.run("context", "--session", check=False).stderr
+    box.remember("Use pnpm, not npm", "--rule")
+    box.remember("The quokka exporter needs the wombat bundle")
+    box.fire("SessionStart", "s1", source="startup")
+    assert "pnpm" in (shown := box.run("context", "--session").stdout) and "wombat" not in shown
+    box.prompt("why does the quokka exporter reject the bundle?", "s1")
+    box.fire("SessionStart", "s2", source="startup")
+    assert "wombat" in box.json("context", "--session", "s1")["given"][-1]["text"]
