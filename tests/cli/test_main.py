@@ -23,7 +23,7 @@ def test_each_command_has_an_example_help_on_each_option_and_json():
         assert f"hippo {name}" in command.help, name
         options = [param for param in command.params if isinstance(param, click.Option) and not param.hidden]
         assert all(option.help for option in options), name
-        reports = not isinstance(command, click.Group) and name not in ("mcp", "completion")
+        reports = not isinstance(command, click.Group) and name not in ("mcp", "completion", "help")
         assert not reports or any("--json" in option.opts for option in options), name
 
 

@@ -36,7 +36,7 @@ def copy_of_plugin(folder):
 
 class Release:
     def __init__(self, folder):
-        self.folder, self._server = copy_of_plugin(folder / "hippo.project.git"), None
+        self.folder, self._server = copy_of_plugin(folder / "hippo.git"), None
         self._git("init", "-q", "-b", "main")
         self.publish(__version__)
 
