@@ -39,7 +39,7 @@ _MOST_FINDINGS = 500
 
 
 def save_and_learn(ws: Workspace, write: LedgerWrite) -> None:
-    """It runs inside `deferred`'s transaction."""
+    """It runs inside `spool`'s transaction."""
     name = write["name"]
     if ledger_table.ledger_offset(ws.store, name) != write["from_offset"]:
         return  # another process read these bytes first, and has drawn the same lessons
@@ -74,7 +74,7 @@ def _checksum(file: IO[bytes], offset: int) -> str:
 
 
 def follow(ws: Workspace, session: str, transcript: str, seconds: float = 0.0) -> tuple[Ledger, list[Write]]:
-    """The ledger, up to date, and the write that saves it with what it taught (see `deferred`).
+    """The ledger, up to date, and the write that saves it with what it taught (see `spool`).
 
     A hook gives `seconds`. When a third of them is gone it reads only the user's words and commits, and when all are
     gone it jumps to the last few megabytes: so the goal and the present state survive a transcript of any size.

@@ -112,13 +112,13 @@ _ACTIONS = ["good", "bad", "supersede", "reject", "unreject", "forget", "restore
 _TEXTS = argument("array", items=TEXT)
 REMEMBER = Tool(
     "remember",
-    "Save one lasting rule, decision or lesson, as a sentence that stands alone. A rule that a call would plainly "
-    "break takes a check: a call is refused if it fits every part given.",
+    "Save a lasting rule or lesson as one sentence; never progress or secrets. A check refuses a call that fits "
+    "every part given.",
     ADDS,
     _remember,
     {
         "text": TEXT,
-        "quote": argument("string", "The user's exact clause; then no permission is asked"),
+        "quote": argument("string", "The user's exact clause"),
         "rule": argument("boolean", "For every session"),
         "on_command": argument("array", 'Check: first words, as "git push"', items=TEXT),
         "on_path": argument("array", "Check: globs not to edit", items=TEXT),
@@ -128,8 +128,8 @@ REMEMBER = Tool(
         "unless_ran": argument("array", "Must have passed since the last edit", items=TEXT),
         "replaces": argument("string", "A memory's id"),
         "until": argument("string", "Last day"),
-        "file": argument("string", "Path or glob that it is about"),
-        "error": argument("boolean", "A lesson from a mistake"),
+        "file": argument("string", "Path or glob"),
+        "error": SWITCH,
         "pin": SWITCH,
         "cite": argument("array", "History refs", items=TEXT),
         "scope": SCOPE,

@@ -55,6 +55,7 @@ RECALL = Tool(
     {"query": TEXT, "limit": LIMIT, "history": SWITCH},
     required=("query",),
 )
+RECALL.always_loaded = True
 _SEARCH = {
     "query": TEXT,
     "limit": LIMIT,

@@ -15,7 +15,7 @@ from tests.support import ROOT
 pytestmark = pytest.mark.slow
 
 MCP = "mcp__plugin_hippo_memory__"
-FIRST_RELEASE = "e9df923"
+RELEASES = {"0.1.0": "e9df923", "0.2.0": "99ba2e5"}
 RULE = "Install packages with uv, never pip"
 COMMIT = "git add -A && git -c user.name=dev -c user.email=dev@example.com commit -m 'Compress invoice files'"
 
@@ -77,10 +77,11 @@ def test_the_dashboard_command_shows_what_was_really_injected(host, plugin):
     assert "<dt>injected</dt><dd>2 times</dd>" in memory
 
 
-def test_updating_from_the_first_release_loses_nothing_and_its_server_says_to_restart(host, release):
-    if subprocess.run(["git", "cat-file", "-e", FIRST_RELEASE], cwd=ROOT, capture_output=True).returncode:
-        pytest.skip("this checkout lacks the history that has the first release")
-    release.publish_commit(FIRST_RELEASE)
+@pytest.mark.parametrize("commit", RELEASES.values(), ids=RELEASES)
+def test_updating_from_an_earlier_release_loses_nothing_and_its_server_says_to_restart(host, release, commit):
+    if subprocess.run(["git", "cat-file", "-e", commit], cwd=ROOT, capture_output=True).returncode:
+        pytest.skip("this checkout lacks the history that has that release")
+    release.publish_commit(commit)
     install(host, release)
     hippo(host, "remember", "Never deploy on a Friday", "--pin")
     with host.session("--allowedTools", f"{MCP}remember,{MCP}recall") as session:
