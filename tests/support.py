@@ -5,10 +5,14 @@ import io
 import json
 import os
 import re
+import sqlite3
 import subprocess
+import time
 import uuid
+from datetime import datetime, timezone
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 from hippo.agents.claude import claude_slug
 from hippo.cli.boundary import run_command
@@ -71,6 +75,54 @@ class Box:
     def remember(self, text, *flags):
         return self.json("remember", text, *flags)["id"]
 
+    def add(self, text, source="import", **fields):
+        """Import a memory as an export has it, which gives it any source, date or status. Returns its id."""
+        record = {"id": f"m{uuid.uuid4().hex[:8]}", "text": text, "source": source, "created": time.time(), "taught": 1}
+        [memory] = self.import_records(record | fields)["memories"]
+        return memory["id"]
+
+    def import_records(self, *records):
+        """The report of importing these as JSON Lines."""
+        path = self.home / "records.jsonl"
+        path.write_text("".join(json.dumps(record) + "\n" for record in records))
+        return self.json("import", path)
+
+    def show(self, memory):
+        return self.json("show", memory)
+
+    def events(self, kind, *flags):
+        """The log's events of one kind, newest first."""
+        return self.json("log", "--kind", kind, *flags)["events"][::-1]
+
+    def sql(self, statement, *values):
+        """For a state that no command makes or shows. It sees the tables of hippo.db and of sessions.db."""
+        with contextlib.closing(sqlite3.connect(self.store / "hippo.db", isolation_level=None)) as db:
+            db.execute("ATTACH ? AS private", (str(self.private / "sessions.db"),))
+            return db.execute(statement, values).fetchall()
+
+    def set_meta(self, key, value):
+        self.sql("INSERT OR REPLACE INTO meta VALUES (?, ?)", key, value)
+
+    def set_working_days(self, days):
+        """Memories age by the days on which the project had a prompt."""
+        self.set_meta("day", days)
+
+    def mcp(self, method, session="", **params):
+        """The result of one request to `hippo mcp`, run in this process. For a server that stays, see mcp/client.py."""
+        request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})
+        stdin, stdout = io.TextIOWrapper(io.BytesIO(request.encode())), io.TextIOWrapper(io.BytesIO())
+        env = {"CLAUDE_PROJECT_DIR": str(self.project), "CLAUDE_CODE_SESSION_ID": session}
+        with mock.patch.dict(os.environ, env), mock.patch("sys.stdin", stdin), contextlib.redirect_stdout(stdout):
+            assert run_command(["mcp"]) == 0
+        assert self.errors() == ""
+        return json.loads(stdout.buffer.getvalue())["result"]
+
+    def tool(self, name, /, fails=False, session="", **arguments):
+        """The text that an MCP tool answers with."""
+        result = self.mcp("tools/call", session, name=name, arguments=arguments)
+        assert result["isError"] == fails, result
+        return result["content"][0]["text"]
+
     def refs(self, words):
         """The references of the user's turns that hold these words, oldest first."""
         hits = self.json("recall", words, "--history")["history"]
@@ -122,6 +174,12 @@ class Box:
     def prompt(self, text, session="s1"):
         return self.fire("UserPromptSubmit", session, prompt=text)
 
+    def offered(self, prompt):
+        """The ids of the memories that match this prompt in a new session, best first."""
+        session = uuid.uuid4().hex
+        told = self.prompt(prompt, session).partition("possibly relevant to this request:")[2]
+        return re.findall(r"^- \[(m[0-9a-f]{8})\b", told, re.MULTILINE)
+
     def fail(self, command, error, session="s1", **fields):
         fields = {"tool_name": "Bash", "tool_use_id": f"toolu_{uuid.uuid4().hex}", "is_interrupt": False, **fields}
         return self.fire("PostToolUseFailure", session, tool_input={"command": command}, error=error, **fields)
@@ -164,6 +222,11 @@ class Box:
     def errors(self):
         log = self.home / ".hippo/runtime/errors.log"
         return log.read_text() if log.exists() else ""
+
+
+def timestamp(moment):
+    """Seconds since 1970, as a transcript has them."""
+    return datetime.fromtimestamp(moment, timezone.utc).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def record(kind, content, time="2026-03-02T10:00:00.000Z", **fields):

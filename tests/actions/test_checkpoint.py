@@ -2,24 +2,23 @@
 
 import pytest
 
-from hippo.base import HippoError
-from hippo.project.settings import Settings
-from hippo.sessions import checkpoint, ledger_table
-from hippo.store import sessions
+from tests.mcp.client import Client
 
 
-def at_prompt(ws, prompts):
-    session = sessions.new("s1", ws.now)
-    session.prompts = prompts
-    sessions.save(ws.store, session.row())
+def at_prompt(box, prompts):
+    box.sql("UPDATE sessions SET prompts = ?", prompts)
 
 
-def add(ws, name, importance="minor", session="s1"):
-    checkpoint.save(ws, session, milestone={"importance": importance, "detail": f"{name} in full", "summary": name})
+def milestone(name, importance="minor"):
+    return {"importance": importance, "detail": f"{name} in full", "summary": name}
 
 
-def journey(ws, session="s1"):
-    return [milestone["text"] for milestone in checkpoint.load(ws, session)["journey"]]
+def add(box, name, importance="minor", session="s1"):
+    box.tool("save_memory", session_id=session, event=milestone(name, importance))
+
+
+def journey(box):
+    return [entry["text"] for entry in box.json("checkpoint", "show", "s1")["journey"]]
 
 
 @pytest.mark.parametrize(
@@ -33,41 +32,42 @@ def journey(ws, session="s1"):
         (500, ["big"]),
     ],
 )
-def test_milestones_shrink_and_leave(ws, age, expected):
-    at_prompt(ws, 1)
-    add(ws, "small")
-    add(ws, "big", "major")
-    at_prompt(ws, 1 + age)
-    assert journey(ws) == expected
+def test_milestones_shrink_and_leave(box, age, expected):
+    box.prompt("hello")
+    add(box, "small")
+    add(box, "big", "major")
+    at_prompt(box, 1 + age)
+    assert journey(box) == expected
 
 
-def test_with_no_hooks_saves_advance_the_clock(ws):
-    add(ws, "small")
+def test_with_no_hooks_saves_advance_the_clock(box):
+    add(box, "small")
     for n in range(5):
-        checkpoint.save(ws, "s1", task=f"task {n}")
-    assert journey(ws) == ["small"] and checkpoint.load(ws, "s1")["current_task"] == "task 4"
+        box.tool("save_memory", session_id="s1", current_task=f"task {n}")
+    assert journey(box) == ["small"] and box.json("checkpoint", "show", "s1")["current_task"] == "task 4"
 
 
-def test_overflow_takes_minor_milestones_first_and_the_old_names_of_settings_hold(ws, monkeypatch):
+def test_overflow_takes_minor_milestones_first_and_the_old_names_of_settings_hold(box, monkeypatch):
     monkeypatch.setenv("HIPPOCAMPUS_MAX_ENTRIES", "2")
     monkeypatch.setenv("HIPPOCAMPUS_MAX_SESSIONS", "9")
     monkeypatch.setenv("HIPPO_MAX_SESSIONS", "2")
-    ws.settings = Settings()
     for name, importance in (("a", "major"), ("b", "minor"), ("c", "major")):
-        add(ws, name, importance)
-    assert journey(ws) == ["a in full", "c in full"]
-    add(ws, "d", "major")
-    assert journey(ws) == ["c in full", "d in full"]
-    add(ws, "x", session="s2")
-    add(ws, "x", session="s3")
-    assert [entry["session_id"] for entry in checkpoint.listed(ws)] == ["s3", "s2"]
+        add(box, name, importance)
+    assert journey(box) == ["a in full", "c in full"]
+    add(box, "d", "major")
+    assert journey(box) == ["c in full", "d in full"]
+    add(box, "x", session="s2")
+    add(box, "x", session="s3")
+    assert [entry["session_id"] for entry in box.json("checkpoint", "list")["sessions"]] == ["s3", "s2"]
 
 
-def test_with_persist_off_nothing_reaches_the_disk(ws, monkeypatch):
+def test_with_persist_off_nothing_reaches_the_disk(box, monkeypatch):
     monkeypatch.setenv("HIPPO_PERSIST", "false")
-    ws.settings = Settings()
-    add(ws, "small")
-    assert journey(ws) == ["small in full"] and ledger_table.all_working(ws.store) == {}
+    server = Client()
+    with server.process:
+        server.call("save_memory", session_id="s1", event=milestone("small"))
+        assert "small in full" in server.call("list_memories", session_id="s1")
+        assert box.sql("SELECT * FROM working") == [] and b"small in full" not in box.stored()
 
 
 def test_the_commands(box):
@@ -80,8 +80,8 @@ def test_the_commands(box):
     assert "no checkpoint" in box.run("checkpoint", "show", "abc", check=False).stderr
 
 
-def test_an_empty_or_oversized_save_is_refused(ws):
-    for given in ({}, {"task": "x" * 2001}, {"milestone": {"detail": " "}}):
-        with pytest.raises(HippoError):
-            checkpoint.save(ws, "s1", **given)
-    assert checkpoint.listed(ws) == []
+def test_an_empty_or_oversized_save_is_refused(box):
+    assert "nothing to save" in box.tool("save_memory", fails=True)
+    assert "limit" in box.tool("save_memory", fails=True, current_task="x" * 2001)
+    assert "empty" in box.tool("save_memory", fails=True, event={"detail": " "})
+    assert box.json("checkpoint", "list")["sessions"] == []

@@ -1,11 +1,11 @@
 """A commit is kept for a cause or a constraint, with its hash and its date."""
 
+import time
+
 import pytest
 
-from hippo.memories import Origin, memory_table
-from hippo.memories.memory_table import find_memory
-from hippo.rules.commit_lessons import learn_commits
 from hippo.rules.commit_wording import lesson_of
+from tests.support import timestamp
 
 CAUSE = "The payment gateway does not deduplicate requests."
 
@@ -64,16 +64,15 @@ def test_the_rest_of_a_squash_still_teaches():
     assert lesson_of("Billing (#9)", body.replace("\n", "\r\n")) == f"fix: send a key with each charge. {CAUSE}"
 
 
-def test_a_lesson_has_its_commits_hash_and_date_even_if_format_1_learned_it(box, ws, monkeypatch):
-    written = int(ws.now) - 40 * 86_400
+def test_a_lesson_has_its_commits_hash_and_date_even_if_format_1_learned_it(box, monkeypatch):
+    written = int(time.time()) - 40 * 86_400
     monkeypatch.setenv("GIT_AUTHOR_DATE", f"@{written} +0000")
     box.commit(f"fix: send a key with each charge\n\n{CAUSE}")
-    expected = (box.git("rev-parse", "HEAD").strip(), written)
-    [lesson] = learn_commits(ws)
-    assert (lesson.origin.commit, lesson.created) == expected
+    expected = (box.git("rev-parse", "HEAD").strip(), timestamp(written).replace(".000", ""))
+    [lesson] = box.json("learn")["memories"]
+    assert (lesson["origin"]["commit"], lesson["created"]) == expected
 
-    lesson.origin = Origin()
-    lesson.created = ws.now
-    memory_table.update(ws.store, lesson)
-    learn_commits(ws)
-    assert (find_memory(ws, lesson.id).origin.commit, find_memory(ws, lesson.id).created) == expected
+    box.sql("UPDATE memories SET origin = '', created = ?", time.time())
+    box.run("learn")
+    lesson = box.show(lesson["id"])
+    assert (lesson["origin"]["commit"], lesson["created"]) == expected

@@ -2,11 +2,6 @@
 
 import pytest
 
-from hippo.history import search
-from hippo.memories import Memory
-from hippo.memories.recall import recall
-from hippo.memories.remember import remember
-from hippo.memories.search import offers, weigh
 from tests.archive.support import take
 from tests.support import user
 
@@ -51,57 +46,61 @@ INFLECTED = {
 }
 
 
-def store(ws, texts):
+def store(box, texts):
     for text in texts:
-        remember(ws, Memory(text))
+        box.remember(text)
+
+
+def recalled(box, query):
+    return [memory["text"] for memory in box.json("recall", query)["memories"]]
 
 
 @pytest.mark.parametrize(("text", "unrelated", "related"), GRAMMAR)
-def test_grammar_alone_matches_nothing(ws, text, unrelated, related):
-    store(ws, [text])
-    assert offers(ws, unrelated) == []
-    assert recall(ws, unrelated)[0] == [] or "добавить" in unrelated
-    assert [hit.memory.text for hit in offers(ws, related)] == [text]
+def test_grammar_alone_matches_nothing(box, text, unrelated, related):
+    memory = box.remember(text)
+    assert box.offered(unrelated) == []
+    assert recalled(box, unrelated) == [] or "добавить" in unrelated
+    assert box.offered(related) == [memory]
 
 
-def test_a_recall_finds_other_forms_of_a_word(ws):
-    store(ws, INFLECTED)
+def test_a_recall_finds_other_forms_of_a_word(box):
+    store(box, INFLECTED)
     for text, queries in INFLECTED.items():
         for query in queries:
-            assert [hit.memory.text for hit in recall(ws, query)[0]] == [text], query
+            assert recalled(box, query) == [text], query
 
 
-def test_a_search_of_history_finds_other_forms_of_a_word(box, ws):
+def test_a_search_of_history_finds_other_forms_of_a_word(box):
     take(box, "s1", *map(user, INFLECTED))
     for text, queries in INFLECTED.items():
         for query in queries:
-            assert [hit["text"] for hit in search.search(ws, query)][:1] == [text], query
+            assert [hit["text"] for hit in box.json("recall", "--history", query)["history"]][:1] == [text], query
 
 
-def test_the_exact_form_does_not_hide_the_others(ws):
-    store(ws, ["Die Lieferungen werden nachts geplant", "Jede Lieferung hat eine Nummer"])
-    assert len(recall(ws, "Lieferung")[0]) == 2
+def test_the_exact_form_does_not_hide_the_others(box):
+    store(box, ["Die Lieferungen werden nachts geplant", "Jede Lieferung hat eine Nummer"])
+    assert len(recalled(box, "Lieferung")) == 2
 
 
-def test_words_that_only_start_alike_stay_apart(ws):
-    store(ws, ["Receipts go out through Postmark", "The dashboard is written in React", "Закон требует архива"])
-    store(ws, ["Plugins come from the marketplace"])
-    assert [recall(ws, query)[0] for query in ("postgres", "reactor", "заказ", "market")] == [[]] * 4
+def test_words_that_only_start_alike_stay_apart(box):
+    store(box, ["Receipts go out through Postmark", "The dashboard is written in React", "Закон требует архива"])
+    store(box, ["Plugins come from the marketplace"])
+    assert [recalled(box, query) for query in ("postgres", "reactor", "заказ", "market")] == [[]] * 4
 
 
-def test_two_everyday_words_in_common_are_a_near_miss_and_no_offer(ws):
-    store(ws, ["The release notes are generated from the titles of merged branches"])
-    offered, missed = weigh(ws, "put the author and titles in bold on the landing page of each branch")
-    assert offered == [] and "under the bar" in missed[0][1]
-    assert offers(ws, "regenerate the release notes")
+def test_two_everyday_words_in_common_are_a_near_miss_and_no_offer(box):
+    store(box, ["The release notes are generated from the titles of merged branches"])
+    assert box.offered("put the author and titles in bold on the landing page of each branch") == []
+    assert "under the bar" in box.events("withheld")[0]["why"]
+    assert box.offered("regenerate the release notes")
 
 
-def test_one_plain_word_of_an_unlisted_language_is_no_subject(ws):
-    store(ws, ["Päivitä hakemisto aina ennen julkaisua"])
-    assert offers(ws, "Päivitä myös ohje") == []
+def test_one_plain_word_of_an_unlisted_language_is_no_subject(box):
+    store(box, ["Päivitä hakemisto aina ennen julkaisua"])
+    assert box.offered("Päivitä myös ohje") == []
 
 
 @pytest.mark.parametrize("greeting", ["Hola, buenos días", "Dzień dobry", "good morning Claude"])
-def test_a_greeting_gets_no_memory_even_one_that_quotes_it(ws, greeting):
-    store(ws, [f"{greeting} is the banner's text"])
-    assert weigh(ws, greeting) == ([], [])
+def test_a_greeting_gets_no_memory_even_one_that_quotes_it(box, greeting):
+    store(box, [f"{greeting} is the banner's text"])
+    assert box.offered(greeting) == box.events("withheld") == []

@@ -1,8 +1,9 @@
 """Lessons from commits."""
 
+import time
+
 import pytest
 
-from hippo.rules.commit_lessons import learn_commits
 from hippo.rules.commit_wording import lesson_of
 
 FIX = "fix(mail): retry on 429\n\nThe provider rejects bursts, which\ncaused lost receipts.\n\nSigned-off-by: a <a@b.c>"
@@ -29,30 +30,34 @@ def test_only_a_fix_revert_or_migration_that_teaches_is_kept(message, expected):
     assert lesson_of(*message.partition("\n")[::2]) == expected
 
 
-def test_a_commit_is_learned_once_and_a_purged_lesson_stays_away(box, ws):
-    assert learn_commits(ws) == []
-    box.commit(FIX)
-    assert len(learn_commits(ws, dry_run=True)) == 1 and box.texts() == []
-    [memory] = learn_commits(ws)
-    assert (memory.text, memory.source, memory.kind, memory.shared) == (LESSON, "git", "lesson", False)
-    box.run("forget", memory.id, "--purge")
-    assert learn_commits(ws) == []
+def learn(box, *flags):
+    return box.json("learn", *flags)["memories"]
 
 
-def test_days_bounds_how_far_back_it_looks(box, ws, monkeypatch):
-    monkeypatch.setenv("GIT_COMMITTER_DATE", f"@{int(ws.now) - 20 * 86_400} +0000")
+def test_a_commit_is_learned_once_and_a_purged_lesson_stays_away(box):
+    assert learn(box) == []
     box.commit(FIX)
-    assert (len(learn_commits(ws)), len(learn_commits(ws, days=30))) == (0, 1)
+    assert len(learn(box, "--dry-run")) == 1 and box.texts() == []
+    [memory] = learn(box)
+    assert (memory["text"], memory["source"], memory["kind"], memory["shared"]) == (LESSON, "git", "lesson", False)
+    box.run("forget", memory["id"], "--purge")
+    assert learn(box) == []
+
+
+def test_days_bounds_how_far_back_it_looks(box, monkeypatch):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", f"@{int(time.time()) - 20 * 86_400} +0000")
+    box.commit(FIX)
+    assert (len(learn(box)), len(learn(box, "--days", 30))) == (0, 1)
 
 
 @pytest.mark.parametrize("learned_first", [True, False])
-def test_a_fix_that_was_reverted_is_no_lesson(box, ws, learned_first):
+def test_a_fix_that_was_reverted_is_no_lesson(box, learned_first):
     box.commit(FIX)
     if learned_first:
-        learn_commits(ws)
+        learn(box)
     name = box.git("rev-parse", "HEAD").strip()
     box.commit(f'Revert "retry on 429"\n\nThis reverts commit {name}.\n\nRetries sent each receipt twice.')
-    learn_commits(ws)
+    learn(box)
     assert box.texts() == ['Revert "retry on 429". Retries sent each receipt twice.']
 
 

@@ -2,23 +2,30 @@
 
 import pytest
 
-from hippo.memories import KINDS, SOURCES, STATUSES, Anchor, Memory, Origin, memory_table, mirror_format, mirrors
-from hippo.memories.remember import remember
+from hippo.memories import KINDS, SOURCES, STATUSES, mirror_format
 from tests.support import Box, fake_token
 
 
 @pytest.fixture
-def taught(box, ws):
+def taught(box):
     """The path of the mirror of a memory that has every field."""
     box.run("init", "--no-hooks", "--no-schedule")
     box.git("switch", "-qc", "fix/export")
-    origin = Origin(
-        session="session-one", turns=("turn-one",), refs=("ref-one",), commit="abc1234", file="/home/me/notes.md",
-        branch="fix/export", head="def5678",
-    )  # fmt: skip
-    anchors = (Anchor("src/export.py"), Anchor("docs", folder=True), Anchor("/home/me/elsewhere.py"))
-    draft = Memory("Keep the column order", rule=True, taught=7, review="new", origin=origin, anchors=anchors)
-    return box.store / mirrors.name_of(remember(ws, draft).memory)
+    origin = {
+        "session": "session-one", "turns": ["turn-one"], "refs": ["ref-one"], "commit": "abc1234",
+        "file": "/home/me/notes.md", "branch": "fix/export", "head": "def5678", "time": "2026-03-02",
+    }  # fmt: skip
+    anchors = [{"path": "src/export.py"}, {"path": "docs", "folder": True}, {"path": "/home/me/elsewhere.py"}]
+    name = box.add("Keep the column order", "user", rule=True, taught=7, review="new", origin=origin, anchors=anchors)
+    return box.store / f"memories/{name}.md"
+
+
+def read(mirror):
+    return mirror_format.parse(mirror.read_text(), mirror.stem)
+
+
+def about(box, path):
+    return [memory["id"] for memory in box.json("why", path)["memories"]]
 
 
 def test_a_clone_gets_the_rule_the_files_and_the_public_part_of_the_origin(box, taught):
@@ -28,31 +35,38 @@ def test_a_clone_gets_the_rule_the_files_and_the_public_part_of_the_origin(box, 
     clone = Box(box.home / "clone", box.home, git=False)
     clone.run("pin", taught.stem)
     assert (clone.store / "memories" / taught.name).read_text().replace("pinned: true\n", "") == taught.read_text()
-    found = mirrors.read(str(taught))
+    found = read(taught)
     assert found.rule and {a.path: a.folder for a in found.anchors} == {"src/export.py": False, "docs": True}
     assert (found.origin.commit, found.origin.branch) == ("abc1234", "fix/export")
 
 
-def test_what_sleep_finds_out_about_a_file_stays_on_this_machine(box, ws, taught):
+def test_what_sleep_finds_out_about_a_file_stays_on_this_machine(box, taught):
     before = taught.read_text()
-    with ws.store.write():
-        memory = memory_table.get(ws.store, taught.stem)
-        memory.anchors[0].renamed_to = "src/csv.py"
-        memory.review = "stale"
-        memory_table.update(ws.store, memory)
-    mirrors.flush(ws.store)
+    (box.project / "src").mkdir()
+    (box.project / "src/export.py").write_text("the exporter")
+    (box.project / "docs").mkdir()
+    (box.project / "docs/export.md").write_text("its manual")
+    box.commit()
+    box.run("sleep")
+    box.git("mv", "src/export.py", "src/csv.py")
+    box.git("rm", "-rq", "docs")
+    box.commit()
+    assert box.json("sleep")["stale"] == 1
+    box.run("pin", taught.stem, "--off")  # which writes the mirror again
     assert taught.read_text() == before
     taught.write_text(before.replace("column order", "row order"))
-    assert box.texts() == ["Keep the row order"] and memory_table.about_path(ws.store, "src/csv.py")
+    assert box.texts() == ["Keep the row order"] and about(box, "src/csv.py") == [taught.stem]
 
 
 @pytest.mark.parametrize("by_the_first_release", [True, False])
-def test_fields_go_when_a_person_removes_them_but_not_when_an_old_release_does(box, ws, taught, by_the_first_release):
+def test_fields_go_when_a_person_removes_them_but_not_when_an_old_release_does(box, taught, by_the_first_release):
+    (box.project / "src").mkdir()
+    (box.project / "src/export.py").touch()
     dropped = ("rule", "files", "format", "origin") if by_the_first_release else ("rule", "files")
     taught.write_text("".join(line for line in taught.read_text().splitlines(True) if not line.startswith(dropped)))
     box.texts()
-    assert memory_table.get(ws.store, taught.stem).rule == by_the_first_release
-    assert bool(memory_table.about_path(ws.store, "src/export.py")) == by_the_first_release
+    assert box.show(taught.stem)["rule"] == by_the_first_release
+    assert bool(about(box, "src/export.py")) == by_the_first_release
 
 
 @pytest.mark.parametrize(
@@ -69,14 +83,14 @@ def test_other_peoples_fields_outlive_a_rewrite(box, taught, other):
     taught.write_text(taught.read_text().replace("kind:", f"{other}\nkind:"))
     box.run("pin", taught.stem)
     box.run("forget", taught.stem)
-    assert taught.read_text().count(f"\n{other}\n") == 1 and mirrors.read(str(taught)).status == "dormant"
+    assert taught.read_text().count(f"\n{other}\n") == 1 and read(taught).status == "dormant"
 
 
 def test_a_secret_in_another_field_is_not_stored_and_leaves_the_mirror_readable(box, taught):
     other = f"deploy: {fake_token()}\nwho: <private>ann\nwhy: money</private> and more"
     taught.write_text(taught.read_text().replace("kind:", f"{other}\nkind:"))
     box.run("pin", taught.stem)
-    assert mirrors.read(str(taught)).pinned
+    assert read(taught).pinned
     assert fake_token().encode() not in box.stored()
 
 

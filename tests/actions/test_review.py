@@ -2,10 +2,6 @@
 
 import pytest
 
-from hippo.base import HippoError
-from hippo.memories import Memory
-from hippo.memories.remember import remember
-from hippo.tools import running
 from tests.actions.test_keep_true import THIRTY, rival_facts
 from tests.support import mended_mistake, user
 
@@ -13,22 +9,25 @@ SAID = "That footer again. From now on, never add Co-Authored-By lines to commit
 
 
 @pytest.fixture
-def learned(box, ws):
+def learned(box):
     """A rule that a pattern of 0.2.0 made, as the upgrade leaves it."""
     box.append("s1", user(SAID))
     box.run("sleep")
-    draft = Memory(SAID.partition(". ")[2], "transcript", rule=True, status="dormant", reason="unreviewed")
-    draft.origin.refs = tuple(box.refs("footer"))
-    draft.created = 1_740_900_000.0
-    return remember(ws, draft).memory.id
+    fields = {
+        "status": "dormant",
+        "reason": "unreviewed",
+        "created": 1_740_900_000,
+        "origin": {"refs": box.refs("footer")},
+    }
+    return box.add(SAID.partition(". ")[2], "transcript", rule=True, **fields)
 
 
 def listed(box):
     return {memory["id"]: memory["reasons"][0]["kind"] for memory in box.json("review")["memories"]}
 
 
-def test_one_list_has_each_kind_with_its_evidence_the_most_urgent_first(box, ws, learned):
-    guess = remember(ws, Memory("The cache is cleared on deploy", "summary")).memory.id
+def test_one_list_has_each_kind_with_its_evidence_the_most_urgent_first(box, learned):
+    guess = box.add("The cache is cleared on deploy", "summary")
     box.remember("Lunch is at noon")
     _, newer = rival_facts(box)
     assert list(listed(box).items()) == [(newer, "contradictory"), (guess, "unconfirmed"), (learned, "unconfirmed")]
@@ -71,13 +70,12 @@ def test_a_bad_verdict_changes_nothing(box, learned, words, cause):
     assert done.returncode and cause in done.stderr and learned in listed(box)
 
 
-def test_the_reading_gateway_lists_what_the_agent_saved_and_cannot_judge(box, ws):
-    running.run(ws, "remember", {"text": "Use pnpm"})
+def test_the_reading_gateway_lists_what_the_agent_saved_and_cannot_judge(box):
+    box.tool("remember", text="Use pnpm")
     verdict = {"tool": "review", "arguments": {"verdict": "keep", "ids": list(listed(box))}}
-    with pytest.raises(HippoError, match="writes"):
-        running.run(ws, "read", verdict)
-    assert "saved by the agent" in running.run(ws, "read", {"tool": "review"})
-    running.run(ws, "more", verdict)
+    assert "writes" in box.tool("read", fails=True, **verdict)
+    assert "saved by the agent" in box.tool("read", tool="review")
+    box.tool("more", **verdict)
     assert listed(box) == {}
 
 

@@ -2,14 +2,10 @@
 
 import shutil
 import sqlite3
+import time
 
 import pytest
 
-from hippo.base import limits
-from hippo.store import events
-from hippo.store.workspace import Workspace
-from hippo.upkeep import databases
-from hippo.upkeep.backup import back_up, backups
 from tests.support import Box, assistant, bash, user
 
 RULE = "Never run the migration on production."
@@ -73,11 +69,12 @@ def test_restoring_adds_what_is_missing_and_undoes_nothing(box):
     assert "not a sound backup" in box.run("backup", "--restore", box.home / "junk.db", check=False).stderr
 
 
-def test_backups_roll_by_day_even_when_the_clock_goes_back(ws, monkeypatch):
+def test_backups_roll_by_day_even_when_the_clock_goes_back(box, monkeypatch):
     for day in (9, 9, 10, 11, 12, 13, 14, 2):
-        monkeypatch.setattr(Workspace, "now", 1_770_000_000 + day * 86400)
-        newest = back_up(ws, ws.store, even_if_unchanged=True)
-    assert len(backups(ws, ws.store)) == 5 and backups(ws, ws.store)[0] == newest
+        monkeypatch.setattr(time, "time", lambda day=day: 1_770_000_000 + day * 86400)
+        newest = box.json("backup")["backup"]
+    kept = box.json("backup", "--list")["backups"]
+    assert len(kept) == 5 and kept[0] == newest
 
 
 def test_a_moved_project_keeps_its_backups_and_settings_and_a_copy_does_not(box):
@@ -103,12 +100,14 @@ def test_a_store_from_a_newer_release_is_refused_untouched(box):
     assert (box.store / "hippo.db").read_bytes() == before
 
 
-def test_the_event_log_is_bounded(ws, monkeypatch):
-    monkeypatch.setattr(limits, "EVENTS", 10)
-    for n in range(25):
-        events.add(ws.store, n, "stored")
-    databases.prune(ws.store, ws.now)
-    assert [event["time"] for event in events.latest(ws.store)] == list(range(24, 14, -1))
+def test_the_event_log_is_bounded(box):
+    box.run("sleep")
+    box.sql(
+        "WITH RECURSIVE times(time) AS (SELECT 1 UNION SELECT time + 1 FROM times WHERE time < 50015) "
+        "INSERT INTO events SELECT NULL, time, 'stored', '', '', '{}' FROM times"
+    )
+    box.run("sleep")
+    assert box.sql("SELECT count(*), min(time), max(time) FROM events") == [(50_000, 16, 50_015)]
 
 
 def test_a_backup_whose_only_session_the_store_has_too_is_restored(box):

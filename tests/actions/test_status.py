@@ -2,40 +2,24 @@
 
 import ast
 import sqlite3
+import tarfile
+import uuid
+from contextlib import closing
 
 import pytest
 
-from hippo.base import Refused
-from hippo.memories import (
-    DELETED,
-    DORMANT,
-    FADED,
-    FORGOTTEN,
-    MERGED,
-    REJECTED,
-    SUPERSEDED,
-    Anchor,
-    Memory,
-    Origin,
-    correct,
-    links,
-    memory_table,
-)
-from hippo.memories.memory_table import find_memory
-from hippo.memories.remember import remember
-from hippo.memories.status import set_status, wake
-from hippo.project import APPLICATION_ID
-from hippo.store import events, schema
-from hippo.upkeep import backup
 from tests.support import ROOT
 
-MARCH = 1_740_900_000.0
+MARCH = "2025-03-02T07:20:00Z"
 RULE = "Never edit the generated client by hand"
+FRIDAYS = "Deploys go out on Fridays"
 
 
-def taught(ws, turn, time=MARCH):
-    origin = Origin(session="s1", turns=(turn,), time=time, branch="billing")
-    return remember(ws, Memory(RULE, "transcript", rule=True, origin=origin)).memory
+def teach(box, turn):
+    """Import the rule as a turn taught it, under an id of its own each time."""
+    origin = {"session": "s1", "turns": [turn], "time": MARCH, "branch": "billing"}
+    record = {"id": uuid.uuid4().hex, "text": RULE, "source": "transcript", "created": MARCH, "rule": True}
+    return box.import_records(record | {"taught": 1, "origin": origin})
 
 
 def test_nothing_else_assigns_a_stored_memorys_status():
@@ -49,89 +33,121 @@ def test_nothing_else_assigns_a_stored_memorys_status():
     assert assigning == {"status.py", "outcome.py"}  # the second is a command's status
 
 
+def fade(box, memory):
+    box.set_working_days(5000)
+    box.run("sleep")
+
+
+def delete_mirror(box, memory):
+    (box.store / f"memories/{memory}.md").unlink()
+
+
+def forget(box, memory):
+    box.run("forget", memory)
+
+
+def merge(box, memory):
+    longer = box.add(f"{FRIDAYS}. Nobody is on call at weekends.", "user")
+    box.run("sleep")
+    return longer
+
+
+def supersede(box, memory):
+    return box.json("supersede", memory, "Releases wait for Monday")["id"]
+
+
+def reject(box, memory):
+    box.run("reject", memory, "--reason", "untrue")
+
+
 @pytest.mark.parametrize(
-    ("status", "reason", "revision", "ends", "link"),
+    ("change", "status", "reason", "revision", "ends", "link", "logged"),
     [
-        (DORMANT, FADED, 0, False, []),
-        (DORMANT, DELETED, 0, True, []),
-        (DORMANT, FORGOTTEN, 1, True, []),
-        (DORMANT, MERGED, 1, True, ["summarises"]),
-        (SUPERSEDED, "", 1, True, ["supersedes"]),
-        (REJECTED, "untrue", 1, True, []),
+        (fade, "dormant", "faded", 0, False, [], "dormant: faded"),
+        (delete_mirror, "dormant", "mirror deleted", 0, True, [], "deleted"),
+        (forget, "dormant", "forgotten", 1, True, [], "forgotten"),
+        (merge, "dormant", "merged", 1, True, ["summarises"], "merged into"),
+        (supersede, "superseded", "", 1, True, ["supersedes"], "superseded"),
+        (reject, "rejected", "untrue", 1, True, [], "rejected"),
     ],
 )
-def test_what_follows_from_a_status(ws, status, reason, revision, ends, link):
-    old = remember(ws, Memory("Deploys go out on Fridays")).memory
-    new = remember(ws, Memory("Invoices are rounded per line")).memory
-    with ws.store.write():
-        set_status(ws, ws.store, old, status, reason=reason, successor=new.id if link else "", why="a test")
-    old = find_memory(ws, old.id)
-    assert (old.status, old.reason, old.revision, bool(old.valid_to)) == (status, reason, revision, ends)
-    assert ws.store.value("SELECT unmirrored FROM memories WHERE id = ?", (old.id,)) == revision
-    assert [relation for _, relation, _ in links.around(ws.store, old.id)] == link
-    assert events.latest(ws.store, 1)[0]["why"] == "a test"
-    assert memory_table.current(ws.store, old).id == (new.id if link else old.id)
-    wake(ws, ws.store, old)
-    assert find_memory(ws, old.id).live == (reason == FADED)
+def test_what_follows_from_a_status(box, change, status, reason, revision, ends, link, logged):
+    old = box.remember(FRIDAYS)
+    mirror = box.store / f"memories/{old}.md"
+    before = mirror.read_text()
+    successor = change(box, old)
+    record = next(record for record in box.json("export")["memories"] if record["id"] == old)
+    assert (record["status"], record["reason"], record["revision"]) == (status, reason, revision)
+    assert (bool(record["valid_to"]), record["successor"]) == (ends, successor or "")
+    if change is delete_mirror:
+        assert not mirror.exists()
+    else:
+        assert (mirror.read_text() != before) == bool(revision)
+    assert [other["relation"] for other in box.show(old)["links"]] == link
+    assert logged in box.events("judged", old)[0]["why"]
+    assert [memory["id"] for memory in box.json("recall", "fridays")["memories"]] == ([successor] if link else [])
+    box.run("muse", "fridays")
+    assert (box.show(old)["status"] == "live") == (reason == "faded")
 
 
-def test_a_rejection_covers_other_punctuation_but_not_another_flag(ws):
-    safe = remember(ws, Memory("Clean up with git branch -d")).memory
-    correct.reject(ws, remember(ws, Memory("Clean up with git branch -D")).memory.id, "it loses work")
-    assert (
-        remember(ws, Memory("Clean up with git branch -d")).memory.id == safe.id
-        and find_memory(ws, safe.id).revision == 0
-    )
-    with pytest.raises(Refused):
-        remember(ws, Memory("clean up, with `git branch -D`."))
+def test_a_rejection_covers_other_punctuation_but_not_another_flag(box):
+    safe = box.remember("Clean up with git branch -d")
+    box.run("reject", box.remember("Clean up with git branch -D"), "--reason", "it loses work")
+    assert box.remember("Clean up with git branch -d") == safe
+    assert {record["id"]: record["revision"] for record in box.json("export")["memories"]}[safe] == 0
+    assert "it loses work" in box.run("remember", "clean up, with `git branch -D`.", check=False).stderr
 
 
-def test_a_mark_outlives_the_log_until_the_memory_is_restored(ws):
-    name = remember(ws, Memory(RULE)).memory.id
-    correct.outcome(ws, [name], good=False)
-    ws.store.db.execute("DELETE FROM events")
-    assert find_memory(ws, name).mark == "bad"
-    assert correct.restore(ws, name).mark == ""
+def marks(box):
+    return {record["id"]: record.get("mark", "") for record in box.json("export")["memories"]}
 
 
-def test_a_rule_is_dated_by_its_turn_and_each_turn_counts_once(ws):
+def test_a_mark_outlives_the_log_until_the_memory_is_restored(box):
+    name = box.remember(RULE)
+    box.run("outcome", "--bad", name)
+    box.sql("DELETE FROM events")
+    assert marks(box) == {name: "bad"}
+    box.run("restore", name)
+    assert marks(box) == {name: ""}
+
+
+def test_a_rule_keeps_its_date_and_each_turn_counts_once(box):
     for turn in ("t1", "t1", "t2"):
-        taught(ws, turn)
-    [rule] = memory_table.rules(ws.store)
-    assert (rule.created, rule.taught, rule.origin.turns, rule.origin.branch) == (MARCH, 2, ("t1", "t2"), "billing")
+        teach(box, turn)
+    [rule] = box.json("list", "--rules")["memories"]
+    assert (rule["created"], rule["taught"]) == (MARCH, 2)
+    assert (rule["origin"]["turns"], rule["origin"]["branch"]) == (["t1", "t2"], "billing")
 
 
-def test_a_new_turn_does_not_bring_back_what_was_forgotten(ws):
-    correct.forget(ws, taught(ws, "t1").id)
-    with pytest.raises(Refused):
-        taught(ws, "t2")
+def test_a_new_turn_does_not_bring_back_what_was_forgotten(box):
+    box.run("forget", teach(box, "t1")["memories"][0]["id"])
+    assert "forgotten" in teach(box, "t2")["refused"][0]["why"]
+    assert box.texts() == []
 
 
-def test_a_memory_is_found_by_both_names_of_its_file_and_a_correction_keeps_them(ws):
-    old = remember(ws, Memory(RULE, anchors=(Anchor("api/client.py", renamed_to="sdk/client.py"),))).memory
-    _, new = correct.supersede(ws, old.id, "Regenerate the client with make sdk")
+def test_a_memory_is_found_by_both_names_of_its_file_and_a_correction_keeps_them(box):
+    old = box.add(RULE, "user", anchors=[{"path": "api/client.py", "renamed_to": "sdk/client.py"}])
+    new = box.json("supersede", old, "Regenerate the client with make sdk")["id"]
     for path in ("api/client.py", "sdk/client.py"):
-        assert [memory.id for memory in memory_table.about_path(ws.store, path)] == [new.id]
-    memory_table.delete(ws.store, new)
-    assert ws.store.rows("SELECT * FROM memory_paths WHERE memory = ?", (new.id,)) == []
+        assert [memory["id"] for memory in box.json("why", path)["memories"]] == [new]
+    box.run("forget", new, "--purge")
+    assert box.sql("SELECT * FROM memory_paths WHERE memory = ?", new) == []
 
 
-def test_a_backup_of_format_1_restores_with_its_marks(ws, tmp_path):
+def test_a_backup_of_format_1_restores_with_its_marks(box, tmp_path):
     path = tmp_path / "old.db"
-    old = sqlite3.connect(path)
-    old.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    for statement in (*schema.MIGRATIONS[0], "INSERT INTO meta VALUES ('format', 1)"):
-        old.execute(statement)
-    columns = [row[1] for row in old.execute("PRAGMA table_info(memories)")][1:-1]
+    with tarfile.open(ROOT / "tests/fixtures/format-1.tar.gz") as fixture:
+        path.write_bytes(fixture.extractfile("shop/.hippo/hippo.db").read())
     logged = {"marked": "marked bad", "failed": "its fix failed", "pruned": ""}
-    for name, why in logged.items():
-        memory = Memory(f"The {name} lesson", "failure", id=name, bad=1, session="s1", tags="", data="")
-        values = [getattr(memory, column) for column in columns]
-        old.execute(f"INSERT INTO memories({','.join(columns)}) VALUES ({','.join('?' * len(columns))})", values)
-        if why:
-            old.execute("INSERT INTO events VALUES (NULL, 1, 'judged', '', ?, ?)", (name, f'{{"why":"{why}"}}'))
-    old.commit()
-    old.close()
-    assert backup.restore(ws, ws.store, str(path)) == 3
-    assert [find_memory(ws, name).mark for name in logged] == ["bad", "", "bad"]
-    assert find_memory(ws, "marked").origin.session == "s1"
+    with closing(sqlite3.connect(path, isolation_level=None)) as old:
+        old.execute("DELETE FROM memories WHERE n > 3")
+        for row, (name, why) in enumerate(logged.items(), 1):
+            old.execute(
+                "UPDATE memories SET id = ?, source = 'failure', good = 0, bad = 1, session = 's1' WHERE n = ?",
+                (name, row),
+            )
+            if why:
+                old.execute("INSERT INTO events VALUES (NULL, 1, 'judged', '', ?, ?)", (name, f'{{"why":"{why}"}}'))
+    assert box.json("backup", "--restore", path)["restored"] == 3
+    assert marks(box) == {"marked": "bad", "failed": "", "pruned": "bad"}
+    assert box.show("marked")["origin"]["session"] == "s1"
