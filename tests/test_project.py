@@ -7,7 +7,6 @@ import sqlite3
 import pytest
 
 from hippo.base import files
-from hippo.project import locate
 from tests.support import Box
 
 
@@ -16,7 +15,7 @@ def test_outside_git_hooks_take_the_launch_folder_and_commands_the_nearest_store
     plain.remember("The port is 5432")
     below = Box(home / "plain/src", home, git=False)
     assert below.texts() == ["The port is 5432"]
-    assert locate(str(below.project), launched_here=True).root == str(below.project)
+    assert below.prompt("is the port 5432?") == "" and below.store.exists()
 
 
 def test_the_users_own_folder_is_never_a_projects_store(home):
@@ -39,8 +38,10 @@ def test_a_hippo_memory_store_is_left_untouched(box):
     assert sorted(os.listdir(box.store)) == ["hippo.db", "next"] and (box.store / "hippo.db").read_bytes() == before
 
 
-def test_our_store_warns_hippo_memory_off(ws):
-    assert ws.store.meta["min_compatible_binary"] == "999.0.0" and ws.store.value("PRAGMA user_version") == 0
+def test_our_store_warns_hippo_memory_off(box):
+    box.remember("The port is 5432")
+    assert box.sql("SELECT value FROM meta WHERE key = 'min_compatible_binary'") == [("999.0.0",)]
+    assert box.sql("PRAGMA user_version") == [(0,)]
 
 
 def test_a_full_disk_leaves_the_old_file_whole(fs):

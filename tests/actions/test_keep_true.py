@@ -60,15 +60,16 @@ def test_a_deleted_file_waits_for_review_until_it_is_back(box, about_file):
     assert "gone" not in label(box, about_file) and box.json("review")["memories"] == []
 
 
-def test_nothing_is_concluded_when_git_cannot_answer(box, about_file, ws, monkeypatch):
-    from hippo.upkeep.keep_true import keep_true
-
+def test_nothing_is_concluded_when_git_cannot_answer(box, about_file, monkeypatch):
     box.git("rm", "-q", "src/useragent.py")
     box.commit()
     with monkeypatch.context() as patched:
         patched.setenv("PATH", "")
-        assert keep_true(ws) == {"stale": 0, "conflicts": 0}
-    assert keep_true(ws) == {"stale": 1, "conflicts": 0}
+        patched.setenv("HIPPO_ARCHIVE", "0")  # which cannot do without git
+        assert not {"stale", "conflicts"} & box.json("sleep").keys()
+    assert "gone" not in label(box, about_file)
+    done = box.json("sleep")
+    assert done["stale"] == 1 and "conflicts" not in done
 
 
 @pytest.mark.parametrize("merge", [("merge", "--no-commit"), ("merge", "--squash"), ("cherry-pick",)])

@@ -5,11 +5,11 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import time
 
 import pytest
 
 from hippo.base import disks
-from hippo.hooks import runner
 from tests.archive.support import take
 from tests.support import ROOT, Box, user
 
@@ -57,18 +57,21 @@ def test_refilling_writes_no_mirror_that_belongs_to_another_branch(box):
 
 
 def test_a_prompt_after_git_clean_asks_for_the_worker(box):
-    def wants_worker():
-        payload = {"session_id": "s1", "cwd": str(box.project), "prompt": "hello"}
-        ws = runner.workspace_for(payload)
-        try:
-            return runner.respond(ws, "UserPromptSubmit", payload, "plugin", "")[1]
-        finally:
-            ws.close()
+    def prompt():
+        box.hook("UserPromptSubmit", box.payload("UserPromptSubmit", prompt="hello"), HIPPO_WORKER="1")
+
+    def has_slept():
+        return box.sql("SELECT * FROM meta WHERE key = 'slept_at'")
 
     box.remember("Never run migrations on Friday", "--pin")
-    assert not wants_worker()
+    prompt()
+    assert not (box.store / "worker.wanted").exists() and not has_slept()
     box.git("clean", "-fdxq")
-    assert wants_worker()
+    prompt()
+    deadline = time.monotonic() + 60
+    while not has_slept() and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert has_slept() and box.errors() == ""
 
 
 @pytest.mark.parametrize("lost", [".hippo/hippo.db", ".hippo"])

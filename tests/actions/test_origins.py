@@ -4,9 +4,7 @@ import json
 
 import pytest
 
-from hippo.project.git_heads import head_at, head_of
-from hippo.tools import running
-from tests.support import Box, assistant, fake_token, user
+from tests.support import Box, assistant, fake_token, timestamp, user
 
 FIRST = "why are you still running npm here? we moved to pnpm ages ago"
 AGAIN = "pnpm, not npm. I told you last week"
@@ -50,7 +48,7 @@ def test_another_projects_turn_cannot_be_cited(box, refs, home):
     assert "There is no turn" in other.run("remember", RULE, "--cite", refs[0], check=False).stderr
 
 
-def test_the_words_of_a_forgotten_session_are_not_quoted(box, ws, refs):
+def test_the_words_of_a_forgotten_session_are_not_quoted(box, refs):
     saved = box.remember(RULE, "--cite", refs[0])
     box.run("forget", "--session", "s1")
     shown = box.run("show", saved).stdout
@@ -67,12 +65,11 @@ def test_a_rule_quotes_each_message_that_taught_it(box):
     assert [quote["text"] for quote in box.json("show", saved)["quotes"]] == said
 
 
-def test_what_the_agent_saves_cites_its_session_branch_and_commit(box, ws):
+def test_what_the_agent_saves_cites_its_session_branch_and_commit(box):
     box.commit()
     box.git("checkout", "-qb", "feature/pay")
     box.append("s1", user(f"the sandbox resets at midnight, key {fake_token()}"), assistant("Noted."))
-    ws.session = "s1"
-    running.run(ws, "remember", {"text": "The payment sandbox resets at midnight"})
+    box.tool("remember", session="s1", text="The payment sandbox resets at midnight")
     box.run("capture", box.transcript("s1"))
     [saved] = box.json("list")["memories"]
     head = box.git("rev-parse", "HEAD").strip()
@@ -81,9 +78,9 @@ def test_what_the_agent_saves_cites_its_session_branch_and_commit(box, ws):
     assert "the sandbox resets at midnight" in shown and fake_token() not in shown
 
 
-def test_the_tool_takes_a_rule_a_file_and_citations(box, ws, refs):
+def test_the_tool_takes_a_rule_a_file_and_citations(box, refs):
     (box.project / "package.json").write_text("{}")
-    said = running.run(ws, "remember", {"text": RULE, "rule": True, "file": "package.json", "cite": list(refs)})
+    said = box.tool("remember", text=RULE, rule=True, file="package.json", cite=list(refs))
     assert "a rule, citing 2 turns, about package.json" in said
 
 
@@ -130,16 +127,20 @@ def test_an_imported_origin_is_only_data(box, refs, home):
 
 
 def test_the_head_is_read_packed_detached_in_a_worktree_and_from_the_past(box, tmp_path, monkeypatch):
-    project = str(box.project)
-    assert head_of(project) == head_of(str(tmp_path)) == ""
+    def head(project, text, *flags):
+        return project.json("remember", text, *flags)["origin"]["head"]
+
+    assert head(box, "No commit yet") == head(Box(tmp_path / "plain", box.home, git=False), "No git") == ""
     heads = []
     for moment in (1_700_000_000, 1_700_000_100):
         monkeypatch.setenv("GIT_COMMITTER_DATE", f"{moment} +0000")
         box.commit(str(moment))
         heads.append(box.git("rev-parse", "HEAD").strip())
-    assert [head_at(project, "main", 1_700_000_000 + later) for later in (-1, 50, 500)] == ["", *heads]
+    turns = [user(f"use pnpm, take {later}", time=timestamp(1_700_000_000 + later)) for later in (-1, 50, 500)]
+    box.run("capture", box.append("s1", turns))
+    assert [head(box, f"Lesson {n}", "--cite", ref) for n, ref in enumerate(box.refs("pnpm"))] == ["", *heads]
     box.git("worktree", "add", "-qb", "old", tmp_path / "tree", heads[0])
     box.git("pack-refs", "--all")
-    assert [head_of(str(tmp_path / "tree")), head_of(project)] == heads
+    assert [head(Box(tmp_path / "tree", box.home, git=False), "In a worktree"), head(box, "Packed")] == heads
     box.git("checkout", "-q", "--detach", heads[0])
-    assert head_of(project) == heads[0]
+    assert head(box, "Detached") == heads[0]

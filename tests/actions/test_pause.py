@@ -1,13 +1,12 @@
 """What is said during a pause is never read, archived or caught up."""
 
+import json
 import shutil
 import time
 
 import pytest
 
-from hippo.agents.withheld import Withheld
-from hippo.project.pauses import precise
-from tests.support import Box, bash, compaction, user
+from tests.support import Box, bash, compaction, timestamp, user
 
 
 def known(box):
@@ -43,7 +42,7 @@ def test_a_pause_leaves_a_gap(box, flags):
 def test_a_forks_copy_of_paused_words_is_withheld_too(box):
     box.run("pause")
     time.sleep(0.01)
-    said = user("the zanzibar reseller is a secret", time=precise(time.time()) + "Z")
+    said = user("the zanzibar reseller is a secret", time=timestamp(time.time()))
     time.sleep(0.01)
     box.run("resume")
     box.append("fork", said, user("this came after the pause"))
@@ -73,13 +72,20 @@ def test_a_commit_made_during_a_pause_teaches_nothing(box):
 
 
 def test_a_pi_line_is_judged_by_its_own_time_and_later_ones_pass(box):
+    def line(text, moment):
+        message = {"role": "user", "content": text, "timestamp": 1_700_000_000_000}
+        return {"type": "message", "timestamp": timestamp(moment), "message": message}
+
     box.run("pause")
     time.sleep(0.01)
-    line = '{"type":"message","timestamp":"%sZ","message":{"timestamp":1700000000000}}'
-    during = (line % precise(time.time())).encode()
+    during = line("the zanzibar reseller is a secret", time.time())
+    time.sleep(0.01)
     box.run("resume")
-    withheld = Withheld(str(box.project), "pi.jsonl")
-    assert withheld.hides(0, during) and not withheld.hides(500, (line % precise(time.time() + 9)).encode())
+    opening = {"type": "session", "id": "x", "cwd": str(box.project)}
+    records = [opening, during, line("this came after the pause", time.time() + 9)]
+    (path := box.home / "pi.jsonl").write_text("".join(json.dumps(r, separators=(",", ":")) + "\n" for r in records))
+    box.run("capture", path)
+    assert "came after" in known(box) and "zanzibar" not in known(box)
 
 
 def test_a_forgotten_session_is_not_read_back_by_its_hooks(box):

@@ -1,10 +1,9 @@
 """Reflecting on the user's words, and the invitation to do so."""
 
+import time
+
 import pytest
 
-from hippo.base import HippoError
-from hippo.rules import reflect
-from hippo.tools import running
 from tests.support import assistant, call, fake_token, user
 
 LESSON = "why are you still running npm here? we moved to pnpm ages ago"
@@ -64,9 +63,8 @@ def test_a_long_typed_message_keeps_its_lesson_whole_and_once(box):
     assert text.count("We never edit an applied migration.") == 1
 
 
-def test_pages_cover_every_message_once_even_while_history_grows(box, monkeypatch):
-    monkeypatch.setattr(reflect, "PAGE_CHARACTERS", 200)
-    wanted = [f"build report number {n}" for n in range(10)]
+def test_pages_cover_every_message_once_even_while_history_grows(box):
+    wanted = [f"build report number {n:02}" + " and then the next one" * 50 for n in range(50)]
     said(box, "s1", *wanted)
     pages = [box.json("reflect")]
     assert box.json("reflect") == pages[0]
@@ -122,14 +120,13 @@ def test_what_was_declined_is_listed_as_such_and_never_given(box):
     assert box.json("reflect", "--known")["declined"] == []
 
 
-def test_the_reading_gateway_pages_and_cannot_mark(box, ws):
+def test_the_reading_gateway_pages_and_cannot_mark(box):
     said(box, "s1", LESSON)
     page = box.json("reflect")["page"]
-    assert LESSON in running.run(ws, "read", {"tool": "reflect"})
-    with pytest.raises(HippoError, match="writes"):
-        running.run(ws, "read", {"tool": "reflect", "arguments": {"done": [page]}})
-    running.run(ws, "more", {"tool": "reflect", "arguments": {"done": [page]}})
-    assert "Nothing" in running.run(ws, "read", {"tool": "reflect"})
+    assert LESSON in box.tool("read", tool="reflect")
+    assert "writes" in box.tool("read", fails=True, tool="reflect", arguments={"done": [page]})
+    box.tool("more", tool="reflect", arguments={"done": [page]})
+    assert "Nothing" in box.tool("read", tool="reflect")
 
 
 def test_on_day_one_it_takes_in_the_earlier_sessions_by_itself(box):
@@ -138,7 +135,7 @@ def test_on_day_one_it_takes_in_the_earlier_sessions_by_itself(box):
     assert texts(box) == [LESSON]
 
 
-def test_the_user_alone_is_invited_after_the_backfill_and_seldom_again(box, ws):
+def test_the_user_alone_is_invited_after_the_backfill_and_seldom_again(box):
     def invited(sessions):
         box.run("capture", *(box.append(name, user(f"tidy module {name}")) for name in sessions))
         box.run("sleep")
@@ -148,5 +145,5 @@ def test_the_user_alone_is_invited_after_the_backfill_and_seldom_again(box, ws):
 
     assert "2 sessions are searchable here. /hippo:reflect" in invited(["a", "b"])
     assert invited([f"c{n}" for n in range(20)]) == ""
-    ws.store.set("invited_at", ws.now - 31 * 86400)
+    box.set_meta("invited_at", time.time() - 31 * 86400)
     assert "23 sessions" in invited(["d"])

@@ -1,14 +1,19 @@
 """status and log."""
 
-from hippo.tools.announced import announced_characters
+import json
+
+from tests.support import ROOT
 
 
-def test_status_bills_what_was_really_injected_and_the_schema(box):
+def test_status_bills_what_was_really_injected_and_the_schema(box, monkeypatch):
     box.remember("Tag every release", "--pin")
     sizes = [len(box.prompt("prepare the notes", session)) for session in ("s1", "s2")]
     bill = box.json("status")["context"]
+    monkeypatch.setenv("CLAUDE_PLUGIN_ROOT", str(ROOT))
+    schema = json.dumps(box.mcp("tools/list")["tools"], separators=(",", ":"))
+    announced = len(schema) + len(box.mcp("initialize")["instructions"])
     assert sizes[0] > 0
-    assert (bill["sessions"], bill["characters"]) == (2, sum(sizes) // 2 + announced_characters())
+    assert (bill["sessions"], bill["characters"]) == (2, sum(sizes) // 2 + announced)
     assert f"about {round(bill['characters'] / 4):,} tokens" in box.run("status").stdout
 
 

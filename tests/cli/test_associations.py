@@ -2,8 +2,6 @@
 
 import pytest
 
-from hippo.memories import memory_table
-
 CHAIN = (
     "The quokka exporter signs each parcel with the wombat certificate",
     "The wombat certificate is renewed by the numbat scheduler",
@@ -25,9 +23,9 @@ def test_muse_goes_further_than_recall(box, chain):
     assert [memory["path"] for memory in box.json("muse", "quokka")["memories"]] == [[], chain[:1], chain[:2]]
 
 
-def test_muse_wakes_the_faded_and_never_the_forgotten(box, ws, chain):
+def test_muse_wakes_the_faded_and_never_the_forgotten(box, chain):
     box.run("forget", chain[2])
-    ws.store.set("day", 5000)
+    box.set_working_days(5000)
     box.run("sleep")
     assert box.texts() == []
     assert found(box, "muse", "wombat numbat") == [chain[1], chain[0]]
@@ -65,12 +63,12 @@ def test_a_bridge_needs_two_known_memories(box, ends):
     assert "two memories" in box.run("bridge", "accept", ends[0], ends[0], check=False).stderr
 
 
-def test_assist_reads_and_only_suggests_writes(box, ws, chain):
+def test_assist_reads_and_only_suggests_writes(box, chain):
     timeout = box.remember("The API timeout is 30 seconds")
     advice = box.json("assist", "Who renews the certificate? The API timeout is 90 seconds. We always squash merges.")
     assert (advice["reading"], advice["memories"][0]["id"]) == ("answer", chain[1])
     assert [(one["action"], one["id"]) for one in advice["suggestions"]] == [("supersede", timeout), ("remember", "")]
     assert len(box.texts()) == 4
-    assert memory_table.get(ws.store, chain[1]).uses == 0
+    assert box.show(chain[1])["uses"] == 0
     assert found(box, "assist", "I am stuck on the quokka exporter") == chain
     assert box.json("assist", "ok, thanks") == {"reading": "", "memories": [], "suggestions": []}

@@ -5,12 +5,11 @@ import os
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing
 
 import pytest
 
-from hippo.base import HippoError
-from hippo.project import log
 from tests.support import ROOT
 
 
@@ -100,7 +99,9 @@ def test_a_hooks_error_is_a_problem_until_it_next_succeeds(box):
 
 def test_fix_runs_the_sleep_that_the_worker_could_not(box):
     box.remember("Use pnpm")
-    log.record("worker", str(box.project), HippoError("The disk was full."))
+    entry = {"time": time.time(), "where": "worker", "project": str(box.project), "error": "The disk was full."}
+    (runtime := box.home / ".hippo/runtime").mkdir(exist_ok=True)
+    (runtime / "errors.log").write_text(json.dumps(entry) + "\n")
     assert "The disk was full" in found(box, "fixed", "--fix")
     assert found(box, "problem") == ""
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from hippo.setup import invocation, schedule, wiring
+from hippo.setup import invocation, schedule
 from tests.support import HOOKS, ROOT, Box
 
 CRONTAB = """#!/bin/sh
@@ -58,8 +58,14 @@ def outcomes(report):
     return {step["name"]: step["outcome"] for step in report["steps"]}
 
 
-def test_the_settings_get_the_plugins_events_but_for_its_slash_commands():
-    assert set(wiring.EVENTS) == set(HOOKS) - {"UserPromptExpansion"}
+def installed(settings):
+    """The settings' groups of hooks, by event."""
+    return json.loads(settings.read_text())["hooks"]
+
+
+def test_the_settings_get_the_plugins_events_but_for_its_slash_commands(box, settings):
+    box.run("hook", "install", "claude-code")
+    assert set(installed(settings)) == set(HOOKS) - {"UserPromptExpansion"}
 
 
 def test_uninstall_undoes_init_to_the_byte_and_keeps_the_memories(box, settings):
@@ -154,21 +160,23 @@ def test_the_hooks_work_from_an_awkward_path_and_exit_0_once_it_is_gone(box, set
     box.run("hook", "install", "claude-code")
     assert b"Use pnpm" in fire(box, settings, "UserPromptSubmit", prompt="Start on the exporter").stdout
     shutil.rmtree(copy)
-    gone = {event: fire(box, settings, event) for event in wiring.EVENTS}
+    gone = {event: fire(box, settings, event) for event in installed(settings)}
     assert {(done.returncode, done.stderr) for done in gone.values()} == {(0, b"")}
     assert "could not start" in json.loads(gone["SessionStart"].stdout)["systemMessage"]
     assert "which is gone" in box.run("doctor", check=False).stdout
 
 
-def test_the_settings_hook_on_read_starts_python_only_once_a_memory_is_about_a_file(box, ws, settings):
+def test_the_settings_hook_on_read_starts_python_only_once_a_memory_is_about_a_file(box, settings):
     (path := box.project / "schema.sql").touch()
+    box.remember("Use pnpm")
     box.run("hook", "install", "claude-code")
     assert json.loads(settings.read_text())["hooks"]["PostToolUse"][0]["matcher"].startswith("Read|Edit")
     read = {"tool_name": "Read", "tool_input": {"file_path": str(path)}}
     fire(box, settings, "PostToolUse", **read)
-    assert "hook:PostToolUse" not in ws.store.meta
+    assert box.sql("SELECT * FROM meta WHERE key = 'hook:PostToolUse'") == []
     box.remember("It is generated", "--file", path)
     assert b"It is generated" in fire(box, settings, "PostToolUse", **read).stdout
+    assert box.sql("SELECT * FROM meta WHERE key = 'hook:PostToolUse'")
 
 
 def test_resident_hooks_replace_the_others_and_leave_other_servers(box, settings):
@@ -176,7 +184,8 @@ def test_resident_hooks_replace_the_others_and_leave_other_servers(box, settings
     box.run("hook", "install", "claude-code")
     box.run("hook", "install", "claude-code", "--resident")
     box.run("init")
-    kinds = [(event, hook["type"]) for event, hook in wiring.hooks_in(json.loads(settings.read_text()), bool)]
+    events = installed(settings)
+    kinds = [(event, hook["type"]) for event in events for group in events[event] for hook in group["hooks"]]
     assert len(kinds) == 12 and {e for e, kind in kinds if kind == "command"} == {"SessionStart", "SessionEnd"}
     assert json.loads(servers.read_text())["mcpServers"]["hippo"]["args"][-1] == "mcp"
     box.run("uninstall")

@@ -5,8 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hippo.tools import running
-
 RULE = "Never add Co-Authored-By lines to commits"
 SNAPSHOT = "db/schema.sql is a snapshot: add a migration instead"
 
@@ -48,15 +46,14 @@ def test_rules_keep_to_their_budget_the_most_taught_first_and_the_rest_come_by_m
     assert late in box.prompt("are the Stripe webhook handlers idempotent?")
 
 
-def test_a_subagent_and_a_client_without_hooks_get_pins_and_rules(box, ws):
+def test_a_subagent_and_a_client_without_hooks_get_pins_and_rules(box):
     box.remember(RULE, "--rule", "--global")
     box.remember("Never push to main", "--pin", "--rule")
     box.fire("SessionStart", source="startup")
     box.prompt("release the exporter")
-    for told in (box.fire("SubagentStart", agent_id="a1"), running.run(ws, "load_memory", {})):
+    for told in (box.fire("SubagentStart", agent_id="a1"), box.tool("load_memory")):
         assert (told.count(RULE), told.count("Never push to main")) == (1, 1)
-    ws.session = "s1"
-    assert RULE not in running.run(ws, "load_memory", {})
+    assert RULE not in box.tool("load_memory", session="s1")
 
 
 def test_a_memory_comes_with_its_file_once_a_context(box, files):

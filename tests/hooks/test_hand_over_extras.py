@@ -2,9 +2,6 @@
 
 import pytest
 
-from hippo.project import locate
-from hippo.store.workspace import Workspace
-from hippo.tools import running
 from tests.support import assistant, bash, call, edit, fake_token, user
 
 GOAL = user("Make the nightly export finish within an hour")
@@ -71,10 +68,8 @@ def test_load_memory_after_clear_gives_the_cleared_session_as_earlier_work(box, 
     start("22222222-side", "40", user("What does ETL stand for?"), assistant("Extract, transform, load."))
     start("33333333-else", "41", user("Rewrite the login page"), *edit("login.py"))
     start("44444444-here", "40")
-    ws = Workspace(locate(str(box.project)), "44444444-here")
-    text = running.run(ws, "load_memory", {})
+    text = box.tool("load_memory")
     assert text.startswith("[hippo] Earlier work: session 11111111") and "nightly export" in text
-    assert "login" in running.run(ws, "load_memory", {"session_id": "33333333"})
-    running.run(ws, "save_memory", {"current_task": "Tune the cache"})
-    assert "nightly export" not in running.run(ws, "load_memory", {})
-    ws.close()
+    assert "login" in box.tool("load_memory", session_id="33333333")
+    box.tool("save_memory", current_task="Tune the cache")
+    assert "nightly export" not in box.tool("load_memory")

@@ -3,8 +3,7 @@
 import json
 import time
 
-from hippo.text import iso
-from tests.support import ROOT, assistant, user
+from tests.support import ROOT, assistant, timestamp, user
 
 VPN = "The staging deploy script needs the corporate VPN and a fresh kerberos ticket"
 ASKS_VPN = "why does the staging deploy script complain about my kerberos ticket?"
@@ -78,7 +77,7 @@ def test_a_resumed_session_is_not_told_again_but_a_cleared_one_is(box):
 def test_a_fork_is_not_told_what_its_parent_was(box):
     box.remember("Never push to main", "--pin")
     box.prompt("hello")
-    box.append("s1", assistant("Hello.", time=iso((started := time.time()) - 500)))
+    box.append("s1", assistant("Hello.", time=timestamp((started := time.time()) - 500)))
     box.run("sleep")
     for fork, idle, told in (("known", 501, False), ("unknown", 90, True)):
         box.fire("SessionStart", fork, source="fork", seconds_since_last_response=idle + int(time.time() - started))

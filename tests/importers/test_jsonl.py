@@ -1,12 +1,10 @@
 """JSON Lines in and out."""
 
 import json
+import os
 
 import pytest
 
-from hippo.base import limits
-from hippo.importers.import_export import all_links
-from hippo.memories import links
 from tests.support import Box, fake_token
 
 
@@ -16,19 +14,22 @@ def write(box, *records, name="in.jsonl"):
     return path
 
 
-def test_an_export_gives_an_empty_project_the_same_memories_verdicts_and_links(box, ws):
+def test_an_export_gives_an_empty_project_the_same_memories_verdicts_and_links(box):
     old, pin = box.remember("The gateway timeout is 30 seconds"), box.remember("Use pnpm, never npm", "--pin")
     box.run("supersede", old, "The gateway timeout is 60 seconds")
     box.run("supersede", box.json("list")["memories"][1]["id"], "The gateway timeout is 30 seconds")
     box.run("reject", box.remember("Flaky tests are fixed by sleeping"), "--reason", "hides a race")
     box.run("forget", box.remember("Миграции запускать только после бэкапа", "--tag", "db"))
-    with ws.store.write():
-        links.add(ws.store, old, pin, links.BRIDGE, 0.25)
+    box.sql("INSERT INTO links VALUES (?, ?, 'bridge', 0.25)", *sorted((old, pin)))
     box.run("export", box.home / "all.jsonl")
     other = Box(box.home / "other", box.home)
     assert other.json("import", box.home / "all.jsonl")["imported"] == 6
     assert other.run("export").stdout == box.run("export").stdout
-    assert sum(len(record["links"]) for record in other.json("export")["memories"]) == len(all_links(ws.store)) >= 3
+    assert (
+        sum(len(record["links"]) for record in other.json("export")["memories"])
+        == len(box.sql("SELECT * FROM links"))
+        >= 3
+    )
     assert other.json("import", box.home / "all.jsonl")["imported"] == 0
     assert other.run("remember", "flaky tests are fixed by sleeping!", check=False).returncode == 1
 
@@ -110,11 +111,11 @@ def test_standard_input_is_imported(box):
     assert box.texts() == ["piped in"]
 
 
-def test_what_cannot_be_imported_is_refused_before_anything_is_made(box, monkeypatch):
+def test_what_cannot_be_imported_is_refused_before_anything_is_made(box):
     (box.home / "image.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)))
     (box.home / "cut.json").write_text('{\n  "sessions": {\n')
-    big = write(box, {"text": "x" * 2000})
-    monkeypatch.setattr(limits, "IMPORT_BYTES", 1000)
+    big = write(box, {"text": "x"})
+    os.truncate(big, (256 << 20) + 1)
     for name, cause in (("image.png", "not text"), ("cut.json", "not valid JSON"), ("no", "no file"), (big, "limit")):
         assert cause in box.run("import", box.home / name, check=False).stderr
     assert not box.store.exists()

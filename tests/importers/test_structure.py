@@ -1,14 +1,12 @@
 """Headings, entries and private passages in any language, and files that an earlier release had cut differently."""
 
 import json
+import time
+from hashlib import blake2b
 
 import pytest
 
-from hippo.base.lean import digest
 from hippo.importers import markdown
-from hippo.importers.notes import import_notes
-from hippo.memories import Memory
-from hippo.memories.remember import remember
 
 GUIDE = "## Interdit\n\n### Base de production\n\n- Lancer les migrations à la main\n"
 ENTRY = "### 3. Build lent\n\n**Essai :** Vider le cache\n\n**Résultat :** Aucun effet\n"
@@ -65,20 +63,20 @@ def test_a_private_passage_is_hidden_before_the_text_is_cut():
     assert texts("- Use pnpm\n\n<private>\n\n## Deal\n- One\n- Two\n\n</private>\n\n- Use uv") == ["Use pnpm", "Use uv"]
 
 
-def store_as_released(ws, source):
-    return [remember(ws, Memory(text, source, created=ws.now - 100)).memory.id for text in OLD]
+def store_as_released(box, source):
+    return [box.add(text, source, created=time.time() - 100) for text in OLD]
 
 
-def test_importing_again_rewords_what_was_cut_differently(box, ws):
-    store_as_released(ws, "import")
+def test_importing_again_rewords_what_was_cut_differently(box):
+    store_as_released(box, "import")
     (box.project / "n.md").write_text(BOTH)
     for _ in range(2):
         assert box.json("import", "n.md")["imported"] == 0
         assert sorted(box.texts()) == sorted(texts(BOTH))
 
 
-def test_importing_again_revives_no_part_that_was_forgotten(box, ws):
-    for memory_id in store_as_released(ws, "import")[:2]:
+def test_importing_again_revives_no_part_that_was_forgotten(box):
+    for memory_id in store_as_released(box, "import")[:2]:
         box.run("forget", memory_id)
     (box.project / "n.md").write_text(BOTH)
     assert len(box.json("import", "n.md")["refused"]) == 2
@@ -92,15 +90,15 @@ def test_a_new_import_under_another_heading_is_a_memory_of_its_own(box):
 
 
 @pytest.mark.parametrize("verdict", [(), ("forget",), ("forget", "--purge")])
-def test_notes_that_were_cut_differently_are_not_taken_twice(box, ws, verdict):
-    ids = store_as_released(ws, "notes")
-    with ws.store.write():
-        ws.store.set("learned:notes", json.dumps({"n.md": {digest(text, 5): one for text, one in zip(OLD, ids)}}))
+def test_notes_that_were_cut_differently_are_not_taken_twice(box, verdict):
+    ids = store_as_released(box, "notes")
+    taken = {blake2b(text.encode(), digest_size=5).hexdigest(): one for text, one in zip(OLD, ids)}
+    box.set_meta("learned:notes", json.dumps({"n.md": taken}))
     if verdict:
         box.run(verdict[0], ids[1], *verdict[1:])
     (folder := box.transcripts / "memory").mkdir(parents=True)
     for ending in ("", "\n\n"):
         (folder / "n.md").write_text(BOTH + ending)
-        assert import_notes(ws) == []
+        assert "notes" not in box.json("sleep")
         entry, rule = texts(BOTH)
         assert sorted(box.texts()) == [OLD[2] if verdict else entry, rule]

@@ -1,7 +1,6 @@
 import pytest
 
 from hippo.journal.questions import work_question
-from hippo.journal.reading import report
 from tests.journal.work import days_ago, exporter, finish, put, todos
 from tests.support import assistant, bash, edit, user
 
@@ -100,7 +99,7 @@ def test_filters(box):
     assert "outside this project" in box.run("journal", "--file", "/etc/passwd", check=False).stderr
 
 
-def test_questions_about_the_work_are_answered_from_the_journal(box, ws):
+def test_questions_about_the_work_are_answered_from_the_journal(box):
     finish(box, "old", exporter(box, days=40))
     finish(box, "new", user("Wrap the footer links", time=days_ago(3)), edit(f"{box.project}/a.css", time=days_ago(3)))
     week = box.run("recall", "what did I do last week").stdout
@@ -108,7 +107,7 @@ def test_questions_about_the_work_are_answered_from_the_journal(box, ws):
     assert "Backfill the March" in box.run("recall", "what is unfinished?").stdout
     assert "pull/96" in box.run("recall", "which PRs did I open").stdout
     assert "src/export.py" in box.run("recall", "which files did we change for the Parquet exporter").stdout
-    assert "footer" in report(ws, 6000, since="last week")
+    assert "footer" in box.tool("journal", since="last week")
     asked = {"command_name": "hippo:journal", "command_args": "--open"}
     assert "Backfill the March" in box.fire("UserPromptExpansion", **asked)
 

@@ -2,8 +2,7 @@
 
 import time
 
-from hippo.text import iso
-from tests.support import assistant, bash, call, edit, user
+from tests.support import assistant, bash, call, edit, timestamp, user
 
 
 def todos(*items, **fields):
@@ -12,7 +11,7 @@ def todos(*items, **fields):
 
 
 def days_ago(days):
-    return iso(time.time() - days * 86_400).replace("Z", ".000Z")
+    return timestamp(int(time.time() - days * 86_400))
 
 
 def exporter(box, subject="invoice exporter", branch="parquet", commit="4be91c7", days=1):

@@ -2,13 +2,14 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import contextmanager
 
 import pytest
 
-from hippo.tools import running, upkeep_tools
+from hippo.tools import upkeep_tools
 from tests.mcp.client import Client
 from tests.support import ROOT, Box, user
 
@@ -47,23 +48,26 @@ def test_whatever_read_lists_leaves_the_memories_as_they_were(client, box):
     memory = box.remember("Releases are cut on Tuesdays")
     before = {path: path.read_bytes() for path in box.store.rglob("*.md")}
     needed = {"reference": memory, "query": "releases", "message": "when are releases cut?", "subject": "releases"}
-    forms = [tool.reading_form for tool in running.unannounced() if tool.reading_form]
-    assert {"show", "search", "muse", "identity", "doctor"} < {form.name for form in forms}
-    for form in forms:
-        assert form.signature() in client.call("read")
-        arguments = {name: value for name, value in needed.items() if name in form.schema["properties"]}
-        if form.name == "why":
+    forms = dict(re.findall(r"^(\w+)\((.*?)\): ", client.call("read"), re.MULTILINE))
+    assert {"show", "search", "muse", "identity", "doctor"} < forms.keys()
+    manual = (ROOT / "docs/mcp.md").read_text().partition("These read:")[2].partition("These write:")[0]
+    assert forms.keys() == set(re.findall(r"^\| `(\w+)`", manual, re.MULTILINE))
+    for tool, signature in forms.items():
+        taken = re.findall(r"(\w+)\??:", signature)
+        arguments = {name: value for name, value in needed.items() if name in taken}
+        if tool == "why":
             arguments = {"path": "."}
-        assert "[hippo]" in client.call("read", tool=form.name, arguments=arguments)
+        assert "[hippo]" in client.call("read", tool=tool, arguments=arguments)
     assert before and before == {path: path.read_bytes() for path in box.store.rglob("*.md")}
 
 
-def test_musing_through_read_wakes_nothing(ws, monkeypatch):
-    waking = []
-    monkeypatch.setattr("hippo.tools.association_tools.muse", lambda *given: waking.append(given[-1]) or [])
-    for gateway in ("read", "more"):
-        running.run(ws, gateway, {"tool": "muse", "arguments": {"query": "releases"}})
-    assert waking == [False, True]
+def test_musing_through_read_wakes_nothing(box):
+    memory = box.remember("Releases are cut on Tuesdays")
+    box.set_working_days(5000)
+    box.run("sleep")
+    for gateway, status in (("read", "dormant"), ("more", "live")):
+        assert memory in box.tool(gateway, tool="muse", arguments={"query": "releases"})
+        assert box.show(memory)["status"] == status
 
 
 def test_the_argument_that_gemini_adds_is_passed_over(client):
@@ -79,12 +83,12 @@ def test_sleep_does_its_work_before_it_answers(client, box):
     assert len(box.json("backup", "--list")["backups"]) == 1
 
 
-def test_a_long_sleep_does_not_hold_up_the_answer(ws, monkeypatch):
+def test_a_long_sleep_does_not_hold_up_the_answer(box, monkeypatch):
     started = []
     start = subprocess.Popen
     monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: started.append(start(*a, **k)) or started[-1])
     monkeypatch.setattr(upkeep_tools, "_WAIT_SECONDS", 0)
-    assert "in the background" in running.run(ws, "sleep", {})
+    assert "in the background" in box.tool("sleep")
     assert started[-1].wait(60) == 0
 
 
@@ -134,16 +138,11 @@ def test_a_server_that_has_a_project_keeps_it(client, box, home):
     assert "rounded" not in client.call("recall", query="invoices")
 
 
-def test_a_folder_that_cannot_hold_a_store_gets_the_remedy_and_still_has_global_memory(box, nowhere, monkeypatch):
-    from hippo.mcp.calls import Calls
-
-    monkeypatch.chdir(nowhere)
+def test_a_folder_that_cannot_hold_a_store_gets_the_remedy_and_still_has_global_memory(home, nowhere, monkeypatch):
     monkeypatch.setattr(os, "access", lambda path, mode: path != str(nowhere))
-    calls = Calls()
-    text, failed = calls.call("remember", {"text": "Releases are cut on Tuesdays"})
-    assert failed and "--project" in text
-    assert not calls.call("remember", {"text": "Answer briefly", "scope": "global"})[1]
-    calls.close()
+    box = Box(nowhere, home, git=False)
+    assert "--project" in box.tool("remember", fails=True, text="Releases are cut on Tuesdays")
+    box.tool("remember", text="Answer briefly", scope="global")
     assert os.listdir(nowhere) == []
 
 
