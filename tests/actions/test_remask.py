@@ -43,7 +43,7 @@ def test_no_byte_of_the_secret_is_left(box, old_id):
     assert {"hippo.db", f"{old_id}.md", "sessions.db"} <= {*holding(box.store), *holding(box.private)}
     assert box.texts() == [TEXT.replace(f"'{SECRET}'", "[masked]")]
     assert holding(box.store) == holding(box.private) == []
-    assert box.remember(TEXT) == old_id
+    assert box.import_records({"text": TEXT})["known"] == 1 and box.remember(TEXT) == old_id
 
 
 def test_a_store_is_masked_only_once(box, old_id):
