@@ -50,8 +50,8 @@ def test_whatever_read_lists_leaves_the_memories_as_they_were(client, box):
     needed = {"reference": memory, "query": "releases", "message": "when are releases cut?", "subject": "releases"}
     forms = dict(re.findall(r"^(\w+)\((.*?)\): ", client.call("read"), re.MULTILINE))
     assert {"show", "search", "muse", "identity", "doctor"} < forms.keys()
-    manual = (ROOT / "docs/mcp.md").read_text().partition("These read:")[2].partition("These write:")[0]
-    assert forms.keys() == set(re.findall(r"^\| `(\w+)`", manual, re.MULTILINE))
+    manual = (ROOT / "docs/mcp.md").read_text().partition("| Read |")[2].partition("| Write |")[0]
+    assert forms.keys() == set(re.findall(r"`(\w+)`", manual)) - {"more"}
     for tool, signature in forms.items():
         taken = re.findall(r"(\w+)\??:", signature)
         arguments = {name: value for name, value in needed.items() if name in taken}
