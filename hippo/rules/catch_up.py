@@ -70,19 +70,20 @@ def _page(ws: Workspace, index: History, room: int, said: str) -> tuple[list[str
     lines: list[str] = []
     digests: list[str] = []
     for rows in _earlier_sessions(ws, index, reader):
-        heading = [f"{day_of(rows[-1].time)}:"]
+        day = ""  # of the last message on the page
         for row in rows:
             mark = digest(" ".join(spelling(row.text[:4000])))
             if mark in digests or quotes.was_shown(ws.store, mark, row.key) or ref_of(row.session, row.key) in cited:
                 continue
             entry = _entry(reader, row)
             if entry and one_line(row.text) not in said:
+                heading = [] if day_of(row.time) == day else [f"{day_of(row.time)}:"]
                 room -= sum(len(line) + 1 for line in (*heading, entry))
                 if room < 0:
                     return lines, digests
                 lines += [*heading, entry]
                 digests.append(mark)
-                heading = []
+                day = day_of(row.time)
     return lines, digests
 
 

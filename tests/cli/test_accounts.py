@@ -10,7 +10,8 @@ def test_status_bills_what_was_really_injected_and_the_schema(box, monkeypatch):
     sizes = [len(box.prompt("prepare the notes", session)) for session in ("s1", "s2")]
     bill = box.json("status")["context"]
     monkeypatch.setenv("CLAUDE_PLUGIN_ROOT", str(ROOT))
-    schema = json.dumps(box.mcp("tools/list")["tools"], separators=(",", ":"))
+    loaded = [tool if "_meta" in tool else tool["name"] for tool in box.mcp("tools/list")["tools"]]
+    schema = json.dumps(loaded, separators=(",", ":"))
     announced = len(schema) + len(box.mcp("initialize")["instructions"])
     assert sizes[0] > 0
     assert (bill["sessions"], bill["characters"]) == (2, sum(sizes) // 2 + announced)

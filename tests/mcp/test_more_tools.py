@@ -14,9 +14,9 @@ def call(box, tool, **arguments):
 
 
 def test_every_tool_is_listed_by_the_gateway_and_none_is_announced(box):
-    manual = (ROOT / "docs/mcp.md").read_text().partition("## Behind")[2].partition("\n## ")[0]
+    manual = (ROOT / "docs/mcp.md").read_text().partition("| Read |")[2].partition("\n\n")[0]
     listed = set(re.findall(r"^(\w+)\(", box.tool("more"), re.MULTILINE))
-    assert listed == set(re.findall(r"^\| `(\w+)`", manual, re.MULTILINE)) != set()
+    assert listed == set(re.findall(r"`(\w+)`", manual)) - {"more"} != set()
     assert listed.isdisjoint(tool["name"] for tool in box.mcp("tools/list")["tools"])
 
 

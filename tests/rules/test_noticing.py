@@ -168,3 +168,15 @@ def test_forgetting_a_session_erases_its_quotations(box):
     box.run("forget", "--session", "s1")
     assert box.json("show", rule)["quotes"] == []
     assert [path for path in box.home.parent.rglob("*.db*") if b"mobile team" in path.read_bytes()] == []
+
+
+def test_each_message_stands_under_the_day_on_which_it_was_typed(box):
+    said(
+        box,
+        "s1",
+        user(SAID, time="2026-03-02T12:00:00.000Z"),
+        user("we spell it the British way", time="2026-03-04T12:00:00.000Z"),
+    )
+    box.fire("SessionStart", "new", source="startup")
+    told = box.fire("UserPromptSubmit", "new", prompt="Add a health endpoint")
+    assert told.endswith(f"2026-03-02:\n- {SAID}\n2026-03-04:\n- we spell it the British way")
