@@ -23,7 +23,7 @@ _GROUP = "dashboard"
 def _provide(install: bool) -> None:
     if packages.available(_GROUP):
         return
-    missing = "The dashboard needs Datasette, which is not installed."
+    missing = "The dashboard needs Flask, which is not installed."
     if not install and sys.stdin.isatty() and sys.stderr.isatty():
         install = click.confirm(f"{missing} Download it into hippo's own folder?", default=True, err=True)
     if not install:

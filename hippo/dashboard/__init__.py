@@ -1,1 +1,1 @@
-"""The dashboard: a read-only local site on Datasette. It needs the packages of the `dashboard` extra."""
+"""The dashboard: a read-only local site on Flask. It needs the packages of the `dashboard` extra."""

@@ -24,7 +24,8 @@ class Malformed(HippoError):
 
 
 class Address:
-    def __init__(self, path: str, query: str) -> None:
+    def __init__(self, root: str, path: str, query: str) -> None:
+        self.root = root  # the secret path under which the site lies
         self.path = path.rstrip("/") or "/"
         self.given = {name: clean(value).strip() for name, value in parse_qsl(query)}
 
@@ -57,7 +58,7 @@ class Address:
     def to(self, path: str, /, **given: object) -> str:
         """Another page of the same project. Empty parameters are left out."""
         query = urlencode({name: v for name, v in ({"project": self.text("project")} | given).items() if v})
-        return f"{path}?{query}" if query else path
+        return self.root + (f"{path}?{query}" if query else path)
 
     def but(self, /, **changed: object) -> str:
         """This page with some parameters changed, from its first page on."""

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
-import asyncio
 import errno
-import gc
 import os
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 
-import uvicorn
+from werkzeug.serving import WSGIRequestHandler, make_server
 
 from hippo.base import HippoError
-from hippo.dashboard import site
 from hippo.dashboard.gate import ADDRESS, Gate
+from hippo.dashboard.site import create_app
 from hippo.project import Project
+
+
+class _QuietHandler(WSGIRequestHandler):
+    def log(self, type: str, message: str, *args: object) -> None:
+        """A log of requests would hold the sign-in link and what was searched for."""
+
+    def version_string(self) -> str:
+        return "hippo"
 
 
 def _listen(port: int) -> socket.socket:
@@ -30,27 +37,10 @@ def _listen(port: int) -> socket.socket:
 
 def serve(project: Project, port: int, ready: Callable[[Gate], None]) -> None:
     """`ready` is called once a request would be answered."""
-
-    async def run(listener: socket.socket) -> None:
-        gate = Gate(await site.app(project), listener.getsockname()[1])
-        config = uvicorn.Config(
-            gate,
-            interface="asgi3",
-            http="h11",
-            ws="none",
-            lifespan="off",
-            log_level="error",
-            access_log=False,  # it would hold the sign-in link and what was searched for
-            proxy_headers=False,
-            server_header=False,
-            timeout_graceful_shutdown=2,
-        )
-        gc.freeze()  # or each large page would have the collector go through all of Datasette, many times
+    with _listen(port) as listener, suppress(KeyboardInterrupt):
+        port = listener.getsockname()[1]
+        gate = Gate(port)
+        app = create_app(project, gate)
+        server = make_server(ADDRESS, port, app, threaded=True, request_handler=_QuietHandler, fd=listener.fileno())
         ready(gate)
-        await uvicorn.Server(config).serve([listener])
-
-    with _listen(port) as listener:
-        try:
-            asyncio.run(run(listener))
-        except KeyboardInterrupt:
-            pass
+        server.serve_forever()

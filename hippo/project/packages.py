@@ -39,9 +39,9 @@ GROUPS: dict[str, dict[str, str]] = {
         "wordllama": "wordllama>=0.4,<0.5",
     },
     "dashboard": {
-        "datasette": "datasette>=0.65.1,<0.66",
+        "flask": "flask>=3.1,<4",
         "markupsafe": "markupsafe>=2.1,<4",
-        "uvicorn": "uvicorn>=0.30,<1",
+        "werkzeug": "werkzeug>=3.1,<4",
     },
 }
 if sys.version_info < (3, 11):  # later Pythons have it, as tomllib

@@ -59,21 +59,22 @@ def fill(ws, folder):
 
 def measure(link):
     opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
-    opener.open(link).close()
+    with opener.open(link) as first_page:
+        root = first_page.url.rpartition("/")[0]
     rows = []
 
     def page(name, path):
         times = []
         for _ in range(RUNS):
             start = time.perf_counter()
-            with opener.open(link.partition("/sign-in")[0] + path) as answer:
+            with opener.open(root + path) as answer:
                 body = answer.read()
             times.append(1000 * (time.perf_counter() - start))
         rows.append([name, f"{statistics.median(times):.0f}", f"{max(times):.0f}", f"{len(body) / 1000:.0f}"])
         return body.decode()
 
     def first(body, start):
-        found = re.search(rf'href="({re.escape(start)}[^"#]*)', body.partition("<main")[2])
+        found = re.search(rf'href="/[\w-]+({re.escape(start)}[^"#]*)', body.partition("<main")[2])
         return html.unescape(found[1])
 
     one = first(page("Memories", "/"), "/memory")

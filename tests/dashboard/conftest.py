@@ -1,10 +1,12 @@
 """The site in this process, the real command in another, and a project that has something on every page."""
 
-import asyncio
 import os
 import re
+import shutil
 import subprocess
+import tempfile
 from contextlib import ExitStack
+from importlib.util import find_spec
 
 import pytest
 
@@ -12,35 +14,39 @@ from hippo.project import locate
 from tests.support import ROOT, assistant, bash, user
 
 MARKUP = "<script>alert(1)</script> \"><img src=x onerror=alert(2)> '><b id=leak> {{ 7*7 }} `<i>x</i>`"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 class Site:
     """A signed-in client of the whole application, gate included, with no socket between."""
 
     def __init__(self, project):
-        import httpx
-
-        from hippo.dashboard import site
         from hippo.dashboard.gate import Gate
+        from hippo.dashboard.site import create_app
 
-        self.loop = asyncio.new_event_loop()
-        self.gate = Gate(self.loop.run_until_complete(site.app(locate(str(project)))), 8377)
-        self.client = httpx.AsyncClient(transport=httpx.ASGITransport(self.gate), base_url="http://127.0.0.1:8377")
-        self.ask(self.gate.link())
+        self.gate = Gate(8377)
+        self.client = create_app(locate(str(project)), self.gate).test_client(use_cookies=False)
+        self.sign_in = self.gate.link().partition("8377")[2]
+        self.cookie = self.request(self.sign_in).headers["set-cookie"].partition(";")[0]
 
-    def ask(self, path, method="GET", **options):
-        return self.loop.run_until_complete(self.client.request(method, path, **options))
+    def request(self, path, method="GET", **headers):
+        """Of any address, with no cookie unless one is given."""
+        return self.client.open(path, method=method, headers={"host": "127.0.0.1:8377"} | headers)
+
+    def ask(self, path, method="GET", **headers):
+        """Of a page of the site, signed in."""
+        return self.request(self.gate.root + path, method, **{"cookie": self.cookie} | headers)
 
     def html(self, path, status=200):
         answer = self.ask(path)
         assert answer.status_code == status, f"{path}: {answer.text[-600:]}"
-        return answer.text.partition("<main")[2]
+        return answer.text.partition("<main")[2].replace(self.gate.root, "")
 
     def words(self, path, status=200):
         return " ".join(re.sub(r"<[^>]*>", "", self.html(path, status)).split())
 
     def links(self, path, start="/"):
-        found = re.findall(r'<a [^>]*href="(/[^"#]*)', self.ask(path).text)
+        found = re.findall(rf'<a [^>]*href="{self.gate.root}(/[^"#]*)', self.ask(path).text)
         return [link.replace("&amp;", "&") for link in dict.fromkeys(found) if link.startswith(start)]
 
     def crawl(self, *starts):
@@ -56,17 +62,14 @@ class Site:
 
 @pytest.fixture
 def site(box):
-    pytest.importorskip("datasette", reason="the dashboard extra is not installed")
-    made = Site(box.project)
-    yield made
-    made.loop.run_until_complete(made.loop.shutdown_default_executor())
-    made.loop.close()
+    pytest.importorskip("flask", reason="the dashboard extra is not installed")
+    return Site(box.project)
 
 
 @pytest.fixture
 def serve(box):
     """Starts `hippo dashboard` with some options, and gives its process and its first line."""
-    pytest.importorskip("datasette", reason="the dashboard extra is not installed")
+    pytest.importorskip("flask", reason="the dashboard extra is not installed")
     with ExitStack() as stack:
 
         def start(*options, **env):
@@ -77,6 +80,42 @@ def serve(box):
             return process, process.stdout.readline().strip()
 
         yield start
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    program = shutil.which("chromium")
+    if not (program and find_spec("playwright")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs playwright, and chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=QUIET, env={"HOME": home, "PATH": os.defpath})
+
+
+@pytest.fixture
+def tab(chromium):
+    """A browser tab with no cookies."""
+    with chromium.new_context() as context:
+        context.set_default_timeout(10_000)
+        yield context.new_page()
+
+
+@pytest.fixture
+def page(tab, serve):
+    """A tab that is signed in to the real command. `page.open(path)` goes to one of its pages."""
+    link, trouble = serve("--no-open")[1], []
+    origin = link.partition("sign-in")[0]
+    tab.on("console", lambda message: trouble.append(message.text))  # a breach of the policy is logged there
+    tab.on("pageerror", lambda error: trouble.append(error))
+    tab.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
+    tab.on("request", lambda request: request.url.startswith(origin) or trouble.append(request.url))
+    tab.goto(link)
+    assert tab.url.startswith(origin) and link.partition("=")[2] not in tab.url
+    root = tab.url.rpartition("/")[0]
+    tab.open = lambda path: tab.goto(root + path)
+    yield tab
+    assert trouble == []
 
 
 @pytest.fixture

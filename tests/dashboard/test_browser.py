@@ -1,35 +1,9 @@
 """The dashboard in headless Chromium."""
 
-import os
-import shutil
-from importlib.util import find_spec
-
 import pytest
 
 pytestmark = pytest.mark.slow
 MENU = ("Memories", "Review", "Journal", "Map", "Timeline", "Standing", "History", "Failures", "Context")
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-
-
-@pytest.fixture
-def page(serve):
-    chromium = shutil.which("chromium")
-    if not (chromium and find_spec("playwright")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs playwright, and chromium on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium, args=QUIET).new_page()
-        link, trouble = serve("--no-open")[1], []
-        origin = link.partition("sign-in")[0]
-        page.on("console", lambda message: trouble.append(message.text))  # a breach of the policy is logged there
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("dialog", lambda dialog: (trouble.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda request: request.url.startswith(origin) or trouble.append(request.url))
-        page.goto(link)
-        assert page.url == origin
-        yield page
-        assert trouble == []
 
 
 def go(page, name):

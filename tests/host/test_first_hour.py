@@ -57,7 +57,7 @@ def test_from_installing_to_asking_why(host, release):
 
 
 def test_the_dashboard_command_shows_what_was_really_injected(host, plugin):
-    pytest.importorskip("datasette", reason="the dashboard extra is not installed")
+    pytest.importorskip("flask", reason="the dashboard extra is not installed")
     name = json.loads(plugin("remember", RULE, "--rule", "--json"))["id"]
     with host.session() as session:
         session.send("Move the order exporter to Parquet")
@@ -66,12 +66,13 @@ def test_the_dashboard_command_shows_what_was_really_injected(host, plugin):
         assert not session.send("/hippo:dashboard", start, say("Started."))["permission_denials"]
         output = host.project / re.search(r"written to: (.*?\.output)", host.seen())[1]
         deadline = time.monotonic() + 60
-        while not (link := re.search(r"(http://127\.0\.0\.1:\d+)\S+", output.read_text())):
+        while not (link := re.search(r"http://127\.0\.0\.1:\d+\S+", output.read_text())):
             assert time.monotonic() < deadline, output.read_text()
             time.sleep(0.1)
         browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
-        browser.open(link[0]).close()
-        context, memory = (browser.open(link[1] + path).read().decode() for path in ("/context", f"/memory?id={name}"))
+        with browser.open(link[0]) as first_page:
+            root = first_page.url.rpartition("/")[0]
+        context, memory = (browser.open(root + path).read().decode() for path in ("/context", f"/memory?id={name}"))
         session.send("Stop it", tool("TaskStop", task_id=output.stem), say("Stopped."))
     assert "order exporter to Parquet" in context and f"session {session.id[:8]}" in context
     assert "<dt>injected</dt><dd>2 times</dd>" in memory
