@@ -60,6 +60,8 @@ class Run:
         """How the command went as a whole."""
         if self._ending == EXIT_NONZERO:
             return self._status_of_failure()
+        if self._only_showed_help():
+            return UNKNOWN
         if not self._work:
             return self._status_of_reading()
         # An echoed failure counts only for checks: with other programs, `&& echo yes || echo no` may be a question.
@@ -92,6 +94,15 @@ class Run:
         if status == PASSED and may_have_failed and self._work[-1] in checks:
             return UNKNOWN  # the tests' summary is good, but nothing ran after them that could have failed
         return status
+
+    def _only_showed_help(self) -> bool:
+        """As in `claude --help | head`, where the usage line is what was asked for."""
+        asking = [stage for stage in self._commands if {"--help", "-h"} & set(stage.words)]
+        unproven = [stage for stage in asking if stage not in self._exits.zero]
+        if not unproven or any(stage not in asking for stage in self._work):
+            return False
+        output = self._output[:2000].lower()
+        return output.lstrip().startswith("usage:") and "error:" not in output
 
     def _was_cut_short(self) -> bool:
         output = self._output
