@@ -63,7 +63,7 @@ def learn_from(ws: Workspace, session: str, ledger: Learning, findings: list[Fin
         elif finding["kind"] == FAILED_AGAIN:
             _failed_again(ws, session, ledger, finding)
         elif finding["kind"] == DISPROVED:
-            _disproved(ws, session, finding["retry"])
+            _disproved(ws, session, finding["retry"], finding["time"])
         elif finding["fix"] and ws.settings["learn"]:
             _fixed(ws, session, ledger, finding, finding["fix"])
     if ws.settings["guard"]:
@@ -114,7 +114,7 @@ def _fixed(ws: Workspace, session: str, ledger: Learning, finding: Finding, fix:
     entry["fix"] = fix | {"session": session, "turns": [*turns[-30:], turn]}
     if known:
         entry["lesson"] = known[-1].id
-        _credit(ws, session, ledger, known[-1], good=True)
+        _credit(ws, session, ledger, known[-1], finding["time"], good=True)
     elif not answered:
         earlier = _worked_before(ws, session, failure, fix)
         if finding["sure"] or earlier:
@@ -167,16 +167,16 @@ def _keep_lesson(ws: Workspace, session: str, finding: Finding, fix: Fix, confir
     return stored[0].id if stored else ""
 
 
-def _disproved(ws: Workspace, session: str, command: str) -> None:
+def _disproved(ws: Workspace, session: str, command: str, time: float) -> None:
     """A refused command worked. However often its lesson was confirmed, it has to be confirmed anew."""
     lesson = memory_table.get(ws.store, refusals.standing(ws.store, session).get(refusals.key_of(command), ""))
     refusals.note_worked(ws.store, session, command)
     if lesson and lesson.good > lesson.bad:
         memory_table.reinforce(ws.store, lesson.id, bad=lesson.good - lesson.bad)
-        events.add(ws.store, ws.now, "judged", session, lesson.id, why="a command that it refused worked")
+        events.add(ws.store, time, "judged", session, lesson.id, why="a command that it refused worked")
 
 
-def _credit(ws: Workspace, session: str, ledger: Learning, lesson: Memory, good: bool) -> None:
+def _credit(ws: Workspace, session: str, ledger: Learning, lesson: Memory, time: float, good: bool) -> None:
     """One verdict of each kind a session, so that `good` counts the other sessions that confirm a lesson."""
     mark = f"{'+' if good else '-'}{lesson.id}"
     if lesson.retired or lesson.scope != "project" or mark in ledger["credited"]:
@@ -190,7 +190,7 @@ def _credit(ws: Workspace, session: str, ledger: Learning, lesson: Memory, good:
 
         wake(ws, ws.store, lesson)
     memory_table.reinforce(ws.store, lesson.id, uses=int(own), good=int(good and not own), bad=int(not good))
-    events.add(ws.store, ws.now, "judged", session, lesson.id, why="its fix worked" if good else "its fix failed")
+    events.add(ws.store, time, "judged", session, lesson.id, why="its fix worked" if good else "its fix failed")
 
 
 def _failed_again(ws: Workspace, session: str, ledger: Learning, finding: Finding) -> None:
@@ -199,7 +199,7 @@ def _failed_again(ws: Workspace, session: str, ledger: Learning, finding: Findin
     failure = finding["failure"]
     for lesson in lessons_for(ws, failure["command"]):
         if mending.was_tried(lesson.data["fix"], failure, finding["retry"]):
-            _credit(ws, session, ledger, lesson, good=False)
+            _credit(ws, session, ledger, lesson, finding["time"], good=False)
     entry = entry_for(ws, "Bash", failure["command"], failure["line"], failure["time"])
     if entry["fix"] and not entry["lesson"] and mending.was_tried(entry["fix"], failure, finding["retry"]):
         entry["fix"] = None
