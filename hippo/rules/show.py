@@ -124,7 +124,7 @@ def _described(ws: Workspace, store: Store, memory: Memory, wait: bool) -> tuple
         f"strength   {standing['strength']:.2f}; {ageing}",
         f"retention  {standing['retention']:.2f} = 0.4 × importance {memory.importance:.2f} + 0.3 × reliability "
         f"{memory.reliability:.2f} + 0.3 × utility {standing['utility']:.2f}{protection}",
-        f"use        recalled {memory.uses}, good {memory.good}, bad {memory.bad}; novelty {memory.novelty:.2f}",
+        f"use        used {memory.uses}, good {memory.good}, bad {memory.bad}; novelty {memory.novelty:.2f}",
         f"mirror     {mirror}",
         *(
             f"{link['relation']:<10} [{', '.join([link['id'], *link['marks']])}] {clip(link['text'], 70)}"
