@@ -45,14 +45,17 @@ class Injection:
     def room(self, budget: int) -> int:
         return min(budget, limits.HOST_OUTPUT_CHARACTERS - len(self.text) - 1)
 
-    def say(self, text: str, why: str, ids: Sequence[str] = ()) -> None:
+    def say(self, text: str, why: str, ids: Sequence[str] = (), marks: Sequence[str] = ()) -> None:
         if text:
             self.parts.append(text)
-            self.log_injected(text, why, ids)
+            self.log_injected(text, why, ids, marks)
 
-    def log_injected(self, text: str, why: str, ids: Sequence[str] = ()) -> None:
+    def log_injected(self, text: str, why: str, ids: Sequence[str] = (), marks: Sequence[str] = ()) -> None:
+        """The words of another store's memory are not logged, because its purge would not reach this log."""
         detail: Detail = {"hook": self.hook, "characters": len(text), "ids": list(ids), "why": why}
-        if not ids and self.ws.settings["archive"] and self.ws.settings["persist"]:
+        if marks:
+            detail["marks"] = list(marks)
+        if self.ws.settings["archive"] and self.ws.settings["persist"] and memory_table.has_all(self.ws.store, ids):
             detail["text"] = text
         self.log("injected", **detail)
 
@@ -94,7 +97,7 @@ class Injection:
     def offer(self, heading: str, candidates: Sequence[Memory], budget: int, why: str) -> int:
         """Add a block of whole memories, and return the room that it takes."""
         text, shown = memory_lines.memory_block(heading, candidates, self.room(budget))
-        self.say(text, why, [memory.id for memory in shown])
+        self.say(text, why, [memory.id for memory in shown], [mark_of(memory) for memory in shown])
         self.note_shown(shown)
         self.offered += shown
         return len(text) + 1 if text else 0

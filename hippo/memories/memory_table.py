@@ -89,6 +89,10 @@ def by_ids(store: Store, ids: Iterable[str]) -> list[Memory]:
     return [memory for memory_id in ids if (memory := get(store, memory_id))]
 
 
+def has_all(store: Store, ids: Iterable[str]) -> bool:
+    return all(store.value("SELECT 1 FROM memories WHERE id = ?", (memory_id,)) for memory_id in ids)
+
+
 def by_key(store: Store, key: str) -> list[Memory]:
     return select(store, "WHERE key = ? ORDER BY n", (key,))
 

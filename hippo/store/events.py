@@ -1,7 +1,7 @@
 """The event log: what was stored, refused, recalled, injected, withheld, judged, failed and slept, and why.
 
-An event names memories by id and does not repeat their text. Other injections, such as a hand-over, keep their
-text for a while. It may quote anything, so every purge erases all of it.
+An event names memories by id. An injection also keeps its text for a while. That may quote anything, so every purge
+erases all of it.
 """
 
 from __future__ import annotations
@@ -21,7 +21,8 @@ if TYPE_CHECKING:
         hook: str  # of an injection, with its length and the memories in it
         characters: int
         ids: list[str]
-        text: str  # if it is more than those memories
+        marks: list[str]  # of those memories as they were worded then
+        text: str  # as it was sent
         agent: str  # the subagent that was told
         fingerprint: str  # of a failure
         source: str  # of a draft that was refused
