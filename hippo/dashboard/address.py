@@ -23,6 +23,13 @@ class Malformed(HippoError):
         super().__init__(f"{name} cannot be {clip(given, 40)!r}.", remedy)
 
 
+class Elsewhere(Exception):
+    """What was asked for is shown at another link, as when it belongs to another project."""
+
+    def __init__(self, link: str) -> None:
+        self.link = link
+
+
 class Address:
     def __init__(self, root: str, path: str, query: str) -> None:
         self.root = root  # the secret path under which the site lies
@@ -48,6 +55,13 @@ class Address:
             return date.fromisoformat(self.text(name)).isoformat() if self.text(name) else ""
         except ValueError:
             raise Malformed(name, self.text(name), "Give a day, as in 2026-03-01.") from None
+
+    def moment(self, name: str) -> float:
+        """In seconds since the epoch; 0 if it is not given."""
+        try:
+            return float(self.text(name) or 0)
+        except ValueError:
+            raise Malformed(name, self.text(name), "Give a number of seconds.") from None
 
     def page(self) -> int:
         given = self.text("page") or "1"

@@ -12,7 +12,7 @@ from werkzeug import Response
 
 ADDRESS = "127.0.0.1"
 SIGN_IN = "/sign-in"
-FIRST_PAGE = "/"
+FIRST_PAGE = "/rules"
 POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; form-action 'self'; "
     "base-uri 'none'; frame-ancestors 'none'"

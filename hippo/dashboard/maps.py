@@ -10,8 +10,8 @@ from unicodedata import east_asian_width
 
 from hippo.dashboard.layout import Spring, arrange, sunflower
 from hippo.dashboard.views.map import Link, Topic
-from hippo.dashboard.wording import plain
 from hippo.memories import KINDS, Memory
+from hippo.text import clip
 
 _WIDENING = 2.0  # a label is wider than it is high, so the discs that keep labels apart are drawn out sideways
 _MOST_HEADINGS = 3
@@ -87,7 +87,7 @@ def _arc(start: complex, end: complex) -> str:
 
 
 def _label(text: str, length: int, most_lines: int) -> list[str]:
-    line = plain(text, 200)
+    line = clip(text, 200)
     wide = sum(east_asian_width(character) == "W" for character in line) / max(1, len(line))
     lines = textwrap.wrap(line, int(length / (1 + wide)))
     if len(lines) > most_lines:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import closing
 
 from hippo.dashboard import charts, maps
-from hippo.dashboard.address import Address, Malformed, Missing
-from hippo.dashboard.views import ageing, evidence, journal, memories, sessions
+from hippo.dashboard.address import Address, Elsewhere, Malformed, Missing
+from hippo.dashboard.views import ageing, context, evidence, failures, history, journal, memories, moments, rules
 from hippo.dashboard.views import map as view_map
-from hippo.dashboard.views.viewer import Viewer
+from hippo.dashboard.views.viewer import Place, Viewer, WithGlobal
 from hippo.dashboard.wording import long_day, short_day
 from hippo.history.ranking import POLICIES
 from hippo.journal.offer import OPEN_LABELS
@@ -24,6 +25,13 @@ _DEEPEST = 8
 _REVIEWED = 50
 _COLOURS = 7
 _SCHEMA = "MCP schema and instructions"
+
+
+def _rules(ws: Viewer, address: Address) -> Values:
+    view = rules.in_force(ws.place, address.text("id"), address.page())
+    if address.text("id") and not view.rules:
+        raise Missing("That rule is not in force here.", "It may have been reworded or retired.")
+    return view._asdict() | {"unread_mirrors": ws.has_unread_mirrors, "checks_on": ws.settings["checks"]}
 
 
 def _memories(ws: Viewer, address: Address) -> Values:
@@ -61,12 +69,15 @@ def _source(ws: Viewer, address: Address) -> Values:
 
 def _journal(ws: Viewer, address: Address) -> Values:
     only_open = bool(address.choice("only", ("", "open")))
-    view = journal.by_day(ws, address.text("branch"), only_open, address.page())
+    view = journal.by_day(
+        ws, address.text("branch"), only_open, address.day("since"), address.day("until"), address.page()
+    )
     return view._asdict() | {"only_open": only_open, "open_labels": OPEN_LABELS}
 
 
 def _review(ws: Viewer, _: Address) -> Values:
-    found = review(ws, _REVIEWED)
+    with closing(WithGlobal(ws.place)) as both:
+        found = review(both, _REVIEWED)
     return {"waiting": found.items, "remaining": found.remaining}
 
 
@@ -110,35 +121,52 @@ def _standing(ws: Viewer, address: Address) -> Values:
 
 def _history(ws: Viewer, address: Address) -> Values:
     policy = address.choice("order", ("relevance", *(name for name in POLICIES if name != "relevance")))
-    view = sessions.search(ws, address.query(), address.text("session"), policy, bool(address.text("everywhere")))
-    return view._asdict() | {"policy": policy, "most": sessions.HITS}
+    if named := history.session_named_in(ws, address.query()):
+        place, session, rest = named
+        raise Elsewhere(address.to("/history", project=place.key, session=session, q=rest))
+    everywhere = bool(address.text("everywhere"))
+    view = history.search(ws, address.query(), address.text("session"), policy, everywhere, address.page())
+    return view._asdict() | {"policy": policy, "most": history.MOST_HITS}
+
+
+def _show_in(place: Place | None, ws: Viewer, address: Address) -> None:
+    if place and place.key != ws.place.key:
+        raise Elsewhere(address.but(project=place.key))
 
 
 def _conversation(ws: Viewer, address: Address) -> Values:
     ref = address.text("turn")
-    if not ref and (first := sessions.opening(ws, address.text("session"))):
-        ref = first[0]["ref"]
-    if not (view := sessions.conversation(ws, ref)):
-        raise Missing("There is no such turn.", "Its session is not indexed yet, or has been forgotten.")
+    time = address.moment("at")
+    if ref:
+        _show_in(history.project_of_turn(ws, ref), ws, address)
+    elif address.text("session") and (found := history.find_session(ws, address.text("session"))):
+        place, session = found
+        _show_in(place, ws, address)
+        turn = moments.turn_at(ws, session, time) if time else None
+        ref = next((hit["ref"] for hit in ([turn] if turn else history.opening(ws, session, 1))), "")
+    if not (view := history.conversation(ws, ref)):
+        raise Missing(
+            "There is no such turn.", "A session is indexed when it ends or is compacted, unless it has been forgotten."
+        )
     return view._asdict() | {"matched": set(terms(address.query()))}
 
 
 def _failures(ws: Viewer, address: Address) -> Values:
     only = address.choice("only", ("", "repeating", "fixed"))
-    return sessions.failure_log(ws, only, address.page())._asdict() | {"only": only}
+    return failures.failure_log(ws, only, address.page())._asdict() | {"only": only}
 
 
 def _context(ws: Viewer, address: Address) -> Values:
-    view = sessions.injections(ws, announced_characters(), address.page())
+    view = context.injections(ws, announced_characters(), address.text("session"), address.page())
     schema = view.bill["mcp_schema"]
     injected = view.bill["injected"]
     colours = {_SCHEMA: "c0"} | {why: f"c{min(at, _COLOURS)}" for at, why in enumerate(injected, 1)}
     made = []
-    for session, causes in view.sessions:
+    for session, causes in view.billed:
         parts = [("c0", schema), *((colours[why], causes[why]) for why in injected)]
         day = long_day(session.touched)
         tip = f"{day}, {count(session.prompts, 'prompt')}: {schema + sum(causes.values()):,} characters"
-        made.append(charts.Bar(day.rpartition(" ")[0], tip, address.to("/conversation", session=session.id), parts))
+        made.append(charts.Bar(day.rpartition(" ")[0], tip, address.to("/context", session=session.id), parts))
     return view._asdict() | {
         "costs": {_SCHEMA: schema, **injected},
         "colours": colours,
@@ -148,6 +176,7 @@ def _context(ws: Viewer, address: Address) -> Values:
 
 # address: (template, what fills it)
 PAGES: dict[str, tuple[str, Callable[[Viewer, Address], Values]]] = {
+    "/rules": ("rules", _rules),
     "/": ("memories", _memories),
     "/memory": ("memory", _memory),
     "/source": ("source", _source),

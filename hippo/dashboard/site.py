@@ -5,12 +5,12 @@ from __future__ import annotations
 from contextlib import closing
 from pathlib import Path
 
-from flask import Flask, render_template, request
+from flask import Flask, redirect, render_template, request
 from werkzeug import Response
 
 from hippo.base import HippoError, explain
 from hippo.dashboard import wording
-from hippo.dashboard.address import Address, Missing
+from hippo.dashboard.address import Address, Elsewhere, Missing
 from hippo.dashboard.gate import Gate
 from hippo.dashboard.pages import PAGES
 from hippo.dashboard.views.viewer import Viewer, places
@@ -45,6 +45,8 @@ def _page(project: Project, address: Address) -> Response:
             template, page = PAGES[address.path]
             frame["paused"] = ws.settings["paused"] and not ws.is_global
             return _html(template, 200, frame | page(ws, address))
+        except Elsewhere as other:
+            return redirect(other.link)
         except Exception as error:
             if expected := explain(error):
                 return _html("problem", getattr(error, "status", 503), frame | {"problem": expected})

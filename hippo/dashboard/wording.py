@@ -1,27 +1,21 @@
-"""The templates' filters. `rich` is the only place where remembered text meets markup that is not a template's."""
+"""The templates' filters."""
 
 from __future__ import annotations
 
-import re
 import shlex
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from datetime import date
 
-from markdown_it import MarkdownIt
-from markupsafe import Markup, escape
-
+from hippo.checks.check import PARTS
+from hippo.dashboard import markup
 from hippo.history.excerpts import excerpt
 from hippo.memories.memory_lines import marks
-from hippo.text import clean, clip, count, short_id, shorten
+from hippo.text import clip, count, short_id, shorten, word_count
 from hippo.text.dates import parse_moment
 from hippo.text.distrust import looks_injected
-from hippo.text.terms import terms
 
-# No HTML, images or `_`, which is more often part of a name than emphasis.
-_MARKDOWN = MarkdownIt("zero").enable(["backticks", "emphasis", "link"])
-_BLOCK_MARKS = re.compile(r"^ {0,3}(?:#{1,6} +|> )|(?<=```)[a-z+]{1,12}(?=\s)", re.MULTILINE)
-_WORD = re.compile(r"(\w+)")
+_MOST_LINES = 6
 _SOURCES = {
     "user": "you",
     "agent": "the agent",
@@ -41,32 +35,6 @@ _CAUSES = {
 }
 
 
-def _marked(text: str, wanted: Collection[str]) -> Markup:
-    if not wanted:
-        return escape(text)
-    return Markup().join(
-        Markup("<mark>{}</mark>").format(piece) if at % 2 and any(term in wanted for term in terms(piece)) else piece
-        for at, piece in enumerate(_WORD.split(text))
-    )
-
-
-def rich(text: str, wanted: Collection[str] = ()) -> Markup:
-    """The text, escaped, with Markdown's code and bold as such, and the words of the wanted terms marked."""
-    pieces = []
-    for token in _MARKDOWN.parseInline(_BLOCK_MARKS.sub("", clean(text)))[0].children or ():
-        if token.type == "code_inline":
-            pieces.append(Markup("<code>{}</code>").format(_marked(token.content, wanted)))
-        elif token.type == "link_open":  # no link, since it would be a stranger's
-            pieces.append(Markup('<u data-tip="{}">').format(token.attrs["href"]))
-        elif token.type == "link_close":
-            pieces.append(Markup("</u>"))
-        elif token.markup == "**":
-            pieces.append(Markup("<b>" if token.nesting == 1 else "</b>"))
-        else:
-            pieces.append(_marked(token.content or token.markup, wanted))
-    return Markup().join(pieces)
-
-
 def _local(moment: float | str) -> time.struct_time:
     return time.localtime(min(1e11, max(0.0, parse_moment(moment) if isinstance(moment, str) else moment)))
 
@@ -80,16 +48,30 @@ def long_day(moment: float | str) -> str:
     return f"{short_day(day)} {day.year}"
 
 
-def plain(text: str, length: int) -> str:
-    return clip(_BLOCK_MARKS.sub("", clean(text)).replace("`", "").replace("**", ""), length)
+def opening(text: str, words: int) -> str:
+    """The text as it is if it is short. Otherwise its first lines, each shortened."""
+    lines = text.splitlines()
+    if word_count(text) <= words and len(text) <= 20 * words and len(lines) <= _MOST_LINES:
+        return text
+    shown = lines[:_MOST_LINES]
+    kept = []
+    for line in shown:
+        indent = line[: len(line) - len(line.lstrip())]
+        kept.append(indent + shorten(line, max(8, words // len(shown))))
+    if len(lines) > len(shown):
+        kept.append(f"… {count(len(lines) - len(shown), 'more line')}")
+    return "\n".join(kept)
 
 
 FILTERS: dict[str, Callable[..., object]] = {
-    "rich": rich,
-    "literal": lambda text, wanted=(): _marked(clean(text), wanted),
+    "literal": markup.literal,
+    "inline": markup.inline,
+    "markdown": markup.markdown,
+    "opening": opening,
+    "check_part": lambda part: PARTS.get(part, part),
     "quoted": shlex.quote,
     "short_id": short_id,
-    "plain": plain,
+    "clip": clip,
     "shorten": shorten,
     "excerpt": excerpt,
     "marks": marks,

@@ -77,6 +77,7 @@ def measure(link):
         found = re.search(rf'href="/[\w-]+({re.escape(start)}[^"#]*)', body.partition("<main")[2])
         return html.unescape(found[1])
 
+    page("Rules", "/rules")
     one = first(page("Memories", "/"), "/memory")
     page("Memories, weakest first, last page", "/?order=weakest&page=999")
     page("Search", "/?q=session+tests+fail")

@@ -3,7 +3,7 @@
 import pytest
 
 pytestmark = pytest.mark.slow
-MENU = ("Memories", "Review", "Journal", "Map", "Timeline", "Standing", "History", "Failures", "Context")
+MENU = ("Rules", "Memories", "Review", "Journal", "Map", "Timeline", "Standing", "History", "Failures", "Context")
 
 
 def go(page, name):
@@ -14,6 +14,7 @@ def go(page, name):
 def test_a_visit(lived_in, page):
     from playwright.sync_api import expect
 
+    go(page, "Memories")
     page.keyboard.press("/")
     page.keyboard.type("payment")
     page.keyboard.press("Enter")

@@ -26,7 +26,7 @@ def visit(link):
 def test_it_prints_its_link_serves_and_stops_quietly(box, serve):
     process, link = serve("--no-open")
     assert re.fullmatch(r"http://127\.0\.0\.1:\d+/sign-in\?token=[\w-]{32}", link)
-    assert "Nothing is remembered" in visit(link)
+    assert "There are no rules" in visit(link)
     process.send_signal(signal.SIGINT)
     out, err = process.communicate(timeout=30)
     assert (process.returncode, out, len(err.splitlines())) == (0, "", 1)

@@ -88,7 +88,7 @@ def test_search_finds_an_id_and_keeps_the_tab(box, site):
     name = box.remember("Otters **hold** hands in `__init__.py`, says [the guide](http://x.invalid) of __main__.")
     box.run("forget", name)
     html = site.html(f"/?q={name}")
-    assert "<b>hold</b>" in html and "__main__" in html and 'href="http' not in html
+    assert "**hold**" in html and "__main__" in html and 'href="http' not in html
     assert 'name="status" value="dormant"' in site.html("/?status=dormant")
 
 

@@ -28,7 +28,7 @@ def test_the_cookie_alone_opens_nothing_and_does_not_tell_the_secret_path(site):
 
 def test_the_link_signs_in_and_leaves_the_address_bar(site):
     answer = site.request(site.sign_in)
-    assert (answer.status_code, answer.headers["location"]) == (303, f"{site.gate.root}/")
+    assert (answer.status_code, answer.headers["location"]) == (303, f"{site.gate.root}/rules")
     assert "HttpOnly" in answer.headers["set-cookie"]
     assert site.gate.link().partition("=")[2] not in answer.headers["set-cookie"]
     assert [site.ask(path).status_code for path in OURS] == [200] * len(OURS)

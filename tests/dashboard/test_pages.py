@@ -96,7 +96,7 @@ def test_a_hit_opens_its_conversation_which_can_be_read_back_to_its_start(site, 
 
 def test_failures_come_with_their_fixes_and_the_bill_is_that_of_status(site, box, lived_in):
     fixed = site.words("/failures?only=fixed")
-    assert "$ wrap pytest tests" in fixed and "Drop wrap" in fixed and "render" not in fixed
+    assert "$ wrap pytest tests" in fixed and "Drop `wrap`" in fixed and "render" not in fixed
     assert "no fix is known" in site.words("/failures")
     bill, page = box.json("status")["context"], site.words("/context")
     assert f"characters a session{bill['characters']:,}" in page and f"≈ {bill['tokens']:,}" in page

@@ -8,7 +8,7 @@ import pytest
 from hippo.dashboard.views.viewer import Viewer, places
 from hippo.memories import memory_table
 
-MENU = ("/", "/map", "/timeline", "/standing", "/history", "/failures", "/context")
+MENU = ("/", "/rules", "/map", "/timeline", "/standing", "/history", "/failures", "/context")
 
 
 def files(box):

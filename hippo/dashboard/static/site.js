@@ -53,8 +53,3 @@ document.addEventListener("keydown", (event) => {
     search.select();
   }
 });
-
-// On a narrow screen the map scrolls sideways; start in its middle.
-for (const scroller of document.querySelectorAll(".scroller")) {
-  scroller.scrollLeft = (scroller.scrollWidth - scroller.clientWidth) / 2;
-}

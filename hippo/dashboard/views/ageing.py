@@ -17,6 +17,11 @@ _MOST_BARS, _FEWEST_BARS = 92, 21
 _MOST_CURVES = 70
 
 
+def never_fades(memory: Memory) -> bool:
+    """Rules and pins are given to every session, however long ago they were last recalled."""
+    return bool(memory.rule or memory.pinned)
+
+
 def days_left(memory: Memory, day: int, setting: int) -> int | None:
     """Days with a prompt until a sleep would let it go dormant, if it is not used. None if that never comes."""
     low, high = 0, int(_HORIZON * lifecycle.half_life(memory, setting)) + 1
@@ -38,6 +43,7 @@ class Card:
         day = ws.store.day
         setting = ws.settings["half_life"]
         self.memory = memory
+        self.never_fades = never_fades(memory)
         self.idle = max(0, day - memory.day)
         self.strength = lifecycle.strength(memory, day, setting)
         self.half_life = lifecycle.half_life(memory, setting)
@@ -45,7 +51,7 @@ class Card:
 
     def strength_in(self, days: float) -> float:
         """Its strength so many days with a prompt from now; a negative number looks back, to its last use at most."""
-        return 1.0 if self.memory.pinned else float(0.5 ** (max(0.0, self.idle + days) / self.half_life))
+        return float(0.5 ** (max(0.0, self.idle + days) / self.half_life))
 
 
 def cards(ws: Viewer, outlines: Sequence[Memory]) -> list[Card]:
@@ -66,6 +72,7 @@ class Timeline(NamedTuple):
     ageing: int
     half_life: int
     due_soon: int
+    due: int  # all that will go dormant
     next_to_fade: list[Card]
     latest: list[Card]
 
@@ -95,7 +102,7 @@ def timeline(ws: Viewer) -> Timeline:
     # Memories that agree in all that fading depends on are worked out once.
     groups: dict[Hashable, list[Memory]] = {}
     for m in every:
-        if m.live and not m.pinned:
+        if m.live and not never_fades(m):
             groups.setdefault((m.day, m.kind, m.uses, m.good, m.bad, m.importance, m.reliability), []).append(m)
     curves: dict[Hashable, list[Memory]] = {}
     due: list[tuple[int, list[Memory]]] = []
@@ -113,6 +120,7 @@ def timeline(ws: Viewer) -> Timeline:
         ageing=sum(map(len, curves.values())),
         half_life=max(1, setting),
         due_soon=sum(len(alike) for left, alike in due if left <= 30),
+        due=sum(len(alike) for _, alike in due),
         next_to_fade=cards(ws, [memory for _, alike in due[:8] for memory in alike[:8]][:8]),
         latest=cards(ws, every[:8]),
     )

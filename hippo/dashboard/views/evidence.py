@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from hippo.agents.turn import REPLY
 from hippo.base import HippoError
-from hippo.base.lean import sqlite
+from hippo.dashboard.views import moments
 from hippo.dashboard.views.ageing import Card
 from hippo.dashboard.views.memories import PAGE, Paging, paged
-from hippo.dashboard.views.viewer import HistoryViewer, Place, Viewer, places
+from hippo.dashboard.views.viewer import HistoryViewer, Place, Viewer, from_each_project
 from hippo.history import search
 from hippo.memories import Memory, is_project_path, lifecycle, links, memory_table
+from hippo.memories.remember import rejection_of
 from hippo.project.git import git
 from hippo.rules.quotations import quotations, said_before
 from hippo.secrets import masked_start
@@ -42,6 +43,9 @@ class Detail(NamedTuple):
     utility: float
     retention: float
     successor: Memory | None
+    latest: Memory  # the last of those that replaced it, or itself
+    barring: Memory | None  # a rejected memory with the same value
+    failure: TurnHit | None  # the one that it is the fix for
     linked: list[tuple[Memory, str]]  # each with what it is to this one
     links: int
     quotes: list[TurnHit]
@@ -60,15 +64,11 @@ class Source(NamedTuple):
 
 def _log(ws: Viewer, memory: Memory) -> list[Logged]:
     """Newest first. A global memory is injected in projects, so their logs have that."""
-    found = [Logged(event, ws.place) for event in events.latest(ws.store, -1, memory=memory.id)]
-    for place in places(ws.project)[:-1] if ws.is_global else ():
-        viewer = Viewer(place)
-        try:
-            found += [Logged(event, place) for event in events.latest(viewer.store, -1, memory=memory.id)]
-        except (HippoError, sqlite.DatabaseError):  # that project's own pages say what is wrong with it
-            continue
-        finally:
-            viewer.close()
+
+    def logged_in(viewer: Viewer) -> list[Logged]:
+        return [Logged(event, viewer.place) for event in events.latest(viewer.store, -1, memory=memory.id)]
+
+    found = from_each_project(ws, logged_in)
     return sorted(found, key=lambda logged: -logged.event["time"])
 
 
@@ -91,7 +91,7 @@ def one(ws: Viewer, memory_id: str, page: int = 1) -> Detail | None:
         return None
     near = sorted(links.around(ws.store, memory.id), key=lambda link: (link[1] == links.RELATED, -link[2]))
     near = [link for link in near if link[1] != links.DECLINED]
-    others = ((memory_table.get(ws.store, name), relation) for name, relation, _ in near[:PAGE])
+    others = ((ws.named(name), relation) for name, relation, _ in near[:PAGE])
     log = _log(ws, memory)
     kinds = [logged.event["kind"] for logged in log]
     try:
@@ -108,6 +108,9 @@ def one(ws: Viewer, memory_id: str, page: int = 1) -> Detail | None:
         utility=lifecycle.utility(memory),
         retention=lifecycle.retention(memory),
         successor=memory_table.get(ws.store, memory.successor),
+        latest=memory_table.current(ws.store, memory),
+        barring=rejection_of(ws.store, memory),
+        failure=moments.failure_behind(ws, memory),
         linked=[(other, _relation(memory, other, relation)) for other, relation in others if other],
         links=len(near),
         quotes=quotes,

@@ -9,11 +9,10 @@ from hippo.dashboard.views.memories import Paging, paged
 from hippo.dashboard.views.viewer import Viewer
 from hippo.journal import journal_table
 from hippo.text import day_of
+from hippo.text.dates import parse_moment
 
 if TYPE_CHECKING:
     from hippo.journal.records import Entry
-
-_MOST_BRANCHES = 8
 
 
 class Journal(NamedTuple):
@@ -21,13 +20,16 @@ class Journal(NamedTuple):
     paging: Paging
     sessions: int
     with_open: int
-    branches: dict[str, int]  # the latest, each with its sessions
+    branches: dict[str, int]  # the latest first, each with its sessions
 
 
-def by_day(ws: Viewer, branch: str, only_open: bool, page: int) -> Journal:
-    every = journal_table.matching(ws.store)
+def by_day(ws: Viewer, branch: str, only_open: bool, since: str, until: str, page: int) -> Journal:
+    """`since` and `until` are days, both included. An empty one sets no limit."""
+    first = parse_moment(since) if since else 0.0
+    last = parse_moment(until, end_of_day=True) if until else 0.0
+    every = journal_table.matching(ws.store, first, last)
     counts = Counter(entry["branch"] for entry in every if entry["branch"])
-    listed = [*list(counts)[:_MOST_BRANCHES], *([branch] if branch else [])]
+    listed = [branch, *counts] if branch else list(counts)
     on_branch = [entry for entry in every if branch in ("", entry["branch"])]
     with_open = [entry for entry in on_branch if entry["open"]]
     shown, paging = paged(with_open if only_open else on_branch, page)

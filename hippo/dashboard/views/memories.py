@@ -11,10 +11,11 @@ from statistics import fmean
 from typing import NamedTuple, TypeVar
 
 from hippo.dashboard.views import survey
-from hippo.dashboard.views.ageing import Card, cards, curve_of
-from hippo.dashboard.views.viewer import Viewer
+from hippo.dashboard.views.ageing import Card, cards, curve_of, never_fades
+from hippo.dashboard.views.viewer import Viewer, from_each_project
 from hippo.memories import LIVE, Memory, lifecycle, memory_table, recall
 from hippo.memories.muse import muse
+from hippo.store import events
 from hippo.text import day_of
 
 T = TypeVar("T")
@@ -22,6 +23,7 @@ ANY = "all"
 ORDERS = ("newest", "strongest", "weakest", "most used")
 PAGE = 30
 _MUSINGS = 24
+_MOST_MATCHES = 200
 _STEPS = 20  # importance and reliability are grouped to the nearest twentieth
 
 
@@ -47,7 +49,7 @@ class Wanted:
         return (
             (not self.tag or self.tag in memory.tags)
             and self.source in ("", memory.source)
-            and (not self.spot or self.spot == spot_of(memory))
+            and (not self.spot or (self.spot == spot_of(memory) and not never_fades(memory)))
             and (not (self.since or self.until) or self.since <= day_of(memory.created) <= (self.until or "9"))
         )
 
@@ -72,9 +74,9 @@ class Listing(NamedTuple):
     statuses: Counter[str]
     kinds: Counter[str]
     matched: set[str]  # the query's terms that were found
-    routes: dict[
-        str, tuple[int, Memory | None]
-    ]  # by id: how many links a muse followed, and the last memory on the way
+    routes: dict[str, tuple[int, Memory | None]]  # by id: the links that a muse followed, and the last memory on them
+    recalls: Counter[str]  # by id
+    is_cut: bool  # more may match than a search gives
     totals: Totals
 
 
@@ -89,6 +91,7 @@ class Source(NamedTuple):
 
 class Standing(NamedTuple):
     live: int
+    lasting: int  # the rules and pins among them, which have no spot
     spots: dict[str, Counter[str]]  # the sources of the memories at each spot
     fades_early: list[tuple[float, float]]  # the edges of the zones, as (importance, reliability)
     fades_late: list[tuple[float, float]]
@@ -112,10 +115,14 @@ def paged(items: Sequence[T], page: int, size: int = PAGE) -> tuple[Sequence[T],
 def _order(ws: Viewer, name: str) -> Callable[[Memory], float]:
     day = ws.store.day
     setting = ws.settings["half_life"]
+
+    def strength(memory: Memory) -> float:
+        return 1.0 if never_fades(memory) else lifecycle.strength(memory, day, setting)
+
     if name == "strongest":
-        return lambda memory: -lifecycle.strength(memory, day, setting)
+        return lambda memory: -strength(memory)
     if name == "weakest":
-        return lambda memory: lifecycle.strength(memory, day, setting)
+        return strength
     if name == "most used":
         return lambda memory: -memory.uses - memory.good
     return lambda memory: not memory.pinned  # they come newest first, and the sort is stable
@@ -127,11 +134,18 @@ def _is_named(memory: Memory, query: str) -> bool:
     return memory.id == given or (len(given) >= 5 and not given.isalpha() and memory.id.startswith(given))
 
 
+def _recalls(ws: Viewer) -> Counter[str]:
+    """From the log, because a memory's own count of uses also grows when it is said again or restored."""
+    recalled = from_each_project(ws, lambda viewer: events.latest(viewer.store, -1, "recalled"))
+    return Counter(name for event in recalled for name in event.get("ids", ()))
+
+
 def browse(ws: Viewer, wanted: Wanted) -> Listing:
     every = survey.outlines(ws.store)
     live = [memory for memory in every if memory.live]
     routes: dict[str, list[str]] = {}
     matched: set[str] = set()
+    is_cut = False
     named = [memory for memory in every if _is_named(memory, wanted.query)] if wanted.query else []
     if named:
         found = named
@@ -140,7 +154,8 @@ def browse(ws: Viewer, wanted: Wanted) -> Listing:
         found = [one.memory for one in reached]
         routes = {one.memory.id: one.path for one in reached}
     elif wanted.query:
-        hits = recall.search(ws, ws.stores(), wanted.query)
+        hits = recall.search(ws, ws.stores(), wanted.query, _MOST_MATCHES)
+        is_cut = len(hits) >= _MOST_MATCHES
         found = [hit.memory for hit in hits]
         matched = {term for hit in hits for term in hit.matched}
     else:
@@ -149,7 +164,7 @@ def browse(ws: Viewer, wanted: Wanted) -> Listing:
     if wanted.curve:
         like = memory_table.get(ws.store, wanted.curve)
         curve = curve_of(ws, like) if like else None
-        found = [memory for memory in found if not memory.pinned and curve_of(ws, memory) == curve]
+        found = [memory for memory in found if not never_fades(memory) and curve_of(ws, memory) == curve]
     statuses = Counter(memory.status for memory in found)
     found = [memory for memory in found if named or wanted.status in (ANY, memory.status)]
     kinds = Counter(memory.kind for memory in found)
@@ -161,6 +176,8 @@ def browse(ws: Viewer, wanted: Wanted) -> Listing:
         kinds=kinds,
         matched=matched,
         routes={name: (len(path), ws.named(path[-1])) for name, path in routes.items() if path},
+        recalls=_recalls(ws),
+        is_cut=is_cut,
         totals=Totals(
             every=len(every),
             live=len(live),
@@ -183,13 +200,15 @@ def standing(ws: Viewer) -> Standing:
     spots: dict[str, Counter[str]] = {}
     sources: dict[str, list[Memory]] = {}
     for memory in live:
-        spots.setdefault(spot_of(memory), Counter())[memory.source] += 1
+        if not never_fades(memory):
+            spots.setdefault(spot_of(memory), Counter())[memory.source] += 1
         sources.setdefault(memory.source, []).append(memory)
     doubtful = [m for m in live if m.marked_bad or m.importance > m.reliability]
     doubtful.sort(key=lambda m: (not m.marked_bad, m.reliability - m.importance))
     heights = [step / _STEPS for step in range(_STEPS + 1)]
     return Standing(
         live=len(live),
+        lasting=sum(map(never_fades, live)),
         spots=spots,
         fades_early=[(_safe_importance(height, 2.5), height) for height in heights],
         fades_late=[(_safe_importance(height, 100), height) for height in heights],
@@ -197,6 +216,6 @@ def standing(ws: Viewer) -> Standing:
             Source(name, len(held), fmean(m.importance for m in held), fmean(m.reliability for m in held))
             for name, held in sorted(sources.items(), key=lambda item: -len(item[1]))
         ],
-        doubtful=cards(ws, doubtful[:5]),
+        doubtful=cards(ws, doubtful[:PAGE]),
         doubts=len(doubtful),
     )

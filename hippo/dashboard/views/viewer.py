@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Callable
+from contextlib import closing, suppress
+from typing import NamedTuple, TypeVar
 
 from hippo.base import HippoError
 from hippo.base.files import size_of
@@ -15,6 +17,7 @@ from hippo.project import DATABASE, Project, database_folder, global_folder, reg
 from hippo.store import Store
 from hippo.store.workspace import Workspace
 
+T = TypeVar("T")
 GLOBAL = "global"
 
 
@@ -66,6 +69,7 @@ class Viewer(Workspace):
         if "project" not in self._open:
             self.check_databases_are_ours()
             self._open["project"] = _read_only(self.project.folder, "project")
+            self._open["project"].project = self.project
         return self._open["project"]
 
     @property
@@ -91,6 +95,23 @@ class Viewer(Workspace):
         """As in a fresh clone, where the files are there and no command has read them yet."""
         folder = os.path.join(global_folder() if self.is_global else self.project.folder, "memories")
         return not self.store.folder and os.path.isdir(folder) and any(n.endswith(".md") for n in os.listdir(folder))
+
+
+class WithGlobal(Viewer):
+    """A project together with the global store, as its sessions have it."""
+
+    def stores(self) -> list[Store]:
+        return [self.store] if self.is_global else [self.store, self.global_store]
+
+
+def from_each_project(ws: Viewer, read: Callable[[Viewer], list[T]]) -> list[T]:
+    """What a project's logs hold. For the global store, whose memories are used in projects, what all of theirs do."""
+    found = read(ws)
+    for place in places(ws.project)[:-1] if ws.is_global else ():
+        # That project's own pages say what is wrong with it.
+        with closing(Viewer(place)) as viewer, suppress(HippoError, sqlite.DatabaseError):
+            found += read(viewer)
+    return found
 
 
 class UnreadableIndex(HippoError):
