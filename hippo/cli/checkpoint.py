@@ -11,7 +11,8 @@ from hippo.cli.common import command
 from hippo.cli.reports import Report
 from hippo.sessions import checkpoint
 from hippo.store.workspace import Workspace
-from hippo.text import clip, count
+from hippo.text import clip, count, day_of
+from hippo.text.dates import moment_of
 
 if TYPE_CHECKING:
     from hippo.sessions.records import NewMilestone
@@ -85,7 +86,8 @@ def list_command(ws: Workspace, limit: int) -> Report:
     """
     found = checkpoint.listed(ws, limit)
     lines = [
-        f"{s['session_id']}  {s['updated'][:10]}  {count(s['entries'], 'milestone')}  {clip(s['current_task'], 60)}"
+        f"{s['session_id']}  {day_of(moment_of(s['updated']))}  {count(s['entries'], 'milestone')}  "
+        f"{clip(s['current_task'], 60)}"
         for s in found
     ]
     return Report({"sessions": found}, lines or "No session has a checkpoint yet.")

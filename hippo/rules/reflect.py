@@ -21,8 +21,9 @@ from hippo.rules import reflection
 from hippo.rules.reflection import SavedPage
 from hippo.rules.unread import Reader
 from hippo.store.workspace import Workspace
-from hippo.text import clip, count, iso, spelling
+from hippo.text import clip, count, day_of, iso, spelling
 from hippo.text.context import SIGN, block, inert
+from hippo.text.dates import moment_of
 from hippo.text.distrust import looks_injected
 from hippo.text.requests import is_small_talk
 
@@ -197,7 +198,7 @@ def _said(reader: Reader, rows: list[Row]) -> Said | None:
 
 
 def _entry(said: Said) -> str:
-    labels = [said["ref"], said["time"][:10]]
+    labels = [said["ref"], day_of(moment_of(said["time"]))]
     if said["kind"] == REFUSAL:
         labels.append("stopping a tool call")
     if said["sessions"] > 1:

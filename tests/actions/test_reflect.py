@@ -150,3 +150,8 @@ def test_the_user_alone_is_invited_after_the_backfill_and_seldom_again(box, ws):
     assert invited([f"c{n}" for n in range(20)]) == ""
     ws.store.set("invited_at", ws.now - 31 * 86400)
     assert "23 sessions" in invited(["d"])
+
+
+def test_a_message_just_after_local_midnight_has_that_day(box):
+    said(box, "s1", user(LESSON, time="2026-03-02T15:05:00.000Z"))
+    assert "2026-03-03" in box.spawn("reflect", TZ="JST-9").stdout
