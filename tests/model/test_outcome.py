@@ -322,3 +322,16 @@ def test_any_text_gets_an_outcome():
         assert bool(outcome.check) == bool(outcome.check_command)
         assert all(commit.subject for commit in outcome.commits)
     assert outcome_of("( " * 1900 + "pytest | tail", "", EXIT_ZERO).status == UNKNOWN
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "status"),
+    [
+        ("claude --help | head", "Usage: claude [options]\n\nOptions:\n  -p  Print", UNKNOWN),
+        ("claude mcp -h 2>&1 | head", "Usage: claude mcp [options]\n\nOptions:\n  -h  Help", UNKNOWN),
+        ("tool typo --help 2>&1 | head", "usage: tool [-h]\ntool: error: invalid choice: 'typo'", FAILED),
+        ("tool --help | head", "bash: tool: command not found", FAILED),
+    ],
+)
+def test_help_that_was_asked_for_is_no_failure(command, output, status):
+    assert outcome_of(command, output, EXIT_ZERO).status == status
