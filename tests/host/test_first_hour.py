@@ -56,6 +56,22 @@ def test_from_installing_to_asking_why(host, release):
         assert "40% smaller" in host.seen()
 
 
+def test_the_rules_page_has_the_call_that_the_client_really_refused(host, plugin):
+    pytest.importorskip("flask", reason="the dashboard extra is not installed")
+    plugin("remember", "Never print the quokka", "--on-command", "echo quokka")
+    with host.session() as session:
+        session.send("Print it", tool("Bash", command="echo quokka now"), say("That was refused."))
+    plugin("sleep")
+    command = [max(host.config.glob("plugins/cache/hippo/hippo/*/bin/hippo")), "dashboard", "--no-open"]
+    with subprocess.Popen(command, cwd=host.project, env=host.env, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+            page = browser.open(server.stdout.readline().strip()).read().decode()
+        finally:
+            server.terminate()
+    assert '#asked">$ echo quokka now</a>' in page
+
+
 def test_the_dashboard_command_shows_what_was_really_injected(host, plugin):
     pytest.importorskip("flask", reason="the dashboard extra is not installed")
     name = json.loads(plugin("remember", RULE, "--rule", "--json"))["id"]
