@@ -23,8 +23,16 @@ class Malformed(HippoError):
         super().__init__(f"{name} cannot be {clip(given, 40)!r}.", remedy)
 
 
+class Elsewhere(Exception):
+    """What was asked for is shown at another link, as when it belongs to another project."""
+
+    def __init__(self, link: str) -> None:
+        self.link = link
+
+
 class Address:
-    def __init__(self, path: str, query: str) -> None:
+    def __init__(self, root: str, path: str, query: str) -> None:
+        self.root = root  # the secret path under which the site lies
         self.path = path.rstrip("/") or "/"
         self.given = {name: clean(value).strip() for name, value in parse_qsl(query)}
 
@@ -48,6 +56,13 @@ class Address:
         except ValueError:
             raise Malformed(name, self.text(name), "Give a day, as in 2026-03-01.") from None
 
+    def moment(self, name: str) -> float:
+        """In seconds since the epoch; 0 if it is not given."""
+        try:
+            return float(self.text(name) or 0)
+        except ValueError:
+            raise Malformed(name, self.text(name), "Give a number of seconds.") from None
+
     def page(self) -> int:
         given = self.text("page") or "1"
         if not (given.isascii() and given.isdigit() and len(given) < 10 and int(given)):
@@ -57,7 +72,7 @@ class Address:
     def to(self, path: str, /, **given: object) -> str:
         """Another page of the same project. Empty parameters are left out."""
         query = urlencode({name: v for name, v in ({"project": self.text("project")} | given).items() if v})
-        return f"{path}?{query}" if query else path
+        return self.root + (f"{path}?{query}" if query else path)
 
     def but(self, /, **changed: object) -> str:
         """This page with some parameters changed, from its first page on."""
