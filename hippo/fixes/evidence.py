@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from hippo.fixes import harm
 from hippo.shell import output
 from hippo.shell.programs import (
     check_kind,
@@ -10,8 +11,11 @@ from hippo.shell.programs import (
     is_flag,
     is_short_flags,
     names,
+    parts_of,
     program_of,
     program_word,
+    reads_only,
+    shows_a_log,
     words_of,
 )
 from hippo.text import sentences
@@ -25,6 +29,8 @@ _GIVING_A_REASON = frozenset(
 )
 _GUESSING = frozenset("maybe perhaps might may probably possibly if whether".split())
 _LONGEST_REASON = 160
+_SHOWING = frozenset("ps lsof ss netstat du df id whoami uname printenv whereis getent".split())
+_ASKING = frozenset("version help list ls ps info show status describe tasks doctor services contexts tables".split())
 
 
 def output_of(failure: OpenAttempt) -> str:
@@ -68,6 +74,27 @@ def reason_for(failure: OpenAttempt, changed: list[str]) -> str:
         if is_about_it and explains and len(sentence) <= _LONGEST_REASON and not sentence.endswith("?"):
             return sentence.rstrip(":")
     return ""
+
+
+def looks_around(step: list[str]) -> bool:
+    """Whether the step only asks how things are, as an agent does between a failure and its retry."""
+    if reads_only(step):
+        return True
+    words = [word for word in step[1:4] if "/" not in word and " " not in word and "." not in word[1:]]
+    parts = {part for word in words for part in parts_of(word)}
+    if (
+        shows_a_log(step)
+        or step[0] in _SHOWING
+        or step[:2] in (["kubectl", "get"], ["command", "-v"])
+        or step == ["npm", "run"]
+    ):
+        is_asking = True
+    elif check_kind(step):
+        is_asking = not _ASKING.isdisjoint(step[1:2])
+    else:
+        is_asking = bool(_ASKING & parts) or (len(step) <= 3 and step[-1] in ("-v", "-V", "-h"))
+        is_asking = is_asking and harm.PREPARING.isdisjoint(parts - {"get"})
+    return is_asking and not any(word.startswith(">") for word in step) and not harm.is_harmful(step)
 
 
 def failed_step(failure: OpenAttempt, steps: list[list[str]]) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.base.lean import dumps
-from hippo.fixes import evidence, fixes, harm, traps
+from hippo.fixes import corrections, error_kinds, evidence, fixes, harm, traps
 from hippo.fixes.fixes import brief
 from hippo.shell import output
 from hippo.shell.error_lines import signature
@@ -20,6 +20,7 @@ from hippo.shell.programs import (
     program_of,
     program_word,
     reads_only,
+    script_of,
     unquoted,
     values_of,
     words_of,
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 _MOST_CHANGED = 6
 _MOST_STEPS = 12
 _MOST_WORDS = 200
+_RUNNING = ("run", "run-script", "exec")
 _INSTALLING = frozenset(("install", "i", "add"))
 
 
@@ -45,6 +47,8 @@ def infer(failure: OpenAttempt, retry: str) -> Inferred:
     old, new = working_steps(failure["command"]), working_steps(retry)
     if not (old and new) or max(len(old), len(new)) > _MOST_STEPS or sum(map(len, old)) > _MOST_WORDS:
         return None
+    failure = failure.copy()
+    failure["line"] = error_kinds.cause_of(failure["line"], failure.get("excerpt", ""))
     found = _avoided_trap(failure, old, retry) or _changed(failure, retry) or _put_in_front(failure, retry)
     found = found or _done_another_way(failure, old, new)
     if not found:
@@ -60,6 +64,8 @@ def infer(failure: OpenAttempt, retry: str) -> Inferred:
     fix["safety"] = _judged(fix, failure)
     if fix["safety"] == harm.HARMFUL:
         return None
+    if fix["safety"] == harm.UNSURE and not sure and fix.get("removed"):
+        return None  # nothing ties it to the error, so it may be other work, or a step before the retry
     if len(dumps(fix)) > 1200:
         fix |= {name: fix[name][:4] for name in ("removed", "added") if fix.get("quoting")}
         changed = [*fix.get("removed", ()), *fix.get("added", ())]
@@ -127,7 +133,9 @@ def _changed(failure: OpenAttempt, retry: str) -> Inferred:
             continue
         had_worked = [step for step in old[: old.index(before)] if before == blamed and not check_kind(step)]
         others = [step for step in others if step not in had_worked]
-        is_alone = all(map(reads_only, others)) and (before == blamed or program_of(blamed).lower() not in said)
+        is_alone = all(map(evidence.looks_around, others)) and (
+            before == blamed or program_of(blamed).lower() not in said
+        )
         if not (is_alone or (sure and (before == blamed or output.is_misuse(failure["line"])))):
             continue
         if folder := _moved_to(failure, retry):  # the folder may explain it as well as the change does
@@ -148,22 +156,27 @@ def _changed_step(failure: OpenAttempt, old: list[str], new: list[str], is_filte
     rejected = evidence.rejected_words(line, removed, old)
     if is_filter and old[0] in rejected and len(added) <= _MOST_CHANGED:
         return fix, True  # another shell's name for it, as `Select-Object -First` is for `head`
-    if len(removed + added) > min(_MOST_CHANGED, common + 3) or not (common or _is_renamed(old, new, rejected)):
+    if _only_looked(old, new):
         return None
+    unproven = (fix, False) if common and corrections.is_correction(failure, fix) else None
+    if len(removed + added) > min(_MOST_CHANGED, common + 3) or not (common or _is_renamed(old, new, rejected)):
+        return unproven
     if output.means(line, output.NO_MATCH):
         return None  # the shell wanted quotes, so any other change does something else than was meant
     if failure["formatting"] and any(map(harm.is_mender, added)) and not any(map(harm.is_mender, old)):
         return fix | {"mender": True}, True
     why = evidence.reason_for(failure, removed + added)
     if _is_other_work(failure, fix, rejected, explained=bool(why)):
-        return None
+        return unproven
     if _is_named(failure, fix, rejected):
-        if any(map(is_flag, rejected)) and any(map(is_flag, added)) and any(map(_is_quoted, removed)):
+        if any(map(is_flag, rejected)) and any(map(is_flag, added)) and any(map(_is_quoted, added)):
             for name in ("removed", "added"):  # the pattern or message of that day changed along with the flag
                 fix[name] = [word for word in fix[name] if not _is_quoted(word)]
         return fix, not _is_of_one_occasion(line, fix, rejected)
     if why and not any(map(is_particular, removed)):
         return fix | {"why": why}, True
+    if any(map(is_particular, values_of(removed, old))) and any(map(_is_quoted, added)):
+        return None  # it was given something else to do, as `psql -c '…'` is after `psql -f a.sql`
     return fix, False
 
 
@@ -178,7 +191,7 @@ def _done_another_way(failure: OpenAttempt, old: list[list[str]], new: list[list
     added = [word for word in after if word not in before]
     if not (removed and added and evidence.rejected_words(line, before, before)):
         return None
-    if len(removed + added) > _MOST_CHANGED or before[0] in after[1:]:
+    if len(removed + added) > _MOST_CHANGED or before[0] in after[1:] or _only_looked(before, after):
         return None
     same_check = check_kind(before) and check_kind(before) == check_kind(after) and before[0] != after[0]
     same_arguments = before[0] == after[0] and len(before) - len(removed) > 1 and len(removed) <= 2
@@ -191,6 +204,11 @@ def _done_another_way(failure: OpenAttempt, old: list[list[str]], new: list[list
     if not (same_check or same_arguments or same_variable or "".join(before[:2]) == after[0]):
         return None
     return fix, False
+
+
+def _only_looked(old: list[str], new: list[str]) -> bool:
+    """`tool version` after `tool run --bad` is no retry. A step that keeps the last argument may be one."""
+    return evidence.looks_around(new) and not evidence.looks_around(old) and old[-1] not in new[1:]
 
 
 def _is_quoted(word: str) -> bool:
@@ -214,6 +232,8 @@ def _is_other_work(failure: OpenAttempt, fix: Fix, rejected: list[str], explaine
     if program_word(old) in dropped:
         is_unwrapped = new == old[len(old) - len(new) :]
         keeps_the_task = all(word in new or word in ("run", "exec") for word in old[1:] if not is_flag(word))
+        if is_misuse and not rejected and not _still_runs_the_script(old, new):
+            return True
         if is_misuse:
             return not (is_unwrapped or keeps_the_task or _is_renamed(old, new, rejected))
         if any(word not in harm.RUNNERS for word in brought if word != program_word(new)):
@@ -221,7 +241,8 @@ def _is_other_work(failure: OpenAttempt, fix: Fix, rejected: list[str], explaine
         return not keeps_the_task or (bool(check_kind(old)) and len(head_of(old)) == 1 and not explained)
     if not dropped:
         is_narrower = bool(brought) and len(brought) == len(fix["added"]) and new[0] == old[0] and check_kind(old)
-        if is_narrower and (harm.is_verdict(line) or not (is_misuse or output.means(line, output.MISPLACED))):
+        is_slip = (is_misuse or output.means(line, output.MISPLACED)) and "module" not in parts_of(line)
+        if is_narrower and (error_kinds.is_verdict(line) or not is_slip):
             return not (evidence.asks_for(failure, brought) and not any(map(is_particular, brought)))
         return False
     if _is_relocated(dropped, brought):
@@ -236,13 +257,22 @@ def _is_other_work(failure: OpenAttempt, fix: Fix, rejected: list[str], explaine
         return True  # it may be a step to run first
     is_asked_for = bool(fix["added"]) and evidence.asks_for(failure, fix["added"])
     is_respelled = any(map(is_flag, rejected)) or (bool(rejected) and any(map(is_flag, fix["added"])))
-    return harm.is_verdict(line) or not (is_respelled or ((is_asked_for or explained) and not check_kind(old)))
+    return error_kinds.is_verdict(line) or not (is_respelled or ((is_asked_for or explained) and not check_kind(old)))
+
+
+def _still_runs_the_script(old: list[str], new: list[str]) -> bool:
+    """`uv run a.py` does, after `python a.py`, and `black a.py` does not. True if there was no script."""
+    if not script_of(old) or script_of(new) or check_kind(new) == output.TEST:
+        return True
+    return not harm.RUNNERS.isdisjoint(new) or "python" in program_word(new)
 
 
 def _is_another_task(failure: OpenAttempt, fix: Fix, dropped: list[str], brought: list[str]) -> bool:
     """Another subcommand or script, with nothing to show that it is the same work under its true name."""
     old, new = fix["before"], fix["after"]
-    task = next((word for word in head_of(old)[1:] if word not in ("run", "run-script", "exec")), "")
+    task = next((word for word in head_of(old)[1:] if word not in _RUNNING), "")
+    if not task and len(old) > 2 and old[1] in _RUNNING and old[2].isalnum():  # a name with a digit, as `e2e`
+        task = old[2]
     if task not in dropped or not brought or program_word(old) != program_word(new):
         return False
     if evidence.asks_for(failure, brought) or (check_kind(old) and check_kind(old) == check_kind(new)):
@@ -265,7 +295,9 @@ def _is_about_the_program(old: list[str], new: list[str], brought: list[str]) ->
 def _is_relocated(dropped: list[str], brought: list[str]) -> bool:
     """The same files, by other paths."""
     names_before = [unquoted(word.replace("\\", "/")).rpartition("/")[2] for word in dropped]
-    return names_before == [unquoted(word.replace("\\", "/")).rpartition("/")[2] for word in brought]
+    return "..." not in names_before and names_before == [
+        unquoted(word.replace("\\", "/")).rpartition("/")[2] for word in brought
+    ]
 
 
 def _is_under_a_named_path(word: str, line: str) -> bool:
@@ -315,12 +347,12 @@ def _put_in_front(failure: OpenAttempt, retry: str) -> Inferred:
         return None
     fix: Fix = {"program": program_of(blamed), "before": blamed}
     if folder := _moved_to(failure, retry):
-        is_misplaced = output.means(line, output.MISPLACED) or output.is_misuse(line)
+        is_misplaced = output.means(line, output.MISPLACED) or output.is_misuse(line) or error_kinds.is_obstacle(line)
         if not is_misplaced or folder_of(failure["command"]) or reads_only(blamed):
             return None
         return fix | {"first": f"cd {folder}"}, False
     earlier = _run_since(failure) + new[: new.index(blamed)]
-    first = [step for step in earlier if step not in old and not reads_only(step)]
+    first = [step for step in earlier if step not in old and not evidence.looks_around(step)]
     words = [word for step in first for word in step]
     if not 0 < len(first) <= 2 or len(words) > 14:
         return None
@@ -330,11 +362,11 @@ def _put_in_front(failure: OpenAttempt, retry: str) -> Inferred:
     if evidence.asks_for(failure, [word for word in words if word not in blamed]):
         return fix, True
     why = evidence.reason_for(failure, [word for word in words if word not in blamed])
-    if why and not harm.is_verdict(line):  # why one test failed today is no lesson
+    if why and not error_kinds.is_verdict(line):  # why one test failed today is no lesson
         return fix | {"why": why}, True
     verbs = harm.PREPARING.intersection(part for word in words for part in parts_of(word))
     is_lacking = any(output.means(line, meaning) for meaning in (output.UNPREPARED, output.MISPLACED))
     if verbs:
         return fix, is_lacking or output.is_misuse(line) or any(len(verb) > 3 and verb in line for verb in verbs)
-    sets_up = is_lacking or output.is_misuse(line) or any(map(is_variable, words))
+    sets_up = is_lacking or output.is_misuse(line) or error_kinds.is_obstacle(line) or any(map(is_variable, words))
     return (fix, False) if sets_up and not any(map(check_kind, first)) else None

@@ -10,7 +10,7 @@ it, perhaps in another `folder`. It answers a failure whose telling line has its
 from __future__ import annotations
 
 from hippo.base.lean import digest, dumps
-from hippo.fixes import traps
+from hippo.fixes import error_kinds, traps
 from hippo.fixes.traps import BRACKETS, TRAPS
 from hippo.shell.error_lines import signature
 from hippo.shell.parsing import all_steps
@@ -21,6 +21,7 @@ from hippo.shell.programs import (
     is_particular,
     is_short_flags,
     names,
+    parts_of,
     program_of,
     unquoted,
     values_of,
@@ -32,9 +33,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from hippo.fixes.attempts import OpenAttempt
+
     Fix = dict[str, Any]
 
 _SHORT_STEP = 40  # characters
+_FETCHING = frozenset("install i add get require --with cp ln touch mkdir chmod create createdb".split())
 _FORMATTING = frozenset(
     "format formatter formatted formatting reformat reformatted fmt gofmt prettier --fix --write".split()
 )
@@ -129,6 +133,19 @@ def report_text(fix: Fix) -> str:
     return f'{code(_subject(fix))} once failed with "{_error(fix)}". {sequel}; whether that is safe is not known.'
 
 
+def record_text(fix: Fix) -> str:
+    """What happened on the day, for a failure to which the fix may or may not carry over."""
+    changed = [*fix.get("removed", ()), *fix.get("added", ())]
+    if fix.get("first", "").startswith("cd "):
+        sequel = f"It then worked {in_folder(fix['first'][3:])}"
+    elif fix.get("first"):
+        sequel = f"It worked after `{fix['first']}`"
+    else:
+        place = f" {in_folder(fix['folder'])}" if fix.get("folder") else ""
+        sequel = f"Then {code(brief(fix['after'], changed))} worked{place}"
+    return f'{code(brief(fix["before"], changed))} failed with "{_error(fix)}". {sequel}.'
+
+
 def is_about_formatting(output: str) -> bool:
     lowered = output.lower()
     fixable = " safe fix" in lowered or ("fixable" in lowered and "unsafe fix" not in lowered)
@@ -213,12 +230,74 @@ def _is_same_error(fix: Fix, step: list[str], line: str) -> bool:
     return False
 
 
+def _is_similar_error(fix: Fix, step: list[str], line: str) -> bool:
+    """The same obstacle about another name, where the fix does not depend on that name."""
+    has_the_very_words = bool(fix.get("removed")) and all(word in step[1:] for word in fix["removed"])
+    if not error_kinds.are_alike(fix["line"], fix["before"], line, step, fewest=1 if has_the_very_words else 3):
+        return False
+    change = [*fix.get("added", ()), *fix.get("first", "").split()]
+    if any(word in _FETCHING and not is_flag(following) for word, following in zip(change, change[1:])):
+        return False
+    if is_respelling(fix):
+        return True
+    gone = {part for part in parts_of(fix["line"]) if len(part) > 2}.difference(parts_of(line))
+    gone -= {part for word in fix["before"] if "/" in word for part in parts_of(word)}
+    if swap := swapped_name(fix):
+        return holds_name(line, swap[0])
+    return not any(part in word.lower() for part in gone for word in change if fix.get("first") or "/" not in word)
+
+
+def has_port(word: str) -> bool:
+    return any(piece[:2].isdigit() for piece in word.split(":")[1:])
+
+
+def _runs(text: str) -> list[str]:
+    """The text, cut wherever a name begins or ends."""
+    runs = [""]
+    for previous, character in zip(" " + text, text):
+        if (previous.isalnum() or previous in "_-") != (character.isalnum() or character in "_-"):
+            runs.append("")
+        runs[-1] += character
+    return runs
+
+
+def holds_name(text: str, name: str) -> bool:
+    return name in _runs(text) or name.lower() in words_of(text)
+
+
+def with_name(word: str, old: str, new: str) -> str:
+    return "".join(new if run == old else run for run in _runs(word))
+
+
+def swapped_name(fix: Fix) -> tuple[str, str] | None:
+    """The one name in which the changed argument differs: `main` and `trunk`, for `main..HEAD` and `trunk..HEAD`."""
+    removed, added = fix.get("removed", []), fix.get("added", [])
+    if not (len(removed) == len(added) == 1) or is_flag(removed[0]) or removed[0] == fix["before"][0]:
+        return None
+    old, new = _runs(removed[0]), _runs(added[0])
+    differing = [(one, other) for one, other in zip(old, new) if one != other]
+    return differing[0] if len(old) == len(new) and len(differing) == 1 and differing[0][0][:1].isalnum() else None
+
+
+def is_respelling(fix: Fix) -> bool:
+    """Whether an argument kept its words and changed its form, as `a/b.py` does in `-m a.b`."""
+    removed = fix.get("removed", [])
+    if len(removed) != 1 or is_flag(removed[0]) or removed[0] == fix["before"][0]:
+        return False
+    new = sorted(part for word in fix.get("added", ()) if not is_flag(word) for part in parts_of(word))
+    old = parts_of(removed[0])
+    without_extension = old[:-1] if removed[0].endswith(f".{''.join(old[-1:])}") and "-m" in fix["after"] else old
+    return bool(new) and new == sorted(without_extension)
+
+
 def counterpart(word: str, fix: Fix, step: list[str]) -> str:
     """The word of this step that stands for a removed one: itself, or its flag with another value or other letters."""
     if word in step:
         return word
     if is_flag(word) and "=" in word:
         return next((other for other in step if other.startswith(word.partition("=")[0] + "=")), "")
+    if (swap := swapped_name(fix)) and holds_name(fix["line"], swap[0]) and word != swap[0] and "/" not in swap[0]:
+        return next((other for other in step[1:] if swap[0] in _runs(other)), "")
     lost = [letter for letter in word[1:] if letter not in "".join(filter(is_short_flags, fix.get("added", ())))]
     if is_short_flags(word) and len(lost) == 1:
         return next((other for other in step if is_short_flags(other) and lost[0] in other), "")
@@ -226,7 +305,7 @@ def counterpart(word: str, fix: Fix, step: list[str]) -> str:
 
 
 def _has_the_mistake(fix: Fix, step: list[str]) -> bool:
-    if fix.get("quoting"):
+    if fix.get("quoting") or is_respelling(fix):
         return bool(step != fix["after"])
     if fix.get("added") and all(word in step for word in fix["added"]):
         return False
@@ -234,11 +313,18 @@ def _has_the_mistake(fix: Fix, step: list[str]) -> bool:
     removed = fix.get("removed", [])
     own = [word for word in removed if word not in values_of(removed, fix["before"]) and not word[1:].isdigit()]
     essential = [word for word in own if is_flag(word) or word == fix["before"][0] or names(said, word)]
+    is_extended = len(removed) == 1 and any(removed[0] in word for word in fix.get("added", ()))
+    if is_extended and not essential and removed[0] not in fix["line"] and error_kinds.is_obstacle(fix["line"]):
+        return not fix.get("mender") or removed[0] in step  # any argument may lack the same, as `@latest`
     return all(counterpart(word, fix, step) for word in essential or removed)
 
 
-def step_for(fix: Fix, command: str, line: str, formatting: bool) -> list[str]:
-    """The step of a failed command that this fix would mend; empty if it is about something else."""
+def step_for(fix: Fix, command: str, line: str, formatting: bool, similar: bool = False) -> list[str]:
+    """The step of a failed command that this fix would mend; empty if it is about something else.
+
+    With `similar`, the error need only be like the fix's own.
+    """
+    is_its_error = _is_similar_error if similar else _is_same_error
     if fix.get("first") and fix["first"] in command:
         return []
     found = []
@@ -249,12 +335,26 @@ def step_for(fix: Fix, command: str, line: str, formatting: bool) -> list[str]:
             applies = False
         elif fix.get("mender"):
             applies = formatting and step[:2] == fix["before"][:2] and _is_same_check(fix, step)
+        elif fix.get("first", "").startswith("cd "):
+            applies = is_its_error(fix, step, line) and all(path in step for path in _paths_not_found(fix))
         else:
-            applies = _is_same_error(fix, step, line) and _has_the_mistake(fix, step)
+            applies = is_its_error(fix, step, line) and _has_the_mistake(fix, step)
         if applies:
             found.append(step)
     # Of `git add -A && git push`, the one that is most like the step it was learned from.
     return max(found, key=lambda step: len(set(step) & set(fix["before"])), default=[])
+
+
+def _paths_not_found(fix: Fix) -> list[str]:
+    """The arguments that the error quotes. That one file was in another folder says nothing of the next."""
+    return [word for word in fix["before"][1:] if is_particular(word) and names(words_of(fix["line"]), word)]
+
+
+def answered_step(fix: Fix, failure: OpenAttempt) -> list[str]:
+    """`step_for`, for a failure that was watched."""
+    cause = error_kinds.cause_of(failure["line"], failure.get("excerpt", ""))
+    found = (step_for(fix, failure["command"], line, failure["formatting"]) for line in (failure["line"], cause))
+    return next(filter(None, found), [])
 
 
 def _is_same_check(fix: Fix, step: list[str]) -> bool:

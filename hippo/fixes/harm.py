@@ -1,14 +1,19 @@
 """Whether a command, or a change to one, destroys data, rewrites expectations or gets round a check.
 
-A change is harmless only if each of its words is understood. One that is neither that nor plainly harmful is unsure.
+A change is harmless if each of its words is understood, or supplies what an obstacle showed to be lacking.
+One that is neither that nor plainly harmful is unsure.
 The words below are English, and belong to no tool: they are looked for in flags, variables, tasks and programs alike.
 """
 
 from __future__ import annotations
 
+from hippo.fixes import error_kinds, supplying
+from hippo.fixes.error_kinds import is_verdict
+from hippo.fixes.harm_words import DATA, HARMFUL_WORDS, OFF, SAFEGUARDS
 from hippo.secrets import MASK
 from hippo.shell import output
 from hippo.shell.programs import (
+    are_same_kind,
     check_kind,
     head_of,
     is_flag,
@@ -27,39 +32,12 @@ from hippo.shell.programs import (
 
 HARMLESS, UNSURE, HARMFUL = VERDICTS = ("harmless", "unsure", "harmful")
 
-_DESTROYING = frozenset(
-    "rm rmi rmdir rmtree rimraf del delete remove erase unlink shred truncate drop dropdb dropuser destroy wipe purge "
-    "prune nuke clean cleanup clear flush flushall flushdb reset restore revert rollback redo discard overwrite "
-    "recreate fresh kill pkill killall taskkill terminate uninstall down teardown stash dd mkfs mv hard ours theirs "
-    "loss amend mirror expire clobber renew downgrade rb".split()
-)
-_BYPASSING = frozenset(
-    "sudo doas su runas chown force skip ignore disable insecure unsafe dangerous dangerously break allow accept "
-    "bypass override fake trust trusted approve yes assume legacy unverified unsigned unauthenticated unrestricted "
-    "privileged unconfined permissive lenient suppress deselect unlock noverify nocheck nogpgcheck noconfirm "
-    "nodeps anyway risk".split()
-)
-_EXPECTATIONS = frozenset("snapshot snapshots snap golden goldens baseline bless rebaseline expected fixtures".split())
-HARMFUL_WORDS = _DESTROYING | _BYPASSING | _EXPECTATIONS
-# What must not be turned off. These are looked for inside words, as in PYTHONHTTPSVERIFY=0.
-_SAFEGUARDS = (
-    "verif", "check", "lock", "frozen", "strict", "sandbox", "ssl", "tls", "hook", "husky", "audit", "validat", "sign",
-    "gpg", "secur", "auth", "cert", "confirm", "fail", "error", "warn", "lint", "test", "cov", "deps", "sumdb", "dry",
-    "immutable", "race", "backup", "protect", "safe",
-)  # fmt: skip
-_OFF = frozenset("no 0 false off none never without".split())
 # With these a command passes by doing less, or nothing.
 _DOING_LESS = frozenset("help dry only collect exclude lf".split())
 _NARROWING_A_CHECK = frozenset(
     "update u record run filter grep pattern short retry retries reruns pass zero quiet max threshold under".split()
 )
 _WHOLE_PROJECT = frozenset(("workspace", "workspaces", "all"))
-# An error with one of these is a safeguard that speaks.
-_REFUSING = frozenset(
-    "certificate ssl tls signature checksum integrity hash denied forbidden unauthorized protected policy hook lock "
-    "locked lockfile conflict conflicts already approval confirm confirmation refusing overwritten dirty uncommitted "
-    "unsafe untrusted dubious vulnerability vulnerabilities threshold coverage peer".split()
-)
 # Flags and variables that say where, with what or in what form. They choose, and excuse nothing.
 _CHOOSING = frozenset(
     "file dir directory cwd chdir path pythonpath classpath home prefix manifest config project package workspace "
@@ -78,7 +56,8 @@ _SENSITIVE = frozenset("prod production live root admin superuser".split())
 _LOOKING = frozenset("get list ls describe logs show status top view".split())
 PREPARING = frozenset(
     "install i add ci sync tidy download generate gen codegen build compile configure migrate init update up start "
-    "activate source use pull fetch bootstrap prepare link venv mkdir format fmt fix get restore".split()
+    "activate source use pull fetch bootstrap prepare link venv mkdir format fmt fix get restore enable create "
+    "createdb".split()
 )
 _ROUTINE = frozenset("frozen locked immutable build wait filter editable all init quiet silent q s".split())
 _REWRITING = frozenset("update generate gen regen regenerate sync".split())  # after a failing test: what it expects
@@ -86,10 +65,11 @@ _REWRITING = frozenset("update generate gen regen regenerate sync".split())  # a
 _TWO_WAY = frozenset("migrate format sync restore init update".split())
 _FORWARD = frozenset("dev deploy up latest head run submodule".split())
 _REHEARSING = frozenset("dry preview noop simulate pretend what whatif plan check validate".split())
-_DATA = frozenset("db database data schema".split())
 RUNNERS = frozenset("run exec x -m npx bunx pnpx uvx bash sh env xvfb-run".split())
 _RESTORING_PACKAGES = ("dotnet", "nuget")
 _JAVA_BUILDS = ("mvn", "mvnw", "gradle", "gradlew")
+_SELECTING_TESTS = ("--lib", "--tag", "--group")
+_APPLYING_IN_PART = ("terraform", "tofu", "pulumi")
 _CODE_FOLLOWS = ("-c", "-e", "--eval", "--command", "-Command", "--execute")
 _STATEMENTS = frozenset("drop delete truncate flushall flushdb rm rmtree unlink remove".split())
 _ECHO_OF_A_NAME = 3  # letters that two names of one program share, as `sed` and `gsed` do
@@ -105,7 +85,7 @@ def _meaning(word: str, step: list[str]) -> list[str]:
         return ["lib"]
     if is_short_flags(word):
         known = [long_name(letter, step) for letter in word[1:]]
-        if all(known):
+        if all(known) or (word.endswith("f") and long_name("f", step)):
             return parts_of(" ".join(known))
         if len(word) == 2 or (len(word) <= 4 and "f" in word):
             return _usual_meaning(word, step)
@@ -128,13 +108,15 @@ def _usual_meaning(flag: str, step: list[str]) -> list[str]:
     following = step[step.index(flag) + 1 :][:1] if flag in step else []
     if flag == "-f" and following and unquoted(following[0]).endswith((".yml", ".yaml", ".json", ".toml", "file")):
         return ["file"]
+    if flag == "-h" and following and not is_flag(following[0]):
+        return ["host"]
     if "f" in flag and not reads_only(step):
         return ["force"]
     return {"-y": ["yes"], "-h": ["help"]}.get(flag, [flag[1:]])
 
 
 def _turns_off_a_safeguard(parts: list[str]) -> bool:
-    return not _OFF.isdisjoint(parts) and any(guard in part for part in parts for guard in _SAFEGUARDS)
+    return not OFF.isdisjoint(parts) and any(guard in part for part in parts for guard in SAFEGUARDS)
 
 
 def _only_sounds_harmful(word: str, step: list[str]) -> bool:
@@ -149,7 +131,11 @@ def _is_harmful_word(word: str, step: list[str]) -> bool:
     parts = _meaning(word, step)
     if _only_sounds_harmful(word, step):
         return False
-    if "hookspath" in word.lower() or word in ("777", "+e") or (word[0] in "+:" and "push" in step):
+    if (
+        "hookspath" in word.lower()
+        or word in ("777", "+e")
+        or ((word[0] in "+:" or word.startswith("HEAD:")) and "push" in step)
+    ):
         return True
     return not HARMFUL_WORDS.isdisjoint(parts) or _turns_off_a_safeguard(parts)
 
@@ -189,18 +175,6 @@ def aims_at_production(added: list[str], step: list[str]) -> bool:
     return is_sensitive and _LOOKING.isdisjoint(step) and not reads_only(step)
 
 
-def _is_failing_test(line: str) -> bool:
-    is_marked = output.meaning_of(line) == output.TESTS_FAILED or line.startswith("●")
-    return is_marked or "assert" in line.lower()
-
-
-def is_verdict(line: str) -> bool:
-    """Whether the error is a check's finding or a safeguard's refusal, and so not a slip in the command."""
-    if output.is_misuse(line) and "denied" not in line.lower():
-        return False
-    return _is_failing_test(line) or output.is_diagnostic(line) or not _REFUSING.isdisjoint(parts_of(line))
-
-
 def warns_of(text: str, words: list[str]) -> bool:
     """Whether the tool or the agent, where it names one of these words, says that it forces, skips or destroys."""
     for sentence in text.replace(". ", "\n").split("\n"):
@@ -219,19 +193,25 @@ def is_mender(word: str) -> bool:
 def _supplies_a_value(word: str, line: str) -> bool:
     """Whether it sets a variable that the error asked for. One that is only switched on may excuse anything."""
     name, _, value = word.partition("=")
-    is_switch = unquoted(value).lower() in (*_OFF, "1", "true", "yes", "on", "")
-    is_asked_for = name in line and output.is_misuse(line) and _REFUSING.isdisjoint(parts_of(line))
+    is_switch = unquoted(value).lower() in (*OFF, "1", "true", "yes", "on", "")
+    is_asked_for = name in line and output.is_misuse(line) and error_kinds.REFUSING.isdisjoint(parts_of(line))
     return is_variable(word) and is_asked_for and not is_switch
 
 
-def _of_added(word: str, step: list[str], line: str) -> str:
+def _of_added(word: str, step: list[str], added: list[str], line: str) -> str:
     """For a flag or a variable."""
     parts = _meaning(word, step)
     if word == "--version" or (not _DOING_LESS.isdisjoint(parts) and "name" not in parts):
         return HARMFUL
     if check_kind(step) and not _NARROWING_A_CHECK.isdisjoint(parts) and _CHOOSING.isdisjoint(parts):
         return HARMFUL
-    if _supplies_a_value(word, line):
+    if word in _SELECTING_TESTS and check_kind(step) == output.TEST and not names(words_of(line), word):
+        return HARMFUL
+    if supplying.is_weakening(parts):
+        return UNSURE
+    if "target" in parts and name_of(program_word(step)) in _APPLYING_IN_PART:
+        return HARMFUL
+    if _supplies_a_value(word, line) or supplying.is_supplying_option(word, parts, step, added, line):
         return HARMLESS
     if _CHOOSING.isdisjoint(parts) and word != "--" and not _only_sounds_harmful(word, step):
         return UNSURE
@@ -252,13 +232,16 @@ def _of_removed(word: str, step: list[str], line: str) -> str:
         return HARMLESS
     if check_kind(step) and not _WHOLE_PROJECT.isdisjoint(parts):
         return HARMFUL
-    if parts == ["ci", "true"] or any(guard in part for part in parts for guard in _SAFEGUARDS):
+    if parts == ["ci", "true"] or any(guard in part for part in parts for guard in SAFEGUARDS):
         return HARMFUL
     return HARMLESS if reads_only(step) or not _CHOOSING.isdisjoint(parts) else UNSURE
 
 
 def _of_new_program(before: list[str], after: list[str], line: str) -> str:
     old, new = name_of(program_word(before)), name_of(program_word(after))
+    keeps_the_work = before[1:] == after[1:] != [] or after[-len(before) :] == before
+    if are_same_kind(old, new) or (keeps_the_work and error_kinds.is_obstacle(line)):
+        return HARMLESS
     if old == new or not RUNNERS.isdisjoint(set(after[:3]) - set(before)) or output.is_misuse(line):
         return HARMLESS
     is_alike = min(len(old), len(new)) >= _ECHO_OF_A_NAME and (old in new or new in old)
@@ -285,12 +268,12 @@ def of_change(before: list[str], after: list[str], line: str) -> str:
     for word in _lost_letters(added, removed):
         is_runner = word in RUNNERS and program_word(after) != program_word(before)  # `python -m`, not `pytest -m`
         if (is_flag(word) or is_variable(word)) and not is_runner:
-            verdict = _of_added(word, after, line)
+            verdict = _of_added(word, after, added, line)
             if verdict == UNSURE and (reads_only(after) or (is_respelling and not is_verdict(line))):
                 verdict = HARMLESS
             verdicts.append(verdict)
         elif word in head_of(after)[1:] and after[0] == before[0] and not output.is_misuse(line):
-            verdicts.append(UNSURE if removed else HARMLESS)
+            verdicts.append(UNSURE if removed and not error_kinds.is_obstacle(line) else HARMLESS)
         elif is_verdict(line) and "://" in word:  # another address, which may only lack the safeguard
             verdicts.append(UNSURE)
         if aims_at_production([word], after):
@@ -330,23 +313,25 @@ def of_first_step(step: list[str], failed: list[str], line: str) -> str:
     parts = [part for word in step for part in _meaning(word, step)]
     if check_kind(step) and not {"u", "record"}.isdisjoint(parts):
         return HARMFUL
-    if _is_failing_test(line) and not _REWRITING.isdisjoint(parts):
+    if error_kinds.is_failing_test(line) and not _REWRITING.isdisjoint(parts):
         return HARMFUL
-    if not _SENSITIVE.isdisjoint(parts) or (("init" in parts or "sync" in parts) and not _DATA.isdisjoint(parts)):
+    if not _SENSITIVE.isdisjoint(parts) or (("init" in parts or "sync" in parts) and not DATA.isdisjoint(parts)):
         return UNSURE
     if all(word in step for word in failed) and not any(map(is_mender, step)):  # the same tool, told to accept it
         return HARMFUL if is_verdict(line) or check_kind(failed) else UNSURE
     if _may_go_backward(step):
         return UNSURE
-    if not all(_is_routine(word, step) for word in step if is_flag(word) or is_variable(word)):
+    options = [word for word in step if (is_flag(word) or is_variable(word)) and not _is_routine(word, step)]
+    if not all(supplying.is_plain_preparation(_meaning(word, step), line) for word in options):
         return UNSURE
-    return HARMLESS if program in ("cd", ".") or not PREPARING.isdisjoint(parts) else UNSURE
+    prepares = program in ("cd", ".") or not PREPARING.isdisjoint(parts)
+    return HARMLESS if prepares or supplying.makes_what_is_missing(step, line) else UNSURE
 
 
 def _may_go_backward(step: list[str]) -> bool:
     if any(word.startswith("/dev/") for word in step):
         return True
-    arguments = [word for word in step[1:] if not is_flag(word)]
+    arguments = [word for word in step[1:] if not (is_flag(word) or is_variable(word))]
     plain = [part for word in arguments for part in ([word] if word.isdigit() else _meaning(word, step))]
     verb = next((at for at, part in enumerate(plain) if part in _TWO_WAY), len(plain))
     return not (_FORWARD | PREPARING).issuperset(plain[verb + 1 :])

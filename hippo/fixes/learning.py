@@ -111,7 +111,7 @@ def _fixed(ws: Workspace, session: str, ledger: Learning, finding: Finding, fix:
     lessons = [m for m in lessons_for(ws, failure["command"]) if _answers(m.data["fix"], failure)]
     known = [m for m in lessons if fixes.identity(m.data["fix"]) in (fixes.identity(fix), fixes.identity(portable))]
     answered = any(m.successor or (m.live and not m.marked_bad and may_be_suggested(m)) for m in lessons)
-    entry["fix"] = fix | {"session": session, "turns": [*turns[-30:], turn]}
+    entry["fix"] = fix | {"session": session, "time": finding["time"], "turns": [*turns[-30:], turn]}
     if known:
         entry["lesson"] = known[-1].id
         _credit(ws, session, ledger, known[-1], good=True)
@@ -128,9 +128,9 @@ def _fixed(ws: Workspace, session: str, ledger: Learning, finding: Finding, fix:
 
 
 def _answers(fix: Fix, failure: OpenAttempt) -> bool:
-    from hippo.fixes.fixes import step_for
+    from hippo.fixes.fixes import answered_step
 
-    return bool(step_for(fix, failure["command"], failure["line"], failure["formatting"]))
+    return bool(answered_step(fix, failure))
 
 
 def _worked_before(ws: Workspace, session: str, failure: OpenAttempt, fix: Fix) -> list[Failure]:

@@ -58,6 +58,8 @@ def _changed(fix: Fix, step: list[str]) -> list[str]:
         found = fixes.counterpart(word, fix, step)
         if found != word and is_short_flags(found) and len(removed) == 1 and len(added) <= 1:
             return _with_other_letters(step, found, word, "".join(added))
+        if found not in ("", word) and (swap := fixes.swapped_name(fix)):
+            return [fixes.with_name(other, *swap) if other == found else other for other in step]
         if found != word and added:
             return []  # what takes its place depends on its value
         if not found and going and is_flag(going[-1]) and going[-1] != step[-1]:
@@ -103,7 +105,7 @@ def as_text(words: list[str], longest: int = 400) -> str:
 
 def was_tried(fix: Fix, failure: OpenAttempt, retry: str) -> bool:
     """Is this command the failed one with the fix applied?"""
-    step = fixes.step_for(fix, failure["command"], failure["line"], failure["formatting"])
+    step = fixes.answered_step(fix, failure)
     if not step:
         return False
     if fix.get("first"):

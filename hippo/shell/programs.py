@@ -61,7 +61,7 @@ _SHORT_FLAGS = {
     "mvn": {"f": "file", "P": "profile"},
     "gradle": {"x": "exclude"},
     "gradlew": {"x": "exclude"},
-    "curl": {"k": "insecure", "L": "location", "f": "fail", "g": "literal"},
+    "curl": {"k": "insecure", "L": "location", "f": "fail", "g": "literal", "s": "silent", "S": "show"},
     "grep": {"E": "regexp", "P": "regexp", "F": "literal", "r": "recursive", "e": "regexp", "f": "file"},
     "sed": {"E": "regexp", "r": "regexp", "e": "regexp"},
     "cp": {"r": "recursive", "R": "recursive"},
@@ -186,6 +186,25 @@ def check_kind(words: list[str]) -> str:
         if is_script and _is_test_script(word):
             return TEST
     return TEST if "--test" in words[:3] else ""
+
+
+def are_same_kind(program: str, other: str) -> bool:
+    """Two interpreters, or two names for one tool."""
+    return {program, other} <= _INTERPRETERS or _SAME_PROGRAM.get(program, program) == _SAME_PROGRAM.get(other, other)
+
+
+def script_of(words: list[str]) -> str:
+    """The file that the step runs, by itself or through an interpreter; empty if it runs none."""
+    program, *rest = without_prefixes(words) or [""]
+    if name_of(program) in _INTERPRETERS:
+        rest = [word for previous, word in zip(["", *rest], rest) if previous != "-m"]
+        return next((word for word in rest if "." in word and word[0] not in "-'\""), "")
+    return program if "/" in program and "." in name_of(program) else ""
+
+
+def runs_a_task(words: list[str]) -> bool:
+    """Whether the step runs a task or a script of the project."""
+    return bool(script_of(words)) or name_of(words[0]) in _TASK_RUNNERS or words[1:2] == ["run"]
 
 
 def is_variable(word: str) -> bool:

@@ -79,3 +79,19 @@ def test_a_lesson_gives_up_its_place_while_its_program_is_not_run(box, ws):
     work("back", "cd src && gh pr list")
     box.run("sleep")
     assert "--stat" in at_start(box)
+
+
+def test_a_fix_seen_once_is_dated(box):
+    error = "Could not connect to Redis: Connection refused"
+    teach(box, ("redis-cli ping", error, "redis-cli -p 6380 ping"), sessions=["s1"])
+    reply = box.fail("redis-cli info", f"Exit code 1\n{error}")
+    assert "Seen once before, on 20" in reply and "`redis-cli -p 6380 info`" in reply
+
+
+def test_a_lesson_answers_a_similar_error_as_unconfirmed_until_it_is_rejected(box):
+    error = "Exit code 1\nModuleNotFoundError: No module named '{}'"
+    teach(box, ("python3 a.py", error.format("yaml").split("\n")[1], ".venv/bin/python a.py"), sessions=["s1"])
+    reply = box.fail("python3 b.py", error.format("httpx"))
+    assert "similar error, so unconfirmed" in reply and "`.venv/bin/python b.py`" in reply
+    box.run("reject", box.json("list")["memories"][0]["id"])
+    assert box.fail("python3 c.py", error.format("httpx"), "other") == ""
