@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from hippo.fixes.fixes import Fix
 
 _MOST_CHANGED = 6
+_ON_PROGRESS = ("git status", "git diff", "git log")  # these find no name
 _SHARED_LETTERS = 4  # in a row, for two names to be alike
 
 
@@ -53,6 +54,7 @@ def is_correction(failure: OpenAttempt, fix: Fix) -> bool:
         return False
     if fixes.is_respelling(fix):
         return True
+    brought = [word for word in brought if word != "run"]
     return len(brought) == 1 and _is_the_right_name(failure, fix, dropped[0], brought[0])
 
 
@@ -94,10 +96,10 @@ def _is_the_right_name(failure: OpenAttempt, fix: Fix, wrong: str, right: str) -
     old, new, line = fix["before"], fix["after"], failure["line"]
     if right == "." and "/" not in wrong.removeprefix("./"):
         return wrong in line  # the whole folder in place of one of its files
-    if output.is_diagnostic(line) or (check_kind(old) and check_kind(old) != check_kind(new)):
+    if output.is_diagnostic(line) or (check_kind(new) not in ("", check_kind(old)) and right != "check"):
         return False
     swapped, replacement = fixes.swapped_name(fix) or (unquoted(wrong), unquoted(right))
-    if swapped.isdigit() and replacement.isdigit():
+    if not any(map(str.isalpha, swapped + replacement)):
         return not {"port", "address"}.isdisjoint(parts_of(line))
     is_qualified = bool(parts_of(wrong)) and set(parts_of(wrong)) <= set(parts_of(right))  # `api.main` for `main`
     is_named = fixes.holds_name(line, swapped) or (is_qualified and fixes.holds_name(line, parts_of(wrong)[0]))
@@ -109,11 +111,12 @@ def _is_the_right_name(failure: OpenAttempt, fix: Fix, wrong: str, right: str) -
         return is_qualified and not reads_only(old)
     if _are_alike(swapped, replacement) or _was_pointed_to(failure, replacement):
         return True
-    if check_kind(old) != check_kind(new):
-        return False
-    has_looked_it_up = bool(failure["since"])
-    keeps_the_rest = old[-1] != wrong or swapped != unquoted(wrong)
-    return has_looked_it_up or keeps_the_rest or wrong[0] in "'\""
+    if wrong[0] in "'\"":
+        return True
+    has_looked_it_up = any(not command.startswith(_ON_PROGRESS) for command in failure["since"])
+    keeps_the_rest = (old[-1] != wrong or swapped != wrong) and check_kind(old) == check_kind(new)
+    is_pointed_at = error_kinds.quotes(line, swapped) or error_kinds.quotes(line, wrong)
+    return is_pointed_at and (has_looked_it_up or keeps_the_rest)
 
 
 def _is_a_file(word: str) -> bool:

@@ -17,12 +17,15 @@ REFUSING = frozenset(
     "locked lockfile conflict conflicts already approval confirm confirmation refusing overwritten dirty uncommitted "
     "unsafe untrusted dubious vulnerability vulnerabilities threshold coverage peer".split()
 )
-_FORBIDDING = frozenset("warning warnings permitted allowed privileges superuser".split())
+_FORBIDDING = frozenset("warning warnings permitted allowed privileges superuser exists".split())
+_TAKEN = "already in use"  # as a port is; no safeguard says this
 _NEGATIONS = frozenset("no not t cannot unable failed".split())  # `t` is the end of "can't"
 _SEEKING = frozenset("find found locate resolve load open read import connect reach exist such installed".split())
 _ABSENT = frozenset("missing undefined unset refused econnrefused".split())
 _ASKING = frozenset("specify specified required requires require must need needs provide expected".split())
-_NOT_UNDERSTOOD = frozenset("unknown unrecognized unrecognised unsupported unexpected invalid ambiguous bad".split())
+_NOT_UNDERSTOOD = frozenset(
+    "unknown unrecognized unrecognised unsupported unexpected invalid illegal ambiguous bad syntax parse parser".split()
+)
 _CHECKING = (
     "lint", "check", "audit", "verif", "valid", "scan", "clippy", "cov", "mypy", "pyright", "ruff", "flake", "tsc",
     "rubocop", "biome", "bandit", "phpstan", "analy",
@@ -36,7 +39,7 @@ def is_failing_test(line: str) -> bool:
 
 def is_verdict(line: str) -> bool:
     """Whether the error is a check's finding or a safeguard's refusal, and so not a slip in the command."""
-    if output.is_misuse(line) and "denied" not in line.lower():
+    if (output.is_misuse(line) and "denied" not in line.lower()) or _TAKEN in line.lower():
         return False
     return is_failing_test(line) or output.is_diagnostic(line) or not REFUSING.isdisjoint(parts_of(line))
 
@@ -54,14 +57,26 @@ def asks_for_more(line: str) -> bool:
     return not _ASKING.isdisjoint(_plain_words(line))
 
 
+def is_crash(line: str) -> bool:
+    """An exception that has a class of its own, as `KeyError: 'amount'` has."""
+    name = line.partition(":")[0]
+    return name.endswith(("Error", "Exception")) and name != "Error" and " " not in name
+
+
+def quotes(line: str, name: str) -> bool:
+    """Whether the error points at this name: in quotes, or beside a colon."""
+    forms = [f"{mark}{name}" for mark in "'\"`‘“"]
+    return any(form in line for form in forms) or line.endswith(f": {name}") or f" {name}: " in f" {line}"
+
+
 def is_obstacle(line: str) -> bool:
     """A compiler's "no such header" is one, although it has the form of a verdict."""
     said = _plain_words(line)
-    if "address already in use" in line.lower():
+    if _TAKEN in line.lower():
         return True
     if is_failing_test(line) or said & REFUSING or said & _FORBIDDING:
         return False
-    is_negative = bool(said & (_NEGATIONS - {"failed"}) or said & _NOT_UNDERSTOOD)
+    is_negative = bool(said & (_NEGATIONS - {"failed"}) or said & _NOT_UNDERSTOOD) or is_crash(line)
     return is_negative or says_missing(line) or asks_for_more(line) or output.is_misuse(line)
 
 
@@ -98,6 +113,8 @@ def _wording(line: str, step: list[str]) -> set[str]:
     """The words of the message itself: not what it quotes or labels, nor an identifier, nor an argument."""
     arguments = {unquoted(word) for word in step[1:]}
     first, *rest = line.split() or [""]
+    if len(rest) > 1 and rest[-2].endswith(":"):
+        rest.pop()
     words = [bare(word) for word in rest if word[0] not in "'\"`‘“" and (word[-1] != ":" or word[:-1] in _ABSENT)]
     plain = [word for word in words if word.isalpha() and word[1:] == word[1:].lower() and word not in arguments]
     return {word.lower() for word in [bare(first), *plain] if word.isalpha()}

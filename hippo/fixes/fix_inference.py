@@ -132,7 +132,7 @@ def _changed(failure: OpenAttempt, retry: str) -> Inferred:
         if any(map(harm.is_harmful, others)) and not output.is_misuse(failure["line"]):
             continue
         had_worked = [step for step in old[: old.index(before)] if before == blamed and not check_kind(step)]
-        others = [step for step in others if step not in had_worked]
+        others = [step for step in others if step not in had_worked and not _may_look_up(step, fix, failure["line"])]
         is_alone = all(map(evidence.looks_around, others)) and (
             before == blamed or program_of(blamed).lower() not in said
         )
@@ -144,6 +144,14 @@ def _changed(failure: OpenAttempt, retry: str) -> Inferred:
             return fix | {"folder": folder}, sure and output.is_misuse(failure["line"])
         return found
     return None
+
+
+def _may_look_up(step: list[str], fix: Fix, line: str) -> bool:
+    """After a program has rejected a name, running it in a way that prepares nothing is how the right one is found."""
+    if program_of(step) != fix["program"] or harm.is_harmful(step):
+        return False
+    wrong = (fixes.swapped_name(fix) or ("",))[0]
+    return bool(wrong) and error_kinds.quotes(line, wrong) and harm.PREPARING.isdisjoint(parts_of(" ".join(step)))
 
 
 def _changed_step(failure: OpenAttempt, old: list[str], new: list[str], is_filter: bool) -> Inferred:

@@ -27,6 +27,7 @@ from hippo.shell.programs import (
     program_word,
     reads_only,
     unquoted,
+    without_prefixes,
     words_of,
 )
 
@@ -95,7 +96,7 @@ def _meaning(word: str, step: list[str]) -> list[str]:
         if name.startswith("-D") and name_of(step[0]) in _JAVA_BUILDS:  # a property: -DskipTests
             name = name[2:]
         return parts_of(name) + ([] if "/" in value or "." in value else parts_of(value))
-    if step[:2] == ["mix", word]:  # its tasks have dots: `ecto.drop`
+    if without_prefixes(step)[:2] == ["mix", word]:  # its tasks have dots: `ecto.drop`
         return parts_of(word)
     if word == program_word(step) or word.endswith((".sh", ".ps1")):
         return parts_of(name_of(word))

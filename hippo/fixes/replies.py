@@ -100,7 +100,8 @@ def _mended_text(fix: Fix, step: list[str], line: str) -> str:
 
     if fix.get("first", "").startswith("cd "):
         return mending.as_text([fix["first"], "&&", *step])
-    return mending.as_text(mending.mended(fix, step, line))
+    mended = mending.mended(fix, step, line)
+    return mending.as_text(["cd", fix["folder"], "&&", *mended] if mended and fix.get("folder") else mended)
 
 
 def _advice(fix: Fix, step: list[str], line: str) -> str:

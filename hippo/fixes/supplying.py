@@ -11,7 +11,7 @@ from hippo.shell import output
 from hippo.shell.programs import check_kind, is_flag, names, parts_of, runs_a_task, script_of, unquoted, words_of
 
 _LOWERING = frozenset("mock stub omit partial loose relaxed soft unresolved subset".split())
-_WEAKENING = OFF | _LOWERING | {"continue", "keep", "limit", "sample", "replace", "record"}
+_WEAKENING = OFF | _LOWERING | {"continue", "keep", "limit", "sample", "replace", "record", "max", "min"}
 # A compiler can be told where to look or which dialect to read. Any other option may silence it.
 _FOR_A_COMPILER = frozenset("lib cp classpath path sourcepath include std source release edition features tags".split())
 _SWITCHED_ON = ("", "1", "true", "yes", "on")
@@ -38,20 +38,27 @@ def is_supplying_option(word: str, meaning: list[str], step: list[str], added: l
     if not error_kinds.is_obstacle(line) or error_kinds.is_checker(step):
         return False
     value = _value_of(word, step, added)
-    if _gives_alarm(meaning) or value.lower() in _WEAKENING:
+    if _gives_alarm(meaning) or not _WEAKENING.isdisjoint(parts_of(value)):
         return False
     if error_kinds.holds_a_diagnostic(line):
         return not _FOR_A_COMPILER.isdisjoint(meaning)
-    if names(words_of(line), word) or word.startswith("-I"):
+    said = words_of(line)
+    is_number = value not in _SWITCHED_ON and value.replace(".", "").isdigit()  # it may be a threshold
+    if word.startswith("-I") or (names(said, word) and not is_number):
         return True
     if _is_for_a_script(word, step):
-        return False
-    if value.lower() not in _SWITCHED_ON:
+        return error_kinds.is_crash(line) and word.startswith("--") and bool(value) and not is_number
+    if value.lower() not in _SWITCHED_ON and not is_number:
         may_select_tests = is_flag(word) and check_kind(step) == output.TEST and "=" not in word + value
         return not may_select_tests or "/" in value or "." in value or "no tests" in line.lower()
     if word in _CHECKING_ONLY or (word.startswith("--") and check_kind(step) == output.TEST):
         return False
-    return error_kinds.says_missing(line)
+    if error_kinds.says_missing(line):
+        return True
+    if not is_flag(word):
+        return not is_number and any(part in said for part in meaning)
+    complains_of_an_argument = any(error_kinds.quotes(line, unquoted(other)) for other in step[1:])
+    return names(said, word) or (complains_of_an_argument and not check_kind(step))
 
 
 def _is_for_a_script(word: str, step: list[str]) -> bool:
