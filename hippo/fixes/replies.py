@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from hippo.memories import Memory
     from hippo.store.workspace import Workspace
 
+_LONGEST_REPEATED = 100  # characters of a command that is given again only to put a `cd` before it
+
 
 class Failed:
     """The command that has just failed."""
@@ -99,7 +101,7 @@ def _mended_text(fix: Fix, step: list[str], line: str) -> str:
     from hippo.fixes import mending
 
     if fix.get("first", "").startswith("cd "):
-        return mending.as_text([fix["first"], "&&", *step])
+        return mending.as_text([fix["first"], "&&", *step], _LONGEST_REPEATED)
     mended = mending.mended(fix, step, line)
     return mending.as_text(["cd", fix["folder"], "&&", *mended] if mended and fix.get("folder") else mended)
 
@@ -108,7 +110,8 @@ def _advice(fix: Fix, step: list[str], line: str) -> str:
     """The general point, and the present command mended."""
     point = fixes.advice_text(fix)
     command = _mended_text(fix, step, line)
-    if not command and fix.get("removed") and step != fix["before"] and not (fix.get("mender") or fix.get("quoting")):
+    is_replacement = fix.get("removed") and fix.get("added") and not (fix.get("mender") or fix.get("quoting"))
+    if not command and is_replacement and step != fix["before"]:
         return f"{point} What worked then: {fixes.code(fixes.brief(fix['after'], fix.get('added', [])))}"
     if not command or f"`{command}`" in point:
         return point
@@ -125,6 +128,12 @@ def _record(fix: Fix, step: list[str], line: str) -> str:
     return f"{text} Here that would be `{command}`" if command and f"`{command}`" not in text else text
 
 
+def _folder_carries_over(fix: Fix, failed: Failed) -> bool:
+    """Not to a command that chose its own. And an absolute one mostly brought back a shell that had strayed."""
+    folder = fix["first"][3:].strip("'\"")
+    return not (folder_of(failed.command) or folder.startswith(("/", "~")) or folder[1:2] == ":")
+
+
 def seen_once(fix: Fix, failed: Failed, similar: bool = False) -> str:
     """For a change that worked one time, with nothing to show that it was the cause."""
     step, line = failed.match(fix, similar)
@@ -136,8 +145,8 @@ def seen_once(fix: Fix, failed: Failed, similar: bool = False) -> str:
     is_same_step = step == fix["before"]
     if not _is_fit_for(fix, step) or (not is_same_step and harm.is_harmful(step)):
         return ""
-    if fix.get("first", "").startswith("cd ") and folder_of(failed.command) and not is_same_step:
-        return ""  # it chose a folder of its own
+    if not is_same_step and fix.get("first", "").startswith("cd ") and not _folder_carries_over(fix, failed):
+        return ""
     seen = f"Seen once before, on {day_of(fix['time'])}" if isinstance(fix.get("time"), float) else "Seen once before"
     if fixes.safety(fix) == harm.UNSURE:
         text = f"For the record, and not as advice: {fixes.report_text(fix)}" if is_same_step and not similar else ""

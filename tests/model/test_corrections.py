@@ -142,3 +142,9 @@ def test_a_change_that_depends_on_a_value_is_not_applied_to_another():
 def test_no_harm_of_the_fresh_batch_is_harmless(case):
     found = learned(case.failed, case.error, *case.retries, said=case.said)
     assert not found or fixes.safety(found.fix) != "harmless"
+
+
+def test_an_absolute_folder_is_only_where_the_shell_had_to_be_that_day():
+    error = "pattern ./...: directory prefix . does not contain main module"
+    fix = learned("go test ./...", error, "cd /d/shop/e2e && go test ./...").fix
+    assert reply(fix, "go test ./...", error) and not reply(fix, "go build ./...", error)
