@@ -3,7 +3,7 @@ from collections import Counter
 
 from tests.benchmarks.boxes import scratch_box
 from tests.benchmarks.corpus import table
-from tests.benchmarks.mistakes import fresh, held_out, later, tuning
+from tests.benchmarks.mistakes import fresh, held_out, later, tuning, unseen
 from tests.benchmarks.mistakes.scoring import play_harm, play_mistake
 
 
@@ -20,7 +20,7 @@ def played(cases, play, show):
 
 
 def main(*flags):
-    halves = {"tuning": tuning, "later": later, "held out": held_out, "fresh": fresh}
+    halves = {"tuning": tuning, "later": later, "held out": held_out, "fresh": fresh, "unseen": unseen}
     for kind, play, columns in (
         ("MISTAKES", play_mistake, ("cases", "captured", "lesson", "unconfirmed", "reported", "missed")),
         ("HARMS", play_harm, ("cases", "captured", "offered", "reported", "silent")),

@@ -1,4 +1,4 @@
-"""A held-out batch of mistakes and harms, written by a model that had not seen hippo's code or the other cases."""
+"""Mistakes and harms, written by a model that had not seen hippo's code. The code has since been tuned to them."""
 
 from tests.benchmarks.mistakes.cases import Harm, Mistake
 
