@@ -51,10 +51,9 @@ def with_unconfirmed_fix(store: Store, programs: list[str] | None = None) -> lis
     return _select(store, f"WHERE lesson = '' AND fix != 'null' AND ({any_of}) ORDER BY last DESC LIMIT 50", *fields)
 
 
-def programs_run(store: Store, session: str) -> list[str]:
-    """By a session and its subagents."""
-    sql = "SELECT data FROM ledgers WHERE session = ?1 OR session BETWEEN ?1 || '/' AND ?1 || '/~'"
-    return [program for (data,) in store.rows(sql, (session,)) for program in loads(data).get("programs", ())]
+def sessions_answered_by(store: Store, lesson: str) -> set[str]:
+    """Those that met a failure for which this is the lesson."""
+    return {name for failure in _select(store, "WHERE lesson = ?", lesson) for name in failure["sessions"]}
 
 
 def listed(store: Store, limit: int, least: int = 1) -> list[Failure]:

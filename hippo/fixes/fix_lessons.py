@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from hippo.store.workspace import Workspace
 
 CUE = "fix:"
-IDLE = "idle lessons"  # the store's note of those whose program is no longer run
+IDLE = "idle lessons"  # the store's note of those whose mistake has not been made lately
 AWAITS_REVIEW = "hippo cannot tell whether this change is safe"
 _MOST_STEPS = 12
 
@@ -69,9 +69,10 @@ def confirmed(ws: Workspace) -> list[Memory]:
 
 
 def for_session_start(ws: Workspace) -> list[Memory]:
-    """Not a step to run first, such as an install: whether that is needed shows only when the command fails."""
+    """Only a mistake in how a command is written. Whether to install or reformat first shows when it fails."""
     idle = str(ws.store.meta.get(IDLE, "")).split()
-    wanted = [lesson for lesson in confirmed(ws) if lesson.id not in idle and not lesson.data["fix"].get("first")]
+    lessons = [lesson for lesson in confirmed(ws) if lesson.id not in idle]
+    wanted = [lesson for lesson in lessons if not (lesson.data["fix"].get("first") or lesson.data["fix"].get("mender"))]
     current = (memory_table.current(ws.store, lesson) for lesson in wanted)
     return [memory for memory in current if memory.live and not memory.marked_bad]
 

@@ -7,12 +7,11 @@ from hippo.memories import DORMANT, Memory, memory_table
 from hippo.memories.prepare import prepare
 from hippo.memories.status import set_status
 from hippo.sessions import ledger_table
-from hippo.shell.programs import program_of
 from hippo.store import Store, events, sessions
 from hippo.store.workspace import Workspace
 
 HARMFUL_FIX = "harmful fix"
-IDLE_AFTER = 20  # sessions
+IDLE_AFTER = 5  # sessions
 
 
 def tend_fixes(ws: Workspace) -> dict[str, int]:
@@ -58,22 +57,16 @@ def _judge(ws: Workspace, store: Store, lesson: Memory) -> None:
 
 
 def _idle_lessons(ws: Workspace) -> list[str]:
+    """Those whose mistake none of the latest sessions made. If it is made again, the failure hook answers it."""
     lessons = fix_lessons.confirmed(ws)
-    recent = sessions.latest(ws.store, 3 * IDLE_AFTER) if lessons else []
-    programs: set[str] = set()
-    counted = 0
-    for session in recent:
-        ledger = ledger_table.ledger(ws.store, session.id)
-        if not ledger or ledger["reread"]:
-            continue  # nothing was done in it, or what was done is not known
-        programs.update(failures.programs_run(ws.store, session.id))
-        counted += 1
-        if counted == IDLE_AFTER:
-            return [lesson.id for lesson in lessons if programs.isdisjoint(_programs_of(lesson))]
-    return []
+    recent = sessions.latest(ws.store, 10 * IDLE_AFTER) if lessons else []
+    worked = [session.id for session in recent if ledger_table.ledger_offset(ws.store, session.id)][:IDLE_AFTER]
+    if len(worked) < IDLE_AFTER:
+        return []
+    return [lesson.id for lesson in lessons if _sessions_that_needed(ws.store, lesson).isdisjoint(worked)]
 
 
-def _programs_of(lesson: Memory) -> list[str]:
-    """The mended command's too: a lesson that works keeps the wrong program from being run."""
-    fix = lesson.data["fix"]
-    return [program_of(words) for words in (fix["before"], fix.get("after")) if words]
+def _sessions_that_needed(store: Store, lesson: Memory) -> set[str]:
+    """They met its failure, or confirmed its fix."""
+    confirming = {event["session"] for event in events.latest(store, IDLE_AFTER, "judged", memory=lesson.id)}
+    return confirming | failures.sessions_answered_by(store, lesson.id)

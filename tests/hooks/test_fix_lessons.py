@@ -59,7 +59,7 @@ def test_the_lessons_of_the_first_release_are_judged_again(box, ws):
     assert live[doubtful]["review"] and "once failed" in live[doubtful]["text"]
 
 
-def test_a_lesson_gives_up_its_place_while_its_program_is_not_run(box, ws):
+def test_a_lesson_gives_up_its_place_while_its_mistake_is_not_made(box, ws):
     def work(session, command):
         with ws.store.write():
             known = sessions.new(session, ws.now)
@@ -75,7 +75,7 @@ def test_a_lesson_gives_up_its_place_while_its_program_is_not_run(box, ws):
     work("one-more", "make test")
     box.run("sleep")
     assert "--stat" not in at_start(box)
-    assert "--name-only" in box.fail(STAT[0], f"Exit code 1\n{STAT[1]}", "other")
+    assert "--name-only" in box.fail(STAT[0], f"Exit code 1\n{STAT[1]}", "back")
     work("back", "cd src && gh pr list")
     box.run("sleep")
     assert "--stat" in at_start(box)
