@@ -5,7 +5,7 @@ from __future__ import annotations
 from hippo.agents.files import transcript_size
 from hippo.journal import journal_table
 from hippo.journal.choice import Choice, Chooser, is_running
-from hippo.journal.going_back import goes_on, own_subject
+from hippo.journal.going_back import asks_for_earlier_work, goes_on, own_subject
 from hippo.journal.prose import gist
 from hippo.journal.retired import as_it_stands
 from hippo.memories.purges import PURGED
@@ -127,12 +127,28 @@ def in_full(entry: Entry, remarks: list[str], budget: int) -> str:
 
 
 def offer_earlier_work(injection: Injection, request: str, cleared: bool) -> bool:
-    """Returns whether the work itself was given, and not only a pointer."""
+    """Returns whether that is settled. After nothing or only a pointer, the user may still ask for it."""
     fresh = _unseen_by_the_worker(injection) if cleared or goes_on(request) or not own_subject(request) else []
     choice = Chooser(injection.ws, injection.session, request, fresh).choose(cleared)
+    if choice and _has_its_own_work(injection, request):
+        return True
     if choice:
         injection.say(_worded(injection, choice), "earlier work")
     return bool(choice and not choice.pointer)
+
+
+def _has_its_own_work(injection: Injection, request: str) -> bool:
+    """A session that opened with an approved plan or a command is under way, though no hook saw a request."""
+    from hippo.sessions.follow import follow
+
+    session = injection.session
+    if transcript_size(session.transcript) <= 0:
+        return False
+    ledger, writes = follow(injection.ws, session.id, session.transcript, seconds=0.2)
+    injection.writes += writes
+    if asks_for_earlier_work(request):  # after a side question, that still means another session
+        return bool(ledger["files"] or ledger["plan"])
+    return bool(ledger["goal"] and ledger["story"]["steps"])
 
 
 def _unseen_by_the_worker(injection: Injection) -> list[Entry]:

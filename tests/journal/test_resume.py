@@ -160,3 +160,12 @@ def test_continue_follows_a_renamed_branch(box):
     finish(box, "s1", exporter(box))
     box.git("branch", "-m", "feat/parquet")
     assert "March" in opening(box, "continue")
+
+
+@pytest.mark.parametrize("request_", ["continue", "where were we?"])
+def test_a_session_that_is_under_way_goes_on_with_its_own_work(box, request_):
+    finish(box, "earlier", exporter(box))
+    box.fire("SessionStart", "own", source="startup")
+    box.append("own", user("Implement the plan for the footer links on narrow phones"), edit("footer.css"))
+    assert "Earlier work" not in box.prompt(request_, "own")
+    assert "Earlier work" in opening(box, request_)
