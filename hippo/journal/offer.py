@@ -146,9 +146,10 @@ def _has_its_own_work(injection: Injection, request: str) -> bool:
         return False
     ledger, writes = follow(injection.ws, session.id, session.transcript, seconds=0.2)
     injection.writes += writes
-    if asks_for_earlier_work(request):  # after a side question, that still means another session
-        return bool(ledger["files"] or ledger["plan"])
-    return bool(ledger["goal"] and ledger["story"]["steps"])
+    if ledger["files"] or (ledger["plan"] and goes_on(request)):
+        return True
+    # After a side question, "where were we?" still means another session.
+    return bool(ledger["goal"] and ledger["story"]["steps"]) and not asks_for_earlier_work(request)
 
 
 def _unseen_by_the_worker(injection: Injection) -> list[Entry]:
