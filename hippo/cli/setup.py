@@ -171,5 +171,5 @@ def demo_command(_: Workspace) -> Report:
             styled(wrapped(scene["told"], "   │ "), fg="cyan") if scene["told"] else "   (hippo says nothing)",
             "",
         ]
-    ending = "Lines behind │ are what hippo said. The temporary project is gone; nothing of yours was touched."
+    ending = "Lines behind │ are what hippo said. The temporary project is gone, and none of yours was touched."
     return Report({"steps": scenes}, [*lines, wrapped(ending, "")])

@@ -151,7 +151,9 @@ def refusal(ws: Workspace, rules: list[Memory], can_ask: bool) -> str:
     if not can_ask:
         ending = "Only if the user has just asked for this very thing, make the same call again."
     named = [_with_words(ws, rule) for rule in rules[:_MOST_NAMED]]
-    return "\n".join([f"{context.SIGN} Not run, because it breaks a rule:", *named, f"Keep the rule. {ending}"])
+    # The host shows the user only the first line, so that has the first rule.
+    opening = f"{context.SIGN} Not run, because it breaks the rule {named[0].removeprefix('- ')}"
+    return "\n".join([opening, *named[1:], f"Keep the rule. {ending}"])
 
 
 def question(rules: list[Memory]) -> str:

@@ -29,7 +29,7 @@ def invite_to_reflect(ws: Workspace) -> dict[str, int]:
             store.set("invited_for", sessions)
             if sessions:
                 searchable = count(sessions, "session is", "sessions are")
-                line = f"hippo: {searchable} searchable here. /hippo:reflect turns what you taught in them into rules."
+                line = f"hippo: {searchable} searchable here. /hippo:reflect turns what you taught into rules."
                 store.set("invitation", line)
                 store.set("invited_at", ws.now)
     return {}

@@ -49,7 +49,7 @@ def rules_text(found: list[Rule], budget: int) -> str:
         "\n  ".join([memory_lines.line(rule.memory), *(context.inert(line) for line in rule.details())])
         for rule in found
     ]
-    return context.block("The rules:", items, budget, "`hippo rules`")[0] or f"{context.SIGN} There are no rules yet."
+    return context.block("The rules:", items, budget, "`hippo rules`")[0] or f"{context.SIGN} There are no rules."
 
 
 def named(ws: Workspace, given: str) -> Memory:
@@ -84,7 +84,7 @@ def _rule(ws: Workspace, given: str) -> Memory:
 def retire(ws: Workspace, given: str) -> tuple[Memory, str]:
     """Make any memory dormant. Returns it, and what to tell the user."""
     memory = correct.forget(ws, named(ws, given).id)
-    said = f'{memory.id} is dormant: "{clip(memory.text, 200)}". `hippo restore {memory.id}` brings it back.'
+    said = f'{memory.id} is dormant, and no longer given: "{clip(memory.text, 200)}". To undo: `hippo restore {memory.id}`.'
     for earlier in correct.replaced_by(ws.store_of(memory.scope), memory)[:1]:
         said += f' It had replaced "{clip(earlier.text, 200)}", which `hippo restore {earlier.id}` brings back.'
     return memory, said

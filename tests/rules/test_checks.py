@@ -29,6 +29,7 @@ def test_the_refusal_has_the_rule_and_the_users_words_and_insisting_asks_the_use
     rule = box.remember(*PNPM, "--quote", "we moved to pnpm in March")
     reason = box.refusal("cd web && npm install")
     assert reason.startswith("[hippo]") and all(part in reason for part in (rule, "Use pnpm", "moved to pnpm in March"))
+    assert "Use pnpm" in reason.splitlines()[0]
     assert [verdict(box, "cd web && npm install") for _ in range(2)] == ["ask", "ask"]
     assert verdict(box, "cd web && npm install", agent_id="a1") == "deny"
     assert verdict(box, "pnpm install") == ""
