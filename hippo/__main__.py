@@ -7,4 +7,5 @@ if not __package__:
 
 from hippo.cli.entry import main
 
-main()
+if __name__ == "__main__":  # a process of the pool imports this file too
+    main()

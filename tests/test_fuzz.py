@@ -13,6 +13,7 @@ from hippo.mcp import protocol
 from hippo.mcp.calls import Calls
 from hippo.memories import Memory, mirror_format
 from hippo.memories.prepare import prepare
+from hippo.project.checkouts import Checkouts
 from hippo.sessions import handover, ledger, working
 from hippo.tools import announced, running
 from tests.support import assistant, bash, call, compaction, edit, user
@@ -63,7 +64,7 @@ def test_any_transcript_gives_a_hand_over_within_its_budget(groups, budget):
     for group in groups:
         for record in group if isinstance(group, list) else [group]:
             for turn in [turn for found in records(json.dumps(record).encode()) for turn in reader.turns(found)]:
-                ledger.take(kept, turn)
+                ledger.take(kept, turn, Checkouts("/project"))
     assert len(handover.render(lean.loads(lean.dumps(kept)), working.empty(), [], budget)) <= budget
 
 

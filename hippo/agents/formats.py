@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import TypedDict
 
     from hippo.agents.reader import ReaderState
-    from hippo.agents.records import Record
+    from hippo.agents.records import Line, Record
     from hippo.agents.turn import Turn
 
     class AnyState(TypedDict):
@@ -86,6 +86,8 @@ class AnyReader:
 
     def __init__(self, state: AnyState | None = None, parse: Callable[[bytes], list[Record]] | None = None) -> None:
         self.unread = 0
+        self.offset = 0  # the end of the last line walked
+        self.undone: list[list[int]] = []  # all the spans of bytes that are rewound, if the walk has met a rewind
         self.format = state["format"] if state else ""
         self._reader = agents.named(self.format).reader(state["reader"]) if state else None
         self._parse = parse or bulk_parser()
@@ -107,27 +109,35 @@ class AnyReader:
                 found += self._reader.turns(record, start)
         return found
 
+    def walk(self, lines: Iterable[Line], withheld: Withheld | None = None) -> Iterator[Turn]:
+        """The one walk of a transcript: each turn of these lines, with its place. A later call goes on from there."""
+        for start, end, line in lines:
+            self.offset = end
+            if withheld and withheld.hides(start, line):
+                continue
+            for turn in self.turns(line, start):
+                turn.start = start
+                turn.end = end
+                if turn.kind == REWIND:
+                    self.undone = turn.data
+                yield turn
+
+
+def end_of_undone(undone: list[list[int]], turn: Turn) -> int:
+    """The end of the rewound span that holds the turn; 0 if the turn stands."""
+    return next((end for start, end in undone if start <= turn.start < end), 0)
+
 
 def latest_turns(root: str, transcript: str, most_bytes: int) -> list[Turn]:
     """Oldest first, without what was rewound or said during a pause. `root` is the project's."""
     if not os.path.isfile(transcript):
         return []
-    withheld = Withheld(root, transcript)
     reader = AnyReader(parse=records)
-    found: list[tuple[int, Turn]] = []
-    undone: list[list[int]] = []
     with open_transcript(transcript) as file:
         start = max(0, transcript_size(transcript) - most_bytes)
         if start:
             reader.turns(file.readline(1 << 20))  # an agent may say there whose session it is
             file.seek(start)
             start += len(file.readline(most_bytes))
-        for offset, _, line in whole_lines(file, start):
-            if withheld and withheld.hides(offset, line):
-                continue
-            for turn in reader.turns(line, offset):
-                if turn.kind == REWIND:
-                    undone = turn.data
-                else:
-                    found.append((offset, turn))
-    return [turn for offset, turn in found if not any(since <= offset < to for since, to in undone)]
+        found = list(reader.walk(whole_lines(file, start), Withheld(root, transcript)))
+    return [turn for turn in found if turn.kind != REWIND and not end_of_undone(reader.undone, turn)]

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typing import IO, Any
 
     Record = dict[str, Any]  # JSON as another program wrote it
+    Line = tuple[int, int, bytes]  # its start and end in the transcript, and its bytes
 
 
 def as_string(value: object) -> str:
@@ -31,7 +32,7 @@ def text_in(content: object) -> str:
     return "\n".join(as_string(block.get("text")) for block in blocks_in(content) if block.get("type") == "text")
 
 
-def whole_lines(file: IO[bytes], start: int) -> Iterator[tuple[int, int, bytes]]:
+def whole_lines(file: IO[bytes], start: int) -> Iterator[Line]:
     """(start, end, bytes) of each line from `start`, where the file stands. A line past the limit comes as empty.
 
     A last line with no line end is given only if it is complete JSON; otherwise its writer is not done yet.

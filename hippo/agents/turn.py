@@ -52,12 +52,15 @@ class Turn:
     """Text is raw: whoever keeps or shows it masks it first."""
 
     id = ""  # the same wherever a record is repeated or copied
+    start = 0  # the bytes of its line in the transcript
+    end = 0
     time = ""  # ISO 8601, or empty
     branch = ""
     cwd = ""
     sidechain = False  # it belongs to a subagent
     scripted = False  # a program, not a terminal, drives the session
     final = False  # the host says that the agent stopped after this reply; not every host does
+    _moment: float | None = None
     _outcome: Outcome | None = None
 
     def __init__(self, kind: str, text: str = "", output: str = "", failed: bool = False, data: Any = None) -> None:
@@ -77,9 +80,11 @@ class Turn:
     @property
     def moment(self) -> float:
         """Its time in seconds since the epoch; 0 if the record has none."""
-        from hippo.text.dates import moment_of  # the failure hook needs no date
+        if self._moment is None:
+            from hippo.text.dates import moment_of  # the failure hook needs no date
 
-        return moment_of(self.time)
+            self._moment = moment_of(self.time)
+        return self._moment
 
     @property
     def outcome(self) -> Outcome:

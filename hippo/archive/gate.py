@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Callable, Iterator
+from hashlib import sha256
 from typing import Any
 
 import orjson
@@ -16,6 +17,7 @@ from hippo.text import clean
 
 _OVERLAP = 4_096  # of the pieces of an enormous line
 _BATCH = 16_000  # characters: each rule runs over a whole batch if one of its hints is there
+_MOST_REMEMBERED = 100_000  # texts
 _BETWEEN = "\n;\n"  # so that a name that ends one string is not read with the start of the next
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))")
 _ESCAPED = {"n": "\n", "r": "\n", "t": "\t", "b": " ", "f": " "}
@@ -49,10 +51,10 @@ def _unescaped(text: str) -> str:
     return _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else _ESCAPED.get(found[2], found[2]), text)
 
 
-def _texts(file: io.BufferedReader[Any], advance: Callable[[int], None]) -> Iterator[str]:
+def _texts(file: io.BufferedReader[Any], see_line: Callable[[bytes], None]) -> Iterator[str]:
     file, carried = as_utf8(file) if is_utf16(file) else file, b""
     while line := file.readline(limits.TRANSCRIPT_LINE_BYTES):
-        advance(len(line))
+        see_line(line)
         try:
             yield from _strings(orjson.loads(carried + line))
         except orjson.JSONDecodeError:  # damaged, unfinished, enormous or no JSON at all: it is pushed all the same
@@ -61,15 +63,23 @@ def _texts(file: io.BufferedReader[Any], advance: Callable[[int], None]) -> Iter
         carried = b"" if line.endswith(b"\n") else line[-_OVERLAP:]
 
 
-def scan(file: io.BufferedReader[Any], advance: Callable[[int], None]) -> list[str]:
-    """The names of the rules that find something."""
+def scan(file: io.BufferedReader[Any], see_line: Callable[[bytes], None]) -> list[str]:
+    """The names of the rules that find something. `see_line` gets each line as it is read."""
     found: dict[str, None] = {}
-    batch: dict[str, None] = {}
+    seen: set[bytes | str] = set()  # an agent writes most of what a tool returns twice
+    batch: list[str] = []
     size = 0
-    for text in _texts(file, advance):
-        if text not in batch:
-            batch[text], size = None, size + len(text)
+    for text in _texts(file, see_line):
+        mark = text if len(text) < 200 else sha256(text.encode("utf-8", "surrogatepass")).digest()
+        if mark in seen:
+            continue
+        if len(seen) > _MOST_REMEMBERED:
+            seen.clear()
+        seen.add(mark)
+        batch.append(text)
+        size += len(text)
         if size > _BATCH:
             found |= dict.fromkeys(findings(clean(_BETWEEN.join(batch))))
-            batch, size = {}, 0
+            batch = []
+            size = 0
     return list(found | dict.fromkeys(findings(clean(_BETWEEN.join(batch)))))

@@ -57,6 +57,10 @@ class Manifest:
         for generation, segments in enumerate(self.generations):
             yield from ((self.path_of(generation, segment), segment) for segment in segments if not segment.gap)
 
+    def files(self) -> list[str]:
+        """Its own path, and those of its segments."""
+        return [self.path, *(path for path, _ in self.stored())]
+
     def encode(self) -> bytes:
         generations = [
             [{name: value for name, value in segment._asdict().items() if value != ""} for segment in segments]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Optional
@@ -63,16 +64,25 @@ def snapshot_of(archive: Repository, commit: str = "") -> Iterator[Snapshot]:
 
 
 class Meter:
-    """Tells `progress` about every two megabytes of work."""
+    """Tells `progress` about every two megabytes of work, and how long the rest will take."""
 
     def __init__(self, progress: Progress, doing: str, total: int) -> None:
         self._progress = progress
         self._doing = doing
         self._total = total
         self._done = self._told = 0
+        self._started = time.monotonic()
 
     def advance(self, size: int) -> None:
         self._done += size
         if self._progress and self._done - self._told >= 2_000_000:
             self._told = self._done
-            self._progress(f"{self._doing}: {self._done / 1e6:,.0f} of {max(self._done, self._total) / 1e6:,.0f} MB")
+            total = max(self._done, self._total)
+            self._progress(f"{self._doing}: {self._done / 1e6:,.0f} of {total / 1e6:,.0f} MB{self._time_left()}")
+
+    def _time_left(self) -> str:
+        spent = time.monotonic() - self._started
+        if spent < 1 or self._done >= self._total:  # the first second says little of the pace
+            return ""
+        left = spent * (self._total - self._done) / self._done
+        return f", about {left / 60:.0f} min left" if left > 90 else f", about {max(1, left):.0f} s left"

@@ -5,13 +5,17 @@ from __future__ import annotations
 import codecs
 import io
 import json
+import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from hashlib import sha256
-from typing import Any
+from typing import IO, Any
 
 from hippo.agents.records import whole_lines
 from hippo.archive.manifest import LARGEST_FILE, Manifest, Segment, manifest_paths, read_manifest
 from hippo.archive.repository import REPAIR, Damaged, Objects
+
+UNREADABLE = (OSError, EOFError, zlib.error)  # of a transcript on disk; the last two are a damaged .gz
 
 
 class Snapshot:
@@ -26,6 +30,10 @@ class Snapshot:
 
     def manifest(self, path: str) -> Manifest:
         return read_manifest(self.objects, self.files, path)
+
+    def files_of(self, manifest: Manifest) -> dict[str, str]:
+        """As much of `files` as another process needs to read this transcript."""
+        return {path: self.files[path] for path in manifest.files() if path in self.files}
 
     def segment(self, path: str, segment: Segment) -> bytes:
         """A segment's bytes, proved against its manifest."""
@@ -61,6 +69,24 @@ class Snapshot:
         if start == 0 and is_utf16(file):
             return ((0, 0, line) for _, _, line in whole_lines(as_utf8(file), 0))
         return whole_lines(file, start)
+
+
+class SnapshotBesideSource(Snapshot):
+    """Takes a segment from the transcript on disk if that has the same bytes, which spares git unpacking them."""
+
+    def __init__(self, objects: Objects, files: dict[str, str], source: IO[bytes]) -> None:
+        super().__init__(objects, files)
+        self._source = source
+        self.source_differs = False
+
+    def segment(self, path: str, segment: Segment) -> bytes:
+        with suppress(*UNREADABLE):
+            self._source.seek(segment.start)
+            data = self._source.read(segment.end - segment.start)
+            if sha256(data).hexdigest() == segment.sha256:
+                return data
+        self.source_differs = True
+        return super().segment(path, segment)
 
 
 def is_utf16(file: io.BufferedReader[Any]) -> bool:

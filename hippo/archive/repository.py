@@ -35,6 +35,7 @@ _OPTIONS = (
     "core.fsync=committed,reference", "fastimport.unpackLimit=0", "pack.compression=1", "repack.writeBitmaps=false",
     # These bound git's memory: segments are streamed and never compared, and packs are mapped a little at a time.
     "core.bigFileThreshold=512k", "core.packedGitWindowSize=8m", "core.packedGitLimit=32m", "pack.threads=1",
+    "pack.window=0",  # segments do not repeat each other, and looking for deltas would unpack them all
 )  # fmt: skip
 _UNWANTED = (*REDIRECTING, "GIT_DEFAULT_HASH", "GIT_DEFAULT_REF_FORMAT", "GIT_NAMESPACE", "GIT_QUARANTINE_PATH")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from hashlib import sha256
 from typing import IO
 
@@ -13,8 +13,9 @@ from hippo.agents.files import open_transcript
 from hippo.agents.formats import session_in
 from hippo.agents.records import records
 from hippo.agents.withheld import Withheld
+from hippo.archive import first_ids
 from hippo.archive.manifest import LOST, MAIN, NAME, SEGMENT_BYTES, WITHHELD, Manifest, Segment, end_of
-from hippo.archive.repository import Commit
+from hippo.archive.repository import Commit, Repository
 from hippo.base import limits
 from hippo.base.lean import digest
 
@@ -80,9 +81,7 @@ def _runs(file: IO[bytes], start: int, withheld: Withheld) -> Iterator[tuple[boo
         yield hidden, bytes(run)
 
 
-def copy_new_bytes(
-    file: IO[bytes], manifest: Manifest, withheld: Withheld, commit: Commit, advance: Callable[[int], None]
-) -> int:
+def copy_new_bytes(file: IO[bytes], manifest: Manifest, withheld: Withheld, archive: Repository, commit: Commit) -> int:
     """Add segments to the generation that the source continues, or to a new one. Returns the bytes stored."""
     newest_first = reversed(list(enumerate(manifest.generations)))
     continued = (at for at, segments in newest_first if all(_holds(file, segment) for segment in segments))
@@ -99,8 +98,8 @@ def copy_new_bytes(
             else:
                 segments.append(Segment(start, start + len(data), sha256(data).hexdigest()))
                 commit.write(manifest.path_of(generation, segments[-1]), data)
+                first_ids.note(archive, manifest, segments[-1], data)
                 stored += len(data)
-            advance(len(data))
     finally:  # what was read before an error is kept
         # A session that was paused throughout leaves no trace, not even its name.
         if end_of(segments) > first and not all(segment.gap for segment in segments):

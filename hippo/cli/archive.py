@@ -18,7 +18,7 @@ from hippo.store.workspace import Workspace
 from hippo.text import clean, count, size_in_words
 
 if TYPE_CHECKING:
-    from hippo.upkeep.capture import Captured
+    from hippo.upkeep.intake import Captured
 
 
 @contextmanager

@@ -1,19 +1,14 @@
-"""From archived bytes to masked passages. For a large backlog this runs in a second process, beside the indexing."""
+"""From archived bytes to masked passages. It needs no store, so a process of the pool can do it."""
 
 from __future__ import annotations
 
-import gc
-import pickle
-import subprocess
-import sys
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hippo.agents import turn as kinds
 from hippo.agents.formats import AnyReader
 from hippo.agents.turn import Turn
-from hippo.archive.manifest import MAIN, Manifest
+from hippo.archive.manifest import MAIN, Manifest, end_of
 from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Damaged, Repository
 from hippo.history import keys
@@ -25,10 +20,14 @@ from hippo.shell import outcome
 from hippo.shell.output import EXIT_ZERO
 from hippo.text import clean
 from hippo.text.markdown import is_narration
+from hippo.text.terms import terms
+
+if TYPE_CHECKING:
+    from hippo.agents.records import Line
 
 _FILE_VERBS = {kinds.EDIT: "edited", kinds.READ: "read"}
-_BATCH_BYTES = 1_000_000
-_HELPER = "import sys; sys.path[:] = sys.argv[1:]; from hippo.history.extraction import serve; serve()"
+_BATCH_BYTES = 4_000_000
+_LARGEST_TASK = 64_000_000  # bytes
 
 
 class Place(NamedTuple):
@@ -45,10 +44,20 @@ class Job(NamedTuple):
     generation: int
     place: Place
     root: str  # the project's
+    archive: str  # its path
+    files: dict[str, str]  # the objects of the manifest and its segments, by path
+
+    @property
+    def size(self) -> int:
+        return end_of(self.manifest.generations[self.generation]) - self.place.offset
+
+    @property
+    def suits_the_pool(self) -> bool:
+        """The pool hands back all of a job's passages at once, which for a huge one would take too much memory."""
+        return self.size <= _LARGEST_TASK
 
 
 class Batch(NamedTuple):
-    job: int
     passages: list[Passage]
     undone: list[list[int]] | None  # every span of bytes that is rewound by now; None if that has not changed
     place: Place
@@ -61,39 +70,49 @@ class Batch(NamedTuple):
 class _Extractor:
     """Reads one generation of one transcript."""
 
-    def __init__(self, number: int, job: Job) -> None:
-        self._number = number
+    def __init__(self, job: Job) -> None:
         self._manifest = job.manifest
         self._checkouts = Checkouts(job.root)
         self._paths: dict[tuple[str, str, str], tuple[str, str]] = {}  # a session names few files, often
         self._reader = AnyReader(job.place.reader)
-        self._offset = job.place.offset
+        self._reader.offset = job.place.offset
         self._previous_touch = job.place.previous_touch
         self._launched_in = job.place.launched_in
         self._passages: list[Passage] = []
         self._undone: list[list[int]] | None = None
-        self.size = 0  # bytes read since the last batch
+        self._size = 0  # bytes read since the last batch
 
-    def read(self, line: bytes, start: int, end: int) -> None:
-        self._offset = end
-        self.size += len(line)
-        for turn in self._reader.turns(line, start):
-            self._launched_in = self._launched_in or turn.cwd
-            if turn.kind == kinds.REWIND:
-                self._undone = turn.data
+    def read_some(self, lines: Iterator[Line], listener: Callable[[Turn], None] | None) -> bool:
+        """A batch's worth. Returns whether there may be more."""
+        for turn in self._reader.walk(self._some(lines)):
+            self._take(turn)
+            if listener:
+                listener(turn)
+        return self._size > _BATCH_BYTES
+
+    def _some(self, lines: Iterator[Line]) -> Iterator[Line]:
+        while self._size <= _BATCH_BYTES and (line := next(lines, None)):
+            self._size += len(line[2])
+            yield line
+
+    def _take(self, turn: Turn) -> None:
+        self._launched_in = self._launched_in or turn.cwd
+        if turn.kind == kinds.REWIND:
+            self._undone = turn.data
+            self._previous_touch = ""
+            return
+        record = turn.id or turn.time or repr((self._manifest.folder, turn.start))
+        for passage in self._passages_of(turn, record):
+            if not passage.path:
                 self._previous_touch = ""
-                continue
-            record = turn.id or turn.time or repr((self._manifest.folder, start))
-            for passage in self._passages_of(turn, record):
-                if not passage.path:
-                    self._previous_touch = ""
-                passage.role = self._role_of(turn, passage.text)
-                passage.time = turn.moment
-                passage.start = start
-                passage.end = end
-                passage.branch = clean(turn.branch)
-                passage.scripted = turn.scripted
-                self._passages.append(passage)
+            passage.role = self._role_of(turn, passage.text)
+            passage.time = turn.moment
+            passage.start = turn.start
+            passage.end = turn.end
+            passage.branch = clean(turn.branch)
+            passage.scripted = turn.scripted
+            passage.terms = terms(passage.text)
+            self._passages.append(passage)
 
     def _role_of(self, turn: Turn, text: str) -> int:
         role = ROLES.index(turn.role)
@@ -139,70 +158,28 @@ class _Extractor:
 
     def batch(self, last: bool = False, problem: str = "") -> Batch:
         """What was found since the batch before."""
-        place = Place(self._offset, self._reader.state(), self._previous_touch, self._launched_in)
+        place = Place(self._reader.offset, self._reader.state(), self._previous_touch, self._launched_in)
         unread = self._reader.unread if last else 0
-        batch = Batch(self._number, self._passages, self._undone, place, self.size, last, problem, unread)
+        batch = Batch(self._passages, self._undone, place, self._size, last, problem, unread)
         self._passages = []
         self._undone = None
-        self.size = 0
+        self._size = 0
         return batch
 
 
-def _batches(snapshot: Snapshot, number: int, job: Job) -> Iterator[Batch]:
-    extractor = _Extractor(number, job)
+def extract(snapshot: Snapshot, job: Job, listener: Callable[[Turn], None] | None = None) -> Iterator[Batch]:
+    """`listener` gets each turn too, so that it need not read them again. A damaged segment ends the job."""
+    extractor = _Extractor(job)
     problem = ""
     try:
-        for start, end, line in snapshot.lines(job.manifest, job.generation, job.place.offset):
-            extractor.read(line, start, end)
-            if extractor.size > _BATCH_BYTES:
-                yield extractor.batch()
+        lines = snapshot.lines(job.manifest, job.generation, job.place.offset)
+        while extractor.read_some(lines, listener):
+            yield extractor.batch()
     except Damaged as error:
         problem = error.message
     yield extractor.batch(last=True, problem=problem)
 
 
-def extract(snapshot: Snapshot, jobs: list[Job]) -> Iterator[Batch]:
-    """Each job's batches in turn. A damaged segment ends its job, and the others go on."""
-    for number, job in enumerate(jobs):
-        yield from _batches(snapshot, number, job)
-
-
-def extract_aside(archive: Repository, snapshot: Snapshot, jobs: list[Job]) -> Iterator[Batch]:
-    """The same, from a helper process that ends with its pipe. If it cannot finish, this one takes over."""
-    jobs = list(jobs)
-    done = 0
-    command = [sys.executable, "-I", "-S", "-c", _HELPER, *sys.path]
-    with (
-        suppress(OSError, EOFError, pickle.UnpicklingError),
-        subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as helper,
-    ):
-        assert helper.stdin and helper.stdout
-        _widen(helper.stdout.fileno())
-        pickle.dump((archive.path, snapshot.files, jobs), helper.stdin)
-        helper.stdin.close()
-        while done < len(jobs):
-            batch = pickle.load(helper.stdout)
-            jobs[done] = jobs[done]._replace(place=Place() if batch.last else batch.place)
-            if batch.last:
-                done += 1
-            yield batch
-    for number in range(done, len(jobs)):
-        yield from _batches(snapshot, number, jobs[number])
-
-
-def _widen(pipe: int) -> None:
-    """A roomier pipe lets the helper work ahead while the index commits. Only Linux offers one."""
-    if sys.platform == "linux":
-        import fcntl
-
-        with suppress(OSError):
-            fcntl.fcntl(pipe, getattr(fcntl, "F_SETPIPE_SZ", 1031), 1 << 20)
-
-
-def serve() -> None:
-    gc.disable()  # parsed JSON has no cycles to look for
-    path, files, jobs = pickle.load(sys.stdin.buffer)
-    with Repository(path).reading() as objects:
-        for batch in extract(Snapshot(objects, files), jobs):
-            pickle.dump(batch, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
+def extract_from_archive(job: Job) -> Iterator[Batch]:
+    with Repository(job.archive).reading() as objects:
+        yield from extract(Snapshot(objects, job.files), job)

@@ -6,6 +6,7 @@ import json
 import os
 import sqlite3
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log2
 from typing import Any, NamedTuple
@@ -16,10 +17,6 @@ from hippo.history.history_db import FORMAT, History, discard, path_in
 from hippo.history.passages import Passage
 from hippo.history.rows import MOST_TURNS, REPEATED, SCATTER, TRAIT_BITS, TRANSCRIPT_SHIFT, rows_of
 from hippo.text.terms import terms
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _SCHEMA = f"""
 BEGIN;
@@ -125,7 +122,7 @@ class Writer:
         """`generation` counts from 1. A key that is already there is a repeated record."""
         if reading.turns >= MOST_TURNS:
             return
-        found = terms(passage.text)
+        found = passage.terms
         time = passage.time or reading.last or reading.modified
         n = number(reading.n, reading.turns, passage.role, len(found))
         row = (
@@ -151,13 +148,44 @@ class Writer:
         WHERE key = ?4 AND (generation != ?2 OR n NOT BETWEEN ?5 AND ?6)"""
         self._run(sql, (reading.n, generation, passage.start, passage.key, *rows_of(reading.n)))
 
-    def _add_terms(self, n: int, found: list[str]) -> None:
-        distinct = set(found)
-        self._in_turns.update(distinct)
-        text = " ".join(distinct)
-        if len(distinct) < len(found):
-            text += " " + " ".join([term + REPEATED for term, times in Counter(found).items() if times > 1])
-        self._terms.append((n, text))
+    def _add_terms(self, n: int, found: Sequence[str]) -> None:
+        self._in_turns.update(set(found))
+        self._terms.append((n, _indexed_text(found)))
+
+    def owners(self, keys: Sequence[int]) -> set[int]:
+        """The transcripts that have a turn with one of these keys."""
+        sql = f"SELECT DISTINCT n >> {TRANSCRIPT_SHIFT} FROM turns WHERE key IN ({','.join(map(str, keys))})"
+        return {n for (n,) in self._run(sql)}
+
+    def copiers(self, transcript: int) -> set[int]:
+        """The other transcripts that repeat a turn of this one, and so have no row of their own for it."""
+        sql = "SELECT DISTINCT c.transcript FROM turns t CROSS JOIN copies c USING (key) WHERE t.n BETWEEN ? AND ?"
+        return {n for (n,) in self._run(sql, rows_of(transcript))} - {transcript}
+
+    def remove(self, transcript: int) -> None:
+        """Its bytes linger in the file until `scrub`."""
+        self._flush()
+        many = self._history.db.executemany
+        rows = rows_of(transcript)
+        in_turns: Counter[str] = Counter()
+        for n, text in self._history.rows("SELECT n, text FROM turns WHERE n BETWEEN ? AND ?", rows):
+            found = terms(text)  # the full-text index keeps no text, so it has to be told what it held
+            in_turns.update(set(found))
+            sql = "INSERT INTO turn_terms(turn_terms, rowid, terms) VALUES ('delete', ?, ?)"
+            self._run(sql, (n, _indexed_text(found)))
+        many("UPDATE words SET turns = turns - ?2 WHERE term = ?1", in_turns.items())
+        many("DELETE FROM words WHERE term = ? AND turns <= 0", [(term,) for term in in_turns])
+        for table, column in (("turns", "n"), ("commits", "turn"), ("former_keys", "turn"), ("vectors", "first")):
+            self._run(f"DELETE FROM {table} WHERE {column} BETWEEN ? AND ?", rows)
+        for table, column in (
+            ("transcripts", "n"),
+            ("readings", "n"),
+            ("bookmarks", "transcript"),
+            ("copies", "transcript"),
+        ):
+            self._run(f"DELETE FROM {table} WHERE {column} = ?", (transcript,))
+        if "embedded" in self._history.meta:
+            self._history.meta["embedded"] = -1
 
     def mark_undone(self, reading: Reading, generation: int, spans: list[list[int]]) -> None:
         """These spans of bytes, and no others, are now rewound."""
@@ -177,24 +205,50 @@ class Writer:
         row = (reading.n, generation, bookmark.segments, bookmark.digest, json.dumps(bookmark.place))
         self._run("INSERT OR REPLACE INTO bookmarks VALUES (?, ?, ?, ?, ?)", row)
 
-    def commit(self, **meta: str | int) -> None:
+    def _flush(self) -> None:
         many = self._history.db.executemany
-        many("INSERT INTO turn_terms(rowid, terms) VALUES (?, ?)", self._terms)
+        many("INSERT INTO turn_terms(rowid, terms) VALUES (?, ?)", sorted(self._terms))  # FTS5 is slow out of order
         sql = "INSERT INTO words VALUES (?, ?) ON CONFLICT(term) DO UPDATE SET turns = turns + excluded.turns"
         many(sql, sorted(self._in_turns.items()))
+        self._terms = []
+        self._in_turns = Counter()
+
+    def commit(self, **meta: str | int) -> None:
+        self._flush()
         sql = "SELECT total(turns), total(length), count(*), max(last) FROM transcripts WHERE turns"
         totals = zip(("turns", "length", "transcripts", "last"), (int(n or 0) for n in self._run(sql).fetchone()))
         self._history.meta |= dict(totals) | meta
-        many("INSERT OR REPLACE INTO meta VALUES (?, ?)", self._history.meta.items())
+        self._history.db.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", self._history.meta.items())
         self._run("COMMIT")
-        self._terms = []
-        self._in_turns = Counter()
         self._characters = 0
         self._run("BEGIN IMMEDIATE")
 
     def merge(self) -> None:
         """After a bulk load: one segment answers a term with one lookup."""
         self._run("INSERT INTO turn_terms(turn_terms) VALUES ('optimize')")
+
+    def has_references(self, transcript: int) -> bool:
+        """Whether a key that an earlier index gave out leads to one of its turns."""
+        return bool(self._history.rows("SELECT 1 FROM former_keys WHERE turn BETWEEN ? AND ?", rows_of(transcript)))
+
+    def scrub(self) -> bool:
+        """Commit, and leave no byte of what was removed. False if that is not certain. Nothing can be written after."""
+        self.merge()  # a deleted term lingers until its segment is rewritten
+        self.commit()
+        self._run("COMMIT")
+        # Another Python's Unicode tables may have given a turn other terms than `remove` took away.
+        self._run("CREATE VIRTUAL TABLE temp.held USING fts5vocab(main, turn_terms, instance)")
+        sql = f"SELECT 1 FROM held WHERE doc >> {TRANSCRIPT_SHIFT} NOT IN (SELECT n FROM transcripts) LIMIT 1"
+        if self._history.rows(sql):
+            return False
+        self._run("VACUUM")
+        is_blocked = self._history.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]
+        return not is_blocked
+
+
+def _indexed_text(found: Sequence[str]) -> str:
+    times = Counter(found)
+    return " ".join([*times, *(term + REPEATED for term in times if times[term] > 1)])
 
 
 def number(transcript: int, place: int, role: int, length: int) -> int:

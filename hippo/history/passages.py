@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hippo.history.keys import LONGEST_LINE, cut
@@ -25,6 +26,7 @@ class Passage:
     branch: str = ""
     scripted: bool = False  # a program, not a person, drove the session
     path: str = ""  # the file that was read or changed, from the checkout's root
+    terms: Sequence[str] = ()  # of its text
     # The rest is a command's outcome.
     status: str = ""
     line: str = ""

@@ -7,8 +7,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from hippo.agents import turn as kinds
-from hippo.agents.formats import AnyReader
+from hippo.agents.formats import AnyReader, end_of_undone
 from hippo.archive.manifest import MAIN, Manifest, end_of, session_of
 from hippo.archive.opening import Progress, archive_of, forgotten_in, locked, snapshot_of
 from hippo.archive.reading import Snapshot
@@ -32,17 +31,13 @@ def _read(snapshot: Snapshot, manifest: Manifest, root: str, undone: dict[int, l
         reader = AnyReader()
         skipped = undone.get(generation, [])
         ids = set()
-        for start, end, line in snapshot.lines(manifest, generation):
-            ledger["offset"] = end
-            for turn in reader.turns(line, start):
-                if turn.kind == kinds.REWIND:
-                    undone[generation] = turn.data
-                if turn.id in earlier or any(first <= start < last for first, last in skipped):
-                    continue
-                if turn.kind == kinds.EDIT:
-                    turn.text = checkouts.relative(turn.text, turn.cwd, ledger["cwd"] or turn.cwd)
-                ledgers.take(ledger, turn, start)
+        for turn in reader.walk(snapshot.lines(manifest, generation)):
+            if turn.id not in earlier and not end_of_undone(skipped, turn):
+                ledgers.take(ledger, turn, checkouts)
                 ids.add(turn.id)
+        if reader.undone:
+            undone[generation] = reader.undone
+        ledger["offset"] = reader.offset or ledger["offset"]
         earlier |= ids - {""}
         ledger["reader"] = reader.state() or ledger["reader"]
     return ledger

@@ -17,7 +17,11 @@ MASK = "[masked]"
 PRIVATE = "private"
 # When the rules find more, raise this and the index's format: both are then masked again, and pushes scanned again.
 RULES_VERSION = 3
+_NEARLY_ALWAYS_HINTS = 10_000  # characters: in so long a text, the quick look only adds to the time
 _MARGIN = 2_000  # how far past a cut to look, because half a secret is not recognised
+_MOST_REMEMBERED = 500
+_LONGEST_REMEMBERED = 20_000  # characters
+_without_secret: set[str] = set()  # the index, the ledger and the journal each mask the same words
 
 
 def may_hold_secret(text: str) -> bool:
@@ -28,11 +32,19 @@ def may_hold_secret(text: str) -> bool:
 
 
 def _spans(text: str) -> list[Span]:
-    if not may_hold_secret(text):
+    if not text or text in _without_secret:
         return []
-    from hippo.secrets.rules import spans
+    if may_hold_secret(text):
+        from hippo.secrets.rules import spans
 
-    return spans(text)
+        found = spans(text)
+    else:
+        found = []
+    if not found and len(text) <= _LONGEST_REMEMBERED:
+        if len(_without_secret) >= _MOST_REMEMBERED:
+            _without_secret.clear()
+        _without_secret.add(text)
+    return found
 
 
 def _replaced(text: str, spans: list[Span], start: int = 0, end: int | None = None) -> str:
@@ -52,7 +64,12 @@ def _replaced(text: str, spans: list[Span], start: int = 0, end: int | None = No
 
 def findings(text: str) -> list[str]:
     """The names of the rules that find something in the text."""
-    return list(dict.fromkeys(name for _, _, name in _spans(text)))
+    if len(text) < _NEARLY_ALWAYS_HINTS:
+        return list(dict.fromkeys(name for _, _, name in _spans(text)))
+    from hippo.secrets.rules import spans
+
+    found = list(dict.fromkeys(name for _, _, name in spans(text)))
+    return found if found and may_hold_secret(text) else []
 
 
 def secrets_in(text: str) -> list[str]:

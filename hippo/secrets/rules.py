@@ -140,6 +140,8 @@ def _is_example(value: str, rule: str) -> bool:
 
 def _service_tokens(text: str) -> list[tuple[int, int, str]]:
     patterns = [pattern for mark, pattern in _MARKED.items() if mark in text]
+    if _MARKED["-us"] in patterns and not re.search(r"-us\d", text):  # as in `-user`; its pattern is slow
+        patterns.remove(_MARKED["-us"])
     for start, rest in hints.SERVICE_TOKENS.items():
         if start in text:
             literal = re.escape(start)

@@ -7,7 +7,7 @@ import time
 
 from hippo.agents import turn as kinds
 from hippo.agents.files import open_transcript, transcript_size
-from hippo.agents.formats import AnyReader, bulk_parser
+from hippo.agents.formats import AnyReader, bulk_parser, end_of_undone
 from hippo.agents.records import records, whole_lines
 from hippo.agents.withheld import Withheld
 from hippo.base.lean import digest
@@ -22,9 +22,10 @@ from hippo.store import sessions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Container, Iterable, Iterator
     from typing import IO, Any
 
+    from hippo.agents.records import Line
     from hippo.agents.turn import Turn
     from hippo.fixes.attempts import Finding
     from hippo.sessions.records import Ledger, Period
@@ -65,7 +66,7 @@ def _copy_working(ws: Workspace, parent: str, fork: str) -> None:
         ledger_table.save_working(ws.store, fork, working, ws.settings["max_sessions"])
 
 
-def _checksum(file: IO[bytes], offset: int) -> str:
+def checksum_of(file: IO[bytes], offset: int) -> str:
     """A digest of the first and last bytes already read, which changes if the file is rewritten."""
     file.seek(0)
     head = file.read(min(offset, _CHECKED))
@@ -92,7 +93,7 @@ def follow_file(
     ledger = ledger_table.ledger(ws.store, session) or ledgers.empty()
     from_offset = ledger["offset"]
     size = transcript_size(path)
-    if from_offset and _checksum(file, from_offset) != ledger["checksum"]:
+    if from_offset and checksum_of(file, from_offset) != ledger["checksum"]:
         _start_over_in_a_new_file(ledger)
     elif ledger["reread"] and not (seconds and size > _TAIL):
         ledger = ledgers.blank_copy(ledger)
@@ -100,29 +101,33 @@ def follow_file(
         ledger["reader"] = None
     elif from_offset and not file.read(1):
         return ledger, []
-    reading = _Reading(ws, session, path, file, seconds)
-    reading.read_on(ledger)
-    if reading.undone:
-        ledger = reading.without_undone(ledger)
+    visit = _Visit(ws, session, path, file, seconds)
+    ledger = visit.read_on(ledger)
     if not ledger["reader"] and not from_offset:
         return ledgers.empty(), []  # no record was of a known agent, so a later release may still read them
+    ledger["checksum"] = checksum_of(file, ledger["offset"])
+    ledger["reread"] = ledger["reread"] or visit.skimmed
+    write = write_of(ws, session, ledger, visit.reading.findings, from_offset)
+    write["forked_from"] = visit.forked_from
+    return write["ledger"], [write]
+
+
+def write_of(ws: Workspace, session: str, ledger: Ledger, findings: list[Finding], from_offset: int) -> LedgerWrite:
+    """The write that saves a ledger which has been read on from this offset, with what it taught."""
     if not from_offset and ledger["said"] and "purged:traces" in ws.store.meta:  # a fork copies what was said before
         from hippo.memories.purges import to_erase
 
         ledger["erased"] += to_erase(ws.store, ledger["said"][0]["time"])
     ledger = _finished(ledger)
-    ledger["checksum"] = _checksum(file, ledger["offset"])
     ledger["learned_to"] = ledger["offset"]
-    ledger["reread"] = ledger["reread"] or reading.skimmed
-    write: LedgerWrite = {
+    return {
         "kind": "ledger",
         "name": session,
         "from_offset": from_offset,
         "ledger": ledger,
-        "findings": reading.findings[-_MOST_FINDINGS:],
-        "forked_from": reading.forked_from,
+        "findings": findings[-_MOST_FINDINGS:],
+        "forked_from": "",
     }
-    return ledger, [write]
 
 
 def read_whole(ws: Workspace, session: str, stored: Ledger, file: IO[bytes]) -> Ledger:
@@ -132,11 +137,7 @@ def read_whole(ws: Workspace, session: str, stored: Ledger, file: IO[bytes]) -> 
     known = sessions.get(ws.store, session)
     ledger["offset"] = 0
     ledger["reader"] = None
-    reading = _Reading(ws, session, known.transcript if known else "", file, 0.0)
-    reading.read_on(ledger)
-    if reading.undone:
-        ledger = reading.without_undone(ledger)
-    return _finished(ledger)
+    return _finished(_Visit(ws, session, known.transcript if known else "", file, 0.0).read_on(ledger))
 
 
 def _finished(ledger: Ledger) -> Ledger:
@@ -165,8 +166,56 @@ def _start_over_in_a_new_file(ledger: Ledger) -> None:
     ledger["waiting"] = []
 
 
-class _Reading:
-    """One visit to a transcript, and what it found besides the ledger."""
+class Reading:
+    """Enters turns in a ledger, and gathers what they show of failures and fixes. It needs no store.
+
+    `refused` has the keys of the commands that the guard refused. `inherit` is given the ledger and the boundary's id
+    if the transcript opens with a compaction.
+    """
+
+    def __init__(
+        self, root: str, refused: Container[str] = (), inherit: Callable[[Ledger, str], None] | None = None
+    ) -> None:
+        self._checkouts = Checkouts(root)
+        self._refused = refused
+        self._inherit = inherit
+        self.findings: list[Finding] = []
+
+    def take(self, ledger: Ledger, turn: Turn) -> None:
+        findings = self._enter(ledger, turn)
+        if turn.start >= ledger["learned_to"]:
+            self.findings += findings
+            if self._refused and turn.kind == kinds.COMMAND:
+                self.findings += self._disproofs(turn)
+
+    def _disproofs(self, turn: Turn) -> list[Finding]:
+        """Whether a command that the guard had refused has worked after all."""
+        outcome = turn.outcome
+        has_worked = turn.ending in (EXIT_ZERO, UNREPORTED) and outcome.status != FAILED
+        return [disproof(outcome, turn.id)] if has_worked and refusals.key_of(outcome.command) in self._refused else []
+
+    def take_standing(self, ledger: Ledger, turns: Iterable[Turn], undone: list[list[int]]) -> None:
+        """Fill a blank ledger from the present branch alone. What commands showed is true on any branch."""
+        periods: dict[int, Period] = {}
+        for turn in turns:
+            span_end = end_of_undone(undone, turn)
+            if not span_end:
+                self._enter(ledger, turn)
+            elif turn.moment:
+                periods.setdefault(span_end, {"start": turn.moment, "end": turn.moment})["end"] = turn.moment
+        ledger["undone"] = list(periods.values())[-20:]
+
+    def _enter(self, ledger: Ledger, turn: Turn) -> list[Finding]:
+        if turn.start < ledger["floor"]:
+            return []
+        is_opening = not (ledger["time"] or ledger["compactions"] or ledger["said"])
+        if turn.kind == kinds.COMPACTION and is_opening and self._inherit:
+            self._inherit(ledger, turn.id)
+        return ledgers.take(ledger, turn, self._checkouts)
+
+
+class _Visit:
+    """One visit to a transcript on disk."""
 
     def __init__(self, ws: Workspace, session: str, path: str, file: IO[bytes], seconds: float) -> None:
         self._ws = ws
@@ -175,77 +224,41 @@ class _Reading:
         self._size = transcript_size(path)
         self._seconds = seconds
         self._withheld = Withheld(ws.project.root, path)
-        self._checkouts = Checkouts(ws.project.root)
-        self._refused = refusals.standing(ws.store, session.partition("/")[0])
-        self.findings: list[Finding] = []
-        self.undone: list[list[int]] = []  # the spans that are undone, if these lines held a rewind
+        self.reading = Reading(ws.project.root, refusals.standing(ws.store, session.partition("/")[0]), self._inherit)
         self.forked_from = ""
         self.skimmed = False
 
-    def read_on(self, ledger: Ledger) -> None:
-        for start, turn in self._turns(ledger):
-            if turn.kind == kinds.REWIND:
-                self.undone = turn.data
-            findings = self._take(ledger, turn, start)
-            if start >= ledger["learned_to"]:
-                self.findings += findings
-                if self._refused and turn.kind == kinds.COMMAND:
-                    self.findings += self._disproofs(turn)
-
-    def _disproofs(self, turn: Turn) -> list[Finding]:
-        """Whether a command that the guard had refused has worked after all."""
-        outcome = turn.outcome
-        has_worked = turn.ending in (EXIT_ZERO, UNREPORTED) and outcome.status != FAILED
-        return [disproof(outcome, turn.id)] if has_worked and refusals.key_of(outcome.command) in self._refused else []
-
-    def without_undone(self, read: Ledger) -> Ledger:
-        """The ledger made again, from the present branch alone. What commands showed is true on any branch."""
-        ledger = ledgers.blank_copy(read)
-        ledger["offset"] = 0
-        ledger["reader"] = None
-        periods: dict[int, Period] = {}
-        for start, turn in self._turns(ledger, read["offset"]):
-            span_end = self._end_of_undone(start)
-            if span_end is None:
-                self._take(ledger, turn, start)
-            elif turn.moment:
-                periods.setdefault(span_end, {"start": turn.moment, "end": turn.moment})["end"] = turn.moment
-        ledger["undone"] = list(periods.values())[-20:]
+    def read_on(self, ledger: Ledger) -> Ledger:
+        """The ledger at the end of the file. After a rewind that is a new one."""
+        parse = records if self._seconds else bulk_parser()
+        state: Any = ledger["reader"]
+        reader = AnyReader(state, parse)
+        for turn in reader.walk(self._lines(ledger, ledger["offset"]), self._withheld):
+            self.reading.take(ledger, turn)
+        ledger["offset"] = reader.offset or ledger["offset"]
+        if undone := reader.undone:
+            reader = AnyReader(None, parse)
+            ledger = ledgers.blank_copy(ledger)
+            turns = reader.walk(self._lines(ledger, 0, ledger["offset"]), self._withheld)
+            self.reading.take_standing(ledger, turns, undone)
+        ledger["reader"] = reader.state()
         return ledger
 
-    def _end_of_undone(self, start: int) -> int | None:
-        return next((end for first, end in self.undone if first <= start < end), None)
-
-    def _take(self, ledger: Ledger, turn: Turn, start: int) -> list[Finding]:
-        if start < ledger["floor"]:
-            return []
-        if turn.kind == kinds.COMPACTION and not (ledger["time"] or ledger["compactions"] or ledger["said"]):
-            self._inherit(ledger, turn.id)
-        if turn.kind == kinds.EDIT:
-            turn.text = self._checkouts.relative(turn.text, turn.cwd, ledger["cwd"] or turn.cwd)
-        return ledgers.take(ledger, turn, start)
-
-    def _turns(self, ledger: Ledger, until: int = 0) -> Iterator[tuple[int, Turn]]:
-        """Each turn from the ledger's offset on, with its line's start. The offset and the reader's state move on."""
-        state: Any = ledger["reader"]
-        reader = AnyReader(state, records if self._seconds else bulk_parser())
+    def _lines(self, ledger: Ledger, offset: int, until: int = 0) -> Iterator[Line]:
+        """A line that a hook has no time for comes as empty."""
         started = time.monotonic()
-        self._file.seek(ledger["offset"])
-        for start, end, line in whole_lines(self._file, ledger["offset"]):
+        self._file.seek(offset)
+        for start, end, line in whole_lines(self._file, offset):
             if until and start >= until:
                 break
-            ledger["offset"] = end
             if self._seconds and self._size - end > _TAIL:
                 spent = (time.monotonic() - started) / self._seconds
                 if spent > 1 / 3:
                     self.skimmed = True
                     ledger["waiting"] = []
                     if (spent > 1 and ledger["goal"]) or not _is_worth_skimming(line):
-                        continue
-            if not (self._withheld and self._withheld.hides(start, line)):
-                for turn in reader.turns(line, start):
-                    yield start, turn
-        ledger["reader"] = reader.state()
+                        line = b""
+            yield start, end, line
 
     def _inherit(self, ledger: Ledger, boundary: str) -> None:
         """A transcript that opens with a compaction is a fork of the session in which that compaction happened."""

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from hippo.agents.turn import TaskChange, Turn
     from hippo.fixes.attempts import Finding
+    from hippo.project.checkouts import Checkouts
     from hippo.sessions.records import Commit, Ledger, Place, Said
 
     Entry = TypeVar("Entry")
@@ -76,8 +77,9 @@ def _put(entries: dict[str, Entry], key: str, entry: Entry, most: int) -> None:
         del entries[next(iter(entries))]
 
 
-def take(ledger: Ledger, turn: Turn, offset: int = 0) -> list[Finding]:
-    """Enter the turn of the line at this offset. Returns what it showed of failures and their fixes."""
+def take(ledger: Ledger, turn: Turn, checkouts: Checkouts) -> list[Finding]:
+    """Enter a turn. Returns what it showed of failures and their fixes."""
+    offset = turn.start
     if turn.kind == "title":
         if turn.data or not ledger["is_named"]:
             ledger["title"] = clip(masked_start(turn.text, 1000), 120)
@@ -108,7 +110,8 @@ def take(ledger: Ledger, turn: Turn, offset: int = 0) -> list[Finding]:
         _take_reply(ledger, turn.text)
         attempts.hear(ledger["waiting"], turn.text)
     elif turn.kind == "edit":
-        _put(ledger["files"], clip(mask(turn.text), 400), place, _limit(ledger, _MOST_FILES))
+        path = checkouts.relative(turn.text, turn.cwd, ledger["cwd"])
+        _put(ledger["files"], clip(mask(path), 400), place, _limit(ledger, _MOST_FILES))
         story.note_file(ledger["story"], next(reversed(ledger["files"])))
         ledger["waiting"] = []  # whatever works now may owe it to the edit
     elif turn.kind == "skill":

@@ -50,6 +50,12 @@ def save_ledger(store: Store, session_id: str, data: Ledger) -> None:
     store.db.execute("INSERT OR REPLACE INTO ledgers(session, offset, data, reread) VALUES (?, ?, ?, ?)", row)
 
 
+def amend_ledger(store: Store, session_id: str, data: Ledger) -> None:
+    """For a change that the journal does not show: unlike saving, it leaves the session's entry fresh."""
+    sql = "UPDATE ledgers SET data = ?, reread = ? WHERE session = ?"
+    store.db.execute(sql, (dumps(data), data["reread"], session_id))
+
+
 def working(store: Store, session_id: str) -> Working | None:
     data = store.value("SELECT data FROM working WHERE session = ?", (session_id,))
     return loads(data) if data else None

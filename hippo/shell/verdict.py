@@ -55,6 +55,7 @@ class Run:
         self._lines = lines_of(output if self._work or ending == EXIT_NONZERO else output[:600])
         self._exits = Exits(self._chains, ending, self._lines)
         self._meanings: list[str] | None = None
+        self._statuses: dict[tuple[Stage, ...], str] = {}  # the work and the checks are often the same steps
 
     def status(self) -> str:
         """How the command went as a whole."""
@@ -167,6 +168,11 @@ class Run:
         return self._meanings
 
     def _status_of(self, steps: list[Stage]) -> str:
+        if tuple(steps) not in self._statuses:
+            self._statuses[tuple(steps)] = self._judge(steps)
+        return self._statuses[tuple(steps)]
+
+    def _judge(self, steps: list[Stage]) -> str:
         unproven = [stage for stage in steps if stage not in self._exits.zero]
         if not unproven:
             return UNKNOWN if self._is_contradicted(steps) else PASSED
@@ -228,6 +234,8 @@ class Run:
         if ("" in kinds and not is_alone) or any(self._is_cut(stage) for stage in steps):
             return False
         meanings = self._read()
+        if TESTS_PASSED not in meanings and BUILD_PASSED not in meanings:
+            return False
         if TESTS_FAILED in meanings or any("KeyboardInterrupt" in line for line in self._lines[-5:]):
             return False
         if is_alone and TEST not in kinds and ERROR in meanings:

@@ -12,6 +12,7 @@ from hippo.base.lean import digest
 _CONTROLS = dict.fromkeys(
     (*range(9), 11, 12, *range(14, 32), *range(127, 160), *range(0x202A, 0x202F), *range(0x2066, 0x206A), 0xFEFF)
 )
+_PLAIN = b"\t\n" + bytes(range(32, 127))
 _EDGES = "\"'`*_.,;:!?()[]{}“”‘"
 NEGATIONS = frozenset(
     "not no never none nothing nobody neither nor without avoid stop cannot dont doesnt didnt isnt arent wont cant "
@@ -75,7 +76,9 @@ def clean(text: str) -> str:
     if text.replace("\n", "").isprintable():
         return text
     first, *rest = text.encode("utf-8", "replace").decode().replace("\r\n", "\n").replace("\r", "\n").split("\x1b[")
-    return "".join([first, *(part.lstrip("0123456789;?")[1:] for part in rest)]).translate(_CONTROLS)
+    text = "".join([first, *(part.lstrip("0123456789;?")[1:] for part in rest)])
+    unusual = text.encode().translate(None, _PLAIN).decode()  # translating all of a text that is not ASCII is slow
+    return text if unusual.translate(_CONTROLS) == unusual else text.translate(_CONTROLS)
 
 
 def one_line(text: str) -> str:

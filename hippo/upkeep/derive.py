@@ -100,7 +100,7 @@ def _standing(snapshot: Snapshot, job: Job, meter: Meter) -> list[Passage]:
     """The passages of one generation that were not rewound."""
     passages: list[Passage] = []
     undone: list[list[int]] = []
-    for batch in extract(snapshot, [job]):
+    for batch in extract(snapshot, job):
         if batch.problem:
             raise Damaged(batch.problem, REPAIR)
         meter.advance(batch.size)
@@ -113,7 +113,7 @@ def _standing(snapshot: Snapshot, job: Job, meter: Meter) -> list[Passage]:
 def _said_in(snapshot: Snapshot, manifest: Manifest, root: str, meter: Meter) -> Iterator[Said]:
     seen = set()
     for generation in range(len(manifest.generations)):
-        for passage in _standing(snapshot, Job(manifest, generation, Place(), root), meter):
+        for passage in _standing(snapshot, Job(manifest, generation, Place(), root, "", snapshot.files), meter):
             rest_of_a_paste = passage.role == USER and passage.piece > 0
             if passage.key in seen or rest_of_a_paste:
                 continue

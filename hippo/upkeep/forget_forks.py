@@ -10,6 +10,7 @@ from itertools import groupby
 
 from hippo.agents import withheld
 from hippo.agents.withheld import may_repeat_earlier_words
+from hippo.archive.first_ids import key_of
 from hippo.archive.manifest import MAIN, SEGMENT_BYTES, WITHHELD, Manifest, Segment, end_of, session_of
 from hippo.archive.reading import Snapshot
 from hippo.archive.repository import Commit, Damaged
@@ -18,22 +19,25 @@ from hippo.archive.repository import Commit, Damaged
 class Copies:
     """`forks` copied from the chosen sessions, and lose their copies. `originals` were copied from, and keep theirs.
 
-    `started` has the start of each session that the hooks saw.
+    `started` has the start of each session that the hooks saw, and `listed` the first ids that are known.
     """
 
-    def __init__(self, snapshot: Snapshot, chosen: list[str], started: dict[str, float]) -> None:
+    def __init__(
+        self, snapshot: Snapshot, chosen: list[str], started: dict[str, float], listed: dict[str, str]
+    ) -> None:
         self._snapshot = snapshot
         self._started = started
         self.ids = withheld.Ids()
         self.forks: list[Manifest] = []
         self.originals: list[str] = []
+        self.first_ids: dict[str, str] = {}  # of the sessions that stay
         erased = []
         others = []
         for manifest in self._main_manifests():
             if manifest.session in chosen:
                 erased.append((manifest, self._ids_in(manifest)))
             else:
-                others.append((manifest, withheld.first_id(self._lines(manifest))))
+                others.append((manifest, self._first_id(manifest, listed)))
         for manifest, ids in erased:
             self._find_copies(manifest, ids, others)
         self._withheld = set(self.ids.records)
@@ -48,6 +52,17 @@ class Copies:
         for generation in range(len(manifest.generations)):
             with suppress(Damaged):
                 yield from self._snapshot.open(manifest, generation)
+
+    def _first_id(self, manifest: Manifest, listed: dict[str, str]) -> str:
+        key = key_of(manifest)
+        found = listed.get(key, "")
+        if key and not found:
+            with suppress(Damaged):
+                segment = manifest.generations[0][0]
+                found = withheld.first_id(io.BytesIO(self._snapshot.segment(manifest.path_of(0, segment), segment)))
+        if found:
+            self.first_ids[key] = found
+        return found or withheld.first_id(self._lines(manifest))
 
     def _ids_in(self, manifest: Manifest) -> withheld.Ids:
         ids = withheld.Ids()

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from hippo import agents
 from hippo.agents import withheld
 from hippo.agents.withheld import keep_off_the_record
+from hippo.archive import first_ids
 from hippo.archive.manifest import session_named, session_of
 from hippo.archive.opening import FORGOTTEN, archive_of, beside, forgotten_in, locked, snapshot_of
 from hippo.archive.reading import Snapshot
@@ -92,13 +93,15 @@ def forget(
         for name in chosen:
             keep_off_the_record(f"{name}.jsonl")  # or a hook of a resumed session would read it back into a ledger
             keep_off_the_record(transcripts.get(name, ""))
-        index.discard(ws, archive)  # deleted rows would linger in its pages
+        index.erase(ws, archive, forgotten)
         try:
             if archive.exists:
                 _erase(archive, forgotten, started, done)
         finally:
             _erase_from_stores(ws, done, transcripts)
         if archive.exists:
+            if done.forks:
+                index.erase(ws, archive, done.forks)  # they are read again, without the copies
             index.update(ws, archive)
             vectors.catch_up(ws)
     return done
@@ -116,7 +119,8 @@ def _repeating(transcripts: dict[str, str], forgotten: set[str]) -> list[str]:
 def _erase(archive: Repository, forgotten: set[str], started: dict[str, float], done: Forgotten) -> None:
     """Start the history anew from what stays. What was derived across sessions, or from a fork, goes too."""
     with snapshot_of(archive) as snapshot:
-        copies = Copies(snapshot, sorted(forgotten), started)
+        copies = Copies(snapshot, sorted(forgotten), started, first_ids.listed(archive))
+        first_ids.replace(archive, copies.first_ids)
         withheld.withhold(copies.ids)
         done.forks = sorted({fork.session for fork in copies.forks})
         done.originals = sorted(set(copies.originals))
@@ -180,7 +184,7 @@ def expire(ws: Workspace) -> dict[str, int]:
                     del facts["manifest"]
             archive.note(sources=sources)
         if old:
-            index.discard(ws, archive)
+            index.erase(ws, archive, old)
             if archive.exists:
                 with snapshot_of(archive) as snapshot:
                     _start_anew(archive, snapshot, set(old), None)

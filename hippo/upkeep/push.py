@@ -19,7 +19,7 @@ from hippo.archive.opening import Progress, archive_of, forgotten_in, locked, sn
 from hippo.archive.reading import Snapshot
 from hippo.archive.remote import Remote, own_branch
 from hippo.archive.repository import ATTRIBUTES, Repository
-from hippo.archive.scanning import DAMAGE, files_of, findings_by_session
+from hippo.archive.scanning import DAMAGE, findings_by_session
 from hippo.base import HippoError
 from hippo.store.workspace import Workspace
 from hippo.text import count
@@ -87,7 +87,7 @@ def _cleared(archive: Repository, snapshot: Snapshot, done: Pushed, progress: Pr
         held[session_of(path)] += secrets.findings(text)
     done.held = {session: sorted(set(found)) for session, found in sorted(held.items()) if found}
     barred = done.held.keys() | forgotten_in(archive)
-    listed = [path for name in snapshot.paths() for path in files_of(snapshot.manifest(name))]
+    listed = [path for name in snapshot.paths() for path in snapshot.manifest(name).files()]
     paths = [*listed, *derived]
     return {path: snapshot.files[path] for path in paths if session_of(path) not in barred}
 

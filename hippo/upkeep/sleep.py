@@ -83,7 +83,10 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
     yield lambda: health.check(ws)
     yield note_agents_folders
     yield lambda: watch_earlier_pauses(ws)
-    yield lambda: transcripts.catch_up(ws, capture.forgotten_sessions(ws))
+    backlog = transcripts.Backlog(ws)
+    yield lambda: backlog.add_known(capture.forgotten_sessions(ws))
+    yield lambda: {"archived": capture.catch_up(ws, progress, backlog)["sessions"]}
+    yield backlog.learn
     if ws.settings["learn"]:
         yield lambda: {"notes": len(import_notes(ws))}
         yield lambda: {"commits": len(learn_commits(ws))}
@@ -92,7 +95,7 @@ def _steps(ws: Workspace, progress: Progress | None) -> Iterator[Callable[[], di
     for store in ws.stores():
         yield partial(consolidate, ws, store)
     yield lambda: keep_true(ws)
-    yield lambda: {"archived": capture.catch_up(ws, progress)["sessions"]}
+    yield lambda: capture.make_vectors(ws, progress)
     yield lambda: expire(ws)
     yield lambda: journal.catch_up(ws, progress)
     yield lambda: commit_index.catch_up(ws)

@@ -12,7 +12,8 @@ from hippo.project import Project, git_folder, locate, pauses, registry
 from hippo.project.settings import Settings
 from hippo.store.workspace import Workspace
 from hippo.text import count
-from hippo.upkeep.capture import Captured, capture, changed
+from hippo.upkeep.capture import capture, changed
+from hippo.upkeep.intake import Captured
 
 _launch_folders: dict[str, str] = {}  # by transcript
 
