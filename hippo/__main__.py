@@ -7,5 +7,4 @@ if not __package__:
 
 from hippo.cli.entry import main
 
-if __name__ == "__main__":  # a process of the pool imports this file too
-    main()
+main()

@@ -95,6 +95,10 @@ class AnyReader:
     def state(self) -> AnyState | None:
         return {"format": self.format, "reader": self._reader.state()} if self._reader else None
 
+    def rewound(self) -> list[list[int]]:
+        """As `undone`, but with what was rewound before the state was taken."""
+        return self._reader.tree.undone() if self._reader else []
+
     def turns(self, line: bytes, start: int = 0) -> list[Turn]:
         """`start` is the line's offset in the transcript."""
         parsed = self._parse(line)
@@ -125,7 +129,12 @@ class AnyReader:
 
 def end_of_undone(undone: list[list[int]], turn: Turn) -> int:
     """The end of the rewound span that holds the turn; 0 if the turn stands."""
-    return next((end for start, end in undone if start <= turn.start < end), 0)
+    if not undone:
+        return 0
+    from bisect import bisect  # few transcripts rewind
+
+    start, end = undone[bisect(undone, [turn.start + 1]) - 1]
+    return end if start <= turn.start < end else 0
 
 
 def latest_turns(root: str, transcript: str, most_bytes: int) -> list[Turn]:

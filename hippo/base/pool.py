@@ -9,6 +9,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from types import ModuleType
 from typing import TYPE_CHECKING, TypeVar
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class Pool:
             from multiprocessing import get_context
 
             # A forked process would share the caller's locks, databases and pipes to git.
-            with suppress(OSError, NotImplementedError), _away_from_the_project():
+            with suppress(OSError, NotImplementedError), _starting_afresh():
                 self._executor = futures.ProcessPoolExecutor(processes, get_context("spawn"), _prepare)
 
     def __bool__(self) -> bool:
@@ -59,20 +60,27 @@ class Pool:
     def start(self, work: Callable[[Task], Iterator[Result]], task: Task) -> Iterator[Result]:
         """What `work(task)` yields. A process begins on it now; if there is none, it is done when it is asked for."""
         if self._executor:
-            with suppress(OSError, RuntimeError), _away_from_the_project():
+            with suppress(OSError, RuntimeError), _starting_afresh():
                 return _results(self._executor.submit(_all_of, work, task), work, task)
         return work(task)
 
 
 @contextmanager
-def _away_from_the_project() -> Iterator[None]:
-    """A new Python looks for its first modules in the working folder, where a clone may have a `signal.py`."""
-    before = os.getcwd()
+def _starting_afresh() -> Iterator[None]:
+    """Around whatever may start a process, so that it runs nothing but hippo's modules.
+
+    A new Python looks for its first modules in the working folder, where a clone may have a `signal.py`. And it would
+    run the caller's script again, which for a hook is the hook.
+    """
+    folder = os.getcwd()
+    script = sys.modules["__main__"]
     os.chdir(os.path.dirname(os.__file__))
+    sys.modules["__main__"] = ModuleType("__main__")
     try:
         yield
     finally:
-        os.chdir(before)
+        sys.modules["__main__"] = script
+        os.chdir(folder)
 
 
 def _results(future: Future[list[Result]], work: Callable[[Task], Iterator[Result]], task: Task) -> Iterator[Result]:

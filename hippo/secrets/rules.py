@@ -70,6 +70,7 @@ _JUDGED: Rules = {
     "assignment": (hints.STEMS, ""),
 }
 RULES = _TOKENS | _HEADERS | _JUDGED
+_SHORTEST_TOKEN = 15  # characters, none of them a space: so only long words are searched for the hints of tokens
 # The patterns for hints.TOKEN_MARKS.
 _MARKED = {
     "Q~": r"[\w~.-]{3}\dQ~[\w~.-]{30,}",
@@ -87,7 +88,8 @@ def spans(text: str) -> list[tuple[int, int, str]]:
     if "private" in lowered:
         found += blocks.private_spans(text) + blocks.key_spans(text)
     if hints.has_long_word(text):
-        found += _matches(text, lowered, _TOKENS) + _service_tokens(text)
+        long_words = " ".join({word for word in text.split() if len(word) >= _SHORTEST_TOKEN})
+        found += _matches(text, hints.lower(long_words), _TOKENS) + _service_tokens(text, long_words)
     found += _matches(text, lowered, _HEADERS)
     names = hints.names(text, lowered)
     if names:
@@ -138,12 +140,12 @@ def _is_example(value: str, rule: str) -> bool:
     return value.endswith("EXAMPLE") or values.is_stand_in(value)
 
 
-def _service_tokens(text: str) -> list[tuple[int, int, str]]:
-    patterns = [pattern for mark, pattern in _MARKED.items() if mark in text]
-    if _MARKED["-us"] in patterns and not re.search(r"-us\d", text):  # as in `-user`; its pattern is slow
+def _service_tokens(text: str, long_words: str) -> list[tuple[int, int, str]]:
+    patterns = [pattern for mark, pattern in _MARKED.items() if mark in long_words]
+    if _MARKED["-us"] in patterns and not re.search(r"-us\d", long_words):  # as in `-user`; its pattern is slow
         patterns.remove(_MARKED["-us"])
     for start, rest in hints.SERVICE_TOKENS.items():
-        if start in text:
+        if start in long_words:
             literal = re.escape(start)
             patterns.append(f"{literal}(?<![A-Za-z0-9]{literal}){rest}")
     matches = (match for pattern in patterns for match in re.finditer(pattern, text))

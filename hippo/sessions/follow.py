@@ -132,12 +132,8 @@ def write_of(ws: Workspace, session: str, ledger: Ledger, findings: list[Finding
 
 def read_whole(ws: Workspace, session: str, stored: Ledger, file: IO[bytes]) -> Ledger:
     """The ledger made again with nothing shortened, to be shown and not stored."""
-    ledger = ledgers.blank_copy(stored)
-    ledger["whole"] = True
     known = sessions.get(ws.store, session)
-    ledger["offset"] = 0
-    ledger["reader"] = None
-    return _finished(_Visit(ws, session, known.transcript if known else "", file, 0.0).read_on(ledger))
+    return _finished(_Visit(ws, session, known.transcript if known else "", file, 0.0).read_whole(stored))
 
 
 def _finished(ledger: Ledger) -> Ledger:
@@ -243,6 +239,22 @@ class _Visit:
             self.reading.take_standing(ledger, turns, undone)
         ledger["reader"] = reader.state()
         return ledger
+
+    def read_whole(self, stored: Ledger) -> Ledger:
+        """It is read twice only if it has a rewind that the stored ledger has not met."""
+        state: Any = stored["reader"]
+        undone = AnyReader(state).rewound()
+        while True:
+            ledger = ledgers.blank_copy(stored)
+            ledger["whole"] = True
+            reader = AnyReader()
+            self.reading.take_standing(ledger, reader.walk(self._lines(ledger, 0), self._withheld), undone)
+            if reader.undone == undone:
+                ledgers.drop_repeats(ledger)
+                ledger["offset"] = reader.offset
+                ledger["reader"] = reader.state()
+                return ledger
+            undone = reader.undone
 
     def _lines(self, ledger: Ledger, offset: int, until: int = 0) -> Iterator[Line]:
         """A line that a hook has no time for comes as empty."""

@@ -158,8 +158,8 @@ def _take_message(ledger: Ledger, turn: Turn, place: Place) -> None:
         _take_request(ledger, long, requests)
         story.take_request(ledger["story"], long)
     said = ledger["said"]
-    if any(entry["short"] == short and text_of(entry) == long for entry in said):
-        return
+    if not ledger["whole"] and any(entry["short"] == short and text_of(entry) == long for entry in said):
+        return  # a whole ledger has too many to look through each time, so `drop_repeats` does it at the end
     said.append(
         {
             **place,
@@ -175,6 +175,13 @@ def _take_message(ledger: Ledger, turn: Turn, place: Place) -> None:
     if len(said) > _limit(ledger, _MOST_SAID):
         del said[20]  # the opening of a session sets its terms, so it is the early middle that goes
         ledger["dropped"] += 1
+
+
+def drop_repeats(ledger: Ledger) -> None:
+    first: dict[tuple[str, str], Said] = {}
+    for said in ledger["said"]:
+        first.setdefault((said["short"], text_of(said)), said)
+    ledger["said"] = list(first.values())
 
 
 def _is_hippo_command(text: str) -> bool:

@@ -4,8 +4,8 @@ from contextlib import closing
 
 import pytest
 
-from hippo.history import extraction, index, indexing
-from tests.archive.support import recalled, take
+from hippo.history import extraction, indexing
+from tests.archive.support import recalled, take, use_the_pool
 from tests.support import assistant, bash, call, compaction, edit, user
 
 
@@ -54,14 +54,9 @@ def test_a_rebuild_from_the_archive_alone_equals_the_index_kept_line_by_line(box
     monkeypatch.setattr(indexing, "_BATCH_CHARACTERS", 0)
     monkeypatch.setattr(extraction, "_BATCH_BYTES", 0)
     if helper != "none":
-        monkeypatch.setattr(index, "_WORTH_A_HELPER", 0)
-        monkeypatch.setattr(index.os, "cpu_count", lambda: 2)
+        use_the_pool(monkeypatch, dying=helper == "dying")
     if helper == "working":
-        monkeypatch.setattr(extraction, "_batches", None)
-    elif helper == "dying":  # after its third batch
-        early = "import hippo.history.extraction as e, itertools; e._BATCH_BYTES = 0; real = e.extract; "
-        early += "e.extract = lambda *given: itertools.islice(real(*given), 3); serve()"
-        monkeypatch.setattr(extraction, "_HELPER", extraction._HELPER.removesuffix("serve()") + early)
+        monkeypatch.setattr(extraction, "_Extractor", None)
     box.run("index")
     assert contents(box) == kept
 

@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+import os
 import subprocess
 from pathlib import Path
 
 from hippo.archive.repository import Repository
+from hippo.base import pool
 from tests.support import Box
 
 
@@ -62,3 +64,15 @@ def recalled(box, *query):
 def other_machine(box, name="laptop"):
     """Another project has another archive, which is all that another machine is to a remote."""
     return Box(box.project.parent / name, box.home)
+
+
+def die():
+    os._exit(1)
+
+
+def use_the_pool(monkeypatch, dying=False):
+    """However little work there is, and however few cores. What a test patches is not patched in its processes."""
+    monkeypatch.setattr(pool, "_WORTH_A_POOL", 0)
+    monkeypatch.setattr(pool, "cores", lambda: 2)
+    if dying:
+        monkeypatch.setattr(pool, "_prepare", die)

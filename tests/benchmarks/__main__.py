@@ -14,7 +14,7 @@ RUNS = {
     name: (name, {})
     for name in (
         "latency scale faults compaction failures mistakes guard offers replay ablation marks masking "
-        "retrieval history_speed answers journal decisions dashboard models"
+        "retrieval history_speed bulk answers journal decisions dashboard models"
     ).split()
 } | {"semantic": ("retrieval", {"HIPPO_SEMANTIC": "1"})}
 
