@@ -1,7 +1,6 @@
 """Many sessions at once: they are read once and newest first, and end as if each had been taken in its turn."""
 
 import os
-import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -11,8 +10,9 @@ import pytest
 
 from hippo.archive import gate, opening
 from hippo.archive.reading import Snapshot
-from hippo.history import extraction, index, indexing
+from hippo.history import extraction, indexing
 from hippo.sessions import follow, ledger_table
+from hippo.text import iso
 from hippo.upkeep import intake, transcripts
 from hippo.upkeep.sleep import sleep
 from tests.archive.support import recalled, take, use_the_pool
@@ -142,14 +142,13 @@ def test_forgetting_builds_a_new_index_if_a_term_would_stay(box, monkeypatch):
     assert b"anzibar" not in box.stored() and recalled(box, "queue") == ["the heron queue"]
 
 
-def test_a_turn_that_another_session_repeats_outlives_the_one_that_had_its_row(box, ws):
-    a_family(box)
+def test_a_turn_that_a_fork_repeats_is_still_found_when_its_original_has_expired(box, ws, monkeypatch):
+    shared = user("the heron queue is slow", time="2020-01-01T10:00:00.000Z")
+    write(box, original=[shared], fork=[shared, user("go on", time=iso(ws.now))])
     box.run("sleep")
-    archive = opening.archive_of(ws)
-    whole = the_index(box)
-    index.erase(ws, archive, ["original"])
-    index.update(ws, archive)
-    assert the_index(box) == whole
+    monkeypatch.setenv("HIPPO_ARCHIVE_DAYS", "30")
+    box.run("sleep")
+    assert [hit["session"] for hit in box.json("recall", "--history", "heron")["history"]] == ["fork"]
 
 
 def test_a_push_searches_only_the_new_segments_for_secrets(box, tmp_path, monkeypatch):
@@ -178,11 +177,11 @@ def test_a_secret_that_two_segments_share_is_found(box, tmp_path, monkeypatch, w
     assert box.json("push")["held"] == {"s1": ["GitHub token"]}
 
 
-def test_the_whole_checkpoint_has_a_repeated_message_once(box):
-    box.append("s1", user("Cache the product page"), *[user("Mind the heron limit of ten") for _ in range(3)])
-    box.prompt("Cache the product page")
-    box.append("s1", user("Now cache the basket page"))
-    assert len(re.findall("heron limit", box.run("checkpoint", "show", "--session", "s1").stdout)) == 1
+def test_the_whole_ledger_has_a_repeated_message_once(box, ws):
+    path = box.append("s1", user("Cache the product page"), *[user("Mind the heron limit") for _ in range(3)])
+    with path.open("rb") as file:
+        whole = follow.read_whole(ws, "s1", follow.follow(ws, "s1", str(path))[0], file)
+    assert [said["short"] for said in whole["said"]] == ["Cache the product page", "Mind the heron limit"]
 
 
 def test_progress_says_how_long_is_left(monkeypatch):
