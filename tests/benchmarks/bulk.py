@@ -142,7 +142,7 @@ def long_session(box, paths, name, times):
     data = b"".join(path.read_bytes() for path in paths).replace(b'"parentUuid":null', b'"parentUuid":"earlier"')
     with box.transcript(name).open("wb") as file:
         file.writelines(renamed(data, times << 8 | copy) for copy in range(times))
-    box.fire("SessionStart", name, source="startup")
+    return box.transcript(name)
 
 
 def costs_of(release, root, folder, count):
@@ -164,13 +164,12 @@ def costs_of(release, root, folder, count):
 def checkpoint_costs(release, root, folder):
     costs = {}
     with box_in(root) as box:
-        paths = write_sessions(folder, box, 10)
-        for times in (1, 10):
-            name = str(uuid.UUID(int=times))
-            long_session(box, paths, name, times)
-            title = f"`checkpoint show`, {box.transcript(name).stat().st_size / 1e6:.0f} MB"
-            cost_of(release, box, "capture", box.transcript(name))
-            costs[title] = cost_of(release, box, "checkpoint", "show", "--session", name)
+        paths = write_sessions(folder, box, 5)
+        long = [long_session(box, paths, uuid.UUID(int=times), times) for times in (1, 10)]
+        cost_of(release, box, "sleep")
+        for path in long:
+            title = f"`checkpoint show`, {path.stat().st_size / 1e6:.0f} MB"
+            costs[title] = cost_of(release, box, "checkpoint", "show", "--session", path.stem)
     return costs
 
 
