@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from hippo.agents.turn import TaskChange, Turn
     from hippo.fixes.attempts import Finding
+    from hippo.project.checkouts import Checkouts
     from hippo.sessions.records import Commit, Ledger, Place, Said
 
     Entry = TypeVar("Entry")
@@ -76,8 +77,9 @@ def _put(entries: dict[str, Entry], key: str, entry: Entry, most: int) -> None:
         del entries[next(iter(entries))]
 
 
-def take(ledger: Ledger, turn: Turn, offset: int = 0) -> list[Finding]:
-    """Enter the turn of the line at this offset. Returns what it showed of failures and their fixes."""
+def take(ledger: Ledger, turn: Turn, checkouts: Checkouts) -> list[Finding]:
+    """Enter a turn. Returns what it showed of failures and their fixes."""
+    offset = turn.start
     if turn.kind == "title":
         if turn.data or not ledger["is_named"]:
             ledger["title"] = clip(masked_start(turn.text, 1000), 120)
@@ -108,7 +110,8 @@ def take(ledger: Ledger, turn: Turn, offset: int = 0) -> list[Finding]:
         _take_reply(ledger, turn.text)
         attempts.hear(ledger["waiting"], turn.text)
     elif turn.kind == "edit":
-        _put(ledger["files"], clip(mask(turn.text), 400), place, _limit(ledger, _MOST_FILES))
+        path = checkouts.relative(turn.text, turn.cwd, ledger["cwd"])
+        _put(ledger["files"], clip(mask(path), 400), place, _limit(ledger, _MOST_FILES))
         story.note_file(ledger["story"], next(reversed(ledger["files"])))
         ledger["waiting"] = []  # whatever works now may owe it to the edit
     elif turn.kind == "skill":
@@ -155,8 +158,8 @@ def _take_message(ledger: Ledger, turn: Turn, place: Place) -> None:
         _take_request(ledger, long, requests)
         story.take_request(ledger["story"], long)
     said = ledger["said"]
-    if any(entry["short"] == short and text_of(entry) == long for entry in said):
-        return
+    if not ledger["whole"] and any(entry["short"] == short and text_of(entry) == long for entry in said):
+        return  # a whole ledger has too many to look through each time, so `drop_repeats` does it at the end
     said.append(
         {
             **place,
@@ -172,6 +175,13 @@ def _take_message(ledger: Ledger, turn: Turn, place: Place) -> None:
     if len(said) > _limit(ledger, _MOST_SAID):
         del said[20]  # the opening of a session sets its terms, so it is the early middle that goes
         ledger["dropped"] += 1
+
+
+def drop_repeats(ledger: Ledger) -> None:
+    first: dict[tuple[str, str], Said] = {}
+    for said in ledger["said"]:
+        first.setdefault((said["short"], text_of(said)), said)
+    ledger["said"] = list(first.values())
 
 
 def _is_hippo_command(text: str) -> bool:
