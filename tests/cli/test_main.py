@@ -88,7 +88,7 @@ def test_the_demo_shows_each_kind_of_help_and_touches_nothing(box):
     told = "\n".join(step["told"] for step in box.json("demo")["steps"])
     for wanted in (
         "What the user typed",
-        "breaks a rule",
+        "breaks the rule",
         "Hand-over",
         "`pytest tests/orders`",
         "Earlier work",

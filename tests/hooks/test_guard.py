@@ -5,7 +5,7 @@ import sqlite3
 import pytest
 
 from hippo.fixes import foresight
-from tests.model.test_evidence import learned
+from tests.fixes.test_evidence import learned
 from tests.support import bash, call, fake_token
 
 STAT = ("gh pr diff 8 --stat", "unknown flag: --stat", "gh pr diff 8 --name-only")

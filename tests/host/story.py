@@ -33,7 +33,7 @@ def play(host):
     with Terminal(host, "--permission-mode", "manual") as terminal:
         slip = tool("Bash", command="npm install --offline ./nothing")
         terminal.send("Set up the web client", slip, say("I will use pnpm."), until="I will use pnpm")
-        assert "Not run, because it breaks a rule" in host.seen() and f'"{QUOTE}"' in host.seen()
+        assert "Not run, because it breaks the rule" in host.seen() and f'"{QUOTE}"' in host.seen()
         terminal.send("Try once more", slip, slip, until="the agent insists")
         print(terminal.screen())
         terminal.tmux("send-keys", "Escape")

@@ -88,7 +88,7 @@ def test_a_check_refuses_a_command_and_a_patch_and_a_quotation_is_found(trusted)
     trusted.hippo("remember", "The exporter is generated", "--on-path", "export.py")
     with trusted.session() as session:
         session.send("Go on", shell("touch a"), EDIT, say("Refused."))
-    assert trusted.seen().count("breaks a rule") >= 2 and list(trusted.project.glob("[a-z]*")) == []
+    assert trusted.seen().count("breaks the rule") >= 2 and list(trusted.project.glob("[a-z]*")) == []
 
 
 def test_the_server_finds_the_project_and_the_session_even_untrusted(codex):

@@ -113,7 +113,7 @@ def test_updating_from_an_earlier_release_loses_nothing_and_its_server_says_to_r
         assert hippo(host, "--version") == f"hippo {__version__}\n"
         hippo(host, "sleep")
         session.send("Which port was it?", tool(f"{MCP}recall", query="preview port"), say("I must restart."))
-        assert "restart this session" in host.seen()
+        assert re.search("restart th(is|e) session", host.seen())
     (host.home / ".hippo/runtime/errors.log").unlink()  # the old hooks have logged the same refusal
     with host.session("--resume", session.id) as session:
         session.send("/compact")

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from tests.support import ROOT, Box, bash, user
-from tests.test_formats import unpack
+from tests.store.test_formats import unpack
 
 WORDS = "never bill zebracorp twice, whatever they say"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.actions.test_keep_true import THIRTY, rival_facts
+from tests.memories.test_keep_true import THIRTY, rival_facts
 from tests.support import mended_mistake, user
 
 SAID = "That footer again. From now on, never add Co-Authored-By lines to commits."

@@ -5,7 +5,7 @@ import pytest
 from hippo.fixes import fixes, replies
 from hippo.shell import error_lines
 from tests.benchmarks.mistakes import fresh
-from tests.model.test_harm import learned
+from tests.fixes.test_harm import learned
 
 NO_MODULE = "ModuleNotFoundError: No module named '{}'"
 NO_REVISION = "fatal: ambiguous argument '{}': unknown revision or path not in the working tree."

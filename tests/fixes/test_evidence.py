@@ -9,7 +9,7 @@ from hippo.shell import error_lines
 from hippo.shell.output import PHRASES, is_misuse
 from tests.benchmarks.mistakes import held_out, later, tuning
 from tests.benchmarks.mistakes.cases import ERRORS
-from tests.model.test_harm import learned
+from tests.fixes.test_harm import learned
 
 SHELL_OF = {"zsh": "zsh", "powershell": "pwsh"}
 
