@@ -5,6 +5,6 @@ import sys
 if not __package__:
     sys.path.append(__file__[: -len("/hippo/__main__.py")] or ".")
 
-from hippo.cli.entry import main
+from hippo.entry import main
 
 main()

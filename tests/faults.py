@@ -103,7 +103,7 @@ def with_small_disk(box, kilobytes, *args):
     program = (
         "import resource, signal, sys; signal.signal(signal.SIGXFSZ, signal.SIG_IGN); "
         f"resource.setrlimit(resource.RLIMIT_FSIZE, ({kilobytes << 10},) * 2); "
-        "sys.path[:0] = [sys.argv.pop(1)]; from hippo.cli.entry import main; main()"
+        "sys.path[:0] = [sys.argv.pop(1)]; from hippo.entry import main; main()"
     )
     command = [sys.executable, "-B", "-c", program, os.path.dirname(os.path.dirname(__file__)), *map(str, args)]
     return subprocess.run(command, cwd=box.project, input=box.payload("x", prompt="hello"), capture_output=True)

@@ -44,7 +44,7 @@ def folder_of(module):
 
 
 def test_every_module_is_in_a_folder_and_the_architecture_page_has_them_in_order():
-    assert sorted(path.name for path in (ROOT / "hippo").glob("*.py")) == ["__init__.py", "__main__.py"]
+    assert sorted(path.name for path in (ROOT / "hippo").glob("*.py")) == ["__init__.py", "__main__.py", "entry.py"]
     assert set(map(folder_of, SOURCES)) == set(ORDER)
     page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
     places = [page.index(f"| `{folder}` ") for folder in ORDER]

@@ -84,7 +84,8 @@ def _rule(ws: Workspace, given: str) -> Memory:
 def retire(ws: Workspace, given: str) -> tuple[Memory, str]:
     """Make any memory dormant. Returns it, and what to tell the user."""
     memory = correct.forget(ws, named(ws, given).id)
-    said = f'{memory.id} is dormant, and no longer given: "{clip(memory.text, 200)}". To undo: `hippo restore {memory.id}`.'
+    said = f'{memory.id} is dormant, and no longer given: "{clip(memory.text, 200)}".'
+    said += f" To undo: `hippo restore {memory.id}`."
     for earlier in correct.replaced_by(ws.store_of(memory.scope), memory)[:1]:
         said += f' It had replaced "{clip(earlier.text, 200)}", which `hippo restore {earlier.id}` brings back.'
     return memory, said

@@ -52,7 +52,7 @@ def empty() -> Ledger:
         "by_person": False, "title": "", "is_named": False, "passes": {},
         "said": [], "dropped": 0, "prompts": 0, "scripted": False, "private": False,
         "commits": {}, "pulls": {}, "files": {}, "skills": {}, "tasks": {}, "checks": {}, "unresolved": [],
-        "waiting": [], "programs": [], "undone": [], "story": story.empty(),
+        "waiting": [], "undone": [], "story": story.empty(),
     }  # fmt: skip
 
 
@@ -247,7 +247,6 @@ def _take_command(ledger: Ledger, turn: Turn, place: Place) -> list[Finding]:
     if "pr create" in outcome.command or "mr create" in outcome.command:
         for url in pull_requests(turn.output):
             _put(ledger["pulls"], clip(mask(url), 200), place, _MOST_PULLS)
-    runs.note_programs(ledger, outcome)
     runs.note_check(ledger, outcome, exit_zero=turn.ending == EXIT_ZERO)
     if outcome.status not in (PASSED, FAILED) and turn.ending not in (EXIT_ZERO, UNREPORTED):
         return []  # it is still running, was stopped, or was a search that found nothing

@@ -118,7 +118,6 @@ class Ledger(Reading):
     checks: dict[str, Run]  # the latest "test" and "build", and the last test run that "finished"
     unresolved: list[OpenFailure]
     waiting: list[OpenAttempt]
-    programs: list[str]  # those that it has run
     undone: list[Period]
     story: Story
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hippo.shell.output import FAILED, NOT_RUN, PASSED, UNKNOWN, is_misuse
-from hippo.shell.parsing import commands_in, parse, working_steps
+from hippo.shell.parsing import working_steps
 from hippo.shell.programs import program_of, reads_only
 from hippo.text import clip
 
@@ -13,20 +13,10 @@ if TYPE_CHECKING:
     from hippo.shell.outcome import Outcome
 
 _MOST_OPEN = 4
-_MOST_PROGRAMS = 80
 _MOST_PASSES = 30
 _SLIP_LASTS = 3  # commands; one that is no check and is not tried again was worked round
 _OPEN_FOR = 25  # commands; after so many the work has moved on
 _ENDS_A_MERGE = frozenset(("commit", "--continue", "--abort", "--skip", "--hard"))
-
-
-def note_programs(ledger: Ledger, outcome: Outcome) -> None:
-    programs = ledger.setdefault("programs", [])
-    for stage in commands_in(parse(outcome.command)):
-        program = program_of(stage.words)
-        if program not in programs and program.replace("-", "").replace("_", "").replace(".", "").isalnum():
-            programs.append(program)
-    del programs[:-_MOST_PROGRAMS]
 
 
 def note_check(ledger: Ledger, outcome: Outcome, exit_zero: bool) -> None:

@@ -22,7 +22,7 @@ from hippo.store.workspace import Workspace
 from hippo.text.finding import NOTE, OK, PROBLEM, Finding
 from hippo.upkeep.databases import set_aside_in
 
-_OWN_PROGRAM = (b"hippo.cli.entry", b"hippo.entry", b"hooks/launch.sh", b"the hippo plugin")
+_OWN_PROGRAM = (b"hippo.entry", b"hooks/launch.sh", b"the hippo plugin")
 
 
 _FAILURE_IS_KEPT = 15 * 60  # seconds

@@ -63,7 +63,6 @@ def _blank_ledger() -> Any:
         "checks": {},
         "unresolved": [],
         "waiting": [],
-        "programs": [],
         "undone": [],
         "story": {
             "started": 0.0,

@@ -9,8 +9,8 @@ import pytest
 from hippo.agents.formats import AnyReader
 from hippo.base import programs
 from hippo.project import settings
-from tests.support import ROOT, Box, user
 from tests.agents.rollouts import THREAD, compacted, header, item, line, prompt, ran, reply, write
+from tests.support import ROOT, Box, user
 
 LATER = "01a20000-0002-7000-8000-00000000000b"
 

@@ -9,8 +9,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.support import ROOT, Box, bash, user
 from tests.store.test_formats import unpack
+from tests.support import ROOT, Box, bash, user
 
 WORDS = "never bill zebracorp twice, whatever they say"
 

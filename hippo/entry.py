@@ -1,4 +1,7 @@
-"""Choose the surface before anything is set up: hooks and the MCP server must not wait for packages."""
+"""Choose the surface before anything is set up: hooks and the MCP server must not wait for packages.
+
+Installed commands and wired hooks name this module, so it stays where it is.
+"""
 
 import gc
 import os
