@@ -108,6 +108,7 @@ def test_sessions_from_before_hippo_are_taken_in(codex):
 
 
 def test_continue_picks_up_the_other_agents_work(host, plugin, trusted):
+    host.env["CLAUDE_CODE_ENTRYPOINT"] = "claude-desktop"  # a person's session: a script's is never resumed
     write = claude_api.tool("Write", file_path=str(host.project / "tax.py"), content="RATE = 19\n")
     with host.session("--allowedTools", "Write") as first:
         first.send("Add the reduced VAT rate to the tax module", write, claude_api.say("The rounding is still to do."))
