@@ -89,7 +89,9 @@ def _results(future: Future[list[Result]], work: Callable[[Task], Iterator[Resul
 
 
 def _all_of(work: Callable[[Task], Iterator[Result]], task: Task) -> list[Result]:
-    return list(work(task))
+    results = list(work(task))
+    gc.collect(0)  # what the task left in cycles, which may hold a whole transcript
+    return results
 
 
 def _prepare() -> None:

@@ -3,7 +3,7 @@
     python -m tests.benchmarks.bulk DATA_FOLDER [OLDER [SESSIONS]]
 
 OLDER is a folder that holds the older release, or a commit of this repository. The sessions are the real ones of
-DATA_FOLDER/history, repeated under new ids if there are too few. They are abridged, so each is brought to four times
+DATA_FOLDER/history, repeated under new ids and dates if there are too few. They are abridged, so each is brought to four times
 its size: where a tool's result was cut, it gets text from the files that the sessions read, and the record gets the
 second copy of it that Claude Code writes. CPU counts every child. Memory is the peak of all the processes together
 (their proportional set sizes), so it needs Linux.
@@ -34,6 +34,7 @@ from tests.support import ROOT
 _OLDER = "99ba2e5"  # 0.2.0
 _TIMES_THE_SIZE = 4
 _CUT = "[abridged]"
+_YEAR = re.compile(rb'"timestamp": ?"(\d{4})')
 _ID = re.compile(rb'"([0-9a-f]{8})(-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{12})"')
 
 
@@ -83,6 +84,11 @@ def renamed(data, copy):
     return _ID.sub(lambda found: b'"%08x%b"' % (int(found[1], 16) ^ copy, found[2]), data)
 
 
+def a_year_earlier(data, times):
+    """A record without an id is known by its time, so a copy at the same time would read as a fork."""
+    return _YEAR.sub(lambda found: b'"timestamp":"%d' % (int(found[1]) - times), data)
+
+
 def write_sessions(folder, box, count):
     """Into the box's folder of transcripts, the first as the oldest. Returns their paths."""
     paths = [path for found in projects(folder).values() for path in found]
@@ -93,6 +99,7 @@ def write_sessions(folder, box, count):
     written = []
     for n in range(count):
         data = renamed(gzip.decompress(paths[n % len(paths)].read_bytes()), n // len(paths))
+        data = a_year_earlier(data, n // len(paths))
         written.append(box.transcript(uuid.UUID(int=rng.getrandbits(128))))
         written[-1].write_bytes(padded(data, bodies, rng, str(box.project)))
         os.utime(written[-1], (time.time() - (count - n) * 3600,) * 2)
