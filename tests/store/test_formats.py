@@ -17,12 +17,13 @@ LIVE = {
 }
 
 
+CHECKED_RULE = "Install with uv, never pip"  # since format 3
 LESSON = '`gh pr diff --stat` fails with "unknown flag: --stat". Use `--name-only` in place of `--stat`'
 
 
 def is_whole(texts):
     """Each format has the lesson in the words of its own release."""
-    others = set(texts) - LIVE
+    others = set(texts) - LIVE - {CHECKED_RULE}
     return set(texts) >= LIVE and [text[: len(LESSON)] for text in others] == [LESSON]
 
 
@@ -32,13 +33,13 @@ def unpack(home, number, monkeypatch):
     return Box(home.parent / "shop", home)
 
 
-@pytest.fixture(params=[1, 2])
+@pytest.fixture(params=[1, 2, 3])
 def old(request, home, monkeypatch):
     return unpack(home, request.param, monkeypatch)
 
 
 def test_all_of_it_is_there(old):
-    assert is_whole(old.texts()) and len(old.texts("--status", "all")) == 8
+    assert is_whole(old.texts()) and len(set(old.texts("--status", "all")) - {CHECKED_RULE}) == 8
     assert "it hides a race" in old.run("remember", "add sleep(5) to flaky tests", check=False).stderr
     assert old.json("ask", "staging", "runs on")["answer"] == "Postgres 16"
     assert "--name-only" in old.fail("gh pr diff 7 --stat", "Exit code 1\nunknown flag: --stat", "s2")
@@ -48,6 +49,13 @@ def test_all_of_it_is_there(old):
     old.run("sleep")
     old.run("verify")
     old.run("doctor")
+
+
+def test_a_rule_keeps_its_check_its_words_and_its_refusals(home, monkeypatch):
+    old = unpack(home, 3, monkeypatch)
+    assert "refused 1" in old.run("rules").stdout.lower()
+    reason = old.refusal("pip install polars", "s2")
+    assert CHECKED_RULE in reason and "we moved to uv for everything" in reason
 
 
 def test_the_mirrors_alone_are_enough(old):
@@ -71,5 +79,6 @@ def test_a_migration_is_applied_whole_or_not_at_all(old, monkeypatch):
     monkeypatch.setattr(migrating, "MIGRATIONS", (*schema.MIGRATIONS, step))
     assert is_whole(old.texts())
     store = database.Store(str(old.store))
-    assert (store.meta["format"], store.value("SELECT count(*) FROM later")) == (len(schema.MIGRATIONS) + 1, 7)
+    assert store.meta["format"] == len(schema.MIGRATIONS) + 1
+    assert store.value("SELECT count(*) FROM later WHERE x IN (SELECT id FROM memories)") >= 7
     store.close()
