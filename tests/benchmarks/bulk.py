@@ -3,10 +3,10 @@
     python -m tests.benchmarks.bulk DATA_FOLDER [OLDER [SESSIONS]]
 
 OLDER is a folder that holds the older release, or a commit of this repository. The sessions are the real ones of
-DATA_FOLDER/history, repeated under new ids and dates if there are too few. They are abridged, so each is brought to four times
-its size: where a tool's result was cut, it gets text from the files that the sessions read, and the record gets the
-second copy of it that Claude Code writes. CPU counts every child. Memory is the peak of all the processes together
-(their proportional set sizes), so it needs Linux.
+DATA_FOLDER/history, repeated under new ids and dates if there are too few. They are abridged, so each is brought to
+four times its size: where a tool's result was cut, it gets text from the files that the sessions read, and the record
+gets the second copy of it that Claude Code writes. CPU counts every child. Memory is the peak of all the processes
+together (their proportional set sizes), so it needs Linux.
 """
 
 import gzip
