@@ -44,6 +44,8 @@ def _address_of(project_root: str, name: str, pushing: bool) -> str:
 def _plain_address(url: str) -> str:
     """The same for the ssh and the https address of one repository."""
     url = url.removeprefix("file://")
+    if not os.path.exists(url) and os.path.exists(f"{url}.git"):  # git tries that too
+        url += ".git"
     if os.path.exists(url):
         return os.path.realpath(url).removesuffix(f"{os.sep}.git")
     place = url.partition("://")[2] or url.replace(":", "/", 1)
@@ -52,12 +54,16 @@ def _plain_address(url: str) -> str:
 
 
 def _code_remotes(project_root: str) -> list[str]:
-    """The addresses of `origin`, and of each remote that a branch tracks or pushes to."""
+    """The addresses of `origin`, and of each remote that a branch tracks or pushes to, or that has had our commits."""
     settings = ask(project_root, "config", "--get-regexp", r"^(branch\..*\.(push)?remote|remote\.pushdefault)$")
     names = {"origin", *(line.rpartition(" ")[2] for line in settings.splitlines())}
+    related = []  # a remote that is ahead of us lists no commit that we know, but what was fetched from it does
+    for first_commit in ask(project_root, "rev-list", "--max-parents=0", "--branches").split()[:10]:
+        related += ask(project_root, "branch", "--remotes", "--format=%(refname)", "--contains", first_commit).split()
     found = [project_root]
-    for name in names.intersection(ask(project_root, "remote").split()):
-        found += _addresses(project_root, name, "--all") + _addresses(project_root, name, "--push", "--all")
+    for name in ask(project_root, "remote").split():
+        if name in names or any(ref.startswith(f"refs/remotes/{name}/") for ref in related):
+            found += _addresses(project_root, name, "--all") + _addresses(project_root, name, "--push", "--all")
     return found
 
 

@@ -7,7 +7,7 @@ from hippo.archive import gate
 from hippo.archive.repository import Repository
 from hippo.base import limits
 from tests.archive.support import archive_of, every_object, git, other_machine, paths, rebuilt, recalled, take, tamper
-from tests.support import bash, call, fake_token, user
+from tests.support import Box, bash, call, fake_token, user
 
 
 @pytest.fixture
@@ -126,7 +126,7 @@ def test_a_forgotten_session_leaves_the_remotes_branch_and_is_not_pulled_back(bo
     assert b"egret" not in every_object(archive_of(box))
 
 
-@pytest.mark.parametrize("kind", ["empty origin", "tracked", "has the commits"])
+@pytest.mark.parametrize("kind", ["empty origin", "tracked", "has the commits", "is ahead"])
 def test_transcripts_never_go_where_the_code_does(box, remote, kind):
     box.commit()
     name = "origin" if kind == "empty origin" else "team"
@@ -135,8 +135,14 @@ def test_transcripts_never_go_where_the_code_does(box, remote, kind):
         box.git("config", "branch.main.remote", name)
     if kind == "has the commits":
         box.git("push", "-q", name, "main")
+    if kind == "is ahead":
+        box.git("push", "-q", name, "main")
+        box.git("clone", "-q", "-b", "main", remote, box.home / "teammate")
+        teammate = Box(box.home / "teammate", box.home, git=False)
+        teammate.commit("later")
+        teammate.git("push", "-q")
     take(box, "s1", user("heron"))
-    for given in (name, remote, f"file://{remote}/"):
+    for given in (name, remote, f"file://{remote}/", str(remote).removesuffix(".git")):
         assert "where this project's code goes" in box.run("push", given, check=False).stderr
     assert b"heron" not in every_object(remote)
 
