@@ -21,24 +21,29 @@ if TYPE_CHECKING:
 
         def branch(self, step: Step) -> str: ...
 
+        def text_of(self, path: str) -> str:
+            """What the file holds before the call; empty if that is not known."""
+
         def has_passed(self, commands: list[list[str]]) -> bool:
             """Whether one of these has passed since the session's last edit."""
 
 
 EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit", "apply_patch")
+_ONLY_ASKING = frozenset(("--help", "--version", "--collect-only", "--dry-run"))
 _PATCH_HEADINGS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
 
 class Step:
     """A program that is run, or a change to the file `path`. A change's `text` is None if it cannot be known."""
 
-    __slots__ = ("old_text", "path", "run", "text")
+    __slots__ = ("is_whole_file", "old_text", "path", "run", "text")
 
     def __init__(self, text: str | None, run: Run | None = None, path: str = "", old_text: str = "") -> None:
         self.text = text
         self.run = run
         self.path = path
         self.old_text = old_text
+        self.is_whole_file = False
 
     @property
     def folder(self) -> str:
@@ -62,9 +67,13 @@ def steps_of_edit(tool: str, given: dict[str, Any]) -> list[Step]:
     if tool == "apply_patch":
         return _steps_of_patch(_text(given, "command", "input", "patch"))
     path = _text(given, "file_path", "notebook_path")
+    if tool == "Write" and path:
+        step = Step(_text(given, "content"), path=path)
+        step.is_whole_file = True
+        return [step]
     edits = given["edits"] if isinstance(given.get("edits"), list) else [given]
     return [
-        Step(_text(edit, "new_string", "content", "new_source"), path=path, old_text=_text(edit, "old_string"))
+        Step(_text(edit, "new_string", "new_source"), path=path, old_text=_text(edit, "old_string"))
         for edit in edits
         if path and isinstance(edit, dict)
     ]
@@ -113,12 +122,19 @@ def _is_about(check: Check, step: Step, situation: Situation) -> bool:
         run = step.run
         return bool(run and not step.path and any(run.begins_with(words_of(words)) for words in check["on_command"]))
     if not step.path:
-        return "on_path" not in check
+        return "on_path" not in check and not (step.run and _looks_for_text(step.run))
     path = situation.relative(step.path, step.folder)
     return bool(path) and any(globs.matches(glob, path) for glob in check.get("on_path", ["*"]))
 
 
-def _text_offends(check: Check, step: Step) -> bool:
+def _looks_for_text(run: Run) -> bool:
+    """Getting rid of a word begins with a search for it, and may go on with sed."""
+    from hippo.shell.programs import is_search, reads_only
+
+    return run.program == "sed" or is_search(run.words) or reads_only(run.words)
+
+
+def _text_offends(check: Check, step: Step, situation: Situation) -> bool:
     text = step.text
     if text is None:
         return not check.keys() & {"containing", "lacking"}
@@ -127,24 +143,34 @@ def _text_offends(check: Check, step: Step) -> bool:
     if "containing" not in check:
         return True
     # An edit repeats the lines around its change, and is not to blame for what they hold.
-    return any(occurrences(wanted, text) > occurrences(wanted, step.old_text) for wanted in check["containing"])
+    old_text = situation.text_of(step.path) if step.is_whole_file else step.old_text
+    return any(occurrences(wanted, text) > occurrences(wanted, old_text) for wanted in check["containing"])
 
 
 def breaks(check: Check, steps: list[Step], situation: Situation) -> bool:
     """Whether every part of the check holds for one of a call's steps."""
     for at, step in enumerate(steps):
-        if not (_is_about(check, step, situation) and _text_offends(check, step)):
+        if not (_is_about(check, step, situation) and _text_offends(check, step, situation)):
             continue
         if "on_branch" in check and not _is_on(situation.branch(step), check["on_branch"]):
             continue
         if "unless_ran" in check:
             if step.folder and not situation.relative("file", step.folder):
                 continue  # it runs outside the project, as in a scratch repository, so these edits are not its
-            commands = [words_of(words) for words in check["unless_ran"]]
-            if runs_one_of(commands, steps[:at]) or situation.has_passed(commands):
+            if _ran_first([words_of(words) for words in check["unless_ran"]], steps[:at], situation):
                 continue
         return True
     return False
+
+
+def _ran_first(commands: list[list[str]], earlier: list[Step], situation: Situation) -> bool:
+    """Whether one of the commands comes after the last edit, among the call's earlier steps or before the call."""
+    for step in reversed(earlier):
+        if step.path and situation.relative(step.path, step.folder):
+            return False
+        if runs_one_of(commands, [step]):
+            return True
+    return situation.has_passed(commands)
 
 
 def _is_on(branch: str, names: list[str]) -> bool:
@@ -152,4 +178,8 @@ def _is_on(branch: str, names: list[str]) -> bool:
 
 
 def runs_one_of(commands: list[list[str]], steps: list[Step]) -> bool:
-    return any(step.run.runs(words) for step in steps if step.run for words in commands)
+    for run in (step.run for step in steps if step.run):
+        asking = _ONLY_ASKING.intersection(run.words)
+        if any(run.runs(words) and asking.issubset(words) for words in commands):
+            return True
+    return False

@@ -56,6 +56,9 @@ class _Then:
     def branch(self, step: Step) -> str:
         return (step.run and (step.run.checked_out or step.run.branch)) or self.current_branch
 
+    def text_of(self, path: str) -> str:
+        return ""
+
     def has_passed(self, commands: list[list[str]]) -> bool:
         return runs_one_of(commands, self.passed)
 
@@ -120,7 +123,7 @@ def try_on_the_past(ws: Workspace, check: dict[str, list[str]]) -> Trial:
     commands = [*check.get("on_command", ()), *check.get("unless_ran", ())]
     programs = [runs_in(words)[0].program if runs_in(words) else words_of(words)[0] for words in commands]
     if "on_command" not in check:
-        programs += [">", "tee ", " -i"] if "on_path" in check else [" "]
+        programs += [">", "tee ", "sed ", "perl ", "cp ", "mv "] if "on_path" in check else [" "]
     replay = _Replay(ws, check)
     rows = look_up(ws, lambda index: index.commands_and_edits(programs)) or []
     for _, of_one_transcript in groupby(rows, key=lambda row: row.n >> TRANSCRIPT_SHIFT):

@@ -19,6 +19,8 @@ _VALUED = frozenset(
     "-C -c -F -f -j -n -p -R -w --git-dir --work-tree --prefix --filter --cwd --dir --directory --workspace --file "
     "--namespace --context --repo --project --profile --region".split()
 )
+_BUNDLERS = ("rm", "cp", "git")  # for them `-rf` is `-r -f`; for `go` or `find` it would be one option
+_PRINTERS = ("cat", "echo", "printf")
 _RUNNERS = (
     ("npx",), ("bunx",), ("uvx",), ("uv", "run"), ("poetry", "run"), ("pnpm", "exec"), ("bundle", "exec"),
     ("python", "-m"), ("python3", "-m"),
@@ -28,7 +30,7 @@ _RUNNERS = (
 class Run:
     """One program with its arguments, without their quotes."""
 
-    __slots__ = ("branch", "checked_out", "folder", "redirected_to", "text", "words")
+    __slots__ = ("branch", "checked_out", "fed_by", "folder", "redirected_to", "text", "words")
 
     def __init__(self, words: list[str], text: str, place: _Place) -> None:
         self.words = words
@@ -37,6 +39,7 @@ class Run:
         self.branch = place.branch  # that an earlier step went to
         self.checked_out = place.checked_out  # an earlier step's `git checkout NAME`, which is a branch or a path
         self.redirected_to: list[str] = []
+        self.fed_by = ""  # the program before it in a pipeline
 
     @property
     def program(self) -> str:
@@ -49,6 +52,8 @@ class Run:
         rest = self.words[1:]
         for at, word in enumerate(wanted[1:], 1):
             if word.startswith("-"):
+                if self.program in _BUNDLERS:
+                    return _has_options(_unbundled(rest), _unbundled(wanted[at:]))
                 return _has_options(rest, wanted[at:])
             found = _place_of(word, rest)
             if found < 0:
@@ -67,15 +72,20 @@ class Run:
 
     def written(self) -> list[str]:
         """The files into which it puts the agent's own text. What a generator prints is no edit."""
-        if self.program in ("cat", "echo", "printf"):
+        if self.program in _PRINTERS:
             return self.redirected_to
-        return [word for word in self.words[1:] if not word.startswith("-")] if self.program == "tee" else []
+        if self.program == "tee" and self.fed_by in ("", *_PRINTERS):
+            return [word for word in self.words[1:] if not word.startswith("-")]
+        return []
 
     def rewritten(self) -> list[str]:
-        """The files that it changes in place."""
+        """The files that it changes in place or replaces."""
         options = [word for word in self.words[1:] if word.startswith("-")]
-        if self.program in ("sed", "perl") and any(word.startswith(("-i", "-pi", "--in-place")) for word in options):
-            return [word for word in self.words[1:] if word and word not in options][1:]  # the first is the script
+        others = [word for word in self.words[1:] if word and word not in options]
+        if self.program in ("sed", "perl") and any(map(_means_in_place, options)):
+            return others[1:]  # the first is the script
+        if self.program in ("cp", "mv") and len(others) > 1 and "-t" not in options:
+            return others[-1:]
         return []
 
 
@@ -100,6 +110,29 @@ def _place_of(wanted: str, words: list[str]) -> int:
             break
         previous = word
     return -1
+
+
+def _means_in_place(option: str) -> bool:
+    """`-i`, also after other letters, as in `-Ei` and `-0pi`."""
+    return option.startswith("--in-place") or option[1:].lstrip("Ernp0").startswith("i")
+
+
+def _unbundled(words: list[str]) -> list[str]:
+    found = []
+    for word in words:
+        if word.startswith("-") and word[1:].isalpha():
+            found += [f"-{letter}" for letter in word[1:]]
+        else:
+            found.append(word)
+    return found
+
+
+def _pushed_to(arguments: list[str]) -> str:
+    """The branch that the last refspec of a `git push` names; empty if it goes to the current one."""
+    after = arguments[arguments.index("push") + 1 :]
+    named = [word for before, word in zip(["", *after], after) if not word.startswith("-") and before != "-o"]
+    target = named[-1].rpartition(":")[2].lstrip("+").removeprefix("refs/heads/") if len(named) > 1 else ""
+    return "" if target in ("HEAD", "@") or "$" in target else target
 
 
 def _has_options(words: list[str], wanted: list[str]) -> bool:
@@ -224,6 +257,7 @@ class _Walker:
         self._place.folder = outer_folders[0]
 
     def _simple_command(self, raw: list[str], is_fed: bool, depth: int) -> None:
+        fed_by = self.found[-1].program if is_fed and self.found else ""
         for word in raw:
             for inner in _substitutions(word):
                 self.walk(inner, depth + 1)
@@ -235,6 +269,7 @@ class _Walker:
         while words:
             run = Run(words, text, self._place)
             run.redirected_to = targets
+            run.fed_by = fed_by
             self.found.append(run)
             words = self._follow(run, depth)
 
@@ -263,6 +298,9 @@ class _Walker:
             run.folder = _folder_after(run.folder, arguments[1])
         if run.begins_with(["git", "worktree", "add"]):
             self._place.branch = UNKNOWN_BRANCH
+        if run.begins_with(["git", "push"]) and (target := _pushed_to(arguments)):
+            run.branch = target
+            run.checked_out = ""
         for verb in ("checkout", "switch"):
             at = _place_of(verb, arguments)
             rest = arguments[at + 1 :]

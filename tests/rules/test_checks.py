@@ -98,6 +98,11 @@ def test_an_edit_is_refused_for_what_it_adds_and_a_generator_is_not(box):
         ([bash("make lint"), bash("echo x > a.py")], "deny"),
         ([bash("make lint"), edit("/tmp/message.txt")], ""),
         ([edit("a.py"), bash("make lint", "2 errors", failed=True)], "deny"),
+        ([bash("make lint"), bash("make lint", "2 errors", failed=True)], "deny"),
+        ([bash("make lint"), bash("make lint --help")], ""),
+        ([edit("a.py"), bash("make lint --help")], "deny"),
+        ([edit("a.py"), bash("make lint 2>&1 | tee lint.log")], ""),
+        ([bash("make lint"), bash("echo x | tee a.py")], "deny"),
         ([bash("make lint"), call("Read", {"file_path": "a.py"}, "x" * 400_000)], ""),
     ],
 )
@@ -106,6 +111,43 @@ def test_a_step_must_have_passed_since_the_last_edit(box, records, wanted):
     box.append("s1", user("go on"), *records)
     assert verdict(box, "git commit -m a") == wanted
     assert verdict(box, "make lint && git commit -m a") == ""
+
+
+def test_an_edit_in_the_same_call_comes_after_the_step_that_passed(box):
+    box.remember("Lint first", "--on-command", "git commit", "--unless-ran", "make lint")
+    box.append("s1", bash("make lint"))
+    refused = ["sed -i s/a/b/ a.py && git commit -a", "make lint && sed -i s/a/b/ a.py && git commit -a"]
+    passed = ["sed -i s/a/b/ a.py && make lint && git commit -a", "echo Fix > /tmp/message && git commit -a"]
+    assert [verdict(box, command) for command in refused + passed] == ["deny"] * 2 + [""] * 2
+
+
+def test_a_push_is_on_the_branch_that_it_goes_to(box):
+    box.commit()
+    box.remember("Never push to main", "--on-command", "git push", "--on-branch", "main")
+    refused = ["git push", "git push -u origin HEAD", "git switch -c side && git push origin +HEAD:refs/heads/main"]
+    passed = ["git push origin side", "git push origin v1.0", "git push -o ci.skip origin main:side"]
+    assert [verdict(box, command) for command in refused + passed] == ["deny"] * 3 + [""] * 3
+
+
+def test_short_options_count_in_any_order_and_grouping(box):
+    box.remember("Delete with care", "--on-command", "rm -rf")
+    refused = ["rm -fr a", "rm -r -f a", "rm -rfv a"]
+    assert [verdict(box, command) for command in [*refused, "rm -r --preserve-root a"]] == ["deny"] * 3 + [""]
+
+
+def test_copying_or_moving_over_a_file_is_a_write(box):
+    box.remember("Leave .env alone", "--on-path", ".env")
+    refused = ["cp .env.example .env", "mv /tmp/x .env", "sed -Ei s/a/b/ .env"]
+    assert [verdict(box, command) for command in [*refused, "cp .env /tmp/saved"]] == ["deny"] * 3 + [""]
+
+
+def test_a_banned_word_may_be_searched_for_removed_and_left_where_it_is(box):
+    box.remember("No zedword", "--containing", "zedword")
+    passed = ["grep -rn zedword src | head", "git log -S zedword", "sed -i s/zedword/x/ a.py"]
+    assert [verdict(box, command) for command in [*passed, "git commit -m zedword"]] == [""] * 3 + ["deny"]
+    (box.project / "a.py").write_text("zedword\n")
+    for content, wanted in (("zedword\nmore\n", ""), ("zedword\nzedword\n", "deny")):
+        assert box.decision("Write", {"file_path": str(box.project / "a.py"), "content": content}).verdict == wanted
 
 
 def test_a_subagents_edit_counts_too(box):
@@ -151,7 +193,7 @@ def test_a_check_that_is_off_retired_or_at_fault_lets_the_call_run(box, monkeypa
         (["--on-command", "a && b"], "one plain command"), (["--on-command=--force"], "program"),
         (["--on-branch", "main"], "nearly every call"), (["--on-command", "a", "--on-path", "b"], "no call is both"),
         (["--on-path", "src/[a"], "bracket"), (["--on-path", "../a"], "no files"),
-        (["--containing", fake_token()], "secret"),
+        (["--containing", fake_token()], "secret"), (["--on-path", "/etc/*"], "outside"),
         (["--until", "soon"], "not a day"), (["--until", ""], "not a day"), (["--until", "2020-01-01"], "has passed"),
         (["--quote", ""], "quotation"), (["--quote", "nobody said this"], "did not type"),
     ],
