@@ -65,7 +65,7 @@ PHRASES = (
 _TOLD = (
     " pass is", " pass was", " pass for", " pass o", "pw is", "pwd is", "pw was", "pwd was", "pw for", "pwd for",
     "login:", "login is", "login for", "log in:", "account:", "account is", "creds", "credential", "the pass",
-    "my pass", "the pw", "password", "passphrase",
+    "my pass", "the pw", "password", "passphrase", " to log", " to sign",
 )  # fmt: skip
 _LOG_IN = (
     "log in", "login", "log on", "logged in", "logging in", "sign in", "signin", "signed in", "ssh ", "connect ",
@@ -124,9 +124,7 @@ def has_sentence(lowered: str) -> bool:
     """Whether it may tell a password in one of the ways that `sentences` knows."""
     if any(map(lowered.__contains__, _TOLD)):
         return True
-    return (" as " in lowered or " with " in lowered or " using " in lowered) and any(
-        map(lowered.__contains__, _LOG_IN)
-    )
+    return (" as " in lowered or " with" in lowered or " using" in lowered) and any(map(lowered.__contains__, _LOG_IN))
 
 
 def has_hint(text: str) -> bool:

@@ -11,13 +11,16 @@ _VALUE = r"""["'`]?(?P<secret>[^\s"'`]{6,100}?)["'`]?(?=[.,;:)]?(?:\s|$))"""
 _USER = r"""["'`]?[\w.@+\\-]{2,60}["'`]?"""
 _WORD = r"(?:password|passphrase|passcode|passwd|pass|pwd?)"
 _LOG_IN = r"(?:(?:log|sign)(?:ged|ed|ging|ing|s)?[ -]?(?:in|on)(?:to)?|ssh|connect|authenticate)"
+# `O(n^2)`, `100GB+`, and words joined by hyphens, such as `psycopg2-binary`
+_ORDINARY = r"O\(.*|\d+[A-Za-z]{1,2}\+?|[a-z0-9]+(?:-[a-z]+)+"
 _PATTERNS = (
     rf"(?<!\S){_VALUE} (?:as|is|for) (?:the|my|its|your|our|their) (?:\w{{1,20}} )?{_WORD}\b",
     rf"\b(?:pass|pwd?)(?: (?:for|of|on) [\w .@-]{{1,40}}?)? (?:is|was)(?: now)? {_VALUE}",
     rf"\b(?:login|log in|credentials?|creds|account)(?: (?:for|of|on|to) [\w .@-]{{1,40}}?)?(?::| is| are| with)"
     rf" {{1,3}}{_USER}(?: ?[/:] ?| and |, ){_VALUE}",
     rf"\b{_LOG_IN}\b[^\n]{{0,60}}? (?:as|with|using) (?:user(?:name)? )?{_USER}"
-    rf"(?:,? (?:with|using|and)(?: the)?(?: {_WORD})? | ?[/:] ?){_VALUE}",
+    rf"(?:,? (?:with|using|and)(?: the)?(?: {_WORD})?\s| ?[/:] ?){_VALUE}",
+    rf"\buse {_USER} ?/ ?{_VALUE} to {_LOG_IN}\b",
 )
 
 
@@ -32,6 +35,8 @@ def spans(text: str) -> list[tuple[int, int, str]]:
 
 def _may_be_password(value: str) -> bool:
     if values.is_stand_in(value) or values.is_code(value) or values.is_place(value) or values.is_technical_word(value):
+        return False
+    if re.fullmatch(_ORDINARY, value):
         return False
     if "/" in value or not re.search(r"\d|[!@#$%^&*+~].", value):  # a path, or a word that ends in an exclamation
         return values.is_random(value) and "/" not in value
