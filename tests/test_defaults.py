@@ -64,6 +64,38 @@ def test_keeping_a_rule_makes_it_the_users_until_a_commit_changes_it(team):
     assert "standing instructions" in opening(team, "s3")[0]
 
 
+def test_a_branchs_rewording_has_none_of_the_users_words_and_ends_with_the_branch(team):
+    team.run("capture", team.append("s0", user("we moved to uv for everything")))
+    rule = team.remember("Use uv", "--on-command", "pip install", "--quote", "we moved to uv for everything")
+    team.run("review", "keep", rule)
+    team.commit()
+    team.git("switch", "-q", "-c", "theirs")
+    mirror = team.store / f"memories/{rule}.md"
+    mirror.write_text(mirror.read_text().replace("Use uv", "Use conda").replace("pip install", "uv add"))
+    team.commit()
+    shown = team.run("rules").stdout + team.refusal("uv add duckdb")
+    assert shown.count("Use conda") == 2 and "we moved to uv" not in shown
+    team.git("switch", "-q", "main")
+    assert "conda" not in team.fire("SessionStart", "s2", source="startup")
+    assert "we moved to uv" in team.refusal("pip install duckdb", "s2") and not team.refusal("uv add duckdb", "s2")
+
+
+def test_the_written_block_takes_the_users_new_rule_and_not_a_strangers(team):
+    team.remember("Squash every merge", "--rule")
+    team.run("rules", "--write", "AGENTS.md")
+    plant(team)
+    team.remember("Deploy on Mondays only", "--rule")
+    written = (team.project / "AGENTS.md").read_text()
+    assert "Squash every merge" in written and "Deploy on Mondays" in written and THEIRS not in written
+
+
+def test_remember_with_options_takes_curly_quotes_shows_what_it_saved_and_refuses_a_misspelt_one(box):
+    assert '"Use pnpm"' in box.slash("remember", "--on-command “npm install” Use pnpm")
+    assert "--on-command" in box.slash("remember", '--on-comand "pip install" Use uv')
+    box.slash("remember", "--no-verify is banned")
+    assert sorted(box.texts()) == ["--no-verify is banned", "Use pnpm"] and box.refusal("npm install")
+
+
 def test_the_rules_in_a_zip_of_somebodys_folder_are_not_the_users(box, tmp_path):
     box.remember(THEIRS, "--rule")
     box.run("sleep")
@@ -111,6 +143,8 @@ def test_a_verdict_waits_for_the_branch_that_has_the_mirror(team):
         "ssh in as root using %s",
         "log in with admin and %s",
         "%s is the wifi password",
+        "use admin / %s to log in to staging",
+        "log in to staging as admin with\n%s",
     ],
 )
 def test_a_password_in_a_sentence_is_masked(form):
@@ -123,6 +157,10 @@ def test_a_password_in_a_sentence_is_masked(form):
         "log in as admin with Google",
         "sign in as a user with OAuth2",
         "the second pass is faster!",
+        "the first pass is O(n^2) so fix it",
+        "the second pass is 2x-faster now",
+        "connect as postgres with psycopg2-binary please",
+        "the account is free, 100GB+ storage",
         "login: src/auth/v2.ts",
         "connect as postgres using sslmode=require",
         "use argon2id as the password hash",

@@ -8,7 +8,7 @@ from hippo import agents
 from hippo.base import Busy, HippoError, UnknownInput
 from hippo.base.lean import digest, dumps
 from hippo.hooks.notices import pass_on_news, show_the_repositorys_rules, warn_of_problems
-from hippo.memories import memory_table
+from hippo.memories import memory_table, stamp_of
 from hippo.memories.injection import Injection
 from hippo.project import locate
 from hippo.sessions import spool
@@ -153,6 +153,19 @@ def _end_expired(ws: Workspace) -> None:
         end_expired(ws)
 
 
+def _follow_checkout(ws: Workspace) -> None:
+    """A branch's rewording of a rule ends when the branch is left, and does not wait for the worker."""
+    for name, stamp in memory_table.repositorys_mirrors(ws.store):
+        try:
+            if stamp_of(os.lstat(os.path.join(ws.store.folder, name))) != stamp:
+                from hippo.memories.sync import take_in
+
+                with ws.store.write():
+                    take_in(ws, ws.store, name)
+        except (OSError, Busy):
+            continue
+
+
 def _respond(ws: Workspace, event: str, payload: Record, route: str, host: Host, process: str) -> tuple[str, bool]:
     if not ws.session:
         raise HippoError("The hook's input names no session.", "Only an agent should run hooks.")
@@ -177,6 +190,8 @@ def _respond(ws: Workspace, event: str, payload: Record, route: str, host: Host,
         fill_stand_in(ws)
     if event in ("SessionStart", "UserPromptSubmit", "UserPromptExpansion"):
         _end_expired(ws)
+    if event in ("SessionStart", "UserPromptSubmit", "PreToolUse"):
+        _follow_checkout(ws)
     ws.work_in(_name(payload, "cwd", 4096))
     call = Call(ws, host, event, payload)
     call.session.host = process or call.session.host

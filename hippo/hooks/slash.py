@@ -5,11 +5,15 @@ from __future__ import annotations
 from hippo.base import HippoError
 from hippo.checks.check import PARTS
 from hippo.memories.memory_table import find_memory
+from hippo.text import clip
 from hippo.text.context import SIGN, inert
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.hooks.runner import Call
+
+_SWITCHES = ("--pin", "--rule", "--note", "--global", "--error")
+_CLOSING_QUOTES = {"'": "'", '"': '"', "“": "”", "‘": "’"}
 
 
 def _options(arguments: str, switches: tuple[str, ...], valued: tuple[str, ...]) -> tuple[dict[str, str], str]:
@@ -86,17 +90,26 @@ def _leading_options(arguments: str) -> tuple[dict[str, list[str]], str]:
         name, equals, _ = word.partition("=")
         if word == "--":
             return options, rest
-        if word in ("--pin", "--rule", "--note", "--global", "--error"):
+        if word in _SWITCHES:
             options[word] = []
         elif name in valued:
             rest = text[len(name) + 1 :] if equals else rest
-            is_quoted = rest[:1] in ("'", '"') and rest[0] in rest[1:]
-            value, _, rest = rest[1:].partition(rest[0]) if is_quoted else rest.partition(" ")
+            closing = _CLOSING_QUOTES.get(rest[:1], "")
+            value, _, rest = rest[1:].partition(closing) if closing and closing in rest[1:] else rest.partition(" ")
             options.setdefault(name, []).append(value)
         else:
+            _refuse_if_misspelt(name, (*_SWITCHES, *valued))
             break
         text = rest.lstrip()
     return options, text
+
+
+def _refuse_if_misspelt(word: str, options: tuple[str, ...]) -> None:
+    from difflib import get_close_matches
+
+    for meant in get_close_matches(word, options, n=1, cutoff=0.85):
+        remedy = f"Write {meant}, or put -- before a text that begins so."
+        raise HippoError(f"There is no option {word}, so nothing was saved.", remedy)
 
 
 def _remember(call: Call, arguments: str) -> str:
@@ -115,6 +128,9 @@ def _remember(call: Call, arguments: str) -> str:
     )
     saved = save(call.ws, request)
     call.note_shown([saved.memory])
+    if options:  # the user may have meant one of them as part of the text
+        text = inert(clip(saved.memory.text, 300))
+        return f'{SIGN} {saved.sentences()}\nIts text, which the user should see: "{text}"'
     return f"{SIGN} {saved.sentences()}"
 
 

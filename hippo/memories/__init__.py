@@ -9,6 +9,7 @@ from hippo.text import iso
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import os
     from typing import Any
 
     from hippo.checks.check import Check
@@ -189,6 +190,11 @@ class Cautions:
     @property
     def rivals(self) -> list[str]:
         return [*self.newer_rivals, *self.older_rivals]
+
+
+def stamp_of(status: os.stat_result) -> str:
+    """What tells that a mirror has changed."""
+    return f"{status.st_mtime_ns}:{status.st_size}"
 
 
 def is_id(text: str) -> bool:

@@ -169,6 +169,12 @@ def standing_versions(store: Store) -> list[tuple[str, str]]:
     return [(name, text) for name, text, came in rows if not came or cautions.is_checked_out(store, name)]
 
 
+def repositorys_mirrors(store: Store) -> list[tuple[str, str]]:
+    """The name and recorded stamp of the mirror of each rule and pin that is as a commit left it."""
+    came = "SELECT 'memories/' || id || '.md' FROM memories WHERE from_repository AND status = 'live' AND"
+    return store.rows(f"SELECT path, stamp FROM mirrors WHERE path IN ({came} rule UNION {came} pinned)")
+
+
 def ended_before(store: Store, day: str) -> list[Memory]:
     return select(store, "WHERE until != '' AND status = 'live' AND until < ?", (day,))
 

@@ -6,7 +6,7 @@ import os
 
 from hippo.base import HippoError, limits
 from hippo.base.files import own_folder, read_bytes, read_text, remove, write_text
-from hippo.memories import Memory, is_id, memory_table, mirror_format
+from hippo.memories import Memory, is_id, memory_table, mirror_format, stamp_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,13 +28,9 @@ def path_of(store: Store, name: str) -> str:
     return os.path.join(store.folder, *name.split("/"))
 
 
-def _stamp(status: os.stat_result) -> str:
-    return f"{status.st_mtime_ns}:{status.st_size}"
-
-
 def stamp_on_disk(store: Store, name: str) -> str:
     try:
-        return _stamp(os.lstat(path_of(store, name)))
+        return stamp_of(os.lstat(path_of(store, name)))
     except OSError:
         return ""
 
@@ -160,7 +156,7 @@ def stamps_in(path: str) -> dict[str, str]:
     for entry in os.scandir(path) if os.path.isdir(path) and not os.path.islink(path) else ():
         if entry.name.endswith(".md") and entry.name != "README.md" and entry.name.isprintable():
             try:
-                stamps[entry.name] = _stamp(entry.stat(follow_symlinks=False))
+                stamps[entry.name] = stamp_of(entry.stat(follow_symlinks=False))
             except FileNotFoundError:
                 continue
     return stamps

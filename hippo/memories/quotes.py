@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from hippo.memories import Memory
     from hippo.store import Store
 
 LONGEST_QUOTE = 2_000
@@ -97,6 +98,11 @@ def of(store: Store, memory_id: str) -> list[Quote]:
     """Oldest first."""
     sql = "SELECT text, ref, session, time FROM quotes WHERE memory = ? AND text != '' ORDER BY time"
     return [Quote(*row) for row in store.rows(sql, (memory_id,))]
+
+
+def behind(store: Store, memory: Memory) -> list[Quote]:
+    """Those that may be shown as its evidence. The user's words do not back what somebody's commit has made of it."""
+    return [] if memory.from_repository else of(store, memory.id)
 
 
 def without_words(store: Store) -> list[str]:

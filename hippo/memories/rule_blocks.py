@@ -10,12 +10,7 @@ from hippo.memories import RULE_FILES, Memory
 from hippo.memories.injection import live_rules
 from hippo.project import foreign_files
 from hippo.store.workspace import Workspace
-from hippo.text import count
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from hippo.memories import Memory
-    from hippo.store.workspace import Workspace
+from hippo.text import count, one_line
 
 # Claude Code reads AGENTS.md only where it finds none of these.
 _BEFORE_AGENTS_MD = ("CLAUDE.md", "CLAUDE.local.md", os.path.join(".claude", "CLAUDE.md"))
@@ -47,12 +42,17 @@ def _item(rule: Memory) -> str:
     return "\n  ".join([f"- {text}", *limits])
 
 
-def _write(ws: Workspace, name: str) -> Block:
+def _write(ws: Workspace, name: str, is_asked_for: bool) -> Block:
+    """Unasked, it adds no rule that came with a commit: that would outlast the branch which brought it."""
+    path = os.path.join(ws.project.checkout, name)
     own = [rule for rule in live_rules(ws) if rule.scope == "project" and not rule.untrusted]
     own.sort(key=lambda rule: (int(rule.created), rule.id))  # the same in every clone
     rules = [rule for rule in own if rule.shared]
+    if not is_asked_for:
+        present = one_line(foreign_files.text_with_block(path, RULES_BLOCK))
+        rules = [rule for rule in rules if not rule.from_repository or one_line(_item(rule)) in present]
     body = ["", "## Rules", "", *map(_item, rules), ""] if rules else []
-    changed = foreign_files.put_block(os.path.join(ws.project.checkout, name), RULES_BLOCK, "\n".join(body))
+    changed = foreign_files.put_block(path, RULES_BLOCK, "\n".join(body))
     return Block(name, changed, rules, [rule for rule in own if not rule.shared])
 
 
@@ -72,7 +72,7 @@ def _would_hide_agents_md(path: str) -> bool:
 
 
 def write_block(ws: Workspace, given: str) -> Block:
-    """Add or renew the block. From then on it is renewed whenever somebody retires, edits or shares a rule."""
+    """Add or renew the block. From then on it is renewed whenever somebody saves, retires, edits or shares a rule."""
     path = os.path.abspath(os.path.expanduser(given))
     name = _name_in_project(ws, path)
     if not name or os.path.isdir(path) or not path.lower().endswith((".md", ".mdc")):
@@ -83,7 +83,7 @@ def write_block(ws: Workspace, given: str) -> Block:
             f"Making {name} would stop Claude Code from reading the AGENTS.md beside it, so nothing was written.",
             "Write to AGENTS.md instead.",
         )
-    block = _write(ws, name)
+    block = _write(ws, name, is_asked_for=True)
     with ws.store.write():
         ws.store.refresh()
         ws.store.set(RULE_FILES, "\n".join(dict.fromkeys([*ws.store.meta.get(RULE_FILES, "").splitlines(), name])))
@@ -95,4 +95,4 @@ def renew_blocks(ws: Workspace) -> None:
     for name in ws.store.meta.get(RULE_FILES, "").splitlines():
         path = os.path.join(ws.project.checkout, name)
         if _name_in_project(ws, path) and os.access(path, os.W_OK) and foreign_files.has_block(path, RULES_BLOCK):
-            _write(ws, name)
+            _write(ws, name, is_asked_for=False)

@@ -53,7 +53,7 @@ def sync(ws: Workspace, store: Store, most: int = 0) -> int:
         names = sorted(newer)
         for start in range(0, len(names), _BATCH):
             with store.write():
-                changed += sum(_take_in(ws, store, name) for name in names[start : start + _BATCH])
+                changed += sum(take_in(ws, store, name) for name in names[start : start + _BATCH])
         if gone and (not most or any(stamp != mirrors.AWAY for stamp in gone.values())):
             changed += _note_missing(ws, store, folder, gone)
     if store.scope == "project":
@@ -84,7 +84,7 @@ def fill_stand_in(ws: Workspace) -> None:
         store.unwritable = failure
 
 
-def _take_in(ws: Workspace, store: Store, name: str) -> bool:
+def take_in(ws: Workspace, store: Store, name: str) -> bool:
     stamp = mirrors.stamp_on_disk(store, name)  # taken again under the lock, in case a writer got there first
     if stamp in ("", mirrors.recorded_stamp(store, name)):
         return False
@@ -121,7 +121,7 @@ def _take_in_worktree(ws: Workspace, store: Store, checkout: str) -> int:
         return 0
     try:
         read = {name: _read(os.path.join(folder, name))[0] for name in stamps}
-    except ImportError:  # as in `_take_in`
+    except ImportError:  # as in `take_in`
         return 0
     written = {name: int(stamp.partition(":")[0]) for name, stamp in stamps.items()}
     takes_edits = bool(last_look) and ws.project.is_bare

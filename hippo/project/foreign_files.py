@@ -131,6 +131,13 @@ def has_block(path: str, marks: tuple[str, str]) -> bool:
     return os.path.isfile(path) and _find_block(_read(path), marks) is not None
 
 
+def text_with_block(path: str, marks: tuple[str, str]) -> str:
+    """The whole file, read as its block was written; empty if it has none."""
+    raw = _read(path)
+    place = _find_block(raw, marks)
+    return raw.decode(place.codec, "surrogatepass") if place else ""
+
+
 def put_block(path: str, marks: tuple[str, str], body: str) -> bool:
     """Add a marked block at the end, or renew it where it stands. False if it was there as it is."""
     raw = _read(path)

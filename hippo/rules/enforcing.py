@@ -6,7 +6,7 @@ import os
 import time
 
 from hippo import agents
-from hippo.base import Busy
+from hippo.base import Busy, HippoError
 from hippo.base.lean import digest
 from hippo.checks import check
 from hippo.checks.calls import Step, breaks, runs_one_of, steps_of_command
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 _TAILS = (256 << 10, 8 << 20)  # bytes of a transcript to look at: a little, and if that does not tell, more
 _LAG = 0.15  # seconds by which a transcript may trail the call that has just ended
+_LARGEST_COMPARED = 2 << 20  # bytes of a file that is about to be written over
 _MOST_NAMED = 3
 _LONGEST_RULE = 1500
 
@@ -76,6 +77,15 @@ class Now:
                 return step.run.branch or UNKNOWN_BRANCH
         return locate(folder, launched_here=True).branch
 
+    def text_of(self, path: str) -> str:
+        from hippo.base.files import read_text
+
+        whole = self._whole(path)
+        try:
+            return read_text(whole, _LARGEST_COMPARED) if os.path.isfile(whole) else ""
+        except (OSError, HippoError):
+            return ""
+
     def has_passed(self, commands: list[list[str]]) -> bool:
         if not os.path.isfile(self._own or self._transcript) and not os.path.isfile(self._transcript):
             return True  # nothing can be known, and a check refuses only on what is
@@ -104,7 +114,7 @@ class Now:
         return True  # the last edit is too far back to tell
 
     def _verdict_of(self, turn: Turn, commands: list[list[str]]) -> bool | None:
-        """True if the turn is one of the commands passing, False if it is an edit, and None if it is neither."""
+        """True if the turn is one of the commands passing, False if it is one failing or an edit, or else None."""
         from hippo.agents.turn import COMMAND, EDIT
         from hippo.shell.output import EXIT_ZERO, FAILED, REFUSED
 
@@ -115,8 +125,11 @@ class Now:
         for step in reversed(steps_of_command(turn.text)):
             if step.path and self.relative(os.path.join(step.folder, step.path), turn.cwd):
                 return False
-            if runs_one_of(commands, [step]) and turn.ending == EXIT_ZERO and turn.outcome.status != FAILED:
-                return True
+            if runs_one_of(commands, [step]):
+                if turn.ending == EXIT_ZERO and turn.outcome.status != FAILED:
+                    return True
+                if turn.outcome.check_status == FAILED:
+                    return False
         return None
 
 
@@ -140,7 +153,7 @@ def note_refusal(ws: Workspace, rules: list[Memory], attempt: str) -> bool:
 
 def _with_words(ws: Workspace, rule: Memory) -> str:
     lines = [line(rule)[:_LONGEST_RULE]]
-    for quote in quotes.of(ws.store_of(rule.scope), rule.id)[-1:]:
+    for quote in quotes.behind(ws.store_of(rule.scope), rule)[-1:]:
         lines.append(f'  The user said, on {day_of(quote.time)}: "{context.inert(clip(quote.text, 400))}"')
     return "\n".join(lines)
 

@@ -41,7 +41,7 @@ class Rule(NamedTuple):
 
 
 def rules(ws: Workspace) -> list[Rule]:
-    return [Rule(memory, quotes.of(ws.store_of(memory.scope), memory.id)) for memory in live_rules(ws)]
+    return [Rule(memory, quotes.behind(ws.store_of(memory.scope), memory)) for memory in live_rules(ws)]
 
 
 def rules_text(found: list[Rule], budget: int) -> str:

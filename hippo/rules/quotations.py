@@ -58,7 +58,7 @@ def quotations(ws: Workspace, memory: Memory, wait: bool = True) -> list[TurnHit
     except BeingIndexed:
         rows = []
     hits = {hit["ref"]: hit for hit in map(hit_of, rows)}
-    for quote in quotes.of(ws.store_of(memory.scope), memory.id):
+    for quote in quotes.behind(ws.store_of(memory.scope), memory):
         hits.setdefault(quote.ref, hit_of_quote(quote))["text"] = quote.text
     return sorted(hits.values(), key=lambda hit: hit["time"])
 

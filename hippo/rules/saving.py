@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
+
 from hippo.base import HippoError, Refused, limits
 from hippo.checks.check import checked, described
-from hippo.memories import Memory, Origin, quotes
+from hippo.memories import RULE_FILES, Memory, Origin, quotes
 from hippo.memories.anchoring import anchor_to, glob_from_root
 from hippo.memories.injection import RULES, live_rules
 from hippo.memories.memory_lines import line
@@ -143,7 +145,14 @@ def project_check(ws: Workspace, given: Mapping[str, object]) -> dict[str, list[
     paths = given.get("on_path")
     if isinstance(paths, (list, tuple)):
         given = {**given, "on_path": [glob_from_root(ws.project, glob) for glob in paths]}
-    return checked(dict(given))
+    check = checked(dict(given))
+    for glob in check.get("on_path", ()):
+        top = glob.split("/")[1] if glob.startswith("/") else ""
+        is_the_machines = os.path.isdir(f"/{top}") and not os.path.exists(os.path.join(ws.project.checkout, top))
+        if top and is_the_machines and isinstance(paths, (list, tuple)) and glob in paths:
+            remedy = f'For a folder of the project, write "{glob[1:]}".'
+            raise Refused(f"The glob {clip(glob, 60)!r} is outside the project, where no check looks.", remedy)
+    return check
 
 
 def save(ws: Workspace, request: Request, wait: bool = True) -> Saved:
@@ -172,6 +181,10 @@ def save(ws: Workspace, request: Request, wait: bool = True) -> Saved:
     if quote:
         with store.write():
             quotes.add(store, saved.memory.id, quote)
+    if saved.memory.rule and saved.memory.shared and not quote and RULE_FILES in ws.store.meta:
+        from hippo.memories.rule_blocks import renew_blocks
+
+        renew_blocks(ws)
     saved.nearest = _nearest(ws, saved.memory)
     if saved.memory.rule:
         lines = [line(rule) for rule in live_rules(ws) if not (rule.pinned or rule.untrusted)]

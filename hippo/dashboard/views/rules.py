@@ -90,7 +90,7 @@ def _rule(ws: Viewer, memory: Memory, shown: list[Refusal], on_record: int) -> R
         said = quotations(ws, memory)
         before = None if said else said_before(ws, memory)
     except HippoError:  # the History page says what is wrong with the index
-        said = [hit_of_quote(quote) for quote in quotes.of(ws.store_of(memory.scope), memory.id)]
+        said = [hit_of_quote(quote) for quote in quotes.behind(ws.store_of(memory.scope), memory)]
         before = None
     return Rule(memory, said, before, [_with_turn(refusal) for refusal in shown], on_record)
 
