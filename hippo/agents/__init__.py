@@ -108,6 +108,10 @@ class Host:
         """For an agent whose forks and subagents do not keep the ids of the records that they copy."""
         return None
 
+    def first_written_in(self, record: Record) -> str:
+        """The session that a fork copied this record from, if the record says so, and else the one that holds it."""
+        return self.header(record)[0]
+
     # Hooks
 
     def event(self, name: str, payload: Record) -> tuple[str, Record]:

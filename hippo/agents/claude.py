@@ -54,6 +54,11 @@ class ClaudeCode(Host):
 
         return as_string(record.get("sessionId")), as_string(record.get("cwd"))
 
+    def first_written_in(self, record: Record) -> str:
+        from hippo.agents.records import as_object, as_string
+
+        return as_string(as_object(record.get("forkedFrom")).get("sessionId")) or self.header(record)[0]
+
     def reader(self, state: ReaderState | None) -> CallReader:
         from hippo.agents.claude_reader import ClaudeReader
 

@@ -36,7 +36,7 @@ class Segment(NamedTuple):
 class Manifest:
     session: str
     transcript: str
-    modified: str = ""  # the source's time when first captured: it puts an original before its forks
+    modified: str = ""  # the source's time when first captured
     generations: list[list[Segment]] = field(default_factory=list)
     masked: bool = False  # it is a copy with its secrets masked, which another machine pushed
 

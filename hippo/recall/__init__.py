@@ -80,6 +80,7 @@ def inherit_context(injection: Injection, idle_seconds: object) -> None:
     """
     ws = injection.ws
     injection.window.clear()
+    injection.window.note({"forked": True})
     if not isinstance(idle_seconds, (int, float)) or not 0 <= idle_seconds < ws.now:
         return
     earliest = iso(ws.now - idle_seconds - 3)

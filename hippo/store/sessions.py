@@ -37,7 +37,8 @@ if TYPE_CHECKING:
         skips: int  # the prompts that have gone without it since
         too_long: str  # the match that was last said not to fit
         trigger: str  # what started the compaction that is under way
-        opening: str  # what started the session, until its first request has come
+        opening: str  # what started a new session; empty once its first request has come
+        forked: bool  # it started as a fork
         rules: str  # a digest of the rules and pins that were in force at the last look
         in_force: list[str]  # their ids
         checkout: str  # the worktree that the session is in, if it has left the main checkout

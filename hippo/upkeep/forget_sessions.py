@@ -44,6 +44,7 @@ class Forgotten:
     sessions: list[str] = field(default_factory=list)
     forks: list[str] = field(default_factory=list)  # the sessions that lost their copies of its records
     originals: list[str] = field(default_factory=list)  # those that it was forked from, which keep theirs
+    sharing: list[str] = field(default_factory=list)  # those that may be either, and keep theirs too
     repeating: list[str] = field(default_factory=list)  # forks whose copies cannot be told from their own words
     memories: list[str] = field(default_factory=list)  # those that came from it, and stay
     damaged_copies: list[str] = field(default_factory=list)  # databases that were set aside, and may hold its words
@@ -54,6 +55,10 @@ class Forgotten:
             *(
                 f"It was forked from {name}, which still has the earlier messages: `hippo forget --session {name}`."
                 for name in self.originals
+            ),
+            *(
+                f"It shared messages with {name}, which still has them: `hippo forget --session {name}`."
+                for name in self.sharing
             ),
             *(f"Its fork {name} repeats its messages: `hippo forget --session {name}`." for name in self.repeating),
             *(f"The memory {name} came from it, and stays: `hippo forget {name} --purge`." for name in self.memories),
@@ -75,15 +80,15 @@ def forget(
     with one_at_a_time(ws), locked(archive):  # or a sleep could be making a backup that still has them
         forgotten = forgotten_in(archive)
         archived = set(map(session_of, archive.files())) - {""}
-        started = {known.id: known.started for known in sessions.latest(ws.store, -1)}
+        seen = {known.id for known in sessions.latest(ws.store, -1)}
         if session:
-            chosen = [session_named(session, archived | forgotten | started.keys())]
+            chosen = [session_named(session, archived | forgotten | seen)]
         else:
             chosen = sorted(name for name, ended in _ended(ws, archive).items() if ended < before)
         if not chosen:
             return Forgotten()
         if ask:
-            ask(len(chosen), len(archived | started.keys()))
+            ask(len(chosen), len(archived | seen))
         done = Forgotten(chosen, damaged_copies=damaged_copies(ws.store))
         forgotten |= {*chosen, *map(safe_name, chosen)}
         write_text(beside(archive, FORGOTTEN), json.dumps(dict.fromkeys(sorted(forgotten), True), indent=1) + "\n")
@@ -96,7 +101,7 @@ def forget(
         index.erase(ws, archive, forgotten)
         try:
             if archive.exists:
-                _erase(archive, forgotten, started, done)
+                _erase(archive, forgotten, ws.store, done)
         finally:
             _erase_from_stores(ws, done, transcripts)
         if archive.exists:
@@ -116,14 +121,15 @@ def _repeating(transcripts: dict[str, str], forgotten: set[str]) -> list[str]:
     return found
 
 
-def _erase(archive: Repository, forgotten: set[str], started: dict[str, float], done: Forgotten) -> None:
+def _erase(archive: Repository, forgotten: set[str], store: Store, done: Forgotten) -> None:
     """Start the history anew from what stays. What was derived across sessions, or from a fork, goes too."""
     with snapshot_of(archive) as snapshot:
-        copies = Copies(snapshot, sorted(forgotten), started, first_ids.listed(archive))
+        copies = Copies(snapshot, sorted(forgotten), store, first_ids.listed(archive))
         first_ids.replace(archive, copies.first_ids)
         withheld.withhold(copies.ids)
         done.forks = sorted({fork.session for fork in copies.forks})
         done.originals = sorted(set(copies.originals))
+        done.sharing = sorted(set(copies.sharing) - {*done.forks, *done.originals})
         _start_anew(archive, snapshot, forgotten, copies)
     _erase_objects(archive)
 
@@ -150,9 +156,9 @@ def _erase_objects(archive: Repository) -> None:
 def _erase_from_stores(ws: Workspace, done: Forgotten, transcripts: dict[str, str]) -> None:
     """The transcripts on disk tell of what the archive lacks: newer records, and forks that it has not taken in."""
     for name in transcripts.keys() & done.sessions:
-        is_copy = bool(done.originals)
+        is_copy = bool(done.originals or done.sharing)
         withheld.watch(transcripts[name], size_of(transcripts[name]) if is_copy else 0)
-    others = transcripts.keys() - {*done.sessions, *done.originals}
+    others = transcripts.keys() - {*done.sessions, *done.originals, *done.sharing}
     stale = {*done.forks, *(name for name in others if withheld.withheld_ids(transcripts[name]) is not None)}
 
     def erase(store: Store) -> None:

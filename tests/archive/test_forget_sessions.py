@@ -37,6 +37,7 @@ def test_before_takes_the_sessions_that_had_ended_by_then(box):
 
 def test_a_fork_loses_its_copy_of_a_forgotten_session_and_keeps_its_own_words(box):
     shared = user("the heron contract is ending")
+    box.fire("SessionStart", "original", source="startup")
     take(box, "original", shared)
     take(box, "fork", shared, user("carry on with the egret queue"))
     box.run("sleep")
@@ -49,12 +50,48 @@ def test_a_fork_loses_its_copy_of_a_forgotten_session_and_keeps_its_own_words(bo
     box.run("verify")
 
 
-def test_forgetting_a_fork_names_the_original_and_leaves_it_whole(box):
+def fork_and_go_on(box, **marks):
+    """The original is the last to be written, and no hook sees either."""
     shared = user("heron")
-    take(box, "original", shared)
-    take(box, "fork", shared, user("egret", time="2026-03-03T10:00:00.000Z"))
+    box.append("fork", shared | marks, user("egret", time="2026-03-03T10:00:00.000Z"))
+    box.append("original", shared, user("osprey", time="2026-03-04T10:00:00.000Z"))
+    box.run("sleep")
+
+
+MARKS = [{"sessionId": "original"}, {"forkedFrom": {"sessionId": "original"}}]
+
+
+@pytest.mark.parametrize("marks", MARKS)
+def test_forgetting_a_fork_names_the_original_and_leaves_it_whole(box, marks):
+    fork_and_go_on(box, **marks)
     assert box.json("forget", "--session", "fork")["originals"] == ["original"]
-    assert recalled(box, "heron egret") == ["heron"]
+    assert sorted(recalled(box, "heron egret osprey")) == ["heron", "osprey"]
+
+
+@pytest.mark.parametrize("marks", MARKS)
+def test_a_fork_loses_its_copy_though_the_original_went_on_later(box, marks):
+    fork_and_go_on(box, **marks)
+    assert box.json("forget", "--session", "original")["forks"] == ["fork"]
+    assert recalled(box, "heron egret osprey") == ["egret"]
+
+
+@pytest.mark.parametrize(("gone", "other", "its_own"), [("fork", "original", "osprey"), ("original", "fork", "egret")])
+def test_where_nothing_shows_which_is_the_fork_the_other_is_named_and_left_whole(box, gone, other, its_own):
+    fork_and_go_on(box)
+    said = box.run("forget", "--session", gone).stdout
+    assert f"It shared messages with {other}," in said and "Its fork" not in said and "forked from" not in said
+    box.run("sleep")
+    assert set(recalled(box, "heron egret osprey")) == {"heron", its_own}
+    box.run("forget", "--session", other)
+    assert b"heron" not in every_object(archive_of(box))
+
+
+def test_a_fork_of_a_fork_loses_its_copy_too(box):
+    shared = user("heron")
+    take(box, "second", shared | {"forkedFrom": {"sessionId": "fork"}}, user("kestrel"))
+    take(box, "fork", shared | {"forkedFrom": {"sessionId": "original"}}, user("egret"))
+    take(box, "original", shared)
+    assert box.json("forget", "--session", "original")["forks"] == ["fork", "second"]
 
 
 def test_the_words_of_a_purged_rule_do_not_come_back_from_a_fork(box):
@@ -105,3 +142,12 @@ def test_the_memories_that_came_from_a_forgotten_session_are_named(box):
     box.run("sleep")
     [lesson] = box.json("list")["memories"]
     assert f"hippo forget {lesson['id']} --purge" in box.run("forget", "--session", "s1").stdout
+
+
+def test_a_hook_that_saw_a_fork_start_shows_which_came_first(box):
+    shared = user("heron")
+    take(box, "original", shared)
+    box.append("fork", shared, user("egret"))
+    box.fire("SessionStart", "fork", source="fork")
+    box.run("sleep")
+    assert box.json("forget", "--session", "original")["forks"] == ["fork"]
