@@ -11,7 +11,7 @@ from hippo.base.lean import dumps
 from hippo.secrets import mask, mask_data
 
 
-def _masked_line(line: bytes) -> bytes:
+def masked_line(line: bytes) -> bytes:
     parsed = records(line)
     if not parsed:
         return mask(line.decode("utf-8", "replace")).strip().encode() + b"\n"
@@ -21,7 +21,7 @@ def _masked_line(line: bytes) -> bytes:
 
 def masked_copy(snapshot: Snapshot, manifest: Manifest) -> tuple[bytes, dict[str, bytes]]:
     """The latest generation: its bytes, and the files that hold it, by path."""
-    content = b"".join(map(_masked_line, snapshot.open(manifest, len(manifest.generations) - 1)))
+    content = b"".join(map(masked_line, snapshot.open(manifest, len(manifest.generations) - 1)))
     copy = Manifest(manifest.session, manifest.transcript, manifest.modified, [[]], masked=True)
     files = {}
     for start in range(0, len(content), SEGMENT_BYTES):
