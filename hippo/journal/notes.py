@@ -27,6 +27,7 @@ def public(entry: Entry) -> dict[str, object]:
         "days": [day_of(day["end"]) for day in entry["days"]] or [day_of(entry["end"])],
         "goal": entry["goal"],
         "outcome": entry["outcome"],
+        "answers": entry["answers"],
         "commits": entry["commits"],
         "pull_requests": entry["pull_requests"],
         "files": entry["files"],
@@ -51,6 +52,7 @@ def by_day(entries: list[Entry], since: float = 0.0, until: float = 0.0) -> list
             part["end"] = day["end"]
             part["goal"] = day["request"] or entry["goal"]
             part["outcome"] = day["report"]
+            part["answers"] = ""
             part["files"] = day["files"]
             part["commits"] = [commit for commit in entry["commits"] if commit["subject"] in day["commits"]]
             part["pull_requests"] = entry["pull_requests"] if is_last else []
@@ -78,9 +80,12 @@ def title(entry: Entry, dated: bool = False) -> str:
 def details(entry: Entry, asked_for: str = "") -> list[str]:
     """`asked_for` is a kind of question: its part is given in full, and the rest briefly or not at all."""
     lines = []
-    if entry["title"] and entry["goal"] and not asked_for:
+    has_outcome = entry["outcome"] and asked_for in ("", questions.WORK, questions.WHEN)
+    if has_outcome and entry["answers"] and entry["answers"][:40] != entry["goal"][:40]:
+        lines.append(f"Asked: {clip(entry['answers'], 200)}")
+    elif entry["title"] and entry["goal"] and not asked_for:
         lines.append(f"Asked: {clip(entry['goal'], 200)}")
-    if entry["outcome"] and asked_for in ("", questions.WORK, questions.WHEN):
+    if has_outcome:
         lines.append(gist(entry["outcome"], 25 if asked_for else 45))
     if entry["commits"] and asked_for in ("", questions.COMMITS, questions.WHEN, questions.PULL_REQUESTS):
         most = {questions.COMMITS: 20, questions.PULL_REQUESTS: 1}.get(asked_for, 3)

@@ -172,7 +172,7 @@ class Day(TypedDict):
 
     start: float
     end: float
-    request: str  # the first that names something
+    request: str  # the one that the report answers, or with no report the first that names something
     report: str  # the start of the last
     files: list[str]
     commits: list[str]  # their subjects

@@ -134,6 +134,7 @@ def _take_report(story: Story, reply: str) -> None:
     for day in story["days"][-1:]:
         if story["edits"] or not day["report"]:
             day["report"] = _whole_sentences(text, 600)
+            day["request"] = shorten(story["request"], 24) or day["request"]
     main = max(reversed(reports), key=lambda report: report["edits"])
     story["reports"] = [report for report in reports[:-_LATEST_KEPT] if report is main] + reports[-_LATEST_KEPT:]
     story["reported"] = True

@@ -91,3 +91,15 @@ def test_a_rare_error_gets_its_explanation_once(box):
 def test_an_unmended_unexplained_or_ordinary_failure_gets_nothing(box, command, error, said, passes):
     mended(box, command, error, said, passes)
     assert box.fail(command, f"Exit code 1\n{error}") == ""
+
+
+@pytest.mark.parametrize("days", [(2,), (1, 2)])
+def test_the_journal_gives_a_report_with_the_request_that_it_answers(box, days):
+    records = [{"type": "ai-title", "aiTitle": "Shop work"}]
+    for day in days:
+        at = {"time": f"2026-03-0{day}T12:00:00.000Z"}
+        records += [user("Rename the Open button to Add", **at), *edit("a.js", **at), assistant("It is renamed.", **at)]
+    records += [user("Migrate the billing table to cents", **at), *edit("b.sql", **at)]
+    finish(box, "s1", records, assistant("Billing is migrated to cents.", **at))
+    lines = [line.strip() for line in box.run("journal").stdout.splitlines()]
+    assert lines[lines.index("Billing is migrated to cents.") - 1] == "Asked: Migrate the billing table to cents"
