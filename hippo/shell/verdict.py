@@ -77,9 +77,11 @@ class Run:
 
     def check_status(self) -> str:
         """How the steps that run tests, or else a build, went."""
-        _, checks = checking_steps(self._commands)
+        kind, checks = checking_steps(self._commands)
         if not checks or (self._ending == EXIT_NONZERO and self._was_cut_short()):
             return self.status()
+        if kind == TEST and self._has_mixed_results(checks):
+            return UNKNOWN
         may_have_failed = False
         for stages in self._exits.failures:
             suspects = self._suspects(stages)
@@ -95,6 +97,13 @@ class Run:
         if status == PASSED and may_have_failed and self._work[-1] in checks:
             return UNKNOWN  # the tests' summary is good, but nothing ran after them that could have failed
         return status
+
+    def _has_mixed_results(self, runs: list[Stage]) -> bool:
+        """Of several runs one passed and one failed, perhaps on purpose. In `a && b`, a failure is not expected."""
+        chains = [chain for chain in self._chains if any(stage in runs for stage in commands_in([chain]))]
+        if len(runs) < 2 or (len(chains) == 1 and self._ending == EXIT_NONZERO):
+            return False
+        return TESTS_PASSED in self._read() and TESTS_FAILED in self._read()
 
     def _only_showed_help(self) -> bool:
         """As in `claude --help | head`, where the usage line is what was asked for."""

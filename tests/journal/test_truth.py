@@ -180,3 +180,18 @@ def test_every_surface_quotes_text_as_it_was_typed(box, words):
         box.prompt(f"continue linting heron{session}", f"after-{session}"),
     ]
     assert [surface for surface in surfaces if text not in surface] == []
+
+
+@pytest.mark.parametrize(
+    ("command", "exits_nonzero", "is_open"),
+    [
+        ("go test ./... | tail -2 && echo negative; REQUIRE=zsh go test -run TestSmoke . | tail -4", False, False),
+        ("go test ./...; REQUIRE=zsh go test -run TestSmoke .", True, False),
+        ("go test ./cart && go test ./e2e", True, True),
+        ("go test ./... | tail", False, True),
+    ],
+)
+def test_a_pass_and_a_failure_of_separate_runs_leave_nothing_open(box, command, exits_nonzero, is_open):
+    ran = bash(command, "ok  \tshop/cart\t15.7s\nFAIL\nFAIL\tshop/e2e\t0.097s\nFAIL", failed=exits_nonzero)
+    finish(box, "s1", user("Make the suite strict about shells"), edit("a.go"), ran, assistant("It is strict now."))
+    assert bool(still_open(box)) == is_open
