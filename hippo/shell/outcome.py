@@ -70,23 +70,31 @@ def _given_subject(command: str) -> str:
     return ""
 
 
-def commits_made(command: str, output: str, passed: bool) -> list[Commit]:
-    """A commit that git did not announce counts only if the command is known to have passed."""
+def _logged_hash(subject: str, output: str) -> str:
+    """From a `git log --oneline` that followed the commit."""
+    names = (line.partition(" ")[0] for line in output.split("\n") if subject[:30] in line)
+    return next(filter(_is_hash, names), "")[:7]
+
+
+def commits_made(command: str, output: str, status: str) -> list[Commit]:
+    """A commit that git did not announce counts only if the command passed, or if it went on to log that commit."""
     if "git" not in command or not any(word in command for word in _COMMITTING_WORDS):
         return []
     found = _announced(hide_private(output))
-    if found or not passed or "nothing to commit" in output:
+    if found or status == FAILED or "nothing to commit" in output:
         return found
     if not any("git" in step.words[:3] and "commit" in step.words[:7] for step in steps(command)):
         return []
-    subject = clip(_given_subject(command), 100)
-    if not subject:
-        return []
-    for line in output.split("\n"):  # a `git log --oneline` may follow
-        name = line.partition(" ")[0]
-        if subject[:30] in line and _is_hash(name):
-            return [Commit(name[:7], subject)]
-    return [Commit("", subject)]
+    if status == PASSED:
+        subject = clip(_given_subject(command), 100)
+        return [Commit(_logged_hash(subject, output), subject)] if subject else []
+    if "--amend" in command:
+        return []  # the log may show the commit that was to be amended
+    for rest in command.split("git commit")[1:]:
+        subject = clip(_given_subject("git commit" + rest), 100)
+        if subject and (name := _logged_hash(subject, output)):
+            found.append(Commit(name, subject))
+    return found
 
 
 def commits_reset(command: list[list[str]], made: list[str]) -> int:
@@ -155,7 +163,7 @@ class Outcome:
     def commits(self) -> list[Commit]:
         if "git" not in self.command or self.status == NOT_RUN:
             return []
-        return commits_made(self.command, self._raw_output, self.status == PASSED)
+        return commits_made(self.command, self._raw_output, self.status)
 
     def _kind_and_command(self) -> tuple[str, str]:
         if self._check is None:

@@ -167,3 +167,14 @@ def test_a_later_run_closes_a_check_only_if_it_covers_it(box, failed, passed, cl
     finish(box, "s1", user("Mend the cart totals", **first), bash(failed, "1 failed, 8 passed", True, **first))
     finish(box, "s2", user("Round the tax properly", **second), bash(passed, "9 passed", **second))
     assert any(failed in text for text in open_texts(box)) != closes
+
+
+@pytest.mark.parametrize(("flag", "made"), [("", ["b861510", "bfb0f68"]), ("--amend", [])])
+def test_commits_whose_announcement_was_cut_off_are_known_from_the_log_after_them(box, flag, made):
+    commits = [f"git commit {flag} -m '{subject}\n\nWhy.' | tail -1" for subject in ("Reap shells", "Require zsh")]
+    logged = " 1 file changed\n 1 file changed\nbfb0f688 Require zsh\nb861510c Reap shells"
+    failed = bash("pytest", "FAILED test_a.py::test_a - assert 1 == 2\n1 failed", failed=True, time=days_ago(2))
+    committed = bash(" && ".join([*commits, "git log --oneline -2"]), logged, time=days_ago(1))
+    finish(box, "s1", user("Harden the shell harness"), failed, committed, assistant("It is hardened."))
+    assert [commit["hash"] for commit in entries(box)[0]["commits"]] == made
+    assert bool(open_texts(box)) != bool(made)
