@@ -47,7 +47,23 @@ class Checkouts:
         parts = _parts(path)
         candidates = [*self._known, self._checkout_of(launched_in)]
         depth = max((len(folder) for folder in candidates if _is_inside(parts, folder)), default=0)
+        if not depth and cwd and launched_in:
+            depth = len(self._checkout_moved_to(cwd, launched_in, parts))
         return "/".join(parts[depth:])
+
+    def _checkout_moved_to(self, cwd: str, launched_in: str, path: list[str]) -> list[str]:
+        """The checkout that holds `path`, if the session went on in one of another machine.
+
+        A session may also work in another project. So the folder has to have this project's name, or else be unknown
+        on this machine and hold a file that the project has.
+        """
+        checkout = self._checkout_of(cwd)
+        if not _is_inside(path, checkout):
+            return []
+        if checkout[-1] == os.path.basename(self._root):
+            return checkout
+        went_away = not self._checkout_of(launched_in) and not os.path.isdir(cwd)
+        return checkout if went_away and os.path.isfile(os.path.join(self._root, *path[len(checkout) :])) else []
 
     def _checkout_of(self, launched_in: str) -> list[str]:
         if launched_in and launched_in not in self._of_launch:
