@@ -70,17 +70,22 @@ def _starting_afresh() -> Iterator[None]:
     """Around whatever may start a process, so that it runs nothing but hippo's modules.
 
     A new Python looks for its first modules in the working folder, where a clone may have a `signal.py`. And it would
-    run the caller's script again, which for a hook is the hook.
+    run the caller's script again, which for a hook is the hook. It starts with Ctrl-C blocked, as it would
+    print a traceback until `_prepare` has run.
     """
     folder = os.getcwd()
     script = sys.modules["__main__"]
     os.chdir(os.path.dirname(os.__file__))
     sys.modules["__main__"] = ModuleType("__main__")
+    if sys.platform != "win32":
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield
     finally:
         sys.modules["__main__"] = script
         os.chdir(folder)
+        if sys.platform != "win32":
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
 
 
 def _results(future: Future[list[Result]], work: Callable[[Task], Iterator[Result]], task: Task) -> Iterator[Result]:

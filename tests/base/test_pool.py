@@ -1,6 +1,8 @@
 """The pool of processes, started as a hook's script would start it: with no guard around the script."""
 
+import multiprocessing
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -66,3 +68,19 @@ def test_its_processes_end_when_the_caller_is_killed(tmp_path):
 
 def test_a_large_machine_keeps_a_core_free():
     assert [pool.processes_for(cores) for cores in (1, 2, 4, 8, 64)] == [0, 2, 2, 6, 6]
+
+
+def own_pid(_):
+    yield os.getpid()
+
+
+@posix_only
+def test_ctrl_c_does_not_reach_a_process_that_is_still_starting(monkeypatch, capfd):
+    monkeypatch.setattr(pool, "cores", lambda: 2)
+    with pool.Pool(10**9) as processes:
+        results = processes.start(own_pid, None)
+        for child in multiprocessing.active_children():
+            time.sleep(0.03)
+            os.kill(child.pid, signal.SIGINT)
+        assert list(results) != [os.getpid()]
+    assert "Traceback" not in capfd.readouterr().err
