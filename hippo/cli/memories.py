@@ -81,7 +81,7 @@ def list_command(
 @command("show", quick=True)
 @click.argument("reference")
 def show_command(ws: Workspace, reference: str) -> Report:
-    """Show a memory in full, or the conversation around a turn of history.
+    """Show a memory in full, a session's journal entry, or the conversation around a turn.
 
     \b
     hippo show m3f9a1c2e

@@ -10,7 +10,7 @@ from hippo.memories.memory_lines import line, marks
 from hippo.memories.memory_table import find_memory
 from hippo.memories.scopes import Readable
 from hippo.rules.quotations import quotations, said_before
-from hippo.store import events
+from hippo.store import events, sessions
 from hippo.text import clip, count, day_of, one_line, short_id
 from hippo.text.context import inert
 
@@ -29,12 +29,16 @@ _QUOTED_WHOLE = 600  # characters; of a longer message only the part that the me
 def show(
     ws: Workspace, reference: str, wait: bool = True, only_linked: bool = False
 ) -> tuple[dict[str, Any], list[str]]:
-    """The data and the lines for a memory's id, or for a turn's reference, which has a colon."""
+    """The data and the lines for a memory's id, a session's, or a turn's reference, which has a colon."""
     if ":" in reference:
         from hippo.history.search import around
 
         turn, lines = around(ws, reference, wait, only_linked)
         return dict(turn), lines
+    from hippo.journal import journal_table, notes
+
+    if entry := journal_table.get(ws.store, sessions.whole_id(ws.store, reference)):
+        return notes.public(entry), [inert(text) for text in (notes.title(entry, dated=True), *notes.details(entry))]
     with Readable(ws) as stores:
         for store in stores[len(ws.stores()) :]:
             memory = memory_table.get(store, reference) if is_id(reference) else None

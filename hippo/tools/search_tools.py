@@ -71,7 +71,7 @@ _SEARCH = {
 TOOLS = [
     Tool(
         "show",
-        "A memory in full, or the conversation around a history reference.",
+        "A memory in full, a session's journal entry, or the conversation around a history reference.",
         READS,
         _show,
         {"reference": TEXT},

@@ -169,3 +169,12 @@ def test_a_session_that_is_under_way_goes_on_with_its_own_work(box, request_):
     box.append("own", user("Implement the plan for the footer links on narrow phones"), edit("footer.css"))
     assert "Earlier work" not in box.prompt(request_, "own")
     assert "Earlier work" in opening(box, request_)
+
+
+def test_show_gives_the_entry_of_a_session_that_the_journal_names(box):
+    finish(box, "6b6f4218-0000-4000-8000-000000000000", exporter(box))
+    assert "session 6b6f4218" in box.run("journal").stdout
+    assert "I chose zstd" in box.run("show", "6b6f4218").stdout
+    assert "I chose zstd" in box.tool("show", reference="6b6f4218")
+    assert box.show("6b6f4218")["files"] == ["src/export.py"]
+    assert "There is no memory" in box.run("show", "6b6f4219", check=False).stderr
