@@ -23,7 +23,8 @@ from hippo.archive.scanning import DAMAGE, findings_by_session
 from hippo.base import HippoError
 from hippo.store.workspace import Workspace
 from hippo.text import count
-from hippo.upkeep import machines
+from hippo.upkeep import capture, machines
+from hippo.upkeep.transcripts import Backlog
 
 
 @dataclass
@@ -44,6 +45,9 @@ def push(
     masked: Sequence[str] = (),
 ) -> Pushed:
     """`announce` gets the address before anything is sent there. `masked` names sessions that may go masked."""
+    backlog = Backlog(ws)
+    if capture.catch_up(ws, progress, backlog)["sessions"]:
+        backlog.learn()
     archive = archive_of(ws)
     made = machines.to_send(ws)
     if not (archive.head() or made):

@@ -215,3 +215,13 @@ def test_status_shows_disk_use(box):
     disk = box.json("status")["disk"]
     assert disk["archive"] > 0
     assert disk["index"] == (box.private / "history.db").stat().st_size
+
+
+def test_a_push_first_captures_what_was_said_since_the_last_sleep(box, tmp_path):
+    box.git("init", "-q", "--bare", tmp_path / "history.git")
+    box.fire("SessionStart", source="startup")
+    box.append("s1", user("Feed the heron"))
+    box.run("sleep")
+    box.append("s1", user("Feed the egret"))
+    box.run("push", tmp_path / "history.git")
+    assert b"egret" in every_object(tmp_path / "history.git")
