@@ -38,7 +38,7 @@ class Manifest:
     transcript: str
     modified: str = ""  # the source's time when first captured
     generations: list[list[Segment]] = field(default_factory=list)
-    masked: bool = False  # it is a copy with its secrets masked, which another machine pushed
+    masked: bool = False  # a generation of it is a copy with its secrets masked, which another machine pushed
 
     @property
     def folder(self) -> str:

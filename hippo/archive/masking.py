@@ -20,12 +20,15 @@ def masked_line(line: bytes) -> bytes:
 
 
 def masked_copy(snapshot: Snapshot, manifest: Manifest) -> tuple[bytes, dict[str, bytes]]:
-    """The latest generation: its bytes, and the files that hold it, by path."""
-    content = b"".join(map(masked_line, snapshot.open(manifest, len(manifest.generations) - 1)))
-    copy = Manifest(manifest.session, manifest.transcript, manifest.modified, [[]], masked=True)
+    """The bytes of all its generations, and the files that hold them, by path."""
+    copy = Manifest(manifest.session, manifest.transcript, manifest.modified, masked=True)
     files = {}
-    for start in range(0, len(content), SEGMENT_BYTES):
-        data = content[start : start + SEGMENT_BYTES]
-        copy.generations[0].append(Segment(start, start + len(data), sha256(data).hexdigest()))
-        files[copy.path_of(0, copy.generations[0][-1])] = data
-    return content, files | {copy.path: copy.encode()}
+    for generation in range(len(manifest.generations)):
+        content = b"".join(map(masked_line, snapshot.open(manifest, generation)))
+        segments = []
+        for start in range(0, len(content), SEGMENT_BYTES):
+            data = content[start : start + SEGMENT_BYTES]
+            segments.append(Segment(start, start + len(data), sha256(data).hexdigest()))
+            files[copy.path_of(generation, segments[-1])] = data
+        copy.generations.append(segments)
+    return b"".join(files.values()), files | {copy.path: copy.encode()}

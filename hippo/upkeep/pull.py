@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from hippo.archive import proof
+from hippo.archive import proof, versions
 from hippo.archive.manifest import Manifest, session_of
 from hippo.archive.opening import Meter, Progress, archive_of, forgotten_in, locked, snapshot_of
 from hippo.archive.reading import Snapshot
@@ -87,28 +87,36 @@ def _merge(archive: Repository, fetched: str, forgotten: set[str], done: Pulled,
                 other = theirs.manifest(path)
                 if fault := next(proof.faults(theirs, other, meter.advance), ""):
                     raise HippoError(fault)
-                own = (
-                    ours.manifest(path)
-                    if path in ours.files
-                    else Manifest(other.session, other.transcript, other.modified, masked=other.masked)
-                )
-                if other.masked and not own.masked:
-                    continue  # this machine has the original
-                if _take(own, theirs, other, commit):
+                blank = Manifest(other.session, other.transcript, other.modified)
+                own = ours.manifest(path) if path in ours.files else blank
+                if _take(own, theirs, other, _wanted(ours, own, theirs, other), commit):
                     done.sessions.append(own.session)
             except HippoError as error:
                 done.problems.append(f"Left out of the pull: {error.message}")
 
 
-def _take(own: Manifest, theirs: Snapshot, other: Manifest, commit: Commit) -> bool:
+def _wanted(ours: Snapshot, own: Manifest, theirs: Snapshot, other: Manifest) -> list[int]:
+    """Their generations, but for masked copies of what this machine has."""
+    offered = list(range(len(other.generations)))
+    if not (other.masked and own.generations):
+        return offered
+    held = {line for generation in range(len(own.generations)) for line in ours.open(own, generation)}
+    return [
+        at for at in offered if not versions.has_every_record(held, versions.lines_in(theirs, other, at), masked=True)
+    ]
+
+
+def _take(own: Manifest, theirs: Snapshot, other: Manifest, wanted: list[int], commit: Commit) -> bool:
     """A generation of theirs that goes on from one of ours extends it. One that differs is added beside ours."""
     before = own.encode()
-    for generation, segments in enumerate(other.generations):
+    for generation in wanted:
+        segments = other.generations[generation]
         if any(kept[: len(segments)] == segments for kept in own.generations):
             continue
         continued = (at for at, kept in enumerate(own.generations) if kept and segments[: len(kept)] == kept)
         at = next(continued, len(own.generations))
         own.generations[at : at + 1] = [segments]
+        own.masked = own.masked or other.masked
         for segment in segments:
             if not segment.gap:
                 commit.link(own.path_of(at, segment), theirs.files[other.path_of(generation, segment)])

@@ -210,3 +210,46 @@ def test_the_user_hears_once_that_the_history_is_gone(box):
         box.run("sleep")
         told.append("archive of past sessions is not" in box.reply("SessionStart", session, source="startup").user)
     assert told == [True, False]
+
+
+def test_a_masked_session_that_went_on_elsewhere_comes_back_with_its_own_bytes(machines, tmp_path):
+    first, session = machines(0), str(uuid.uuid4())
+    path = first.append(session, user(f"Feed the heron with {fake_token()}"))
+    original = path.read_bytes()
+    first.run("capture", path)
+    first.run("push", tmp_path / "history.git", "--masked", session)
+    second = machines(1)
+    second.run("pull", tmp_path / "history.git")
+    second.run("reopen", session)
+    second.run("capture", second.append(session, user("Feed the egret")))
+    second.run("push")
+    first = machines(0)
+    assert first.json("pull")["sessions"] == [session] and said(first, "egret") == ["Feed the egret"]
+    assert first.json("pull")["sessions"] == []
+    path.unlink()
+    told = first.run("reopen", session).stdout
+    assert path.read_bytes().startswith(original) and b"egret" in path.read_bytes()
+    assert "secrets masked" not in told and "versions" not in told
+
+
+def test_turns_after_a_secret_reach_a_machine_that_has_the_clean_start(machines, tmp_path):
+    session = str(uuid.uuid4())
+    for text in ("Feed the heron", f"Feed the egret with {fake_token()}"):
+        first = machines(0)
+        first.run("capture", first.append(session, user(text)))
+        first.run("push", tmp_path / "history.git", "--masked", session)
+        second = machines(1)
+        second.run("pull", tmp_path / "history.git")
+    assert said(second, "egret") == ["Feed the egret with [masked]"]
+    assert "secrets masked" in second.run("reopen", session).stdout
+
+
+def test_a_masked_push_is_not_cut_short_by_an_older_copy(machines, tmp_path):
+    first, session = machines(0), str(uuid.uuid4())
+    older = shutil.copy(first.append(session, user(f"Feed the heron with {fake_token()}")), tmp_path)
+    first.run("capture", first.append(session, user("Feed the egret")))
+    first.run("capture", older)
+    first.run("push", tmp_path / "history.git", "--masked", session)
+    second = machines(1)
+    second.run("pull", tmp_path / "history.git")
+    assert said(second, "egret") == ["Feed the egret"]
