@@ -29,14 +29,16 @@ from hippo.upkeep.forget_forks import Copies
 from hippo.upkeep.lock import one_at_a_time
 
 
-def _ended(ws: Workspace, archive: Repository) -> dict[str, float]:
-    """When each session was last heard of: by its turns, or failing those by the hooks."""
+def _ended_before(ws: Workspace, archive: Repository, moment: float, dry_run: bool = False) -> list[str]:
+    """By their turns, or failing those by the hooks. A dry run goes by the index as it stands."""
     ended = {session.id: session.touched for session in sessions.latest(ws.store, -1)}
     if archive.head():
-        index.update(ws, archive)
-        with History(ws.store.folder) as turns:
-            ended |= turns.last_times()
-    return ended
+        if not dry_run:
+            index.update(ws, archive)
+        if not dry_run or index.is_current(ws, archive):
+            with History(ws.store.folder) as turns:
+                ended |= turns.last_times()
+    return sorted(name for name, last in ended.items() if last < moment)
 
 
 @dataclass
@@ -84,7 +86,7 @@ def forget(
         if session:
             chosen = [session_named(session, archived | forgotten | seen)]
         else:
-            chosen = sorted(name for name, ended in _ended(ws, archive).items() if ended < before)
+            chosen = _ended_before(ws, archive, before)
         if not chosen:
             return Forgotten()
         if ask:
@@ -171,7 +173,7 @@ def _erase_from_stores(ws: Workspace, done: Forgotten, transcripts: dict[str, st
             erase_everywhere(ws, store, lambda each: databases.erase_sessions(each, done.sessions))
 
 
-def expire(ws: Workspace) -> dict[str, int]:
+def expire(ws: Workspace, dry_run: bool = False) -> dict[str, int]:
     """A step of sleep: erase the sessions that are older than `archive_days`, once a day.
 
     Unlike a forgotten one, such a session is recorded again if it is resumed, and memories keep their quotations.
@@ -181,8 +183,11 @@ def expire(ws: Workspace) -> dict[str, int]:
     if not days or ws.store.meta.get("expired") == today:
         return {}
     archive = archive_of(ws)
+    cutoff = ws.now - days * 86_400
+    if dry_run:
+        return {"expired": len(_ended_before(ws, archive, cutoff, dry_run=True))}
     with locked(archive):
-        old = sorted(name for name, ended in _ended(ws, archive).items() if ended < ws.now - days * 86_400)
+        old = _ended_before(ws, archive, cutoff)
         if old and archive.exists:  # or `verify` would miss them
             sources = archive.state().get("sources", {})
             for facts in sources.values():

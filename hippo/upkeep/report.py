@@ -19,6 +19,7 @@ _REPORTED = {
     "merged": ("merged", "repeat", "repeats"),
     "faded": ("let", "weak memory go dormant", "weak memories go dormant"),
     "evicted": ("let", "memory over the cap go dormant", "memories over the cap go dormant"),
+    "expired": ("erased", "session older than `archive_days`", "sessions older than `archive_days`"),
     "conflicts": ("found", "conflict (`hippo conflicts`)", "conflicts (`hippo conflicts`)"),
     "stale": ("found", "memory whose file is gone (`hippo review`)", "memories whose files are gone (`hippo review`)"),
 }

@@ -135,6 +135,7 @@ def _report(ws: Workspace, done: Counter[str], succeeded: bool) -> None:
 
 def _preview(ws: Workspace) -> dict[str, int]:
     done = transcripts.preview(ws, capture.forgotten_sessions(ws))
+    done.update(expire(ws, dry_run=True))
     if ws.settings["learn"]:
         done.update(notes=len(import_notes(ws, dry_run=True)), commits=len(learn_commits(ws, dry_run=True)))
     for store in ws.stores():

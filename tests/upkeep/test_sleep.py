@@ -116,3 +116,11 @@ def test_a_backup_whose_only_session_the_store_has_too_is_restored(box):
     box.run("backup")
     box.run("backup", "--restore")
     assert box.texts() == ["Deploys go out on Tuesdays"]
+
+
+def test_it_says_that_it_would_erase_old_sessions_and_that_it_has(box):
+    box.run("capture", box.append("s1", user("Feed the heron", time="2020-01-01T10:00:00.000Z")))
+    box.run("config", "archive_days", 30)
+    assert "would have erased 1 session older than" in box.run("sleep", "--dry-run").stdout
+    assert "erased 1 session older than" in box.run("sleep").stdout
+    assert "Nothing to do" in box.run("sleep", "--dry-run").stdout
