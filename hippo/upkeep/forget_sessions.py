@@ -173,6 +173,12 @@ def _erase_from_stores(ws: Workspace, done: Forgotten, transcripts: dict[str, st
             erase_everywhere(ws, store, lambda each: databases.erase_sessions(each, done.sessions))
 
 
+def expiry_cutoff(ws: Workspace) -> float:
+    """A session that ended before this moment is not kept. It is 0 if all are."""
+    days: int = ws.settings["archive_days"]
+    return ws.now - days * 86_400 if days else 0.0
+
+
 def expire(ws: Workspace, dry_run: bool = False) -> dict[str, int]:
     """A step of sleep: erase the sessions that are older than `archive_days`, once a day.
 
@@ -183,7 +189,7 @@ def expire(ws: Workspace, dry_run: bool = False) -> dict[str, int]:
     if not days or ws.store.meta.get("expired") == today:
         return {}
     archive = archive_of(ws)
-    cutoff = ws.now - days * 86_400
+    cutoff = expiry_cutoff(ws)
     if dry_run:
         return {"expired": len(_ended_before(ws, archive, cutoff, dry_run=True))}
     with locked(archive):

@@ -15,7 +15,9 @@ from hippo.history import index
 from hippo.journal import upkeep
 from hippo.rules.enforcing import settle_hints
 from hippo.store.workspace import Workspace
+from hippo.text.dates import moment_of
 from hippo.upkeep import machines, vectors
+from hippo.upkeep.forget_sessions import expiry_cutoff
 
 
 @dataclass
@@ -41,14 +43,17 @@ def pull(ws: Workspace, given: str = "", progress: Progress = None) -> Pulled:
         state = archive.state()
         if not branches:
             raise HippoError(f"{remote.shown} holds no archive.", "Run `hippo push` on the other machine first.")
+        left_out = set(forgotten)
         for commit in branches.values():
-            _merge(archive, commit, forgotten, done, progress)
+            expired = _expired(archive, commit, expiry_cutoff(ws))
+            left_out |= expired
+            _merge(archive, commit, forgotten | expired, done, progress)
             _merge_stores(ws, archive, commit, forgotten, done)
         archive.note(remote=remote.url)
         if (own := branches.get(state.get("branch", ""))) and not done.problems:
             archive.note(offered=state.get("offered", {}) | {remote.name: [own]})
         if (
-            forgotten or done.problems or any(store.meta.get("purged") for store in ws.stores())
+            left_out or done.problems or any(store.meta.get("purged") for store in ws.stores())
         ):  # the fetch may have brought objects that must not stay
             archive.drop_refs(remote.fetched)
             archive.erase_unreachable()
@@ -76,12 +81,35 @@ def _merge_stores(ws: Workspace, archive: Repository, fetched: str, forgotten: s
                 done.problems.append(f"Left out of the pull: {error.message}")
 
 
-def _merge(archive: Repository, fetched: str, forgotten: set[str], done: Pulled, progress: Progress) -> None:
+def _expired(archive: Repository, fetched: str, cutoff: float) -> set[str]:
+    """Their sessions that ended before the cutoff. One that this machine still has is left to the next sleep."""
+    if not cutoff:
+        return set()
+    old: set[str] = set()
+    kept = set(map(session_of, archive.files()))
+    with snapshot_of(archive, fetched) as theirs:
+        for path in theirs.paths():
+            if session_of(path) not in kept:
+                (old if 0 < _ended(theirs, path) < cutoff else kept).add(session_of(path))
+    return old - kept
+
+
+def _ended(theirs: Snapshot, path: str) -> float:
+    """0 if that cannot be told. The merge reports damage."""
+    try:
+        manifest = theirs.manifest(path)
+        times = [versions.last_time(theirs, manifest, at) for at in range(len(manifest.generations))]
+    except HippoError:
+        return 0.0
+    return max(times, default=0.0) or moment_of(manifest.modified)
+
+
+def _merge(archive: Repository, fetched: str, left_out: set[str], done: Pulled, progress: Progress) -> None:
     meter = Meter(progress, "Checking", 0)
     with snapshot_of(archive) as ours, archive.committing("Pull") as commit:
         theirs = Snapshot(ours.objects, archive.files(fetched))
         for path in theirs.paths():
-            if session_of(path) in forgotten or ours.files.get(path) == theirs.files[path]:
+            if session_of(path) in left_out or ours.files.get(path) == theirs.files[path]:
                 continue
             try:
                 other = theirs.manifest(path)
