@@ -13,6 +13,7 @@ from hippo.text.context import inert
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hippo.journal.records import Entry
+    from hippo.sessions.records import Day
 
 
 def public(entry: Entry) -> dict[str, object]:
@@ -37,6 +38,11 @@ def public(entry: Entry) -> dict[str, object]:
     }
 
 
+def _had_its_goal(entry: Entry, day: Day) -> bool:
+    """For a day with no request. A transcript that opens at a compaction may have reports before its first one."""
+    return not any(later["request"] for later in entry["days"] if later["start"] > day["start"])
+
+
 def by_day(entries: list[Entry], since: float = 0.0, until: float = 0.0) -> list[Entry]:
     """Newest first, with a long session once for each of its days in the period. What is open is on its last."""
     found = []
@@ -50,7 +56,7 @@ def by_day(entries: list[Entry], since: float = 0.0, until: float = 0.0) -> list
             part = entry.copy()
             part["start"] = day["start"]
             part["end"] = day["end"]
-            part["goal"] = day["request"] or entry["goal"]
+            part["goal"] = day["request"] or (entry["goal"] if _had_its_goal(entry, day) else "")
             part["outcome"] = day["report"]
             part["answers"] = ""
             part["files"] = day["files"]

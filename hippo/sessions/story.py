@@ -95,7 +95,8 @@ def take_request(story: Story, text: str) -> None:
         story["request"] = shorten(text, 30)[:400]
         story["is_answered"] = False
     for day in story["days"][-1:]:
-        day["request"] = day["request"] or shorten(text, 24)[:400]
+        if not (day["request"] or day["report"]):
+            day["request"] = shorten(text, 24)[:400]
 
 
 def note_file(story: Story, path: str) -> None:
@@ -134,7 +135,7 @@ def _take_report(story: Story, reply: str) -> None:
     for day in story["days"][-1:]:
         if story["edits"] or not day["report"]:
             day["report"] = _whole_sentences(text, 600)
-            day["request"] = shorten(story["request"], 24) or day["request"]
+            day["request"] = shorten(story["request"], 24)
     main = max(reversed(reports), key=lambda report: report["edits"])
     story["reports"] = [report for report in reports[:-_LATEST_KEPT] if report is main] + reports[-_LATEST_KEPT:]
     story["reported"] = True

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.journal.work import finish, put
-from tests.support import assistant, bash, call, edit, fake_token, user
+from tests.support import assistant, bash, call, compaction, edit, fake_token, user
 
 ERROR = "error: fetch: read sideband: unknown channel NAK"
 CAUSE = "The unknown channel NAK error comes from a second NAK that the server sends; it has to be drained first."
@@ -103,3 +103,13 @@ def test_the_journal_gives_a_report_with_the_request_that_it_answers(box, days):
     finish(box, "s1", records, assistant("Billing is migrated to cents.", **at))
     lines = [line.strip() for line in box.run("journal").stdout.splitlines()]
     assert lines[lines.index("Billing is migrated to cents.") - 1] == "Asked: Migrate the billing table to cents"
+
+
+@pytest.mark.parametrize("asked", ["2026-03-01T12:30:00.000Z", "2026-03-02T12:00:00.000Z"])
+def test_a_report_whose_request_was_compacted_away_is_not_given_a_later_one(box, asked):
+    first = "2026-03-01T12:00:00.000Z"
+    opening = [*compaction(), *edit("a.css"), assistant("The tabs are aligned.")]
+    later = [user("Rename the Open button to Add", time=asked), *edit("a.js"), assistant("It is renamed.")]
+    finish(box, "s1", [record | {"timestamp": first} for record in opening], later)
+    told = box.run("journal", "--until", "2026-03-01").stdout
+    assert "The tabs are aligned." in told and "Rename" not in told
