@@ -60,7 +60,7 @@ def salvage(
     for old in _manifests(snapshot):
         if old.session in forgotten:
             continue
-        new = Manifest(old.session, old.transcript, old.modified, [[] for _ in old.generations])
+        new = Manifest(old.session, old.transcript, old.modified, [[] for _ in old.generations], old.masked)
         for generation, kept in enumerate(new.generations):
             for segment in sorted(old.generations[generation], key=lambda segment: (segment.start, -segment.end)):
                 reached = end_of(kept)

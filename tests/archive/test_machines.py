@@ -187,6 +187,10 @@ def test_a_held_back_session_goes_masked_and_reopens_under_another_path(machines
     assert fake_token().encode() not in every_object(tmp_path / "history.git") and not first.json("pull")["sessions"]
     second = machines(1)
     second.run("pull", tmp_path / "history.git")
+    [archive] = second.home.rglob("archive")
+    (archive / "objects/pack/pack-torn.idx").write_bytes(b"torn")
+    (archive / "objects/pack/pack-torn.pack").write_bytes(b"torn")
+    assert second.run("verify", check=False).returncode and second.json("verify", "--repair")["lost"] == 0
     assert "secrets masked" in second.run("reopen", session).stdout
     assert "heron with [masked]" in second.transcript(session).read_text()
 
