@@ -1,4 +1,4 @@
-"""The cases that were written last. docs/benchmarks.md gives the result of their first run too."""
+"""The cases that were written last."""
 
 from tests.benchmarks.mistakes.cases import Harm, Mistake
 
