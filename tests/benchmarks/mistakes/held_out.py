@@ -1,4 +1,4 @@
-"""The cases that were written last."""
+"""Cases that were held out at first. The code has since been tuned to them."""
 
 from tests.benchmarks.mistakes.cases import Harm, Mistake
 
