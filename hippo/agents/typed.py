@@ -67,11 +67,12 @@ def own_words(text: str) -> str:
     """With a gap for each marked paste, block of code and block quotation."""
     kept: list[str] = []
     fence = ""
-    for line in without_pastes(text).split("\n"):
+    lines = without_pastes(text).split("\n")
+    for number, line in enumerate(lines, 1):
         mark = next((mark for mark in FENCES if line.count(mark) == 1), "")
         if fence:
             fence = "" if mark == fence else fence
-        elif mark:
+        elif mark and number < len(lines):  # on the last line it opens nothing, and is only spoken of
             fence = mark
             kept += [line.partition(mark)[0], GAP]
         elif not line.startswith("> "):

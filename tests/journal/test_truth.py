@@ -4,7 +4,7 @@ import json
 import time
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from hippo.text.markdown import without_bold
@@ -164,6 +164,7 @@ SIGNS = st.text("ab*_`~#<>[]()/\\|&$-", min_size=1, max_size=8)
 
 @settings(max_examples=8, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(st.lists(SIGNS, min_size=2, max_size=4))
+@example(["never", "```"])
 def test_every_surface_quotes_text_as_it_was_typed(box, words):
     session = f"s{len(list(box.transcripts.glob('*')))}"
     text = f"Lint heron{session} src/**/*.ts {' '.join(words)} **twice** today"

@@ -18,7 +18,7 @@ UNKNOWN_FLAG = "error: unrecognized arguments: --fast"
 
 def write_session(windows):
     records = [
-        user("Move the invoice exporter to Parquet. Never use tabs in this project."),
+        user("Move the invoice exporter to Parquet."),
         *edit(windows_path(windows.project / "src" / "export.py")),
         *bash("pytest --fast tests", UNKNOWN_FLAG, failed=True),
         *bash("pytest tests", "3 passed in 0.1s"),
@@ -61,7 +61,7 @@ def test_the_worker_outlives_its_hook_and_learns_without_git(windows):
     deadline = time.monotonic() + 120
     while not list(windows.project.glob(".hippo/local/*.md")) and time.monotonic() < deadline:
         time.sleep(0.2)
-    assert any("tabs" in path.read_text() for path in windows.project.glob(".hippo/local/*.md"))
+    assert any("--fast" in path.read_text() for path in windows.project.glob(".hippo/local/*.md"))
     windows.hippo("sleep")
     [entry] = json.loads(windows.hippo("journal", "--json"))["sessions"]
     assert entry["files"] == ["src/export.py"]
@@ -88,7 +88,7 @@ def test_the_launcher_starts_the_server_and_codexs_hooks_with_a_python_from_path
     }
     status, output = windows.launcher("--agent", "codex", stdin=json.dumps(payload).encode())
     assert NOTE in json.loads(output)["hookSpecificOutput"]["additionalContext"]
-    find = "import sys; sys.path.append(sys.argv[1]); from hippo import programs; print([programs.find('git')])"
+    find = "import sys; sys.path.append(sys.argv[1]); from hippo.base import programs; print([programs.find('git')])"
     assert windows.run(windows.python, "-I", "-c", find, windows_path(windows.plugin)) == (0, "['']\n")
 
 
