@@ -1,6 +1,8 @@
 """Crowds, kills, a full disk and a clock that jumps."""
 
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 
@@ -11,6 +13,12 @@ from tests import faults
 
 def test_32_processes_at_once_lose_no_write(box):
     assert faults.crowd(box, 32, 1) == (64, 0)
+
+
+def test_a_write_locks_both_databases_in_the_process_that_made_them(ws):
+    other = sqlite3.connect(ws.store.sessions_path, timeout=0)
+    with closing(other), ws.store.write(), pytest.raises(sqlite3.OperationalError, match="locked"):
+        other.execute("BEGIN IMMEDIATE")
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")

@@ -345,7 +345,8 @@ class Transaction:
         self._outermost = not store.db.in_transaction
         if self._outermost:
             try:
-                store.db.execute("BEGIN IMMEDIATE")
+                # A statement is cached by its text, and locks only the databases that were attached when it was new.
+                store.db.execute("BEGIN IMMEDIATE TRANSACTION" if store.has_sessions_file else "BEGIN IMMEDIATE")
             except sqlite.OperationalError as error:
                 self._raise_in_users_terms(error)
                 raise
