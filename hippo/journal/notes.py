@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from hippo.journal import questions
-from hippo.journal.offer import commit_names, listing, open_line
+from hippo.journal.offer import answers_a_later_request, commit_names, listing, open_line
 from hippo.journal.prose import gist
 from hippo.text import clip, day_of, iso, short_id
 from hippo.text.context import inert
@@ -87,7 +87,7 @@ def details(entry: Entry, asked_for: str = "") -> list[str]:
     """`asked_for` is a kind of question: its part is given in full, and the rest briefly or not at all."""
     lines = []
     has_outcome = entry["outcome"] and asked_for in ("", questions.WORK, questions.WHEN)
-    if has_outcome and entry["answers"] and entry["answers"][:40] != entry["goal"][:40]:
+    if has_outcome and answers_a_later_request(entry):
         lines.append(f"Asked: {clip(entry['answers'], 200)}")
     elif entry["title"] and entry["goal"] and not asked_for:
         lines.append(f"Asked: {clip(entry['goal'], 200)}")

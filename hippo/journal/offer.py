@@ -47,6 +47,11 @@ def open_line(entry: Entry, item: OpenItem) -> str:
     return f"{OPEN_LABELS[item['kind']]}: {item['text']}"
 
 
+def answers_a_later_request(entry: Entry) -> bool:
+    """Whether its outcome is the answer to something other than its goal."""
+    return bool(entry["answers"]) and entry["answers"][:40] != entry["goal"][:40]
+
+
 def _name(entry: Entry) -> str:
     name = f"session {short_id(entry['session'])} of {day_of(entry['end'])}"
     return f"{name}, on branch {clip(entry['branch'], 80)}" if entry["branch"] else name
@@ -93,7 +98,7 @@ def _what_was_asked(entry: Entry) -> list[tuple[int, str]]:
 
 def _what_came_of_it(entry: Entry) -> list[tuple[int, str]]:
     lines = []
-    if entry["outcome"] and entry["answers"] and entry["answers"][:40] != entry["goal"][:40]:
+    if entry["outcome"] and answers_a_later_request(entry):
         lines.append((0, f'Asked "{entry["answers"]}", the agent reported: {entry["outcome"]}'))
     elif entry["outcome"]:
         lines.append((0, f"The agent reported: {entry['outcome']}"))

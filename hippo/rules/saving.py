@@ -143,16 +143,20 @@ def examine(ws: Workspace, request: Request, wait: bool = True, transcript: str 
 def project_check(ws: Workspace, given: Mapping[str, object]) -> dict[str, list[str]]:
     """A check whose globs start at the checkout's root, however they were given."""
     paths = given.get("on_path")
-    if isinstance(paths, (list, tuple)):
-        given = {**given, "on_path": [glob_from_root(ws.project, glob) for glob in paths]}
-    check = checked(dict(given))
+    if not isinstance(paths, (list, tuple)):
+        return checked(dict(given))
+    check = checked({**given, "on_path": [glob_from_root(ws.project, glob) for glob in paths]})
     for glob in check.get("on_path", ()):
-        top = glob.split("/")[1] if glob.startswith("/") else ""
-        is_the_machines = os.path.isdir(f"/{top}") and not os.path.exists(os.path.join(ws.project.checkout, top))
-        if top and is_the_machines and isinstance(paths, (list, tuple)) and glob in paths:
+        if glob in paths and _is_the_machines(glob, ws.project.checkout):
             remedy = f'For a folder of the project, write "{glob[1:]}".'
             raise Refused(f"The glob {clip(glob, 60)!r} is outside the project, where no check looks.", remedy)
     return check
+
+
+def _is_the_machines(glob: str, checkout: str) -> bool:
+    """Whether it begins with a folder that the machine's root has and the checkout lacks, as `/etc/*` does."""
+    top = glob.split("/")[1] if glob.startswith("/") else ""
+    return bool(top) and os.path.isdir(f"/{top}") and not os.path.exists(os.path.join(checkout, top))
 
 
 def save(ws: Workspace, request: Request, wait: bool = True) -> Saved:

@@ -100,8 +100,10 @@ class Run:
 
     def _has_mixed_results(self, runs: list[Stage]) -> bool:
         """Of several runs one passed and one failed, perhaps on purpose. In `a && b`, a failure is not expected."""
+        if len(runs) < 2:
+            return False
         chains = [chain for chain in self._chains if any(stage in runs for stage in commands_in([chain]))]
-        if len(runs) < 2 or (len(chains) == 1 and self._ending == EXIT_NONZERO):
+        if len(chains) == 1 and self._ending == EXIT_NONZERO:
             return False
         return TESTS_PASSED in self._read() and TESTS_FAILED in self._read()
 
